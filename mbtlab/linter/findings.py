@@ -50,7 +50,7 @@ class Finding:
     """The reason that the model's author gave for accepting it."""
 
     def doubted(self, question: str) -> Finding:
-        """The same claim, resting on this question."""
+        """The same claim, resting on this question. That makes it at most a warning."""
         severity: Severity = "warning" if self.severity == "error" else self.severity
         return replace(self, certain=False, severity=severity, why=f"{self.why} {question}")
 
@@ -78,17 +78,12 @@ class Rule(NamedTuple):
     severity: Severity
 
     def finding(self, elements: Iterable[str], claim: str, fix: str, *, doubt: str = "", **details: Any) -> Finding:
-        """`doubt` is the question on which the claim rests. It makes the finding at most a warning."""
-        return Finding(
-            rule=self.name,
-            criterion=self.criterion,
-            severity="warning" if doubt and self.severity == "error" else self.severity,
-            certain=not doubt,
-            elements=tuple(elements),
-            why=f"{claim} {doubt}".strip(),
-            fix=fix,
-            **details,
+        """`doubt` is the question on which the claim rests, if it is not proved."""
+        name, criterion, severity = self
+        found = Finding(
+            rule=name, criterion=criterion, severity=severity, elements=tuple(elements), why=claim, fix=fix, **details
         )
+        return found.doubted(doubt) if doubt else found
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,6 +11,7 @@ from mbtlab.models.machine import Transition
 
 GAP = Rule("guard-gap", 4, "error")
 RULES = [GAP]
+_COLUMNS = {"nondeterminism": "exclusive?", "guard-overlap": "exclusive?", "guard-gap": "complete?"}
 
 
 def check(survey: Survey) -> Iterator[Finding]:
@@ -44,9 +45,7 @@ def sheet(survey: Survey, findings: Iterable[Finding]) -> Iterator[dict[str, str
     machine = survey.machine
     faults: dict[tuple[str | None, str | None, str], Finding] = {}
     for f in findings:
-        if column := {"nondeterminism": "exclusive?", "guard-overlap": "exclusive?", "guard-gap": "complete?"}.get(
-            f.rule
-        ):
+        if column := _COLUMNS.get(f.rule):
             event = machine.transition[f.elements[0]].event if f.elements[0] in machine.transition else f.event
             faults.setdefault((f.state, event, column), f)
     unrefuted = "not known" if survey.limits() else "yes"
@@ -60,9 +59,8 @@ def sheet(survey: Survey, findings: Iterable[Finding]) -> Iterator[dict[str, str
             row = {"state": state, "event": event or "(none)", "guards": guards}
             for column in ("exclusive?", "complete?"):
                 if fault := faults.get((state, event, column)):
-                    row[column] = f"{'no' if fault.certain else 'perhaps not'}: {spell_values(fault.witness)}".strip(
-                        ": "
-                    )
+                    answer = "no" if fault.certain else "perhaps not"
+                    row[column] = f"{answer}: {spell_values(fault.witness)}" if fault.witness else answer
                 elif column == "complete?" and not event and machine.state[state].kind == "state":
                     row[column] = "need not be"
                 else:

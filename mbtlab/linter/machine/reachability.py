@@ -19,10 +19,8 @@ def check(survey: Survey) -> Iterator[Finding]:
     wired = _wired(machine, survey.reached)
     passed = {state for move, _ in survey.moves for state in move.entered}
     for state in machine.states:
-        if state.name not in (survey.reached if state.kind == "state" else passed) and state.kind in (
-            "state",
-            "choice",
-        ):
+        entered = survey.reached if state.kind == "state" else passed
+        if state.kind in ("state", "choice") and state.name not in entered:
             into = [t.id for t in machine.transitions if state.name in t.targets and t.source != state.name]
             cause = f"no run gets there by {', '.join(into)}" if into else "no transition leads to it"
             yield UNREACHABLE.finding(
