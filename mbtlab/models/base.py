@@ -61,6 +61,10 @@ class Model(Shown):
         """The names that a view can list as active."""
         return set()
 
+    def roles(self) -> dict[str, str]:
+        """Who does each task, where the notation says."""
+        return {}
+
     def atom(self, name: str, args: tuple[Any, ...]) -> Callable[[View], Value] | None:
         """How to read the notation's own `name` or `name(args)` in a temporal formula, if it has one so called."""
         return None

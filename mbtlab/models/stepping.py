@@ -1,8 +1,8 @@
 """One way to step. The explorer, comparison, simulator, generator and runner know models only by this."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from mbtlab.errors import MbtError
 from mbtlab.logic.domain import Value, Values
@@ -72,29 +72,47 @@ class View(NamedTuple):
     """The composite states around the active ones."""
 
 
-class Stepper(Protocol[C]):
-    """Configurations are opaque and hashable. A move with a fault leads back to where it started."""
+class Stepper(Generic[C]):
+    """Configurations are opaque and hashable. A move with a fault leads back to where it started.
 
-    @property
-    def events(self) -> Sequence[str]:
-        """Every event that a tester can try."""
+    A notation gives `events` and the first five methods. All else has a default.
+    """
 
-    @property
-    def state_limit(self) -> int:
-        """How many configurations to visit when the budget does not say."""
+    events: Sequence[str]
+    """Every event that a tester can try."""
+    state_limit = 50_000
+    """How many configurations to visit when the budget does not say."""
+    effort = 0
+    """The work that its moves have cost, counted in edges, so that a search of few but costly states ends too."""
+    parameters: Mapping[str, Sequence[str]] | None = None
+    """For a net, the names of each event's `Move.args`. Its moves leave no input open."""
+    starts_first = False
+    """Where there are several starts, a run that names none begins with the first."""
+    can_grow = False
+    """It counts tokens, so `statespace.growth` may prove that its configurations never end."""
 
-    def inputs(self, event: str) -> Sequence[Var]:
-        """The inputs that the event's guards and actions may use."""
-
-    def assumed(self, c: C) -> Expr:
-        """What is known about the inputs here."""
-
-    def initial(self) -> Iterable[tuple[Move, C]]: ...
+    def initial(self) -> Iterable[tuple[Move, C]]:
+        raise NotImplementedError
 
     def moves(self, c: C) -> Iterable[tuple[Move, C]]:
         """Every alternative of every event that the model says something about here."""
+        raise NotImplementedError
 
     def fire(self, c: C, event: str, inputs: Values) -> list[tuple[Move, C]]:
         """What these inputs lead to: never empty, and more than one if the model does not decide."""
+        raise NotImplementedError
 
-    def view(self, c: C) -> View: ...
+    def view(self, c: C) -> View:
+        raise NotImplementedError
+
+    def inputs(self, event: str) -> Sequence[Var]:
+        """The inputs that the event's guards and actions may use."""
+        raise NotImplementedError
+
+    def assumed(self, c: C) -> Expr:
+        """What is known about the inputs here."""
+        return True
+
+    def showing(self, c: C, names: Collection[str]) -> frozenset[str]:
+        """What is active, to a tester who knows only these names."""
+        return frozenset(self.view(c).active).intersection(names)

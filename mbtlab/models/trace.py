@@ -63,7 +63,7 @@ def _parameter(event: str, index: int, events: Any, at: str) -> str:
 
 def vocabulary(stepper: Stepper[Any]) -> Collection[str]:
     """The events, as `Step.parse` wants them."""
-    return getattr(stepper, "parameters", None) or set(stepper.events)
+    return stepper.parameters or set(stepper.events)
 
 
 def spell_steps(steps: Iterable[Step]) -> str:

@@ -18,7 +18,7 @@ from mbtlab.logic.solver import cases
 from mbtlab.models.base import Model, Shown, require_model
 from mbtlab.models.stepping import REFUSALS, Fault, Move, Stepper, TooLarge, View
 from mbtlab.models.trace import Step, spell_steps
-from mbtlab.statespace.graph import EDGES_PER_STATE, bound_by, effort_of
+from mbtlab.statespace.graph import EDGES_PER_STATE, bound_by
 
 if TYPE_CHECKING:
     import pandas
@@ -27,6 +27,8 @@ _MAX_PAIRS = 100_000
 _UNSEEN = View((), {})
 Outcomes = list[tuple[Move, Hashable]]
 Pair = tuple[frozenset[Hashable], frozenset[Hashable]]
+Offers = dict[tuple[int, Hashable], Outcomes]
+"""The moves of one event, by side and configuration."""
 
 
 class Difference(NamedTuple):
@@ -81,7 +83,7 @@ def compare(old: Model, new: Model, *, budget: Budget = DEFAULT, most: int = 10)
         return _compare_tables(old, new, budget, most)
     search = _Search(old, new, budget)
     differences: dict[tuple[object, ...], Difference] = {}
-    was, now = (getattr(model, "roles", dict[str, str])() for model in (old, new))
+    was, now = old.roles(), new.roles()
     for task in [task for task in was if now.get(task, was[task]) != was[task]][: most - 1]:
         differences[task,] = Difference((), f"{was[task]} does {task}", f"{now[task]} does {task}")
     try:
@@ -127,7 +129,7 @@ class _Search:
             yield (), Difference((), *told)
         limit = self._budget.states or min(_MAX_PAIRS, *(side.state_limit for side in self._sides))
         for index, pair in enumerate(self._todo):
-            if index == limit or sum(map(effort_of, self._sides)) > max(limit, 1000) * EDGES_PER_STATE:
+            if index == limit or sum(side.effort for side in self._sides) > max(limit, 1000) * EDGES_PER_STATE:
                 self.complete = False
                 return
             if index % 10_000 == 9_999:
@@ -139,43 +141,38 @@ class _Search:
 
     def _experiments(self, pair: Pair) -> Iterator[tuple[Step, Outcomes, Outcomes]]:
         """Each event with each class of inputs, and what both sides can then do."""
-        offered: dict[tuple[str, tuple[Value, ...]], list[tuple[int, Hashable, Move, Hashable]]] = {}
+        offered: dict[tuple[str, tuple[Value, ...]], Offers] = {}
         for index, side in enumerate(self._sides):
             for c in pair[index]:
                 for move, after in side.moves(c):
-                    offered.setdefault((move.event, move.args), []).append((index, c, move, after))
-        if self._nets:  # a binding leaves no inputs open, so there is nothing to solve
-            for (event, _), entries in offered.items():
-                sides: tuple[Outcomes, Outcomes] = [], []
+                    offered.setdefault((move.event, move.args), {}).setdefault((index, c), []).append((move, after))
+        given = all_of(side.assumed(c) for side, cs in zip(self._sides, pair, strict=True) for c in cs)
+        for (event, args), offers in sorted(offered.items(), key=lambda item: item[0][0]):
+            for step, held in self._input_classes(event, offers, given, bound=self._nets or bool(args)):
+                results: tuple[Outcomes, Outcomes] = [], []
                 for index, cs in enumerate(pair):
                     for c in cs:
-                        made = [(m, after) for i, before, m, after in entries if i == index and before == c]
-                        sides[index].extend(made or [(Move(event, fault=Fault.BLANK), c)])
-                yield Step(event, bound_by(self._sides[entries[0][0]], entries[0][2])), *sides
-            return
-        given = all_of(side.assumed(c) for side, cs in zip(self._sides, pair, strict=True) for c in cs)
-        for (event, args), entries in sorted(offered.items(), key=lambda item: item[0][0]):
-            whens = list(dict.fromkeys(move.when for _, _, move, _ in entries))
-            inputs = {var.name: var for side in self._sides for var in side.inputs(event)}
-            _check_types(whens)
-            for holding, answer in cases(whens, self._budget, given=given):
-                if answer.possible is None:
-                    self.complete = False
-                    continue
-                held = {whens[index] for index in holding}
-                results: tuple[Outcomes, Outcomes] = [], []
-                for index in (0, 1):
-                    for c in pair[index]:
-                        own = [
-                            (m, after)
-                            for i, before, m, after in entries
-                            if (i, before) == (index, c) and m.when in held
-                        ]
+                        own = [(move, after) for move, after in offers.get((index, c), ()) if move.when in held]
                         results[index].extend(own or [(Move(event, fault=Fault.BLANK), c)])
-                if holding:
-                    values = {name: answer.witness.get(name, var.domain.default) for name, var in inputs.items()}
-                    bound = bound_by(self._sides[entries[0][0]], entries[0][2])
-                    yield Step(event, bound if args else values), *results
+                yield step, *results
+
+    def _input_classes(
+        self, event: str, offers: Offers, given: Expr, *, bound: bool
+    ) -> Iterator[tuple[Step, list[Expr]]]:
+        """A step for each set of the moves' conditions that can hold together. A net's binding leaves nothing open."""
+        whens = list(dict.fromkeys(move.when for outcomes in offers.values() for move, _ in outcomes))
+        if bound:
+            (index, _), outcomes = next(iter(offers.items()))
+            yield Step(event, bound_by(self._sides[index], outcomes[0][0])), whens
+            return
+        inputs = {var.name: var for side in self._sides for var in side.inputs(event)}
+        _check_types(whens)
+        for holding, answer in cases(whens, self._budget, given=given):
+            if answer.possible is None:
+                self.complete = False
+            elif holding:
+                values = {name: answer.witness.get(name, var.domain.default) for name, var in inputs.items()}
+                yield Step(event, values), [whens[index] for index in holding]
 
     def _advance(self, first: Outcomes, second: Outcomes, origin: tuple[Pair, Step] | None) -> tuple[str, str] | None:
         """Queue what follows if both sides look alike; otherwise describe each."""
@@ -184,9 +181,9 @@ class _Search:
         for index, results in enumerate((first, second)):
             for move, after in results:
                 view = _UNSEEN if self._nets else self._sides[index].view(after)
-                values = tuple(view.values[name] for name in self._variables)
+                values: Hashable = tuple(view.values[name] for name in self._variables)
                 if self._nets:
-                    values = (self._sides[index].showing(after, self._states),)  # type: ignore[attr-defined]
+                    values = self._sides[index].showing(after, self._states)
                 refused = Fault.REJECTED if move.fault in REFUSALS else move.fault
                 outputs = () if move.fault in REFUSALS else move.outputs
                 seen[index].setdefault((refused, outputs, values), set()).add(after)
@@ -219,14 +216,12 @@ class _Search:
         for move, after in results:
             view = self._sides[index].view(after)
             where = ", ".join(view.active)
-            what = f"refuses, and stays in {where}" if move.fault in REFUSALS else f"goes to {where}"
-            what = (
-                f"cannot fire: {move.why}"
-                if move.why and move.fault not in REFUSALS
-                else what
-                if move.event
-                else f"starts in {where}"
-            )
+            if move.fault in REFUSALS:
+                what = f"refuses, and stays in {where}"
+            elif move.why:
+                what = f"cannot fire: {move.why}"
+            else:
+                what = f"goes to {where}" if move.event else f"starts in {where}"
             extras = [*(f"outputs {text}" for text in move.outputs), spell_values(view.values)]
             told.append("; ".join([what, *filter(None, extras)]))
         return ", or ".join(sorted(set(told)))

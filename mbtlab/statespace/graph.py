@@ -28,11 +28,6 @@ def explore(model: Model, *, budget: Budget = DEFAULT, reduced: bool = False) ->
     return Graph(model, require_model(model, "explore").stepper(budget, reduced=reduced), budget)
 
 
-def effort_of(stepper: Stepper[Any]) -> int:
-    """A stepper that asks the solver counts that work, in edges, so that a search of few states ends too."""
-    return getattr(stepper, "effort", 0)
-
-
 def bound_by(stepper: Stepper[Any], move: Move) -> Values:
     """A net's binding, by the names of the event's parameters."""
     return dict(zip((var.name for var in stepper.inputs(move.event)), move.args, strict=False))
@@ -40,7 +35,7 @@ def bound_by(stepper: Stepper[Any], move: Move) -> Values:
 
 def step_for(stepper: Stepper[Any], c: Hashable, move: Move, budget: Budget = DEFAULT, also: Expr = True) -> Step:
     """A step that makes this move, with a value for each input of its event."""
-    if hasattr(stepper, "parameters"):
+    if stepper.parameters is not None:
         return Step(move.event, bound_by(stepper, move), move.fired)
     witness = solve(all_of([move.when, also, stepper.assumed(c)]), budget).witness
     inputs = {var.name: witness.get(var.name, var.domain.default) for var in stepper.inputs(move.event)}
@@ -83,11 +78,10 @@ class Graph(Shown):
                 found_by.append(-1)
             self.starts.append((move, number[c]))
         unfollowed = sum(move.fault is Fault.LIMIT for move, _ in self.starts)
-        counts_effort = hasattr(stepper, "effort")
         for index, c in enumerate(found):
-            if len(found) > limit or len(moves) > most_edges or unfollowed > _MAX_UNFOLLOWED:
+            if len(found) > limit or len(moves) > most_edges or stepper.effort > most_edges:
                 return False
-            if counts_effort and effort_of(stepper) > most_edges:
+            if unfollowed > _MAX_UNFOLLOWED:
                 return False
             for move, after in stepper.moves(c):
                 target = number.get(after)
@@ -107,7 +101,7 @@ class Graph(Shown):
         return not unfollowed
 
     def _growing(self, among: Iterable[int], effort: int) -> dict[str, tuple[int, int]]:
-        if hasattr(self.stepper, "covers"):
+        if self.stepper.can_grow:
             from mbtlab.statespace.growth import growing
 
             self._grown = growing(self, among, effort) | self._grown

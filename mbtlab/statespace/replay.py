@@ -37,7 +37,7 @@ def only(
     stepper: Stepper[Any], possible: list[tuple[Move, Hashable]], step: Step, c: Hashable
 ) -> tuple[Move, Hashable]:
     """The one outcome of a step. It is an error if the model leaves several open."""
-    if not step.event and getattr(stepper, "starts_first", False):
+    if not step.event and stepper.starts_first:
         return possible[0]
     if len({(move.outputs, move.fault, after) for move, after in possible}) > 1:
         ways = " and ".join(dict.fromkeys(" then ".join(move.fired) or "nothing" for move, _ in possible))

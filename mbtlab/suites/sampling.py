@@ -50,14 +50,13 @@ def samples(stepper: Stepper[Any], c: Hashable, move: Move, marks: Iterable[Numb
     return [plainest._replace(inputs=inputs) for inputs in islice(fitting, _SAMPLES * len(choices) or 1)]
 
 
-class Sampled:
+class Sampled(Stepper[Hashable]):
     """A stepper whose moves are all certain: where a value would become unknown, it tries chosen inputs."""
 
     def __init__(self, graph: Graph) -> None:
         stepper = self._stepper = graph.stepper
         self.events, self.state_limit = stepper.events, stepper.state_limit
-        self.inputs, self.assumed, self.initial = stepper.inputs, stepper.assumed, stepper.initial
-        self.fire, self.view = stepper.fire, stepper.view
+        vars(self).update({name: getattr(stepper, name) for name in ("initial", "fire", "view", "inputs", "assumed")})
         self._marks = landmarks(guards_of(graph))
         self._lost = {name for n in range(len(graph)) for name, value in graph.view(n).values.items() if value is None}
         self._kept: set[Hashable] = set()

@@ -9,11 +9,11 @@ from typing import Any
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.logic.domain import BOOL, Domain, Values, spell_values
-from mbtlab.logic.expr import Expr, Op, Var, all_of
+from mbtlab.logic.expr import Op, Var, all_of
 from mbtlab.models.smv import Smv
 from mbtlab.models.smv.structure import title
 from mbtlab.models.smv.syntax import Constant, spell_constant
-from mbtlab.models.stepping import Fault, Move, View
+from mbtlab.models.stepping import Fault, Move, Stepper, View
 from mbtlab.models.trace import Moment, Step
 from mbtlab.temporal.arrows import Arrows, is_at
 from mbtlab.temporal.encoding import Row, SmvEncoding
@@ -42,7 +42,7 @@ class SteppingSmv(Smv):
         return SmvStepper(self, SmvEncoding(self, budget.memory))
 
 
-class SmvStepper:
+class SmvStepper(Stepper[Configuration]):
     """The event is the value of one input, or `step` if no input looks like one."""
 
     state_limit = 5_000
@@ -62,9 +62,6 @@ class SmvStepper:
 
     def inputs(self, event: str) -> Sequence[Var]:
         return [Var(called, self._domain(name)) for called, name in self._inputs(event).items()]
-
-    def assumed(self, c: Configuration) -> Expr:
-        return True
 
     def initial(self) -> list[tuple[Move, Configuration]]:
         rows = islice(self._rows(self._system.initial, self.roles.memory), MAX_OUTCOMES)

@@ -14,7 +14,7 @@ from mbtlab.logic.solver import solve
 from mbtlab.models.layered.feeding import FedMachine, Outcomes
 from mbtlab.models.machine.run import Configuration
 from mbtlab.models.process.net import Marking
-from mbtlab.models.stepping import Fault, Move, View
+from mbtlab.models.stepping import Fault, Move, Stepper, View
 
 if TYPE_CHECKING:
     from mbtlab.models.layered.structure import Layered
@@ -29,10 +29,8 @@ class Situation(NamedTuple):
     case: Configuration
 
 
-class LayeredStepper:
+class LayeredStepper(Stepper[Situation]):
     """An event that no task sends is the tester's, at any time."""
-
-    state_limit = 50_000
 
     def __init__(self, model: Layered, budget: Budget) -> None:
         self._budget, self._machine = budget, FedMachine(model, budget)

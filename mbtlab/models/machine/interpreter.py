@@ -18,7 +18,7 @@ from mbtlab.models.machine.parts import ANY_EVENT, Assign, Output, Raise
 from mbtlab.models.machine.reduction import ceilings, idle_variables, read_by
 from mbtlab.models.machine.run import Configuration, Run
 from mbtlab.models.machine.tree import members
-from mbtlab.models.stepping import Fault, Move, View
+from mbtlab.models.stepping import Fault, Move, Stepper, View
 
 if TYPE_CHECKING:
     from mbtlab.models.machine.structure import Machine
@@ -29,11 +29,7 @@ QUESTION, UNDECIDED, FREE_QUESTIONS = 25, 50_000, 10
 """The effort of a question to the solver, and how many of them each transition may ask for nothing."""
 
 
-class Interpreter:
-    """The `Stepper` of a state machine."""
-
-    state_limit = 50_000
-
+class Interpreter(Stepper[Configuration]):
     def __init__(self, machine: Machine, budget: Budget, *, reduced: bool = False) -> None:
         self.machine, self.events, self._budget = machine, machine.events, budget
         self._chart, self._tree = machine.chart, machine.tree
@@ -157,7 +153,7 @@ class Interpreter:
         while todo:
             run, trigger = todo.pop()
             work += 1
-            if run.fault or (trigger is None and not run.queue and self._rests(run.active)):
+            if run.fault or (trigger is None and not run.queue and not run.active & chart.restless):
                 yield run
                 continue
             if run.microsteps > MAX_MICROSTEPS or run.splits > MAX_SPLITS or work > 3 * MAX_MICROSTEPS:
@@ -186,9 +182,6 @@ class Interpreter:
                 else:
                     yield branch
             todo += reversed(following)
-
-    def _rests(self, active: int) -> bool:
-        return not active & self._chart.restless
 
     def _select(self, run: Run, event: str | None) -> Iterator[tuple[Run, tuple[Arc, ...]]]:
         """Each way to pick arcs: every innermost state takes the nearest enabled one around it."""

@@ -18,6 +18,8 @@ _token = lru_cache(maxsize=10_000)(Token.of)
 
 
 class Counting(NetStepper):
+    can_grow = True
+
     def __init__(self, net: Net) -> None:
         sizes = [sum(token.times for token in marking) for marking in net.initial]
         self._width = max([1, *sizes, *(sum(a.weight for a in r.arcs) for r in net.rules)]).bit_length() + _HEADROOM

@@ -1,22 +1,22 @@
 """What both sorts of net share as they run. A marking is one integer."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.logic.domain import Domain, Values, exact
-from mbtlab.logic.expr import Expr, Var
+from mbtlab.logic.expr import Var
 from mbtlab.models.net.conditions import holds, lookups
 from mbtlab.models.net.parts import Arc, Claim, Token
 from mbtlab.models.net.structure import Net
-from mbtlab.models.stepping import Fault, Move, View
+from mbtlab.models.stepping import Fault, Move, Stepper, View
 
 _REMEMBERED = 100_000
 
 
-class NetStepper:
+class NetStepper(Stepper[int]):
+    parameters: Mapping[str, Sequence[str]]
     state_limit = 1_000_000
     starts_first = True
-    """A run that names no INIT begins with the first."""
 
     def __init__(self, net: Net) -> None:
         self.net, self.parameters, self.events = net, net.parameters, list(net.parameters)
@@ -38,9 +38,6 @@ class NetStepper:
 
     def inputs(self, event: str) -> Sequence[Var]:
         return [Var(name, Domain("enum", values=("",))) for name in self.parameters.get(event, ())]
-
-    def assumed(self, c: int) -> Expr:
-        return True
 
     def initial(self) -> list[tuple[Move, int]]:
         several = len(self._starts) > 1
@@ -73,10 +70,10 @@ class NetStepper:
         tokens = self.tokens(c)
         return View(tuple(tokens), {}, enclosing=tuple(dict.fromkeys(token.place for token in tokens)))
 
-    def showing(self, c: int, places: Collection[str]) -> frozenset[str]:
+    def showing(self, c: int, names: Collection[str]) -> frozenset[str]:
         """What a tester who knows these places sees. The places must be the same at every call."""
         if c not in self._shown:
-            self._shown[c] = frozenset(token for token in self.tokens(c) if token.place in places)
+            self._shown[c] = frozenset(token for token in self.tokens(c) if token.place in names)
         return self._shown[c]
 
     def test(self, claim: Claim) -> Callable[[int], bool]:

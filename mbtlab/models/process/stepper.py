@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.logic.domain import Value, Values, exact, spell
-from mbtlab.logic.expr import Expr, Var, substitute, variables
+from mbtlab.logic.expr import Var, substitute, variables
 from mbtlab.logic.names import OTHER
 from mbtlab.models.process.net import Firing, Marking, Net
-from mbtlab.models.stepping import Fault, Move, View
+from mbtlab.models.stepping import Fault, Move, Stepper, View
 
 if TYPE_CHECKING:
     from mbtlab.models.process.structure import Process
@@ -20,9 +20,7 @@ if TYPE_CHECKING:
 MAX_SILENT, MAX_GUESSES, MAX_PILE = 2000, 200, 20
 
 
-class ProcessStepper:
-    state_limit = 50_000
-
+class ProcessStepper(Stepper[Marking]):
     def __init__(self, process: Process, budget: Budget) -> None:
         self.process, self.net = process, Net(process, budget)
         self._inputs: dict[str, dict[Var, None]] = {}
@@ -42,9 +40,6 @@ class ProcessStepper:
 
     def inputs(self, event: str) -> Sequence[Var]:
         return tuple(self._inputs.get(event, ()))
-
-    def assumed(self, c: Marking) -> Expr:
-        return True
 
     def initial(self) -> list[tuple[Move, Marking]]:
         return [self._settle(Move(""), self.net.start(), self.net.start())]

@@ -10,7 +10,7 @@ from mbtlab.budget import Budget
 from mbtlab.errors import MbtError
 from mbtlab.logic.domain import Values
 from mbtlab.logic.expr import Expr, Var, all_of, any_of, conditions, none_of, variables
-from mbtlab.models.stepping import Fault, Move, View
+from mbtlab.models.stepping import Fault, Move, Stepper, View
 from mbtlab.models.table.classes import bits
 from mbtlab.models.table.deciding import say
 from mbtlab.models.table.space import Exhausted
@@ -54,7 +54,7 @@ def hits(table: Table, budget: Budget) -> Iterator[Hit]:
         raise MbtError("The rules overlap in too many ways to list. Raise the limit with --max-states.") from None
 
 
-class TableStepper:
+class TableStepper(Stepper[int]):
     """An input that another decision feeds may be given directly, and in `moves` it is."""
 
     events = (DECIDE,)

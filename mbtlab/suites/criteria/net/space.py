@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, cast
 
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError
@@ -42,7 +42,7 @@ class Space:
     def __init__(self, net: Net, budget: Budget, depth: int | None = None) -> None:
         self.net, self.stepper = net, net.stepper(budget)
         self._shallow = _Shallow(self.stepper, depth) if depth else None
-        self.graph = Graph(net, self._shallow or self.stepper, budget)
+        self.graph = Graph(net, cast(NetStepper, self._shallow or self.stepper), budget)
         self.view, self.moment = cache(self.graph.view), cache(self._moment)
         self._start = cache(lambda n: way_to(self.graph, n).moments[0])
 
