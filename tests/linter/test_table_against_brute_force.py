@@ -86,6 +86,16 @@ def test_the_lint_finds_what_brute_force_finds(drawn, policy):
             assert [len(decided(added, values).rules) for values in INPUTS] == [int(not hit) for hit in hits]
 
 
+@settings(max_examples=60)
+@given(tables())
+def test_deciding_hits_the_rules_that_brute_force_does(drawn):
+    rows, rules = drawn
+    table = table_of(rows, rules, "COLLECT")
+    for values in INPUTS:
+        hit = tuple(f"R{n}" for n, (cells, _) in enumerate(rules, 1) if matches(rows, cells, values))
+        assert decided(table, values).rules == hit
+
+
 @settings(max_examples=100)
 @given(tables(), tables())
 def test_comparing_agrees_with_brute_force(first, second):

@@ -95,3 +95,9 @@ def test_findings_are_marked_on_the_table_and_the_tree(cases):
     assert mbt.draw(mbt.lint(table)).svg().count(">missing<") == 2
     tree = mbt.draw(table.tree()).svg()
     assert (tree.count("no rule"), tree.count("conflict")) == (2, 1)
+
+
+def test_a_decision_looks_at_few_rules_and_misses_none():
+    table = mbt.read(f"condition,x,{','.join(f'[{n}..{n + 1})' for n in range(200))}\naction,y{',1' * 200}")
+    assert len(table.candidates({"x": 70})) <= 2
+    assert [table.decide(x=x).rules for x in (-1, 0, 70, 70.5, 200)] == [(), ("R1",), ("R71",), ("R71",), ()]

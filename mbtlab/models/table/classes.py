@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -33,17 +33,17 @@ class Interval(NamedTuple):
 
 
 class Classes:
-    """A set of classes is a bit mask. `masks` has the one of each test."""
+    """`cells` has one cell a rule. A set of classes, or of rules, is a bit mask. `masks` has that of each test."""
 
-    def __init__(self, condition: Condition, cells: Iterable[Cell], source: Input | None, budget: Budget) -> None:
+    def __init__(self, condition: Condition, cells: Sequence[Cell], source: Input | None, budget: Budget) -> None:
         self.condition, self._source = condition, source
-        written = {cell.test: cell for cell in reversed(list(cells))}
+        written = {cell.test: cell for cell in reversed(cells)}
         tests = list(written)[::-1]
         self._intervals: list[Interval] = []
         self._cases: list[Expr] = []
         self.samples: Sequence[Value] = ()
         """A value of each class. There are none if the cells mention other inputs."""
-        if not all(map(_is_simple, tests)):
+        if not all(map(is_simple, tests)):
             held = [holding for holding, _ in cases(tests, budget)]
             self._cases = [all_of(t if i in h else negate(t) for i, t in enumerate(tests)) for h in held]
             self.masks = {test: sum(1 << n for n, h in enumerate(held) if i in h) for i, test in enumerate(tests)}
@@ -57,9 +57,26 @@ class Classes:
             }
         self.size = len(self.samples or self._cases)
         self.all = (1 << self.size) - 1
+        self.holders = [0] * self.size
+        """For each class, the rules that accept it."""
+        alike = dict.fromkeys(tests, 0)
+        for number, cell in enumerate(cells):
+            alike[cell.test] |= 1 << number
+        for test, rules in alike.items():
+            for n in bits(self.masks[test]):
+                self.holders[n] |= rules
         self._cells = {self.masks[test]: cell for test, cell in written.items()} | {self.all: ANYTHING}
         letters = {cell.text for cell in written.values()}
         self._yes_no = ("T", "F") if letters & {"T", "F"} else ("Y", "N")
+
+    def near(self, value: Any) -> int:
+        """The rules that may accept a value: all that do, and a few more. It is -1 where the classes cannot tell."""
+        if not self.samples or not self.condition.domain.holds(value):
+            return -1
+        if not self._intervals:
+            return self.holders[self.samples.index(value)]
+        after = bisect_left(self._intervals, value, key=lambda interval: interval.sample)
+        return self.holders[max(after - 1, 0)] | self.holders[min(after, self.size - 1)]
 
     def cell(self, mask: int) -> Cell:
         """The cell that stands for these classes, in the table's own words where it has them."""
@@ -139,13 +156,13 @@ def _mask(test: Any, samples: list[Number]) -> int:
     return result
 
 
-def _is_simple(test: Expr) -> bool:
+def is_simple(test: Expr) -> bool:
     """Whether it only compares the tested value with constants."""
     if not isinstance(test, Op):
         return not isinstance(test, Var) or test.name == IT
     if test.op in COMPARISONS:
         return isinstance(test.args[0], Var) and test.args[0].name == IT and not isinstance(test.args[1], tuple)
-    return test.op in ("and", "or", "not") and all(map(_is_simple, test.args))
+    return test.op in ("and", "or", "not") and all(map(is_simple, test.args))
 
 
 def _word(value: str) -> str:

@@ -130,7 +130,7 @@ def _fed(table: Table, network: Sequence[Table], given: dict[str, object], done:
     if substitute(table.given, values) is False:
         raise MbtError(f"The inputs {spell_values(values)} go against `{show(table.given)}`.")
     matches = []
-    for rule in table.ranked:
+    for rule in table.candidates(values):
         if _value(table.matching[rule.name], values, rule.name):
             matches.append(rule)
             if table.policy in ("FIRST", "PRIORITY"):

@@ -40,7 +40,7 @@ class Space:
     ) -> None:
         self._budget, self._inputs, self._given = budget, {one.name: one for one in inputs}, given
         self.axes = [
-            Classes(c, (rule[n] for rule in rules), self._inputs.get(getattr(c.subject, "name", "")), budget)
+            Classes(c, [rule[n] for rule in rules], self._inputs.get(getattr(c.subject, "name", "")), budget)
             for n, c in enumerate(conditions)
         ]
         self.whole: Box = tuple(axis.all for axis in self.axes)
@@ -49,14 +49,7 @@ class Space:
         self.undecided = False
         """Whether the solver could not answer some question."""
         self._splits = 0
-        self._holders = [[0] * axis.size for axis in self.axes]
-        for holders, column in zip(self._holders, zip(*self.boxes, strict=True), strict=False):
-            alike: dict[int, int] = {}
-            for number, mask in enumerate(column):
-                alike[mask] = alike.get(mask, 0) | 1 << number
-            for mask, numbers in alike.items():
-                for n in bits(mask):
-                    holders[n] |= numbers
+        self._holders = [axis.holders for axis in self.axes]
         self._below = [[0, *accumulate(holders, or_)] for holders in self._holders]
         self._above = [[0, *accumulate(holders[::-1], or_)][::-1] for holders in self._holders]
         """The rules that accept a class before each class, and those that accept it or a later one."""

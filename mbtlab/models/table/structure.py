@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, did_you_mean
+from mbtlab.logic.domain import Values
 from mbtlab.logic.expr import Expr, all_of, substitute
 from mbtlab.models.base import Model
+from mbtlab.models.table.classes import Classes, bits, is_simple
 from mbtlab.models.table.deciding import Decision, decide
 from mbtlab.models.table.parts import IT, Action, Condition, Input, Rule
 from mbtlab.models.table.space import Space
@@ -74,6 +76,19 @@ class Table(Model):
             rule.name: all_of(substitute(cell.test, it) for cell, it in zip(rule.cells, subjects, strict=True))
             for rule in self.rules
         }
+
+    def candidates(self, values: Values) -> list[Rule]:
+        """The rules that these values may match, in rank. Most of the others are left out, without a look at them."""
+        rules = (1 << len(self.rules)) - 1
+        for classes in self._index:
+            rules &= classes.near(substitute(classes.condition.subject, values))
+        return [self.ranked[n] for n in bits(rules)]
+
+    @cached_property
+    def _index(self) -> list[Classes]:
+        """The classes of each condition that needs no solver."""
+        columns = [(c, [rule.cells[n] for rule in self.ranked]) for n, c in enumerate(self.conditions)]
+        return [Classes(c, cells, None, DEFAULT) for c, cells in columns if all(is_simple(cell.test) for cell in cells)]
 
     @cached_property
     def input(self) -> dict[str, Input]:
