@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from functools import partial
 
 from mbtlab.errors import MbtError, Span, did_you_mean
 from mbtlab.formats.table.actions import CROSSES, RINGS, Actions
 from mbtlab.formats.table.draft import Column, Draft, typed_name
 from mbtlab.formats.table.feel import ANY, Feel
-from mbtlab.logic.domain import BOOL, INT, REAL, Domain
+from mbtlab.formats.table.wording import in_feel, looks_like_a_limit
+from mbtlab.logic.domain import BOOL, INT, REAL, Domain, quote
 from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, all_of, is_whole, substitute, variables, walk
 from mbtlab.logic.names import OTHER, Names
 from mbtlab.logic.parse import parse_domain
@@ -21,15 +23,17 @@ _LETTERS = {
     **dict(zip("UAFPCRO", POLICIES, strict=True)),
     **{f"C{sign}": f"COLLECT {how}" for sign, how in zip("+<>#", AGGREGATIONS, strict=True)},
 }
+_SIGN = re.compile(r"[<>≤≥[(]")
 
 
 class TableBuilder:
     def __init__(self, draft: Draft, file: str | None, foreign: Collection[str], fed: Mapping[str, Domain]) -> None:
         """`foreign` are the names that other decisions offer, and `fed` the types of those."""
-        self._draft, self._file, self._fed = draft, file, fed
+        self._draft, self._file, self._foreign, self._fed = draft, file, foreign, fed
         self._unread: list[Unread] = []
         self._declared: dict[str, Domain] = {}
         self._calendars: dict[str, str] = {}
+        self._units: dict[str, str] = {}
         self._words: set[str] = set()
         self._uses: list[tuple[Expr, str]] = []
         columns = [*draft.inputs, *draft.conditions]
@@ -83,7 +87,7 @@ class TableBuilder:
             aggregation=aggregation,
             given=all_of(map(typed, limits)),
             waivers=tuple(draft.waivers),
-            assumed=tuple(filter(None, map(self._assumption, inputs))),
+            assumed=(*filter(None, map(self._assumption, inputs)), *_unrelated(inputs)),
             unread=tuple(self._unread),
             alias=draft.alias,
             data=draft.data,
@@ -122,18 +126,28 @@ class TableBuilder:
         columns = [*self._draft.conditions, *self._draft.actions]
         if is_marked and not any(cell in RINGS for other in columns for cell in other.cells):
             raise MbtError(f"In a table with no `O`, `{written[0]}` could mean yes or no. Write Y or N.", written[0])
-        is_text = not self._draft.feel and self._is_text(name, written) and not is_marked
+        is_free = not self._draft.feel and not self._has_listed_names(name, written)
+        meant, unit = in_feel(written) if is_free else ({}, "")
+        if unit and name and self._units.setdefault(name, unit) != unit:
+            raise MbtError(f"`{name}` is in `{self._units[name]}` above, and in `{unit}` here.", column.heading)
+        is_text = not (self._draft.feel or meant or is_marked) and self._is_text(name, written)
+        meant |= {text: "Y" if text in RINGS else "N" for text in written if is_marked}
         self._feel.calendar = ""
         found: dict[str, Expr] = {}
         for text in texts:
-            meant = ("Y" if text in RINGS else "N") if is_marked and text in written else text
-            found[text] = self._read(lambda text: self._feel.tests(text, is_text=is_text), meant, "the test")
+            found[text] = self._read(partial(self._feel.tests, is_text=is_text), meant.get(text, text), "the test")
             self._use(substitute(found[text], {IT: subject}), text)
-        if not is_text and not self._draft.feel:
-            _refuse_mixed(found)
+        if is_free:
+            _refuse_misread(found, name or column.heading)
         if self._feel.calendar and self._calendars.setdefault(name, self._feel.calendar) != self._feel.calendar:
             raise MbtError(f"`{column.heading}` mixes dates with and without a time. Use one sort.", column.heading)
         return found
+
+    def _has_listed_names(self, name: str, cells: list[str]) -> bool:
+        """Whether its heading lists its values, or another decision may give them."""
+        if domain := self._declared.get(name) or self._fed.get(name):
+            return domain.kind == "enum"
+        return name in self._foreign and not any(map(_SIGN.match, cells))
 
     def _is_text(self, name: str, cells: list[str]) -> bool:
         """Whether a column holds names: then `1`, `N` and `Y` among them are names too."""
@@ -143,7 +157,7 @@ class TableBuilder:
         others = [word for word in words if word.lower() not in TRUTHS]
         if len({TRUTHS.get(word.lower()) for word in words} - {None}) == 2 and len(others) == 1:
             raise MbtError(f"`{others[0]}` stands among yes and no. Write Y, N or -, or list the values.", others[0])
-        return bool(others) and not any(re.match(r"[<>≤≥[(]", cell) for cell in cells)
+        return bool(others) and not any(map(_SIGN.match, cells))
 
     def _allowed(self, subject: Expr, column: Column) -> Expr:
         """DMN's input values: the domain if they list text, and else a limit."""
@@ -199,7 +213,8 @@ class TableBuilder:
                     domain = Domain("enum", values=(*values, *[OTHER] * self._excludes(var.name, subjects, tests)))
                 elif var.name in texts:  # it is compared only with other inputs, so it needs two values
                     domain = Domain("enum", values=("(some text)", OTHER))
-            inputs.append(Input(var.name, domain, var.name in self._declared, self._calendars.get(var.name, "")))
+            calendar, unit = self._calendars.get(var.name, ""), self._units.get(var.name, "")
+            inputs.append(Input(var.name, domain, var.name in self._declared, calendar, unit))
         return inputs
 
     def _untested(self, name: str) -> Domain:
@@ -239,7 +254,10 @@ class TableBuilder:
         if one.declared or one.calendar or one.name in self._fed or one.domain.kind == "bool":
             return ""
         if one.domain.numeric:
-            return f"`{one.name}` is {'a whole' if one.domain.kind == 'int' else 'any'} number"
+            return (
+                f"`{one.name}` is {'a whole' if one.domain.kind == 'int' else 'any'} number"
+                + f", in {one.unit}" * bool(one.unit)
+            )
         return f"`{one.name}` has only the values that the table mentions, {one.domain}".replace(f'"{OTHER}"', "…")
 
 
@@ -247,12 +265,30 @@ _MARK = "\0"
 """Put before text while types are worked out, so that no text is taken for a name."""
 
 
-def _refuse_mixed(tests: Mapping[str, Expr]) -> None:
-    ordered = [n for test in tests.values() for n in walk(test) if isinstance(n, Op) and n.op in ("<", "<=", ">", ">=")]
-    for text, test in tests.items() if ordered else ():
-        if any(isinstance(node, str) for node in walk(test)):
-            advice = "Write a number, or a test such as `>= 65` or `[18..65)`."
-            raise MbtError(f"`{text}` is not understood, in a row that compares numbers. {advice}", text)
+def _refuse_misread(tests: Mapping[str, Expr], name: str) -> None:
+    """Names never overlap and leave no gap, so a range that is taken for a name would hide both."""
+    nodes = (node for test in tests.values() for node in walk(test))
+    compares = any(isinstance(node, Op) and node.op in ("<", "<=", ">", ">=") for node in nodes)
+    for text, test in tests.items():
+        words = [node for node in walk(test) if isinstance(node, str)]
+        if words and compares:
+            problem = "is not understood, in a row that compares numbers"
+        elif any(looks_like_a_limit(word) and quote(word) not in text for word in words):
+            problem = "looks like a limit, but is not understood"
+        else:
+            continue
+        raise MbtError(
+            f"`{text}` {problem}. Write a number, or a test such as `>= 65` or `[18..65)`. "
+            f"If the row holds names, list them in its heading, as in `{name}: {{{words[0]}, …}}`.",
+            text,
+        )
+
+
+def _unrelated(inputs: list[Input]) -> list[str]:
+    """Questions in words may be about one number, and the lint cannot know."""
+    asked = [f"`{one.name}`" for one in inputs if one.domain == BOOL and looks_like_a_limit(one.name)]
+    advice = "have nothing to do with each other (if they do, write them like `amount >= 50000`)"
+    return [f"{' and '.join(asked)} {advice}"] if asked[1:] else []
 
 
 def _quoted(expr: Expr) -> Expr:

@@ -18,9 +18,7 @@ DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:\d\d)?)?")
 NUMBER = re.compile(r"[-+]?(\d{1,300}(\.\d{1,300})?|\.\d{1,300})")
 _OPERATORS = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "=": "=="}
 _RANGE = re.compile(r"([\[(\]])?\s*(.+?)\s*\.\.\s*(.+?)\s*(?(1)([\])\[]))")
-_LOOSE_RANGE = re.compile(r"(0|[1-9]\d{0,30})(?: ?[-–~] ?([1-9]\d{0,30})|\+)")
 GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(,\d{3})+(?![\d,])")
-_WORDS = {"이상": ">=", "以上": ">=", "이하": "<=", "以下": "<=", "초과": ">", "超": ">", "미만": "<", "未満": "<"}
 
 
 class Feel:
@@ -41,7 +39,7 @@ class Feel:
             return True
         if re.fullmatch(r"(?i)not\s*\(_*\)", masked(span)):
             return negate(self.tests(span[span.index("(") + 1 : -1], is_text=is_text))
-        if not self._strict and not is_text and re.search(r"[<>=≤≥]|\.\.|,0|이|[以未超미초]", span):
+        if not self._strict and not is_text and re.search(r"[<>=≤≥]|\.\.|,0", span):
             span = Span.at(GROUPED.sub(lambda m: m[0].replace(",", ""), span), span.line, span.column)
         pieces, start = [], 0
         flat = re.sub(
@@ -86,10 +84,6 @@ class Feel:
             if not rest or rest[0] in "<>=":
                 raise MbtError(f"`{piece}` is not a comparison. Write one like `>= 5`.", piece)
             return Op(op, (it, self._value(rest) if op in ("==", "!=") else self._bound(rest)))
-        if not self._strict and (loose := _LOOSE_RANGE.fullmatch(piece)) and int(loose[1]) <= int(loose[2] or loose[1]):
-            return all_of([Op(">=", (it, int(loose[1]))), Op("<=", (it, int(loose[2]))) if loose[2] else True])
-        if (worded := re.fullmatch(rf"([\d.]+)\s*({'|'.join(_WORDS)})", piece)) and not self._strict:
-            return Op(_WORDS[worded[2]], (it, self._operand(piece[: worded.end(1)])))
         return Op("==", (it, self._value(piece)))
 
     def _value(self, text: Span) -> Expr:
@@ -189,6 +183,10 @@ def _between(match: re.Match[str]) -> str:
 
 def _has_keyword(name: str) -> bool:
     return bool(re.search(r"(?i)\b(and|or|not|if|then|else|in|between|null|satisfies|instance|return)\b", name))
+
+
+def is_duration(text: str) -> bool:
+    return isinstance(_duration(text), int | Fraction)
 
 
 def _duration(text: str) -> Expr | None:

@@ -166,5 +166,5 @@ def is_simple(test: Expr) -> bool:
 
 
 def _word(value: str) -> str:
-    plain = re.fullmatch(r"[^\W\d]\w*( \w+)*", value) and value.lower() not in (*TRUTHS, "any", "null")
+    plain = re.fullmatch(r"[^\W\d]+( [^\W\d]+)*|[A-Za-z]\w*", value) and value.lower() not in (*TRUTHS, "any", "null")
     return value if plain else quote(value)

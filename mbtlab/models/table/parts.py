@@ -12,6 +12,7 @@ from mbtlab.logic.domain import Domain, Duration, Value, exact, spell
 from mbtlab.logic.expr import Expr, Var
 from mbtlab.logic.parse import parse_value
 from mbtlab.logic.show import show
+from mbtlab.models.table.amounts import Amount, amount
 
 POLICIES = ("UNIQUE", "ANY", "FIRST", "PRIORITY", "COLLECT", "RULE ORDER", "OUTPUT ORDER")
 AGGREGATIONS = ("SUM", "MIN", "MAX", "COUNT")
@@ -44,6 +45,8 @@ class Input:
     """If not, the domain is what the table mentions, and `decide` takes other values of that type too."""
     calendar: str = ""
     """A key of TICKS, if it is a date."""
+    unit: str = field(default="", compare=False)
+    """What its cells count in, if they say."""
 
     @property
     def var(self) -> Var:
@@ -56,6 +59,10 @@ class Input:
             value = ticks(str(value), self.calendar)
         elif isinstance(value, str) and self.domain.kind == "bool":
             value = TRUTHS.get(value.lower(), value)
+        elif isinstance(value, str) and self.unit and (typed := amount(value)):
+            if typed.unit and typed.sort != Amount("", self.unit).sort:
+                raise MbtError(f"`{self.name}` is in `{self.unit}`, and {given!r} is not.")
+            value = parse_value(typed.number)
         elif isinstance(value, str) and self.domain.numeric:
             value = parse_value(value) if value.strip() else value
         elif self.domain.kind == "enum" and isinstance(value, int | Fraction) and not isinstance(value, bool):

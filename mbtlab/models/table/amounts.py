@@ -1,0 +1,48 @@
+"""Numbers as price lists write them: `18歳`, `5만원`, `$50k`, `2.5 kg`."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+from mbtlab.logic.domain import spell
+
+_SMALL = {**dict.fromkeys("십十", 10), **dict.fromkeys("백百", 100), **dict.fromkeys("천千", 1000)}
+_LARGE = {**dict.fromkeys("만万", 10**4), **dict.fromkeys("억億", 10**8), "k": 1000, "thousand": 1000, "million": 10**6}
+_DIGITS = r"\d{1,30}(?:\.\d{1,30})?"
+_SCALE = r"[십十백百천千만万억億]|(?:k|thousand|million)\b"
+_NUMBER = rf"(?:{_DIGITS} ?(?:{_SCALE})+ ?){{1,6}}(?:{_DIGITS})?|{_DIGITS}"
+_UNIT = r"%|°[CF]?|[^\W\d_]+(?:/\w+| per \w+)?"
+_AMOUNT = re.compile(rf"(?i)(?:[만満] ?)?(-?)([$€£¥₩]?) ?({_NUMBER}) ?({_UNIT})?(?: old)?")
+
+
+class Amount(NamedTuple):
+    number: str
+    """In plain digits."""
+    unit: str
+
+    @property
+    def sort(self) -> str:
+        """The same for `1 Year` and `2 years`."""
+        return re.sub(r"(?<=\w\w)s$", "", self.unit.casefold())
+
+
+def amount(text: str) -> Amount | None:
+    """None for a code such as `007`, and for `20代`, which is a decade of ages."""
+    match = _AMOUNT.fullmatch(text.strip())
+    if not match or (match[2] and match[4]) or re.search(r"^0\d|0 ?[代대]$", text.strip()):
+        return None
+    sign, currency, number, unit = match.groups("")
+    return Amount(sign + (number if re.fullmatch(_DIGITS, number) else spell(_scaled(number))), currency or unit)
+
+
+def _scaled(text: str) -> Fraction:
+    """A small scale multiplies the digits before it, and a large one all that stands since the last large one."""
+    total = group = digits = Fraction(0)
+    for word in re.findall(rf"{_DIGITS}|{_SCALE}", text.lower()):
+        if word in _LARGE:
+            total, group, digits = total + (group + digits) * _LARGE[word], Fraction(0), Fraction(0)
+        elif word in _SMALL:
+            group, digits = group + (digits or 1) * _SMALL[word], Fraction(0)
+        else:
+            digits = Fraction(word)
+    return total + group + digits
