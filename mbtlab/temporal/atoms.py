@@ -129,8 +129,7 @@ class Atoms:
             return name(text, line)
         if any(text == var.name for event in self._events for var in self.graph.stepper.inputs(event)):
             raise MbtError(f"`{text}` is an input, which no state remembers. Name the transition that it guards.", line)
-        advice = advise(text) or did_you_mean(text, sorted(self.names))
-        raise MbtError(f"The model has no state, variable or event `{text}`.{advice}", line)
+        raise MbtError(f"The model has no state, variable or event `{text}`.{advise(text, sorted(self.names))}", line)
 
     def _column(self, text: str, read: Callable[[View], Any]) -> Node:
         if text not in self._of_states:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NoReturn
 
 from mbtlab.errors import MbtError
+from mbtlab.formats.smv.slips import JOINED, SPELLINGS, explain
 from mbtlab.models.smv.syntax import (
     BINDING,
     FUNCTIONS,
@@ -15,7 +16,6 @@ from mbtlab.models.smv.syntax import (
     TEMPORAL,
     TIGHTEST,
     TRUE,
-    WORD_SYNTAX,
     Node,
     constant,
 )
@@ -28,39 +28,6 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PREFIXES = (TEMPORAL & RESERVED) - set(BINDING)
-_SPELLINGS = {
-    "&&": "&",
-    "and": "&",
-    "AND": "&",
-    "∧": "&",
-    "||": "|",
-    "or": "|",
-    "OR": "|",
-    "∨": "|",
-    "==": "=",
-    "%": "mod",
-    "<>": "!=",
-    "≠": "!=",
-    "≤": "<=",
-    "≥": ">=",
-    "=<": "<=",
-    "=>": "->",
-    "→": "->",
-    "implies": "->",
-    "<=>": "<->",
-    "↔": "<->",
-    "¬": "!",
-    "~": "!",
-    "not": "!",
-    "^": "xor",
-    "R": "V",
-    "until": "U",
-    "//": "--",
-    "#": "--",
-    "/*": "/--",
-    "□": "G",
-    "◇": "F",
-}
 
 
 class Parser:
@@ -101,7 +68,7 @@ class Parser:
 
     def expect(self, token: str) -> None:
         if not self.accept(token):
-            if token == ";" and self.line > self._places[self.at - 1][0] and self.token not in _SPELLINGS:
+            if token == ";" and self.line > self._places[self.at - 1][0] and self.token not in SPELLINGS:
                 raise MbtError("A `;` is missing at the end of this line.", self._places[self.at - 1][0])
             self.fail(f"`{token}`" if token else "the end")
 
@@ -111,30 +78,7 @@ class Parser:
         return "".join(" " if match.lastgroup else match[0] for match in _TOKEN.finditer(written)).strip()
 
     def fail(self, wanted: str) -> NoReturn:
-        token, before = self.token, self._tokens[self.at - 1]
-        if token in WORD_SYNTAX or re.fullmatch(r"0[us]?[bBoOdDhH]\d*_\w+", token):
-            message = (
-                f"Words (bit vectors) are not supported, and `{token}` belongs to them. Use a range such as 0..255."
-            )
-        elif token == "#" and self.peek() in ("define", "include", "if", "ifdef", "ifndef"):
-            message = f"`#{self.peek()}` is for the C preprocessor. Run `cpp` on the file first."
-        elif token in _SPELLINGS or before == "not":
-            token = token if token in _SPELLINGS else before
-            message = f"SMV has no `{token}`. Write `{_SPELLINGS[token]}`."
-        elif token == "W":
-            message = "SMV has no weak until. For `p W q`, write `(p U q) | G p`."
-        elif token == "/--":
-            message = "This comment never ends. Close it with `--/`."
-        elif re.fullmatch(r"[AE]?[XFG]{2,}|([AE][XFG])+|([AE]?[XFG])[a-z]\w*", before):
-            spaced = re.sub(r"([AE]?[XFG])(?=[A-Z]*$|[a-z])", r"\1 ", before).strip()
-            message = f"`{before}` reads as one name. Write `{spaced}`, with spaces."
-        elif wanted == "a name" and token in RESERVED - SECTIONS:
-            message = f"`{token}` is a reserved word in SMV. Choose another name, such as `{token}1`."
-        else:
-            message = f"Expected {wanted}, but found {f'`{token}`' if token else 'the end'}."
-            if token.upper() in SECTIONS - {token} or before.upper() in SECTIONS - {before, "INIT"}:
-                message += " Keywords such as VAR and ASSIGN are written in capitals."
-        raise MbtError(message, self.line)
+        raise MbtError(explain(wanted, self._tokens[self.at - 1], self.token, self.peek()), self.line)
 
     def at_name(self) -> bool:
         token = self.token
@@ -198,7 +142,7 @@ class Parser:
         if self.at_name() or token == "self" or self._is_own_name():
             self.at += 1
             if self.accept("("):
-                if token in _SPELLINGS or re.fullmatch(r"[AE]?[XFG]{2,}|([AE][XFG])+", token):
+                if token in SPELLINGS or JOINED.fullmatch(token):
                     self.at -= 1
                     self.fail("an operator")
                 return Node("call", self.listed(")"), token.strip('"'), line)

@@ -1,6 +1,7 @@
 """What each name means inside each module instance."""
 
 import re
+from collections.abc import Collection
 
 from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.models.smv.structure import Variable
@@ -37,7 +38,8 @@ class Names:
         if op in _REFERENCES:
             return self._valued(self.reference(node, instance))
         if op == "call":
-            raise MbtError(f"SMV has no function `{value}`. It has abs, min, max, count, toint and bool.", line)
+            advice = advise(spell(node), ()) or " It has abs, min, max, count, toint and bool."
+            raise MbtError(f"SMV has no function `{value}`.{advice}", line)
         if op == "..":
             return Node(op, tuple(constant(self.number(end, instance), line) for end in args), None, line)
         return Node(op, tuple([self.resolve(arg, instance) for arg in args]), value, line) if args else node
@@ -121,7 +123,7 @@ class Names:
         if full not in self:
             prefix = join(owner.value, "")
             near = [n.removeprefix(prefix) for n in (*self.variables, *self.written) if n.startswith(prefix)]
-            advice = advise(local) or did_you_mean(local, [*near, *sorted(self.symbols)])
+            advice = advise(local, [*near, *sorted(self.symbols)])
             where = f" in `{owner.value}`" if owner.value else ""
             raise MbtError(f"`{local}` is not declared{where}.{advice}", owner.line)
         return name(full, owner.line)
@@ -175,7 +177,7 @@ class Names:
         return node
 
 
-def advise(unknown: str) -> str:
+def advise(unknown: str, known: Collection[str]) -> str:
     """What a name that nobody declared was probably meant as."""
     if unknown.upper() in ("TRUE", "FALSE"):
         return f" Write `{unknown.upper()}`, in capitals."
@@ -183,4 +185,8 @@ def advise(unknown: str) -> str:
         return " It exists only in an instance that is declared with `process`."
     if re.fullmatch(r"\w+-\d*", unknown):
         return f" A name can hold `-`, so put spaces around a minus: `{unknown.replace('-', ' - ').strip()}`."
-    return ""
+    if (joined := re.fullmatch(r"([AE]?[XFG])(.+)", unknown)) and joined[2] in known:
+        return f" Write `{joined[1]} {joined[2]}`, with a space."
+    if called := re.match(r"([ae]?[xfg])\(", unknown):
+        return f" Temporal operators are written in capitals: `{called[1].upper()}`."
+    return did_you_mean(unknown, known)
