@@ -6,6 +6,7 @@ Numbers and dates are counted in *ticks*: whole steps from an origin. A boundary
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -56,7 +57,10 @@ class Scale(NamedTuple):
 
     def tick(self, value: Any) -> int:
         if (position := self.position(value)).denominator != 1:
-            raise MbtError(f"{value} is not a whole number of steps of {self.step} from {self.origin}.")
+            below, above = self.value(math.floor(position)), self.value(math.ceil(position))
+            raise MbtError(
+                f"This input moves in steps of {self.step}, so it has no {value} between {below} and {above}."
+            )
         return int(position)
 
 
@@ -248,7 +252,10 @@ def _read(value: Any) -> Any:
                 continue
     if isinstance(value, date) or (isinstance(value, Integral | float | Decimal) and math.isfinite(value)):
         return value
-    raise MbtError(f"{value!r} is not a number or a date such as `2025-12-31`. For an open end, give `None`.")
+    if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+        raise MbtError(f"The calendar has no day {value}.")
+    advice = " For an open end, give `None`." * isinstance(value, float | Decimal)
+    raise MbtError(f"{value!r} is not a number or a date such as `2025-12-31`.{advice}")
 
 
 def _scale(points: list[Any], step: Any) -> Scale:

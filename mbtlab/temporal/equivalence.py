@@ -1,6 +1,6 @@
 """Whether two formulas mean the same on every model, and an example on which they differ."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from oxidd.util import BooleanOperator
 
 from mbtlab.errors import MbtError
 from mbtlab.models.smv import Node, Property, Smv
-from mbtlab.models.smv.syntax import CTL, TRUE, make, walk
+from mbtlab.models.smv.syntax import CTL, TRUE, conjunction, make, name, walk
 from mbtlab.temporal.checker import Checker, Rows
 from mbtlab.temporal.ctl import Ctl, existential
 from mbtlab.temporal.encoding import Row, SmvEncoding
@@ -32,15 +32,19 @@ class Difference(NamedTuple):
 def difference(words: Smv, first: Node, second: Node, megabytes: int, progress: Progress) -> Difference | None:
     """`words` declares the variables, which may change freely. Both formulas are LTL, or both CTL."""
     encoding = SmvEncoding(words, megabytes, progress)
-    checker, found = Checker(encoding), []
-    for holds, (a, b) in ((True, (first, second)), (False, (second, first))):
-        implied = make("|", make("->", _linear(a), _linear(b)), _NEVER)
-        if run := checker.check(Property("LTL", implied, ""), doubt=False).run:
-            found.append(Difference(holds, run))
-    if found:
-        return min(found, key=lambda d: len(d.run.states) if d.run else 0)
+    checker, orders = Checker(encoding), {True: (first, second), False: (second, first)}
+
+    def on_a_run(shape: Node) -> Difference | None:
+        for holds, (a, b) in orders.items():
+            claim = make("->", make("&", shape, _linear(a)), make("|", _linear(b), _NEVER))
+            if run := checker.check(Property("LTL", claim, ""), doubt=False).run:
+                return Difference(holds, run)
+        return None
+
+    if found := on_a_run(TRUE):
+        return next(filter(None, map(on_a_run, _plain_runs(words))), found)
     if any(part.op in CTL for formula in (first, second) for part in walk(formula)):
-        for holds, (a, b) in ((True, (first, second)), (False, (second, first))):
+        for holds, (a, b) in orders.items():
             if _Satisfiability(encoding).of(only := existential(make("&", a, make("!", b)))):
                 return Difference(holds, None, *_small_structure(words, only))
     return None
@@ -48,6 +52,14 @@ def difference(words: Smv, first: Node, second: Node, megabytes: int, progress: 
 
 _NEVER = make("F", make("!", TRUE))
 """Joined to a formula, it makes the counterexample a whole run, with its loop."""
+
+
+def _plain_runs(words: Smv) -> Iterator[Node]:
+    """That nothing ever changes; or nothing after one step, after two, and so on. Such runs are the easiest to read."""
+    shape = make("G", conjunction(make("=", make("next", name(v)), name(v)) for v in words.variables))
+    for _ in range(4):
+        yield shape
+        shape = make("X", shape)
 
 
 def _linear(node: Node) -> Node:
@@ -119,12 +131,12 @@ def _small_structure(words: Smv, formula: Node) -> tuple[Sequence[Row], Sequence
     for attempt in range(_TRIES):
         size = 2 + attempt * 4 // _TRIES
         columns: Mapping[str, list[bool | int | str]] = {
-            name: [chance.choice(v.values) for _ in range(size)] for name, v in words.variables.items() if name in used
+            v.name: [chance.choice(v.values) for _ in range(size)] for v in words.variables.values() if v.name in used
         }
         tree = {(chance.randrange(n), n) for n in range(1, size)}
         arrows = sorted(tree | {(n, chance.randrange(size)) for n in range(size)})
         sources, targets = zip(*arrows, strict=True)
         encoding = KripkeEncoding(Kripke(size, [0], sources, [0] * len(arrows), targets, columns, {}, (), ()), 8)
         if Ctl(encoding.system, encoding.condition).holds(formula):
-            return [{name: values[n] for name, values in columns.items()} for n in range(size)], arrows
+            return [{key: values[n] for key, values in columns.items()} for n in range(size)], arrows
     return (), ()

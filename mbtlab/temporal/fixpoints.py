@@ -63,12 +63,16 @@ class FixedPoint(Shown):
             return f"`{q}` holds in {state}"
         if op in "GU" and state not in where_p:
             return f"`{p}` does not hold in {state}" + f", nor does `{q}`" * (op == "U")
-        inside, called = (where_p, f"`{p}`") if op == "X" else (self.iterations[number - 1], f"Y{number - 1}")
+        inside, called = (
+            (where_p, f"the states of `{p}`") if op == "X" else (self.iterations[number - 1], f"Y{number - 1}")
+        )
         successors = [target for source, target in self.arrows if source == state]
         deciding = next((target for target in successors if (target in inside) == (quantifier == "E")), None)
         if deciding is None:
-            return f"{'no' if quantifier == 'E' else 'every'} successor of {state} is in {called}"
-        return f"{state} has the successor {deciding}, which is {'not ' * (quantifier == 'A')}in {called}"
+            why = f"{'no' if quantifier == 'E' else 'every'} successor of {state} is in {called}"
+        else:
+            why = f"{state} has the successor {deciding}, which is {'not ' * (quantifier == 'A')}in {called}"
+        return f"`{p}` holds in {state}, and {why}" if op in "GU" and state in self.iterations[number] else why
 
     def rows(self) -> list[dict[str, str]]:
         rows = [{"iteration": "Y0", "states": self.spell(self.iterations[0]), "why": "the start"}]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mbtlab.errors import counted
 from mbtlab.models.base import Model, Shown
-from mbtlab.models.smv.syntax import spell_constant
+from mbtlab.models.smv.syntax import spell, spell_constant
 
 if TYPE_CHECKING:
     import pandas
@@ -194,7 +194,12 @@ def verdict(prop: Property, outcome: Outcome, run: Run | None, notes: list[str])
     if outcome.spare_premise:
         notes = [f"It would hold without the premise `{outcome.spare_premise}` too.", *notes]
     if outcome.lacks_run:
-        notes = ["The run that it asks for does not exist from the last state shown.", *notes]
+        wanted = prop.formula
+        while wanted.op in ("AG", "->"):
+            wanted = wanted.args[-1]
+        notes = [f"`{spell(wanted)}` is false in the last state shown: there is no such run from there.", *notes]
+    if outcome.value == "undefined":
+        notes = ["One of the two conditions holds in no state of a fair, endless run.", *notes]
     return Verdict(
         formula=prop.text,
         logic=prop.logic,

@@ -1,5 +1,8 @@
 """A counterexample or witness: the run on the model's picture, and a table of what changed."""
 
+from itertools import accumulate
+from operator import or_
+
 from markupsafe import Markup
 
 from mbtlab.errors import MbtError
@@ -25,11 +28,14 @@ def html(run: Run, *, drawn: bool = True) -> str:
     names = list(dict.fromkeys(name for changed in changes for name in changed))
     moving = {name for changed in changes[1:] for name in changed} | set(run.inputs)
     still = [name for name in names if name not in moving] if len(names) > MAX_COLUMNS else []
+    columns = sorted((name for name in names if name not in still), key=lambda name: name in run.inputs)
     return render(
         "counterexample.html",
         run=run,
         rows=changes[:MAX_ROWS],
-        columns=sorted((name for name in names if name not in still), key=lambda name: name in run.inputs),
+        held=list(accumulate(changes[:MAX_ROWS], or_)),
+        columns=columns,
+        pale=any(name not in changed for changed in changes for name in columns if name not in run.inputs),
         still=", ".join(f"{name} = {changes[0][name]}" for name in still),
         picture=_diagram(run) if drawn else "",
     )

@@ -7,7 +7,7 @@ from mbtlab.models.base import Model
 from mbtlab.models.smv.syntax import RESERVED
 from mbtlab.temporal.fixpoints import fixed_point
 from mbtlab.views import Mark
-from mbtlab.views.fixed_point import structure
+from mbtlab.views.fixed_point import marked
 from mbtlab.widgets.panel import Panel
 
 
@@ -30,7 +30,7 @@ class FixedPoints(Panel):
         done = self.number == len(point.iterations) - 1
         return {
             "point": point,
-            "picture": structure(point, marks),
+            "picture": marked(point, marks),
             "rows": point.rows()[: self.number + 1],
             "done": done,
             "holds": point.starts <= now,

@@ -31,6 +31,7 @@ def formula(solution, answer, **spec):
         ("LTL", "G (p -> F q)", "!F (p & G !q)"),
         ("LTL", "G (p -> O q)", "(!p U q) | G !p"),
         ("LTL", "G n != 3", "LTLSPEC G n in {1, 2};"),
+        ("LTL", "G !(p & q)", "Ｇ！（ｐ ＆ q）"),
         ("CTL", "AG EF p", "!EF AG !p"),
         ("CTL", "AF p", "p | AX A [TRUE U p]"),
         ("CTL", "EF (p | q)", "EF p | EF q"),
@@ -43,10 +44,17 @@ def test_any_equivalent_formula_passes(logic, solution, answer):
 @pytest.mark.parametrize(
     ("logic", "solution", "answer", "said"),
     [
-        ("LTL", "G (p -> F q)", "TRUE", "allows what the requirement forbids: the run {p}, then {} for ever"),
+        ("LTL", "G (p -> F q)", "TRUE", "allows what the requirement forbids: the run that stays in `{p}` for ever"),
+        ("LTL", "G !p", "!p", "the run that starts with `{}` and then stays in `{p}` for ever"),
+        ("LTL", "F G p", "G F p", "the run that repeats `{"),
         ("LTL", "G (p -> F q)", "G (p -> q)", "forbids what the requirement allows"),
-        ("CTL", "AG EF p", "AG AF p", "forbids what the requirement allows: the branching structure"),
-        ("CTL", "AF (p | q)", "AF p | AF q", "the branching structure"),
+        (
+            "CTL",
+            "AG EF p",
+            "AG AF p",
+            "forbids what the requirement allows: the model that starts in s0, where s0 `{}` leads to s0 or",
+        ),
+        ("CTL", "AF (p | q)", "AF p | AF q", "the model that starts in s0"),
         ("LTL", "G p", "AG p", "Write this one in LTL"),
         ("LTL", "G p", "G (p && q)", "Write `&`"),
         ("LTL", "G p", "G [0, 900] p", "temporal operators"),
@@ -96,6 +104,7 @@ def test_a_difference_is_real_and_so_is_its_absence(logic, seed):
         (["C", "A, B, C"], 1.33, "A does not belong in Y2: no successor of A is in Y1."),
         (["{}"], 0, "C is missing from Y1: `C` holds in C."),
         (["C", "B, C", "A, B, C", "A, B, C, D"], 2.67, "D does not belong in Y4"),
+        (["Y1 = {C}", "B"], 1.33, "You wrote the states that change."),
         (["Z"], 0, "There is no state `Z`"),
     ],
 )

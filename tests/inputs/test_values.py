@@ -56,7 +56,7 @@ def test_values_come_from_guards_and_conditions(cases):
     [
         ((5, 1), {}, "backwards"),
         ((1, 5), {"cuts": [9]}, "not inside"),
-        ((0, 10), {"step": 3}, "whole number of steps"),
+        ((0, 10), {"step": 3}, "steps of 3, so it has no 10 between 9 and 12"),
         ((1, date(2020, 1, 1)), {}, "all numbers or all dates"),
         ((1, float("inf")), {}, "open end"),
     ],

@@ -121,6 +121,15 @@ def test_smv_ignores_runs_that_end_and_we_say_so():
     assert "no fair" in mbt.verify(unfair, "G b")[0].notes[0]
 
 
+def test_the_longest_delay_is_undefined_without_a_fair_run():
+    verdict = mbt.verify(mbt.read(COUNTER), "MAX [x = 0, x = 2]")[0]
+    assert verdict.value == "undefined" and "no state of a fair, endless run" in verdict.notes[0]
+
+
+def test_a_missing_run_is_named(charger):
+    assert mbt.verify(charger, "AG (!Idle -> EF Idle)")[0].notes[0].startswith("`EF Idle` is false in the last state")
+
+
 def test_a_search_that_is_cut_short_claims_only_what_it_saw():
     endless = mbt.machine("var n: int = 0\nA --> A : tick / n += 1")
     formulas = "AG n < 5", "G n < 5", "EF n = 7", "AG n >= 0", "EF n = 900", "F n = 900", "AG EF n = 0"

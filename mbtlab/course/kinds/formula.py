@@ -4,6 +4,7 @@
 SMV type. The solution may add `feedback`: for wrong formulas that are common, what to say of any equivalent one.
 """
 
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -13,12 +14,12 @@ from mbtlab.course.verdict import Remark
 from mbtlab.errors import MbtError
 from mbtlab.formats import read
 from mbtlab.models.base import Shown
-from mbtlab.models.machine import Machine, State, Transition
 from mbtlab.models.smv import Node, Smv
 from mbtlab.models.smv.syntax import TEMPORAL, is_temporal, spell_constant, walk
 from mbtlab.temporal.equivalence import Difference
 from mbtlab.temporal.running import run
 from mbtlab.temporal.verifying import smv_formulas, smv_run
+from mbtlab.views.fixed_point import structure
 
 NEEDS_SOLUTION = True
 MAX_OPERATORS = 16
@@ -37,13 +38,10 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     )
     example, shown = _example(words, found, {p.value for f in (given, right) for p in walk(f) if p.op == "name"})
     if found.first_holds:
-        yield Remark(
-            f"Your formula allows what the requirement forbids: {example}.", 1, slip or "allows too much", shown
-        )
+        text, mistake = "too weak. It allows what the requirement forbids", "allows too much"
     else:
-        yield Remark(
-            f"Your formula forbids what the requirement allows: {example}.", 1, slip or "forbids too much", shown
-        )
+        text, mistake = "too strong. It forbids what the requirement allows", "forbids too much"
+    yield Remark(f"Your formula is {text}: {example}.", 1, slip or mistake, shown)
     if slip:
         yield Remark(part.spec["feedback"][slip])
 
@@ -53,7 +51,7 @@ def _prepared(part: Part) -> tuple[Smv, Node, dict[str, Node]]:
         types = part.spec.get("types") or {}
         declared = " ".join(f"{name} : {types.get(name, 'boolean')};" for name in part.needs("names"))
         try:
-            words = read(f"MODULE main VAR {declared}", ".smv")
+            words = read(unicodedata.normalize("NFKC", f"MODULE main VAR {declared}"), ".smv")
             assert isinstance(words, Smv)
             known = {text: _formula(part, words, text) for text in part.spec.get("feedback") or ()}
             part.cache["formula"] = words, _formula(part, words, part.solution), known
@@ -65,7 +63,8 @@ def _prepared(part: Part) -> tuple[Smv, Node, dict[str, Node]]:
 
 def _formula(part: Part, words: Smv, text: Any) -> Node:
     logic = part.spec.get("logic", "LTL")
-    prop = smv_formulas(words).property(spell_constant(text) if isinstance(text, bool) else text)
+    text = spell_constant(text) if isinstance(text, bool) else text  # YAML reads TRUE as a truth value
+    prop = smv_formulas(words).property(unicodedata.normalize("NFKC", text) if isinstance(text, str) else text)
     if prop.logic != logic and (is_temporal(prop.formula) or prop.logic in ("INVAR", "COMPUTE")):
         raise MbtError(f"Write this one in {logic}: use {_SHAPES[logic]}.")
     if sum(1 + (node.value or (0, 0))[1] for node in walk(prop.formula) if node.op in TEMPORAL) > MAX_OPERATORS:
@@ -76,22 +75,21 @@ def _formula(part: Part, words: Smv, text: Any) -> Node:
 def _example(words: Smv, found: Difference, used: set[str]) -> tuple[str, Shown | None]:
     if found.run:
         rows = found.run._replace(states=tuple({n: v for n, v in row.items() if n in used} for row in found.run.states))
-        told = [_told(row) for row in rows.states]
-        stem, loop = told[: rows.loop_start], told[rows.loop_start :]
-        return (
-            f"the run {''.join(f'{state}, ' for state in stem)}{'then ' * bool(stem)}{', '.join(loop)} for ever",
-            smv_run(words, rows),
-        )
+        told = [f"`{{{_told(row)}}}`" for row in rows.states]
+        stem, loop = " → ".join(told[: rows.loop_start]), " → ".join(told[rows.loop_start :])
+        ending = f"{'repeats' if '→' in loop else 'stays in'} {loop} for ever"
+        return f"the run that {f'starts with {stem} and then ' * bool(stem)}{ending}", smv_run(words, rows)
     if not found.states:
-        return "the two agree on every single run, and differ where runs branch. Look again at each A and E", None
-    names = [f"s{n} {_told(row)}" for n, row in enumerate(found.states)]
-    arrows = (Transition(f"T{n}", names[a], (names[b],), f"go{n}") for n, (a, b) in enumerate(found.arrows, 1))
-    told = [*names, *(f"s{a} → s{b}" for a, b in found.arrows)]
-    return f"the branching structure {', '.join(told)}, from s0", Machine(
-        states=tuple(map(State, names)), transitions=tuple(arrows)
+        return "some models whose runs branch (look again at each A and E)", None
+    labels = {f"s{n}": _told(row) for n, row in enumerate(found.states)}
+    arrows = [(f"s{source}", f"s{target}") for source, target in found.arrows]
+    ways = (
+        f"{state} `{{{label}}}` leads to {' or '.join(target for source, target in arrows if source == state)}"
+        for state, label in labels.items()
     )
+    return f"the model that starts in s0, where {', and '.join(ways)}", structure(labels, ["s0"], arrows, {})
 
 
 def _told(row: Mapping[str, Any]) -> str:
     """What is true in a state."""
-    return "{" + ", ".join(n if v is True else f"{n} = {v}" for n, v in row.items() if v is not False) + "}"
+    return ", ".join(n if v is True else f"{n} = {v}" for n, v in row.items() if v is not False)

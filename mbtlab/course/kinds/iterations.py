@@ -13,14 +13,14 @@ from mbtlab.course.verdict import Remark
 from mbtlab.errors import MbtError
 from mbtlab.formats import machine
 from mbtlab.temporal.fixpoints import FixedPoint, fixed_point
-from mbtlab.views.fixed_point import structure
+from mbtlab.views.fixed_point import marked
 
 NEEDS_SOLUTION = True
 
 
 def form(part: Part, answer: Any) -> dict[str, Any]:
     typed = [", ".join(map(str, row)) or "{}" if isinstance(row, list) else str(row or "") for row in _rows(answer)]
-    return {"point": _point(part), "picture": structure(_point(part), {}), "typed": typed}
+    return {"point": _point(part), "picture": marked(_point(part), {}), "typed": typed}
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
@@ -38,6 +38,8 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         if wrong := sorted(given[number - 1] ^ point.iterations[known]):
             problem = "does not belong in" if wrong[0] in given[number - 1] else "is missing from"
             yield Remark(f"{wrong[0]} {problem} Y{number}: {point.reason(known, wrong[0])}.", lost, f"Y{number}")
+            if given[number - 1] and given[number - 1] == point.iterations[known] ^ point.iterations[known - 1]:
+                yield Remark("You wrote the states that change. Write the whole new set.")
             return
 
 
@@ -60,7 +62,11 @@ def _rows(answer: Any) -> list[Any]:
 
 
 def _states(point: FixedPoint, row: Any) -> frozenset[str]:
-    words = re.findall(r"[^\s,，、;{}\[\]∅]+", row) if isinstance(row, str) else row or ()
+    words = (
+        re.findall(r"[^\s,，、;{}｛｝\[\]∅]+", re.sub(r"^\s*[Yy]\d+\s*[=:]", "", row))
+        if isinstance(row, str)
+        else row or ()
+    )
     if not isinstance(words, list | tuple):
         words = [words]
     meaning = Glossary(point.states)

@@ -29,7 +29,8 @@ def stored(value: Any) -> Any:
 def form(part: Part, answer: Any) -> dict[str, Any]:
     """The count so far, which is no secret."""
     try:
-        so_far = _measured(part, answer or "").summary
+        measured = _measured(part, answer or "")
+        so_far = " ".join([measured.summary, *measured.problems[:1]])
     except MbtError as error:
         so_far = str(error)
     return {"names": parameters(read(part.needs("parameters"), ".pict")).names, "so_far": so_far}
@@ -50,9 +51,15 @@ def _measured(part: Part, answer: Any) -> TupleCoverage:
     if not isinstance(text := stored(answer), str) or len(text) > _MAX_CHARACTERS:
         raise MbtError("Write one row a line, with commas between the values.")
     model = parameters(read(part.needs("parameters"), ".pict"))
-    lines = (line.strip().rstrip(",") for line in tidy(text).split("\n"))
-    rows = [[cell.strip() for cell in re.split(r"[,\t，、]", line)] for line in lines if line]
+    rows = [_cells(line, len(model.names)) for line in tidy(text).split("\n") if line.strip(" \t|:-")]
     header = bool(rows) and list(map(model.find, rows[0])) == list(range(len(model.names)))
     if blank := [number for number, row in enumerate(rows[header:], 1) if not all(row)]:
         raise MbtError(f"Row {blank[0]} has a blank. A test needs a value for every parameter.")
     return measure(model, rows[header:], part.spec.get("strength", 2))
+
+
+def _cells(line: str, count: int) -> list[str]:
+    """Commas are asked for, but a table from a spreadsheet or from Markdown reads too, and so do plain spaces."""
+    line = re.sub(r"^\s*\d+[.)]\s+", "", line).strip().strip("|").rstrip(",")
+    cells = [cell.strip() for cell in re.split(r"[,\t|，、]", line)]
+    return line.split() if len(cells) == 1 < count else cells
