@@ -80,7 +80,6 @@ JOBS = [  # what, its input, the usual size, in Python, and as a command
 ]
 SUFFIXES = {machine: ".fsm", table: ".csv", process: ".process", smv: ".smv", net: ".fnet", parameters: ".pict"}
 STEEPER = {
-    "draw a machine": "ranking a tangle is not linear",
     "pairwise rows": "ten times the parameters have a hundred times the pairs",
 }
 """The jobs that themselves grow faster than their input."""

@@ -16,10 +16,14 @@ from mbtlab.views import picture as pictures
 from mbtlab.views.picture import FAINT, FILL, FONT, INK, PAPER, TONES, Mark, Marks, Picture, dot_text
 
 TANGLED = 60
-"""With more arrows than this, the layout trades looks for speed."""
+"""With more arrows than this, states stand by their distance from the start, and the layout trades looks for speed."""
+STRAIGHT = 400
+"""With more arrows than this, they are not bent around the states."""
 CROWDED = 24
 """With more transitions than this, those between two states share an arrow, and many loops are listed in the state."""
-_QUICK = {"nslimit": "1", "nslimit1": "1", "mclimit": "0.1", "splines": "line"}
+_BROAD = 6
+"""With more states than this at each distance from the start, a tangle runs across the page, and so grows downwards."""
+_QUICK = {"nslimit": "1", "nslimit1": "1", "mclimit": "0.1"}
 _DOT = {"shape": "circle", "style": "filled", "fillcolor": INK, "label": "", "width": "0.16", "fixedsize": "true"}
 _BAR = {**_DOT, "shape": "box", "width": "0.9", "height": "0.06"}
 _HISTORY = {**_DOT, "fillcolor": PAPER, "width": "0.34", "fontsize": "11"}
@@ -88,10 +92,14 @@ class _Diagram:
             if crowded and more and first.target == first.source
             for t in (first, *more)
         }
-        self._quick = len(arrows) > TANGLED
-        self._depth = _depths(machine)
+        tangled = len(arrows) > TANGLED
+        distance = _distances(machine)
+        self._depth = {name: depth for depth, name in enumerate(distance)}
+        broad = tangled and len(distance) > _BROAD * max(distance.values())
         loops = any(t.targets == (t.source,) and len(label(t)) > 1 for t in machine.transitions)
-        self._across = machine.is_flat and len(machine.states) <= 4 and not loops
+        self._across = machine.is_flat and (broad or (len(machine.states) <= 4 and not loops))
+        self._by_depth = tangled or not machine.is_flat
+        """Whether Graphviz is told the order of the states. Left to itself, it stretches a tangle into a long chain."""
         self._graph = graph = graphviz.Digraph()
         graph.attr(
             rankdir="LR" if self._across else "TB",
@@ -101,7 +109,8 @@ class _Diagram:
             pad="0.15",
             fontname=FONT,
         )
-        graph.attr(nodesep="0.35", ranksep="0.32", **_QUICK if self._quick else {})
+        graph.attr(nodesep="0.15" if tangled else "0.35", ranksep="0.32", **_QUICK if tangled else {})
+        graph.attr(splines="line" if len(arrows) > STRAIGHT else "spline")
         graph.attr("node", fontname=FONT, fontsize="13", color=INK, fontcolor=INK)
         graph.attr("edge", fontname=FONT, fontsize="11", color=INK, fontcolor=INK, arrowhead="vee", arrowsize="0.8")
         self._fill(graph, machine.root)
@@ -192,14 +201,12 @@ class _Diagram:
                 self._graph.node(edge, id=edge, shape="plain", label=text)
                 self._graph.edge(edge, self._top(t.source), dir="none", **style, **self._clip("lhead", t.source))
                 self._graph.edge(edge, self._top(target), **style, **self._clip("lhead", target))
-            elif self._depth[target] < self._depth[t.source] and not self._machine.is_flat:
+            elif (rises := self._depth[target] < self._depth[t.source]) and self._by_depth:
                 self._join(target, t.source, dir="back", arrowtail="vee", label=text, **style)
             else:
                 looped = any(other.targets == (t.source,) for other in self._machine.leaving[t.source])
-                rises = looped and self._depth[target] < self._depth[t.source] and not self._across and not self._quick
-                self._join(
-                    t.source, target, label=text, **style, **{"tailport": "n"} if rises else {}
-                )  # clear of the loop
+                clear_of_loop = {"tailport": "n"} if looped and rises and not self._across else {}
+                self._join(t.source, target, label=text, **style, **clear_of_loop)
 
     def _merged(self, bundle: list[Transition]) -> list[Transition]:
         """Where there are many, transitions that differ only in their events share a label."""
@@ -240,18 +247,18 @@ class _Diagram:
         return {end: f"cluster_{self._ids[state]}", "minlen": "2"} if state in self._held else {}
 
 
-def _depths(machine: Machine) -> dict[str, int]:
-    """The order in which arrows from the start come to each state, which is their order down the page."""
-    order = dict.fromkeys(machine.root.initial or [machine.states[0].name])
-    todo = list(order)
+def _distances(machine: Machine) -> dict[str, int]:
+    """How many arrows lie between the start and each state, nearest first. That is their order down the page."""
+    found = dict.fromkeys(machine.root.initial or [machine.states[0].name], 0)
+    todo = list(found)
     for name in todo:
         state = machine.state[name]
         onward = [*state.initial, *(target for t in machine.leaving[name] for target in t.targets)]
         for following in (state.parent, *machine.tree.inside(name)[:1], *onward):
-            if following in machine.state and following not in order:
-                order[following] = None
+            if following in machine.state and following not in found:
+                found[following] = found[name] + 1
                 todo.append(following)
-    return {name: depth for depth, name in enumerate(order | dict.fromkeys(machine.state))}
+    return found | {name: 0 for name in machine.state if name not in found}
 
 
 def _label_lines(t: Transition, mark: Mark | None) -> list[str]:

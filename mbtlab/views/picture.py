@@ -89,10 +89,12 @@ def html(picture: Picture) -> str:
 
 
 def image(svg: str, description: str) -> str:
-    """An SVG as an image, since an untrusted notebook strips inline SVG."""
+    """An SVG as an image, since an untrusted notebook strips inline SVG. Below half its size, it scrolls."""
     from mbtlab.views.markup import render
 
-    return render("image.html", data=base64.b64encode(svg.encode()).decode(), description=description)
+    width = re.search(r'width="(\d+)', svg)
+    least = int(width[1]) // 2 if width else 0
+    return render("image.html", data=base64.b64encode(svg.encode()).decode(), description=description, least=least)
 
 
 def dot_text(text: str) -> str:

@@ -53,3 +53,18 @@ def test_a_child_that_hangs_or_dies_is_replaced():
         child.call("os:_exit", 1)
     assert child.call("math:gcd", 12, 18) == 6
     child.stop()
+
+
+def size(machine):
+    return tuple(map(int, re.search(r'width="(\d+)pt" height="(\d+)pt"', mbt.draw(machine).svg()).groups()))
+
+
+def test_a_tangle_is_not_stretched_into_a_chain():
+    random = Random(1)
+    jumps = (f"S{n}x --> S{(n + 1) % 100}x : a\nS{n}x --> S{random.randrange(100)}x : b" for n in range(100))
+    assert max(size(mbt.machine("\n".join(jumps)))) < 2500
+
+
+def test_a_long_chain_runs_down_the_page():
+    width, height = size(mbt.machine("\n".join(f"S{n}x --> S{n + 1}x : next" for n in range(80))))
+    assert width < 200 < height
