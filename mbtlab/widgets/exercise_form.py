@@ -16,7 +16,7 @@ from mbtlab.course.verdict import Result
 from mbtlab.errors import MbtError
 from mbtlab.formats import read
 from mbtlab.views import draw
-from mbtlab.widgets.panel import Panel
+from mbtlab.widgets.panel import Panel, settle
 from mbtlab.widgets.part_form import PartForm
 
 
@@ -96,6 +96,7 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
             handle.update(self._copy(), raw=True)
 
     def _ipython_display_(self) -> None:
+        settle()
         display(self._repr_mimebundle_(), raw=True)
         if self.file.path:
             self._copies.append(display(self._copy(), raw=True, display_id=True))

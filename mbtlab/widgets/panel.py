@@ -5,6 +5,7 @@ with the form's named fields too, and on an input with `value`, at every change.
 kept until the template gives that field another value, or gives an element around it another `data-key`.
 """
 
+import gc
 import json
 import re
 import traceback
@@ -79,10 +80,16 @@ class Panel(anywidget.AnyWidget):
         return f"<{type(self).__name__} widget: run this cell in JupyterLab to use it>"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
+        settle()
         bundle = super()._repr_mimebundle_(**options)
         if bundle:
             bundle[0]["text/plain"] = repr(self)
         return bundle
+
+
+def settle() -> None:
+    """Collect garbage as a widget is shown. After many imports, that would otherwise stall one of its first clicks."""
+    gc.collect()
 
 
 def do(action: str, /, **arguments: object) -> Markup:

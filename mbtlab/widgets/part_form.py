@@ -39,18 +39,20 @@ class PartForm(ipywidgets.VBox):  # type: ignore[misc]
         return self.form.file.answers.parts.get(self.part.name)
 
     def rebuild(self) -> None:
-        """A part with a `gate` stays shut until it is asked for, as it would give an earlier one away."""
+        """A part with a `gate` stays shut until it is asked for, as it would give an earlier one away.
+
+        Its widget is made now all the same, so that opening it only has to show it.
+        """
         self.opened = self.opened or "gate" not in self.part.spec or not is_blank(self.answer)
-        self.question, self.marking = _Question(self, has_fields=not find_spec(self._module)), _Marking(self)
-        self.widget: Any = None
+        own = find_spec(self._module) and import_module(self._module)
+        self.widget: Any = own.widget(self.part, self.answer, self.save) if own else None
+        self.question, self.marking = _Question(self), _Marking(self)
         self.children = [self.question]
         if self.opened:
             self.unfold()
 
     def unfold(self) -> None:
         self.opened = True
-        if not self.question.has_fields:
-            self.widget = import_module(self._module).widget(self.part, self.answer, self.save)
         self.children = [self.question, *filter(None, [self.widget]), self.marking]
 
     def save(self, value: Any) -> None:
@@ -68,8 +70,8 @@ class PartForm(ipywidgets.VBox):  # type: ignore[misc]
 class _Question(Panel):
     template = "part_question.html"
 
-    def __init__(self, owner: PartForm, *, has_fields: bool) -> None:
-        self.owner, self.has_fields, self.removals = owner, has_fields, 0
+    def __init__(self, owner: PartForm) -> None:
+        self.owner, self.removals = owner, 0
         super().__init__()
 
     def context(self) -> dict[str, Any]:
