@@ -59,8 +59,10 @@ class Source:
             return tidy(self.content)
         from charset_normalizer import from_bytes
 
-        readings = from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-        text = str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default="\0"))
+        telling = re.sub(rb"(?m)^[\x01-\x09\x0b-\x7f]*\n", b"", self.content)  # English lines would outvote the rest
+        readings = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+        best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
+        text = self.content.decode(best.encoding, "replace") if best else "\0"
         if "\0" in text:
             raise MbtError("This is not a text file in an encoding that we read. Save it as UTF-8.", file=self.file)
         is_page = Path(self.file or "").suffix.lower() in (".md", ".markdown", ".mdx")

@@ -31,6 +31,13 @@ def test_a_few_lines_are_enough_to_tell_the_encoding(page):
             assert Source(text.encode(encoding)).text == text, encoding
 
 
+@pytest.mark.parametrize(("page", "word"), [(page, word) for page in ("cp949", "cp932") for word in WORDS[page]])
+def test_one_word_among_english_lines_is_read_right(page, word):
+    text = "Idle --> Running : start\r\n" * 30 + f"Running --> Idle : stop / {word}\r\n" + "final: Idle"
+    for encoding in (page, "utf-8", "utf-16"):
+        assert Source(text.encode(encoding)).text == text.replace("\r", ""), encoding
+
+
 def test_utf_16_without_its_mark_is_refused():
     with pytest.raises(mbt.MbtError, match="Save it as UTF-8"):
         Source("A --> B : e".encode("utf-16-le")).text  # noqa: B018
