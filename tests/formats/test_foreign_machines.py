@@ -308,3 +308,16 @@ def test_no_finding_is_certain_where_an_scxml_engine_may_raise_an_error(entry, h
         ".scxml",
     )
     assert any(f.certain and f.rule == "unreachable-state" for f in mbt.lint(machine).findings) == certain
+
+
+@pytest.mark.parametrize(
+    ("language", "guard", "certain"),
+    [("ecmascript", "n = 1", False), ("ecmascript", "n == 1", True), ("xpath", "n = 1", True)],
+)
+def test_an_assignment_in_an_scxml_guard_is_not_a_comparison(language, guard, certain):
+    machine = mbt.read(
+        f"""<scxml datamodel="{language}"><datamodel><data id="n" expr="0"/></datamodel>
+        <state id="A"><transition event="go" cond="{guard}" target="B"/></state><final id="B"/></scxml>""",
+        ".scxml",
+    )
+    assert any(f.certain and f.rule == "unreachable-state" for f in mbt.lint(machine).findings) == certain

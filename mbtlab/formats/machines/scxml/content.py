@@ -7,16 +7,19 @@ from mbtlab.errors import MbtError, Span
 from mbtlab.formats import xml
 from mbtlab.formats.builder import MachineBuilder
 from mbtlab.formats.labels import assigned_name
-from mbtlab.formats.vocabulary import Code
+from mbtlab.formats.vocabulary import Code, brief
 from mbtlab.formats.xml import Element, attribute, tag
 from mbtlab.logic.domain import Domain, quote
 from mbtlab.logic.parse import parse_value
-from mbtlab.logic.scan import split
+from mbtlab.logic.scan import masked, split
 from mbtlab.logic.show import show_name
 from mbtlab.models.machine import Action, Output, Raise
 
 OURS = "{urn:mbtlab}"
 _WORDS = re.compile(r"""In\('\w+'\)|"(?:\\.|[^"\\])*+"|'[^']*'|[\w.]+""")
+_ASSIGNS = re.compile(r"(?<![=!<>~])=(?![=>])")
+_SYSTEM = re.compile(r"\b_(event(?!\.data\b)|name|sessionid|x)\b")
+"""The name and origin of an event are not the tester's to choose, as its data is."""
 _OPERATORS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
 
@@ -30,6 +33,8 @@ class Content:
         }
         self._states = {f"In('{e.get('id')}')": f"In({quote(n)})" for e in root.iter() if (n := e.get(OURS + "name"))}
         self._spellings = self._true_names | (_OPERATORS if root.get("datamodel") in ("jexl", None) else {})
+        self._scripted = root.get("datamodel") not in (None, "null", "xpath")
+        """Then `=` does not compare."""
         self._fractional = {
             a.get("location") for a in root.iter("{*}assign") if re.search(r"/|\d\.\d", a.get("expr", ""))
         }
@@ -42,11 +47,12 @@ class Content:
         )
 
     def condition(self, element: Element) -> Span:
-        """The name and origin of an event are not the tester's to choose, as its data is."""
         text = self._expression(element, "cond")
-        return (
-            Code.called("", text, text.line) if re.search(r"\b_(event(?!\.data\b)|name|sessionid|x)\b", text) else text
-        )
+        if self._scripted and _ASSIGNS.search(masked(text, brackets=False)):
+            self._builder.unread(f"the assignment inside the guard `{brief(text)}`", text.line, steers=True)
+        elif not _SYSTEM.search(text):
+            return text
+        return Code.called("", text, text.line)
 
     def declare(self) -> Iterator[str | Action]:
         """Declare the data. Gives the actions that set those whose value is not a plain number or truth."""
