@@ -23,17 +23,17 @@ from mbtlab.models.base import Model, Unread, require_model
 
 SUFFIXES = {
     ".bpmn": ["process.bpmn"],
-    ".csv": ["machines.sheet", "table.comma"],
+    ".csv": ["machines.sheet", "table"],
     ".dmn": ["dmn"],
     ".fnet": ["net"],
     ".layers": ["layers"],
-    ".md": ["machines.page", "table.markdown"],
+    ".md": ["machines.page", "table.book"],
     ".pict": ["pict"],
     ".pnml": ["net.pnml"],
     ".process": ["process"],
     ".table": ["table.handout"],
-    ".tsv": ["machines.sheet", "table.tab"],
-    ".xlsx": ["machines.sheet", "table.excel"],
+    ".tsv": ["machines.sheet", "table"],
+    ".xlsx": ["machines.sheet", "table.book"],
     ".fsm": ["fsm"],
     ".scxml": ["machines.scxml"],
     ".xml": ["machines.scxml"],
@@ -41,7 +41,7 @@ SUFFIXES = {
     **{suffix: ["machines.dot"] for suffix in (".dot", ".gv")},
     **{suffix: ["machines.mermaid"] for suffix in (".mmd", ".mermaid")},
     **{suffix: ["machines.plantuml"] for suffix in (".puml", ".plantuml", ".pu", ".iuml", ".wsd")},
-    **{suffix: ["machines.page", "table.markdown"] for suffix in (".markdown", ".mdx")},
+    **{suffix: ["machines.page", "table.book"] for suffix in (".markdown", ".mdx")},
     ".smv": ["smv"],
 }
 TYPED = [

@@ -1,6 +1,5 @@
 """`.layers`: which models make up the layers, and which task sends which event."""
 
-import re
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -18,8 +17,7 @@ KIND = "layered"
 
 
 def claims(source: Source) -> bool:
-    first = re.search(r"(?m)^\s*([^#\s].*)", source.text)
-    return bool(first and re.fullmatch(r"(?i)layers(\s+(?!.*(->|→|-\[)).*)?", first[1].strip()))
+    return source.opens_with("layers")
 
 
 def read(source: Source) -> Layered:

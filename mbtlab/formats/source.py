@@ -69,6 +69,11 @@ class Source:
         fenced = None if is_page else re.fullmatch(r"(?s)(\s*)```\w*[ \r]*(\n.*\n)```\s*", text.lstrip("\ufeff"))
         return tidy(fenced[1] + fenced[2] if fenced else text)  # as copied from a page or a chat
 
+    def opens_with(self, keyword: str) -> bool:
+        """Whether the first line starts with a word of this pattern, and is no transition out of a state so named."""
+        first = re.search(r"(?m)^\s*([^#\s].*)", self.text)
+        return bool(first and re.fullmatch(rf"(?i)(?:{keyword})(\s+(?!.*(->|→|-\[|\|)).*)?", first[1].strip()))
+
     def lines(self) -> Iterator[Span]:
         """For notations that people type, so without a word processor's corrections."""
         if self.text.count("\n") > MAX_LINES:

@@ -1,7 +1,5 @@
 """The text form of function nets, contracts and place/transition nets. PNML has a module beside it."""
 
-import re
-
 from mbtlab.formats.net.reader import Reader
 from mbtlab.formats.net.writer import net_text
 from mbtlab.formats.source import Source
@@ -12,8 +10,7 @@ KIND = "net"
 
 def claims(source: Source) -> bool:
     """The first line names a sort of net, and is not a transition out of a state of that name."""
-    first = re.search(r"(?m)^\s*([^#\s].*)", source.text)
-    return bool(first and re.fullmatch(r"(?i)(net|contracts|petri)(\s+(?!.*(->|→|-\[|\|)).*)?", first[1].strip()))
+    return source.opens_with("net|contracts|petri")
 
 
 def read(source: Source) -> Net:

@@ -1,14 +1,14 @@
 """Decision tables in CSV and TSV, and as text in a notebook cell. The other layouts have modules beside this."""
 
+from mbtlab.errors import MbtError
 from mbtlab.formats.grid import grids
-from mbtlab.formats.sheets import csv_text
+from mbtlab.formats.sheets import csv_bytes, csv_text
 from mbtlab.formats.source import Source
-from mbtlab.formats.table import markdown
 from mbtlab.formats.table.draft import Draft
 from mbtlab.formats.table.handout import handout_grid, is_handout
 from mbtlab.formats.table.layout import drafts_in, has_labels
 from mbtlab.formats.table.network import build_all
-from mbtlab.formats.table.writer import drafts_of, rows_of
+from mbtlab.formats.table.writer import drafts_of, page_of, rows_of
 from mbtlab.models.table import Table
 
 KIND = "table"
@@ -26,10 +26,17 @@ def write(table: Table) -> str:
     return table.source or draft_text(drafts_of(table))
 
 
+def write_as(table: Table, suffix: str) -> str | bytes:
+    if table.others:
+        raise MbtError(f"This format holds one table, and there are {len(table.decisions)}. Write .xlsx or .md.")
+    rows = rows_of(drafts_of(table)[0])
+    return csv_text(rows, "\t") if suffix.endswith(".tsv") else csv_bytes(rows)
+
+
 def read_drafts(source: Source) -> list[Draft]:
     return drafts_in([handout_grid(source)] if is_handout(source) else grids(source))
 
 
 def draft_text(drafts: list[Draft]) -> str:
     """One table as CSV, and several as Markdown."""
-    return markdown.page(drafts) if drafts[1:] else csv_text(rows_of(drafts[0]))
+    return page_of(drafts) if drafts[1:] else csv_text(rows_of(drafts[0]))

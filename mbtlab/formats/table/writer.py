@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from mbtlab.errors import MbtError
+from mbtlab.formats.sheets import markdown_escaped, markdown_text
 from mbtlab.formats.table.actions import CROSSES, RINGS
 from mbtlab.formats.table.draft import Column, Draft
 from mbtlab.formats.table.feel import DASHES, GROUPED, NUMBER
@@ -45,10 +46,13 @@ def rows_of(draft: Draft) -> list[list[str]]:
     return rows + [["allow", f"{w.rule} {', '.join(w.elements)} : {w.reason}"] for w in draft.waivers if w.line]
 
 
-def only_rows(table: Table) -> list[list[str]]:
-    if table.others:
-        raise MbtError(f"This format holds one table, and there are {len(table.decisions)}. Write .xlsx or .md.")
-    return rows_of(drafts_of(table)[0])
+def page_of(drafts: list[Draft]) -> str:
+    """Markdown, with each table under its name."""
+    blocks = []
+    for draft in drafts:
+        blocks += [f"## {markdown_escaped(draft.name)}"] * bool(draft.name)
+        blocks.append(markdown_text(rows_of(draft)[bool(draft.name) :]))
+    return "\n\n".join(blocks) + "\n"
 
 
 def _names(table: Table) -> set[tuple[str, bool]]:
