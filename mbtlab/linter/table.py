@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import TypeGuard
 
 from mbtlab.budget import Budget
 from mbtlab.errors import counted
 from mbtlab.linter.findings import Finding, Remedy, Report, Rule
 from mbtlab.logic.domain import Value, spell_values
-from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, variables
+from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, is_constant, variables
 from mbtlab.logic.solver import solve
 from mbtlab.models.table import Table
 from mbtlab.models.table.deciding import say
-from mbtlab.models.table.parts import UNDECIDED, same_outputs
+from mbtlab.models.table.parts import UNDECIDED, domain_of, outputs_key
 from mbtlab.models.table.space import Box, Exhausted, meet
 
 CONFLICT = Rule("rule-conflict", 3, "error")
@@ -54,7 +53,7 @@ class _Review:
             if not space.possible(box):
                 claim = f"{rule.name} can never match: no input meets all its conditions."
                 yield self._finding(DEAD, [n], claim, "Correct its conditions, or delete it.", None, delete)
-            elif table.policy in ("FIRST", "PRIORITY") and self._is_covered(box, earlier := (1 << n) - 1):
+            elif table.first_wins and self._is_covered(box, earlier := (1 << n) - 1):
                 hiding = [m for m, _ in space.meeting(box, earlier)]
                 hiding = [m for m in hiding if meet(box, space.boxes[m]) == box][:1] or hiding
                 names = ", ".join(table.ranked[m].name for m in hiding[:8]) + ", …" * bool(hiding[8:])
@@ -87,34 +86,36 @@ class _Review:
         for m, n, shared in islice(pairs, MAX_PAIRS):
             first, second = table.ranked[m], table.ranked[n]
             witness = self._disagreement(m, n, shared)
-            claim = f"{first.name} and {second.name} both match{self._when(witness or space.witness(shared))}"
-            fix, remedies = self._separate(m, n)
+            claim = f"{first.name} and {second.name} both match{self._when(witness or space.witness(shared))}."
             if witness is not None:
-                does = ("; ".join(say(table, rule.outputs)) or "nothing" for rule in (first, second))
-                finding = self._finding(
-                    CONFLICT, [m, n], f"{claim}, and disagree: {' against '.join(does)}.", fix, shared, *remedies
-                )
-                yield replace(finding, witness=self._shown(witness))
+                one, other = (" and ".join(say(table, own)) or "nothing" for own in self._differing(m, n))
+                rule, claim = CONFLICT, f"{claim} {first.name} gives {one}, but {second.name} gives {other}."
             elif table.policy == "UNIQUE":
-                rule = OVERLAP._replace(severity="error")
-                yield self._finding(
-                    rule, [m, n], f"{claim}. They agree, but UNIQUE allows one.", fix, shared, *remedies
-                )
+                rule, claim = OVERLAP._replace(severity="error"), f"{claim} They agree, but UNIQUE allows only one."
             else:
-                yield self._finding(
-                    OVERLAP, [m, n], f"{claim}. They agree, so one is redundant there.", fix, shared, *remedies
-                )
+                rule, claim = OVERLAP, f"{claim} They agree, so one of them is not needed there."
+            fix, remedies = self._separate(m, n)
+            finding = self._finding(rule, [m, n], claim, fix, shared, *remedies)
+            yield replace(finding, witness=self._shown(witness)) if witness else finding
         self.limits += [f"only the first {MAX_PAIRS:,} overlaps are listed"] * any(pairs)
+
+    def _differing(self, m: int, n: int) -> tuple[list[Expr | None], list[Expr | None]]:
+        """The outputs of two rules, with blanks where they are the same."""
+        first, second = (self._table.ranked[index].outputs for index in (m, n))
+        same = [a == b for a, b in zip(outputs_key(first), outputs_key(second), strict=True)]
+        one, other = ([None if same[k] else output for k, output in enumerate(own)] for own in (first, second))
+        return one, other
 
     def _disagreement(self, m: int, n: int, shared: Box) -> dict[str, Value] | None:
         """Inputs for which two rules both match and give different outputs."""
-        first, second = (self._table.ranked[index].outputs for index in (m, n))
-        if same_outputs(first, second):
+        formulas = []
+        for one, other in zip(*self._differing(m, n), strict=True):
+            if one is not None and other is not None and _are_formulas(one, other):
+                formulas.append(Op("!=", (one, other)))
+            elif one is not None or other is not None:
+                return self._space.witness(shared)
+        if not formulas:
             return None
-        differing = [(a, b) for a, b in zip(first, second, strict=True) if not same_outputs((a,), (b,))]
-        formulas = [Op("!=", (a, b)) for a, b in differing if _is_number(a) and _is_number(b) and _varies(a, b)]
-        if len(formulas) < len(differing):
-            return self._space.witness(shared)
         answer = solve(all_of([self._space.condition(shared), any_of(formulas)]), self._budget)
         self._space.undecided |= answer.possible is None
         return self._space.witness(shared) | dict(answer.witness) if answer.possible else None
@@ -159,7 +160,7 @@ class _Review:
             f"Add the {'missing rule' if len(rules) == 1 else f'{len(rules)} missing rules'}", "add_rules", rules=rules
         )
         rule = GAP._replace(severity="note") if table.collects else GAP
-        yield self._finding(rule, [], claim, "Add what is missing, or give the table a default.", boxes[0], add)
+        yield self._finding(rule, [], claim, "Add the missing rules, or a default rule named `else`.", boxes[0], add)
 
     def _undecided(self) -> Iterator[Finding]:
         if waiting := [n for n, rule in enumerate(self._table.ranked) if UNDECIDED in rule.outputs]:
@@ -203,13 +204,6 @@ class _Review:
         return f" when {spell_values(self._shown(witness))}" if self._table.inputs else ""
 
 
-def _is_number(output: Expr | None) -> TypeGuard[Expr]:
-    if isinstance(output, Var):
-        return output.domain.numeric
-    if isinstance(output, Op):
-        return _is_number(output.args[1]) if output.op == "if" else output.op in ("+", "-", "*", "/", "//", "%", "neg")
-    return output is not None and not isinstance(output, bool | str)
-
-
-def _varies(*outputs: object) -> bool:
-    return any(isinstance(output, tuple) for output in outputs)
+def _are_formulas(*outputs: Expr) -> bool:
+    """Whether they are numbers that depend on the inputs, and so may agree wherever both are given."""
+    return all(domain_of(output).numeric for output in outputs) and not all(map(is_constant, outputs))

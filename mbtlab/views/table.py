@@ -56,7 +56,7 @@ def _label(table: Table, marks: Marks) -> str:
         space = table.space()
         for box in space.gaps(MAX_MISSING)[0]:
             columns.append((gap, ["missing", *(cell.text for cell in space.cells(box)), *["?"] * len(table.actions)]))
-    policy = f"{table.policy} {table.aggregation}".strip() if table.conditions else ""
+    policy = f"hit policy: {table.hit_policy}" if table.conditions else ""
     names = [condition.name for condition in table.conditions] + [action.name for action in table.actions]
     grid = [[_cell(policy, FILL, FAINT), *(_cell(name, FILL, align="left") for name in names)]]
     for mark, texts in columns:

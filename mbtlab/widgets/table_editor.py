@@ -16,7 +16,7 @@ from mbtlab.logic.domain import spell
 from mbtlab.models.base import Model
 from mbtlab.models.table import Decision, Table
 from mbtlab.models.table.deciding import outer_inputs
-from mbtlab.models.table.parts import AGGREGATIONS, POLICIES
+from mbtlab.models.table.parts import POLICIES
 from mbtlab.views import Picture, draw
 from mbtlab.widgets import editor
 
@@ -91,8 +91,8 @@ class Editor(editor.Editor):
             "can_undo": bool(self._past),
             "can_redo": bool(self._future),
             "draft": self.draft,
-            "policies": [*POLICIES, *(f"COLLECT {how}" for how in AGGREGATIONS)],
-            "policy": table and f"{table.policy} {table.aggregation}".strip(),
+            "policies": POLICIES.values(),
+            "policy": table and table.hit_policy,
             "inputs": inputs,
             "values": values,
             "decision": decision,

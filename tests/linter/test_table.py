@@ -119,3 +119,8 @@ def test_a_waiver_keeps_its_reason():
 def test_a_search_that_is_cut_short_says_so(cases):
     report = mbt.lint(mbt.load(cases / "tables" / "shipping.csv"), budget=Budget(states=1))
     assert not report.complete
+
+
+def test_a_conflict_names_only_the_actions_that_differ():
+    (finding,) = mbt.lint(mbt.read("condition,x,Y,-\naction,fee,5,5\naction,gift,1,2")).findings
+    assert finding.why == "R1 and R2 both match when x = true. R1 gives gift = 1, but R2 gives gift = 2."

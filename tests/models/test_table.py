@@ -101,3 +101,7 @@ def test_a_decision_looks_at_few_rules_and_misses_none():
     table = mbt.read(f"condition,x,{','.join(f'[{n}..{n + 1})' for n in range(200))}\naction,y{',1' * 200}")
     assert len(table.candidates({"x": 70})) <= 2
     assert [table.decide(x=x).rules for x in (-1, 0, 70, 70.5, 200)] == [(), ("R1",), ("R71",), ("R71",), ()]
+
+
+def test_the_checksum_knows_of_a_default():
+    assert "default rule takes the rest" in repr(mbt.read(",,R1,else\ncondition,x,Y,\naction,y,1,2").checksum())

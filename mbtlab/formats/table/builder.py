@@ -11,18 +11,14 @@ from mbtlab.formats.table.draft import Column, Draft, typed_name
 from mbtlab.formats.table.feel import ANY, Feel
 from mbtlab.formats.table.wording import in_feel, looks_like_a_limit
 from mbtlab.logic.domain import BOOL, INT, REAL, Domain, quote
-from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, all_of, is_whole, substitute, variables, walk
+from mbtlab.logic.expr import Expr, Op, Var, all_of, substitute, variables, walk
 from mbtlab.logic.names import OTHER, Names
 from mbtlab.logic.parse import parse_domain
 from mbtlab.logic.scan import masked, split, unquote
 from mbtlab.models.base import Unread
 from mbtlab.models.table import Cell, Condition, Input, Rule, Table
-from mbtlab.models.table.parts import AGGREGATIONS, IT, POLICIES, TICKS, TRUTHS
+from mbtlab.models.table.parts import IT, POLICIES, TICKS, TRUTHS, domain_of
 
-_LETTERS = {
-    **dict(zip("UAFPCRO", POLICIES, strict=True)),
-    **{f"C{sign}": f"COLLECT {how}" for sign, how in zip("+<>#", AGGREGATIONS, strict=True)},
-}
 _SIGN = re.compile(r"[<>≤≥[(]")
 
 
@@ -63,7 +59,7 @@ class TableBuilder:
 
         conditions, cells = [], []
         for heading, subject, column, parsed in zip(headings, subjects, draft.conditions, tests, strict=True):
-            conditions.append(condition := Condition(heading, typed(subject), _domain(typed(subject))))
+            conditions.append(condition := Condition(heading, typed(subject), domain_of(typed(subject))))
             meant = {text: substitute(typed(test), {IT: condition.it}) for text, test in parsed.items()}
             cells.append([Cell(str(text) or "-", meant[text]) for text in column.cells])
         results = [
@@ -243,12 +239,13 @@ class TableBuilder:
     def _policy(self) -> tuple[str, str]:
         text = self._draft.policy
         words = " ".join(text.upper().replace("_", " ").split())
-        known = [*POLICIES, *(f"COLLECT {how}" for how in AGGREGATIONS)]
-        if (words := _LETTERS.get(words, words)) not in known:
-            raise MbtError(f"There is no hit policy `{text}`.{did_you_mean(text, known)}", text)
-        if words not in POLICIES and len(self._draft.actions) > 1:
+        if (words := POLICIES.get(words, words)) not in POLICIES.values():
+            raise MbtError(f"There is no hit policy `{text}`.{did_you_mean(text, POLICIES.values())}", text)
+        if not words.startswith("COLLECT "):
+            return words, ""
+        if len(self._draft.actions) > 1:
             raise MbtError(f"{words} takes one action, and this table has {len(self._draft.actions)}.", text)
-        return (words, "") if words in POLICIES else ("COLLECT", words.split()[1])
+        return "COLLECT", words.split()[1]
 
     def _assumption(self, one: Input) -> str:
         if one.declared or one.calendar or one.name in self._fed or one.domain.kind == "bool":
@@ -313,13 +310,3 @@ def _parse_type(text: str) -> Domain:
     if text.startswith("{"):
         return Domain("enum", values=tuple(dict.fromkeys(unquote(part) for part in split(text[1:-1], ",") if part)))
     return parse_domain(text)
-
-
-def _domain(subject: Expr) -> Domain:
-    if isinstance(subject, Var):
-        return subject.domain
-    if isinstance(subject, bool) or (isinstance(subject, Op) and subject.op in (*COMPARISONS, "and", "or", "not")):
-        return BOOL
-    if isinstance(subject, Op) and subject.op == "if":
-        return _domain(subject.args[1])
-    return INT if is_whole(subject) else REAL

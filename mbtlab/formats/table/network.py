@@ -7,11 +7,12 @@ from graphlib import CycleError, TopologicalSorter
 from mbtlab.errors import MbtError
 from mbtlab.formats.table.builder import TableBuilder
 from mbtlab.formats.table.draft import Draft
-from mbtlab.logic.domain import BOOL, INT, REAL, Domain
-from mbtlab.logic.expr import Expr, Op, Var, is_whole
+from mbtlab.logic.domain import INT, Domain
+from mbtlab.logic.expr import walk
 from mbtlab.models.base import Unread
 from mbtlab.models.table import Table
 from mbtlab.models.table.deciding import suppliers
+from mbtlab.models.table.parts import shared_domain
 
 
 def build_all(drafts: Sequence[Draft], file: str | None, unread: Sequence[Unread] = ()) -> Table:
@@ -37,7 +38,7 @@ def build_all(drafts: Sequence[Draft], file: str | None, unread: Sequence[Unread
         raise MbtError(f"The decisions {circle} feed each other in a circle.", tables[error.args[1][0]].line) from None
     for n in (n for n in order if needs[n]):
         feeds = suppliers(tables[m] for m in needs[n])
-        fed = {name: domain for name, pair in feeds.items() if (domain := result_domain(*pair))}
+        fed = {name: domain for name, pair in feeds.items() if (domain := _result_domain(*pair))}
         tables[n] = TableBuilder(drafts[n], file, foreign[n], fed).build()
     top = tables.pop(next(n for n in needs if not any(n in sources for sources in needs.values())))
     return replace(
@@ -49,28 +50,10 @@ def build_all(drafts: Sequence[Draft], file: str | None, unread: Sequence[Unread
     )
 
 
-def result_domain(table: Table, action: int) -> Domain | None:
-    """The type of what an action gives, with the very values if they are text."""
-    todo: list[Expr | None] = [*(rule.outputs[action] for rule in table.rules), table.actions[action].default]
-    outputs = []
-    for output in todo:
-        if isinstance(output, Op) and output.op == "if":
-            todo += output.args[1:]
-        elif output is not None:
-            outputs.append(output)
-    if table.aggregation == "COUNT":
-        return INT
-    kinds = {_kind(output) for output in outputs}
-    if kinds == {"text"}:
-        return Domain("enum", values=tuple(dict.fromkeys(map(str, outputs))))
-    if kinds == {"number"}:
-        return INT if all(map(is_whole, outputs)) else REAL
-    return BOOL if kinds == {"bool"} else None
-
-
-def _kind(output: Expr) -> str:
-    if isinstance(output, Var):
-        return "number" if output.domain.numeric else output.domain.kind
-    if isinstance(output, Op):
-        return "number" if output.op in ("+", "-", "*", "/", "//", "%", "neg") else "bool"
-    return "bool" if isinstance(output, bool) else "text" if isinstance(output, str) else "number"
+def _result_domain(table: Table, action: int) -> Domain | None:
+    """The type of what an action gives. Text that passes through from an input could be anything."""
+    outputs = [*(rule.outputs[action] for rule in table.rules), table.actions[action].default]
+    given = [output for output in outputs if output is not None]
+    domain = INT if table.aggregation == "COUNT" else shared_domain(given)
+    written = {node for output in given for node in walk(output) if isinstance(node, str)}
+    return domain if domain and written.issuperset(domain.values) else None

@@ -70,7 +70,7 @@ def _draft(table: Table, stated: set[str]) -> Draft:
     odd = {one.name for one in table.inputs if not re.fullmatch(r"[\w. ]+", one.name)}
     return Draft(
         table.name,
-        f"{table.policy} {table.aggregation}".strip(),
+        table.hit_policy,
         [rule.name for rule in table.rules],
         [
             Column(_heading(table, condition, stated), [rule.cells[n].text for rule in table.rules])

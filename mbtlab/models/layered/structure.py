@@ -15,6 +15,7 @@ from mbtlab.models.machine import Machine
 from mbtlab.models.process import Process
 from mbtlab.models.table import Table
 from mbtlab.models.table.deciding import suppliers
+from mbtlab.models.table.parts import domain_of
 
 
 @dataclass(frozen=True)
@@ -108,8 +109,7 @@ class Layered(Model):
                     )
                 if isinstance(value, tuple):
                     continue
-                sort = "enum" if isinstance(value, str) else "bool" if isinstance(value, bool) else "number"
-                if sort != _sort(one.domain) or (one.declared and not one.domain.holds(value)):
+                if _sort(domain_of(value)) != _sort(one.domain) or (one.declared and not one.domain.holds(value)):
                     given = f"{rule.name} of `{table.name}` gives `{one.name}` the value `{spell(value)}`"
                     raise MbtError(f"{given}, but the machine takes {one.domain}.", rule.line, file=table.file)
 

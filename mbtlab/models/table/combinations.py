@@ -23,6 +23,7 @@ class Checksum(Shown):
     combinations: int
     """How many there are, without the impossible ones."""
     impossible: int
+    has_default: bool = False
 
     @property
     def total(self) -> int:
@@ -35,8 +36,10 @@ class Checksum(Shown):
     def __repr__(self) -> str:
         if self.total == self.combinations:
             verdict = "That proves little, since an overlap can hide a gap: the lint tells."
+        elif self.total > self.combinations:
+            verdict = "Some rules overlap."
         else:
-            verdict = "Some are missing." if self.total < self.combinations else "Some rules overlap."
+            verdict = "The default rule takes the rest." if self.has_default else "Some are missing."
         more = f" ({self.impossible:,} more cannot happen)" * bool(self.impossible)
         return f"The checksum is {self.total:,} of {self.combinations:,} combinations{more}. {verdict}"
 
@@ -46,7 +49,7 @@ def checksum(table: Table) -> Checksum:
     counts = {rule.name: space.count(box) for rule, box in zip(table.ranked, space.boxes, strict=True)}
     possible = space.count(space.whole)
     by_rule = {rule.name: counts[rule.name] for rule in table.rules}
-    return Checksum(by_rule, possible, prod(axis.size for axis in space.axes) - possible)
+    return Checksum(by_rule, possible, prod(axis.size for axis in space.axes) - possible, bool(table.defaults))
 
 
 def expand(table: Table) -> Table:
@@ -57,7 +60,7 @@ def expand(table: Table) -> Table:
     rules, copies = [], dict.fromkeys(table.matching, 0)
     for point in space.points(space.whole):
         matches = [table.ranked[n] for n in bits(space.touching(point))]
-        if table.policy in ("FIRST", "PRIORITY"):
+        if table.first_wins:
             matches = matches[:1]
         elif table.policy == "ANY":
             matches = list({outputs_key(rule.outputs): rule for rule in reversed(matches)}.values())[::-1]

@@ -133,14 +133,14 @@ def _fed(table: Table, network: Sequence[Table], given: dict[str, object], done:
     for rule in table.candidates(values):
         if _value(table.matching[rule.name], values, rule.name):
             matches.append(rule)
-            if table.policy in ("FIRST", "PRIORITY"):
+            if table.first_wins:
                 break
     return conclude(table, matches, values)
 
 
 def conclude(table: Table, matches: Sequence[Rule], values: Values) -> Decision:
     """What the hit policy makes of the rules that match, given in its order."""
-    hits = matches[:1] if table.policy in ("FIRST", "PRIORITY") else matches
+    hits = matches[:1] if table.first_wins else matches
     names = tuple(rule.name for rule in hits)
     written = [(rule.name, rule.outputs) for rule in hits] or [("the default", row) for row in [table.defaults] if row]
     rows = [tuple(None if o is None else _value(o, values, name) for o in row) for name, row in written]

@@ -79,7 +79,7 @@ def _results(table: Table, space: Space) -> list[tuple[Rule, list[Box]]]:
     """For each result but the default, a rule that gives it and the regions where it is given."""
     parts: dict[tuple[object, ...], tuple[Rule, list[Box]]] = {}
     for box, rules in space.regions(space.whole):
-        hit = [table.ranked[n] for n in bits(rules)][: 1 if table.policy in ("FIRST", "PRIORITY") else None]
+        hit = [table.ranked[n] for n in bits(rules)][: 1 if table.first_wins else None]
         if rival := next((r for r in hit[1:] if table.policy == "UNIQUE" or _key(r) != _key(hit[0])), None):
             raise MbtError(
                 f"{hit[0].name} and {rival.name} both match when {spell_values(space.witness(box))}. "

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
 from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.logic.domain import Domain, Duration, Value, exact, spell
-from mbtlab.logic.expr import Expr, Var
+from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration, Value, exact, spell
+from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, is_whole
 from mbtlab.logic.parse import parse_value
 from mbtlab.logic.show import show
 from mbtlab.models.table.amounts import Amount, amount
 
-POLICIES = ("UNIQUE", "ANY", "FIRST", "PRIORITY", "COLLECT", "RULE ORDER", "OUTPUT ORDER")
-AGGREGATIONS = ("SUM", "MIN", "MAX", "COUNT")
+POLICIES = {
+    **{name[0]: name for name in ("UNIQUE", "ANY", "FIRST", "PRIORITY", "COLLECT", "RULE ORDER", "OUTPUT ORDER")},
+    "C+": "COLLECT SUM",
+    "C<": "COLLECT MIN",
+    "C>": "COLLECT MAX",
+    "C#": "COLLECT COUNT",
+}
+"""The hit policies, by DMN's letters."""
 IT = "?"
 """In a cell's test, the name of the value that is tested."""
 UNDECIDED = "?"
@@ -136,10 +143,30 @@ class Rule:
     line: int | None = field(default=None, compare=False)
 
 
-def same_outputs(first: tuple[Expr | None, ...], second: tuple[Expr | None, ...]) -> bool:
-    """Python takes True for 1, and a table does not."""
-    return outputs_key(first) == outputs_key(second)
+def domain_of(expr: Expr) -> Domain:
+    """The type of a condition's subject, or of an output. Text has the values that it can take."""
+    if isinstance(expr, Var):
+        return expr.domain
+    if isinstance(expr, str):
+        return Domain("enum", values=(expr,))
+    if isinstance(expr, bool) or (isinstance(expr, Op) and expr.op in (*COMPARISONS, "and", "or", "not")):
+        return BOOL
+    if isinstance(expr, Op) and expr.op == "if":
+        return shared_domain(expr.args[1:]) or domain_of(expr.args[1])
+    return INT if is_whole(expr) else REAL
+
+
+def shared_domain(exprs: Iterable[Expr]) -> Domain | None:
+    """A type that holds them all, if they are of one sort."""
+    domains = list(map(domain_of, exprs))
+    kinds = {domain.kind for domain in domains}
+    if kinds == {"enum"}:
+        return Domain("enum", values=tuple(dict.fromkeys(value for domain in domains for value in domain.values)))
+    if kinds and kinds <= {"int", "real"}:
+        return REAL if "real" in kinds else INT
+    return BOOL if kinds == {"bool"} else None
 
 
 def outputs_key(outputs: tuple[Expr | None, ...]) -> tuple[object, ...]:
+    """Equal for equal outputs. Python takes True for 1, and a table does not."""
     return tuple((isinstance(output, bool), isinstance(output, Duration), output) for output in outputs)

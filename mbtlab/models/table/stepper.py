@@ -42,7 +42,7 @@ def hits(table: Table, budget: Budget) -> Iterator[Hit]:
                 yield Hit(tuple(r.name for r in hit), any_of(parts[rules]), tuple(r.outputs for r in hit))
         else:
             for n, rule in enumerate(ranked):
-                earlier = (1 << n) - 1 if table.policy in ("FIRST", "PRIORITY") else 0
+                earlier = (1 << n) - 1 if table.first_wins else 0
                 if any(space.regions(space.boxes[n], earlier, only_gaps=True)):
                     rivals = (table.matching[ranked[m].name] for m, _ in space.meeting(space.boxes[n], earlier))
                     when = all_of([table.given, table.matching[rule.name], none_of(rivals)])

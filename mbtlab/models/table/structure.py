@@ -95,6 +95,16 @@ class Table(Model):
         return {one.name: one for one in self.inputs}
 
     @property
+    def hit_policy(self) -> str:
+        """As it is written: `FIRST`, or `COLLECT SUM`."""
+        return f"{self.policy} {self.aggregation}".strip()
+
+    @property
+    def first_wins(self) -> bool:
+        """Whether only the highest in rank counts, of the rules that match."""
+        return self.policy in ("FIRST", "PRIORITY")
+
+    @property
     def collects(self) -> bool:
         """Whether every rule that matches counts, not just one."""
         return self.policy in ("COLLECT", "RULE ORDER", "OUTPUT ORDER")

@@ -38,7 +38,7 @@ class DecisionTree(Shown):
             if (grown := grown + 1) > MAX_NODES:
                 raise MbtError(f"The tree has more than {MAX_NODES} nodes, too many to draw. Draw the table.")
             numbers = [number for number, _ in space.meeting(box)]
-            is_ordered = numbers and table.policy in ("FIRST", "PRIORITY")
+            is_ordered = numbers and table.first_wins
             if is_ordered and not any(space.regions(box, 1 << numbers[0], only_gaps=True)):
                 numbers = numbers[:1]
             rules = sum(1 << number for number in numbers)
