@@ -5,8 +5,9 @@ from math import dist
 
 from mbtlab.logic.show import show
 from mbtlab.models.process import Artifact, Flow, Node, Process, Rect
-from mbtlab.models.process.layout import HEAD, Strips, drawing_of
+from mbtlab.models.process.layout import HEAD, drawing_of
 from mbtlab.models.process.parts import ACTIVITIES, GATEWAYS, Point
+from mbtlab.models.process.routing import Strips
 from mbtlab.views import picture as pictures
 from mbtlab.views.bpmn_symbols import symbol
 from mbtlab.views.canvas import Canvas, width_of, wrap
@@ -39,7 +40,7 @@ class _Diagram:
         self._busy = Strips[Rect]()
         boxes = [self._shapes[n.id] for n in process.nodes if n.id in self._shapes and not self._is_open(n)]
         for box in (*boxes, *(_around(a, b) for route in self._routes.values() for a, b in pairwise(route))):
-            self._busy.add(box, box.x, box.x + box.width)
+            self._busy.add(box, box.x, box.right)
         self._bands()
         nodes = sorted((n for n in process.nodes if n.id in self._shapes), key=lambda n: n.kind == "boundary")
         for node in filter(self._is_open, nodes):
@@ -72,7 +73,7 @@ class _Diagram:
                 head = box._replace(height=HEAD)
             else:
                 left = (outer or [box])[0].x - levels * (_NAME - HEAD) + len(outer) * _NAME
-                box = box._replace(x=left, width=box.x + box.width - left)
+                box = box._replace(x=left, width=box.right - left)
                 head = box._replace(width=_NAME)
             head = box if band.id in empty else head
             canvas.pen(FAINT, PAPER, 1)
@@ -99,12 +100,12 @@ class _Diagram:
         symbol(canvas, sign, Rect(box.x - 1, box.y - 2, 26, 26), solid=node.type == "send")
         feet = [*filter(None, [node.marker]), *["collapsed"] * (node.kind != "task" and not is_open)]
         for n, name in enumerate(feet):
-            symbol(canvas, name, Rect(box.centre[0] + (n - len(feet) / 2) * 16 - 7, box.y + box.height - 23, 30, 30))
+            symbol(canvas, name, Rect(box.centre[0] + (n - len(feet) / 2) * 16 - 7, box.bottom - 23, 30, 30))
 
     def _gateway(self, node: Node, box: Rect) -> None:
         x, y = box.centre
         self._pen(node, PAPER, 1.3)
-        self.canvas.polygon((box.x, y), (x, box.y), (box.x + box.width, y), (x, box.y + box.height))
+        self.canvas.polygon((box.x, y), (x, box.y), (box.right, y), (x, box.bottom))
         inner = box.width * 0.8
         symbol(
             self.canvas,
@@ -123,17 +124,17 @@ class _Diagram:
 
     def _finish(self, node: Node, box: Rect) -> None:
         """Its name, if that stands outside it; its check point; its token or findings."""
-        canvas, (x, y), right = self.canvas, box.centre, box.x + box.width
+        canvas, (x, y), right = self.canvas, box.centre, box.right
         if node.kind not in ACTIVITIES and node.name:
             self._caption(
                 node.id,
                 node.name,
                 INK,
                 [
-                    (x, box.y + box.height, 0, 1),
+                    (x, box.bottom, 0, 1),
                     (x, box.y, 0, -1),
-                    (x + 6, box.y + box.height - 4, 1, 1),
-                    (x - 6, box.y + box.height - 4, -1, 1),
+                    (x + 6, box.bottom - 4, 1, 1),
+                    (x - 6, box.bottom - 4, -1, 1),
                     (x + 8, box.y + 8, 1, -1),
                     (x - 8, box.y + 8, -1, -1),
                     (right, y, 1, 0),
@@ -189,7 +190,7 @@ class _Diagram:
             if key in self._routes:
                 canvas.line(*self._routes[key])
             return
-        x, y, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
+        x, y, right, bottom = box.x, box.y, box.right, box.bottom
         if artifact.sort == "note":
             canvas.line((x + 10, y), (x, y), (x, bottom), (x + 10, bottom))
             canvas.text((x + 5, box.centre[1]), wrap(artifact.text, max(box.width, 80), 11, 12), 11, FAINT, -1)
@@ -228,7 +229,7 @@ class _Diagram:
         ]
         near = self._busy.near(min(boxes).x, max(boxes).x + width)
         box = stated or min(boxes, key=lambda box: sum(_shared(box, other) for other in near))
-        self._busy.add(box, box.x, box.x + box.width)
+        self._busy.add(box, box.x, box.right)
         self.canvas.text(box.centre, lines, 11, color)
 
     def _badge(self, at: Point, mark: Mark) -> None:
@@ -262,5 +263,5 @@ def _around(a: Point, b: Point) -> Rect:
 
 
 def _shared(one: Rect, other: Rect) -> float:
-    across = min(one.x + one.width, other.x + other.width) - max(one.x, other.x)
-    return max(across, 0) * max(min(one.y + one.height, other.y + other.height) - max(one.y, other.y), 0)
+    across = min(one.right, other.right) - max(one.x, other.x)
+    return max(across, 0) * max(min(one.bottom, other.bottom) - max(one.y, other.y), 0)

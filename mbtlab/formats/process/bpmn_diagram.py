@@ -22,7 +22,7 @@ def read_drawing(root: Element, ids: Mapping[str, str]) -> Drawing | None:
         if not boxes:
             continue
         dx, dy = -min(box.x for box in boxes), bottom - min(box.y for box in boxes)
-        bottom = max(box.y + box.height for box in boxes) + dy + _GAP
+        bottom = max(box.bottom for box in boxes) + dy + _GAP
         for element in plane:
             own = attribute(element, "bpmnElement").rpartition(":")[2]
             if (key := ids.get(own, own)) in shapes or key in routes:

@@ -56,10 +56,13 @@ class Reader:
         self._open: list[Span] = []
         self._hosts: list[Span] = []
         lines = [line for line in map(code_of, source.lines()) if line]
-        arrows = [line for line in lines if re.search(_ARROW, masked(split(line, ":", 1)[0]))]
-        checks = [line for line in lines if re.match(r"(?i)check\s", line) and line not in arrows]
+        arrows, checks = [], []
         for line in lines:
-            if line not in arrows and line not in checks:
+            if re.search(_ARROW, masked(split(line, ":", 1)[0])):
+                arrows.append(line)
+            elif re.match(r"(?i)check\s", line):
+                checks.append(line)
+            else:
                 self._declare(line)
         if self._open:
             raise MbtError(f"The subprocess `{self._open[-1]}` is never closed. End it with `}}`.", self._open[-1])
@@ -205,7 +208,7 @@ class Reader:
             raise MbtError(f"No flow may enter `{target}`. Lead it to the step after that event.", target)
 
     def _end(self, written: Span, may_be_pool: bool) -> str:
-        known = [*self._nodes, *(self._pools if may_be_pool else ())]
+        known = self._nodes | self._pools if may_be_pool else self._nodes
         if not written:
             raise MbtError("This arrow lacks an end. Write `A -> B`.", written)
         if (name := unquote(written)) not in known:

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
-from itertools import pairwise
-from typing import Generic, TypeVar
 
-from mbtlab.models.process.parts import ACTIVITIES, GATEWAYS, Drawing, Flow, Node, Point, Rect
+from mbtlab.models.process.parts import ACTIVITIES, GATEWAYS, Drawing, Flow, Node, Rect
+from mbtlab.models.process.routing import Router
 from mbtlab.models.process.structure import Process
 
 HEAD, GAP, ROW, MARGIN = 28, 44, 100, 19
 """The width of a lane's heading, the room between columns, a row's height, and the room at a border."""
-T = TypeVar("T")
 _EVENT, _GATEWAY, _TASK = (34, 34), (44, 44), (104, 62)
 
 
@@ -25,11 +23,11 @@ def drawing_of(process: Process) -> Drawing:
     elif loose := {n.id for n in process.nodes if own.shapes.keys().isdisjoint([n.id, *process.ancestors(n.id)])}:
         nodes = tuple(replace(node, lane="", pool="") for node in process.nodes if node.id in loose)
         rest = Process(nodes=nodes, flows=tuple(flow for flow in process.flows if {flow.source, flow.target} <= loose))
-        top = max(box.y + box.height for box in own.shapes.values()) + GAP
+        top = max(box.bottom for box in own.shapes.values()) + GAP
         below = {name: box._replace(y=box.y + top) for name, box in _Layout(rest).shapes.items()}
         own = own._replace(shapes={**own.shapes, **below})
     routes = dict(own.routes)
-    router = _Router(process, own, routes)
+    router = Router(process, own, routes)
     for flow in (*process.flows, *process.messages):
         if flow.id not in routes and flow.source in own.shapes and flow.target in own.shapes:
             routes[flow.id] = router.route(flow, flow in process.messages)
@@ -97,8 +95,8 @@ class _Layout:
         for host in free:
             box, events = shapes[host.id], [node for node in nodes if node.host == host.id]
             for n, event in enumerate(events):
-                middle = box.x + box.width - 18 - n * min(38, (box.width - 20) / len(events))
-                shapes[event.id] = Rect(middle - 15, box.y + box.height - 15, 30, 30)
+                middle = box.right - 18 - n * min(38, (box.width - 20) / len(events))
+                shapes[event.id] = Rect(middle - 15, box.bottom - 15, 30, 30)
         return shapes, max(x - GAP + 14 + MARGIN, 300 * (not free)), spans
 
     def _rows(self, nodes: Sequence[Node]) -> dict[str, int]:
@@ -163,129 +161,3 @@ class _Layout:
 
 def _label(flow: Flow) -> str:
     return flow.name or "a condition" * (flow.condition is not None)
-
-
-class Strips(Generic[T]):
-    """Things on a drawing, filed by where they stand from left to right, so that neighbours are quick to find."""
-
-    def __init__(self) -> None:
-        self._filed: dict[int, list[T]] = {}
-
-    def add(self, thing: T, left: float, right: float) -> None:
-        for strip in self._between(left, right):
-            self._filed.setdefault(strip, []).append(thing)
-
-    def near(self, left: float, right: float) -> list[T]:
-        return list(dict.fromkeys(t for strip in self._between(left, right) for t in self._filed.get(strip, ())))
-
-    @staticmethod
-    def _between(left: float, right: float) -> range:
-        first, last = (int(min(max(x, -1e5), 1e5) // 200) for x in (left, right))
-        return range(first, last + 1)
-
-
-class _Router:
-    """Tries the usual shapes of a flow, and takes the one that crosses the least."""
-
-    def __init__(self, process: Process, drawing: Drawing, routes: dict[str, tuple[Point, ...]]) -> None:
-        self._process, self._shapes, self._routes = process, drawing.shapes, routes
-        self._nodes, self._flows = Strips[str](), Strips[Flow]()
-        for name in process.node.keys() & self._shapes.keys():
-            self._nodes.add(name, (box := self._shapes[name]).x, box.x + box.width)
-        for flow in (*process.flows, *process.messages):
-            self._file(flow, routes.get(flow.id, ()))
-
-    def _file(self, flow: Flow, points: Sequence[Point]) -> None:
-        if points:
-            self._flows.add(flow, min(points)[0], max(points)[0])
-
-    def route(self, flow: Flow, is_message: bool) -> tuple[Point, ...]:
-        nodes, a, b = self._process.node, self._shapes[flow.source], self._shapes[flow.target]
-        (ax, ay), (bx, by) = a.centre, b.centre
-        down = by > ay
-        a_side, b_side = a.y + a.height * down, b.y + b.height * (not down)
-        options: list[list[Point]] = []
-        if is_message:
-            shift = 12 if down else -12
-            ax += shift * (flow.source in nodes and nodes[flow.source].kind in ACTIVITIES)
-            bx += shift * (flow.target in nodes and nodes[flow.target].kind in ACTIVITIES)
-            if flow.source not in nodes or flow.target not in nodes or abs(ax - bx) <= 12:
-                is_fixed = flow.target not in nodes or (
-                    flow.source in nodes and nodes[flow.source].kind not in ACTIVITIES
-                )
-                ax = bx = ax if is_fixed else bx
-            sign = 1 if down else -1
-            for y in ((a_side + b_side) / 2, a_side + sign * 16, b_side - sign * 16):
-                options.append([(ax, a_side), (ax, y), (bx, y), (bx, b_side)])
-        else:
-            source, right = nodes[flow.source], a.x + a.width
-            if b.x > right and abs(ay - by) < 1 and not source.host:
-                options.append([(right, ay), (b.x, by)])
-            elif b.x > ax:
-                leave = [(ax, a_side), (ax, by), (b.x, by)]
-                enter = [(right, ay), (bx, ay), (bx, b_side)]
-                bends = [[(right, ay), (x, ay), (x, by), (b.x, by)] for x in (b.x - 15, right + 15)]
-                if source.host:
-                    options += [leave] * down
-                elif source.kind in GATEWAYS and len(self._process.leaving[source.id]) > 1:
-                    options += [leave, *bends, enter]
-                else:
-                    options += [enter, *bends, leave] if nodes[flow.target].kind in GATEWAYS else [*bends, enter, leave]
-            elif abs(ay - by) > 1 and (down or not source.host):
-                options += [[(ax, a_side), (ax, by), (b.x + b.width, by)]]
-                options += [[(a.x, ay), (bx, ay), (bx, b_side)]] * (not source.host)
-            for extra in (0, 8, 16):
-                low, high = (
-                    max(a.y + a.height, b.y + b.height, ay + 31, by + 31) + 12,
-                    min(a.y, b.y, ay - 31, by - 31) - 10,
-                )
-                options += [[(ax, a.y), (ax, high - extra), (bx, high - extra), (bx, b.y)]] * (not source.host)
-                options.append([(ax, a.y + a.height), (ax, low + extra), (bx, low + extra), (bx, b.y + b.height)])
-                if abs(ay - by) > 1:
-                    y = (
-                        max(a.y + a.height, ay + 31) + 12 + extra
-                        if down or source.host
-                        else min(a.y, ay - 31) - 10 - extra
-                    )
-                    start = a.y + a.height if y > ay else a.y
-                    options.append([(ax, start), (ax, y), (bx, y), (bx, b.y if y < by else b.y + b.height)])
-                    options.append([(ax, start), (ax, y), (b.x - 15, y), (b.x - 15, by), (b.x, by)])
-            if flow.source == flow.target:
-                options = [[(ax + 12, a.y), (ax + 12, a.y - 16), (ax - 12, a.y - 16), (ax - 12, a.y)]]
-        self._file(flow, best := self._best(flow, options))
-        return tuple(dict.fromkeys(best))
-
-    def _best(self, flow: Flow, options: list[list[Point]]) -> list[Point]:
-        """Going through a shape is worst; then running along a flow that goes elsewhere; then bends."""
-        process = self._process
-        left, right = (pick(x for option in options for x, _ in option) for pick in (min, max))
-        around = {outer for end in {flow.source, flow.target} & process.node.keys() for outer in process.ancestors(end)}
-        boxes = [self._shapes[name] for name in self._nodes.near(left, right) if name not in around]
-        boxes = [r for r in boxes if r.x < right and left < r.x + r.width]
-        waits = flow.target in process.node and process.node[flow.target].kind in ("and", "or")
-        waits = waits and len(process.entering[flow.target]) == 2
-
-        def overlap(other: Flow) -> float:
-            """Flows may merge, but a join that waits for two shows both."""
-            return 1.5 * waits if other.target == flow.target else 0.4 if other.source == flow.source else 10
-
-        lines = [
-            (*sorted((p[0], q[0])), *sorted((p[1], q[1])), overlap(other))
-            for other in self._flows.near(left - 3, right + 3)
-            if overlap(other)
-            for p, q in pairwise(self._routes.get(other.id, ()))
-            if min(p[0], q[0]) < right + 3 and left - 3 < max(p[0], q[0])
-        ]
-
-        def cost(points: list[Point]) -> float:
-            total = float(len(points))
-            for start, end in pairwise(points):
-                (x1, x2), (y1, y2) = sorted((start[0], end[0])), sorted((start[1], end[1]))
-                for r in boxes:
-                    total += 50 * (r.x + 1 < x2 and x1 < r.x + r.width - 1 and r.y + 1 < y2 and y1 < r.y + r.height - 1)
-                for a1, a2, b1, b2, weight in lines:
-                    across, along = min(x2, a2) - max(x1, a1), min(y2, b2) - max(y1, b1)
-                    total += weight * (min(across, along) > -3 and max(across, along) > 2)
-            return total
-
-        return min(options, key=cost)

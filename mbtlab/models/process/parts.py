@@ -84,6 +84,14 @@ class Rect(NamedTuple):
     height: float
 
     @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
     def centre(self) -> Point:
         return self.x + self.width / 2, self.y + self.height / 2
 
