@@ -62,5 +62,7 @@ def flaws(exercise: Exercise) -> Iterator[str]:
     for name, verdict in check(exercise, untouched).parts.items():
         if verdict.passed and not is_blank(untouched[name]):
             yield f"`{name}` passes with no change to what it starts with"
+    for part in exercise.parts.values():
+        yield from (f"in `{part.name}`, {flaw}" for flaw in getattr(part.kind, "flaws", lambda _: ())(part))
     if check(exercise, {}).passed:
         yield "the blank exercise passes, as it has no part that is checked"

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
-from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any
 
@@ -37,7 +36,7 @@ class Part:
 
     @property
     def points(self) -> float:
-        return float(self.spec.get("points", 0))
+        return float(self.spec.get("points") or 0)
 
     @property
     def by_hand(self) -> bool:
@@ -63,23 +62,15 @@ class Exercise:
 
     @staticmethod
     def of(name: str, definition: Any, solution: Any = None) -> Exercise:
-        if not isinstance(definition, dict) or not isinstance(definition.get("parts"), dict):
-            raise ExerciseError("An exercise needs a `title` and its `parts`, by name.")
-        secret = solution if isinstance(solution, dict) else {}
+        """`keys.py` says what the two may hold."""
+        secret = solution or {}
         shown = {"model": definition["model"]} if "model" in definition else {}
         shared = shown | _joined(definition.get("shared") or {}, secret.get("shared") or {})
-        known = [module.name for module in iter_modules(kinds.__path__)]
-        for key in (*(secret.get("parts") or {}), *(secret.get("answers") or {})):
-            if key not in definition["parts"]:
-                raise ExerciseError(f"The solution has a part `{key}`.{did_you_mean(str(key), definition['parts'])}")
         parts = {}
         for key, public in definition["parts"].items():
-            kind = public.get("kind") if isinstance(public, dict) else None
-            if kind not in known:
-                raise ExerciseError(f"The part `{key}` needs a `kind`.{did_you_mean(str(kind), known)}")
-            if not isinstance(points := public.get("points", 0), int | float) or points < 0:
-                raise ExerciseError(f"The points of the part `{key}` must be a number, 0 or more.")
             spec = _joined({**shared, **public}, (secret.get("parts") or {}).get(key) or {})
+            if (spec.get("points") or 0) < 0:
+                raise ExerciseError(f"The points of the part `{key}` must be 0 or more.")
             parts[str(key)] = Part(str(key), spec, solution is not None, (secret.get("answers") or {}).get(key))
         return Exercise(name, definition, parts)
 

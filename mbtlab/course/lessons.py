@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,11 +46,17 @@ def lesson_files(course: Path) -> list[Path]:
     ]
 
 
-def for_learners(path: Path) -> bytes:
-    """A notebook without outputs, widget state, the instructor's notes, or cells that hold a solution."""
+def for_learners(path: Path, left_out: Collection[str] = ()) -> bytes:
+    """A notebook without outputs, widget state, the instructor's notes, solutions, or links to what is left out."""
+
+    def link(match: re.Match[str]) -> str:
+        return f"{match[1]} (not in this copy)" if match[2] == "solutions" or match[3] in left_out else match[0]
+
     notebook, cells = read_notebook(path), []
     for cell in notebook["cells"]:
         metadata = cell["metadata"]
+        if cell["cell_type"] == "markdown":
+            cell["source"] = re.sub(r"\[([^][]*)]\(\.\./(exercises|solutions)/([^()/]*)\.ipynb\)", link, cell["source"])
         is_note = metadata.get("slideshow", {}).get("slide_type") == "notes"
         answers = cell["cell_type"] == "code" and re.search(r"""\.answer\(\s*["']""", cell["source"])
         if not (is_note or answers or "solution" in metadata.get("tags", ())):

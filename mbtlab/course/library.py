@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from mbtlab.course import practice, variants
+from mbtlab.course import keys, practice, variants
 from mbtlab.course.exercise import Exercise, ExerciseError
 from mbtlab.errors import MbtError, did_you_mean, in_file
 from mbtlab.formats.source import Source
@@ -68,6 +68,9 @@ class Library:
             values = variants.values_for(name, definition, learner_id, course)
             definition, solution = variants.filled(definition, values), variants.filled(solution, values)
         with in_file(str(course / "exercises" / f"{name}.yaml")):
+            keys.check_definition(definition)
+            with in_file(str(course / "solutions" / f"{name}.yaml")):
+                keys.check_solution(solution, definition)
             return Exercise.of(name, definition, solution)
 
 

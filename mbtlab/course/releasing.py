@@ -44,7 +44,7 @@ def _files(library: Library, left_out: list[str]) -> Iterator[tuple[str, bytes]]
         for name, content in material(course, "notebooks", "exercises"):
             path = Path(name)
             if not (path.parts[0] == "exercises" and path.stem in left_out):
-                yield name, for_learners(course / name) if path.suffix == ".ipynb" else content
+                yield name, for_learners(course / name, left_out) if path.suffix == ".ipynb" else content
 
 
 def _public(library: Library, name: str, roster: Sequence[Learner]) -> dict[str, Any]:
@@ -57,4 +57,5 @@ def _public(library: Library, name: str, roster: Sequence[Learner]) -> dict[str,
         drawn = {variants.alias(one.id): variants.values_for(name, definition, one.id, course) for one in roster}
         del definition["vary"]
         definition["variants"] = dict(sorted(drawn.items()))
+    library.load(name, roster[0].id if roster else "")  # so that a broken exercise is never handed out
     return definition

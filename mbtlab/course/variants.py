@@ -11,6 +11,7 @@ from mbtlab.course.exercise import ExerciseError
 from mbtlab.errors import MbtError
 from mbtlab.formats.source import Source
 
+_PLACE = re.compile(r"\$\{(\w+)\}")
 SECRET = Path("solutions", "secret.txt")
 """Beside the solutions, so that whatever keeps those private keeps this private too."""
 
@@ -60,4 +61,8 @@ def filled(data: Any, values: Mapping[str, Any]) -> Any:
             raise ExerciseError(f"`{match[0]}` is not listed under `vary`.")
         return str(values[match[1]])
 
-    return re.sub(r"\$\{(\w+)\}", value, data) if isinstance(data, str) else data
+    if not isinstance(data, str):
+        return data
+    if (alone := _PLACE.fullmatch(data)) and isinstance(values.get(alone[1]), int | float):
+        return values[alone[1]]  # as in `most_states: ${n}`
+    return _PLACE.sub(value, data)

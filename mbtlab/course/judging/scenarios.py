@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mbtlab.course.exercise import ExerciseError
+from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.judging.candidate import BUDGET, Candidate
 from mbtlab.course.verdict import Remark
 from mbtlab.errors import MbtError
@@ -23,12 +23,15 @@ def scenarios(candidate: Candidate) -> Iterator[Remark]:
             yield candidate.remark(scenario["says"], *failure, max(LEAST_COST, 1 / len(listed)))
 
 
-def _failure(candidate: Candidate, scenario: Mapping[str, Any]) -> tuple[list[Step], str] | None:
-    graph = candidate.graph
+def steps_of(part: Part, scenario: Mapping[str, Any]) -> list[Step]:
     try:
-        written = [Step.parse(text) for text in split(str(scenario["steps"]), ",") if text]
-    except (MbtError, KeyError) as error:
-        raise ExerciseError(f"A scenario of `{candidate.part.name}` needs readable `steps`: {error}") from None
+        return [Step.parse(text) for text in split(str(scenario["steps"]), ",") if text]
+    except MbtError as error:
+        raise ExerciseError(f"A scenario of `{part.name}` needs readable `steps`: {error}") from None
+
+
+def _failure(candidate: Candidate, scenario: Mapping[str, Any]) -> tuple[list[Step], str] | None:
+    graph, written = candidate.graph, steps_of(candidate.part, scenario)
     here = {n: move for move, n in graph.starts}
     taken: list[Step] = []
     for number, step in enumerate(written, 1):

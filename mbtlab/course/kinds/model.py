@@ -5,9 +5,13 @@ from typing import Any
 
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import Candidate, read_answer, requirements
+from mbtlab.course.judging.observers import STEP_ENDS, WRONG
+from mbtlab.course.judging.reading import authored
+from mbtlab.course.judging.scenarios import steps_of
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError, counted
+from mbtlab.errors import MbtError, counted, did_you_mean
 from mbtlab.formats import to_text
+from mbtlab.linter.machine import RULES
 from mbtlab.models.base import Model
 
 NEEDS_SOLUTION = False
@@ -15,6 +19,35 @@ NEEDS_SOLUTION = False
 
 def stored(value: Any) -> Any:
     return to_text(value) if isinstance(value, Model) else value
+
+
+def flaws(part: Part) -> Iterator[str]:
+    """A misspelt rule finds nothing, and a misspelt event is refused by every model."""
+    rules = [rule.name for rule in RULES]
+    for name in part.spec.get("lint") or ():
+        if name not in rules:
+            yield f"`lint` names `{name}`, which is no rule.{did_you_mean(name, rules)}"
+    try:
+        right = Candidate(part, read_answer(part, part.solution))
+    except MbtError:
+        return  # `validate` reports that the solution fails
+    machine = right.machine
+    observers = [authored(part, rule["observer"]) for rule in part.spec.get("never") or ()]
+    if any(WRONG not in observer.state for observer in observers):
+        yield f"an observer has no state `{WRONG}`, so it forbids nothing."
+    steps = [step for scenario in part.spec.get("scenarios") or () for step in steps_of(part, scenario)]
+    heard = [e for observer in observers for e in observer.events if e != STEP_ENDS and not e.startswith("in ")]
+    for sort, used, known in (
+        ("event", [*(step.event for step in steps), *heard], [*machine.events, *(part.spec.get("optional") or ())]),
+        (
+            "input",
+            [name for step in steps for name in step.inputs],
+            [*(v.name for v in machine.inputs), *(part.spec.get("inputs") or ())],
+        ),
+    ):
+        for name in used:
+            if right.key(name) not in map(right.key, known):
+                yield f"a check names the {sort} `{name}`, which the solution lacks.{did_you_mean(name, known)}"
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
