@@ -61,6 +61,10 @@ class Model(Shown):
         """The names that a view can list as active."""
         return set()
 
+    def unlabelled(self) -> set[str]:
+        """The ids that a move can fire and that no picture shows, so they mean nothing to a reader."""
+        return set()
+
     def roles(self) -> dict[str, str]:
         """Who does each task, where the notation says."""
         return {}

@@ -113,10 +113,16 @@ class Trace(Shown):
         return self.moments[-1].view.active
 
     def rows(self) -> list[dict[str, str]]:
+        hidden = self.model.unlabelled()
+
+        def outcome(moment: Moment) -> str:
+            fired = tuple(name for name in moment.move.fired if name not in hidden)
+            return moment._replace(move=moment.move._replace(fired=fired)).outcome
+
         return [
             {
                 "event": str(moment.step),
-                "outcome": moment.outcome,
+                "outcome": outcome(moment),
                 "state": ", ".join(moment.view.active),
                 "values": spell_values(moment.view.values),
             }

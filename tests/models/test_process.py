@@ -179,3 +179,8 @@ def test_what_has_no_meaning_is_refused(body, message):
 def test_diff_sees_a_task_change_lanes():
     old, new = (mbt.read(f"process\nlane {lane}\ntask Pay") for lane in ("Finance", "Customer"))
     assert [(d.old, d.new) for d in mbt.diff(old, new).differences] == [("Finance does Pay", "Customer does Pay")]
+
+
+def test_a_run_is_told_without_the_ids_of_flows():
+    process = mbt.read("process\nstart Begin\ntask Pay : it arrives\nend Done\nBegin -> Pay -> Done")
+    assert mbt.replay(process, "Pay").rows()[1]["outcome"] == "Pay, Done; it arrives"

@@ -109,6 +109,9 @@ class Process(Model):
     def state_names(self) -> set[str]:
         return {node.id for node in self.nodes if node.name}
 
+    def unlabelled(self) -> set[str]:
+        return {flow.id for flow in (*self.flows, *self.messages)} | {node.id for node in self.nodes if not node.name}
+
     def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> ProcessStepper:
         return ProcessStepper(self, budget)
 
