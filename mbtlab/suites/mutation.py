@@ -43,9 +43,7 @@ def mutate(
     """
     seeds = _seeds(require_model(model, "mutate"))
     if tests is None:
-        names = (name for name in of_kind(model).NAMES if name not in ("tasks", "flows", "paths"))
-        made = {name: generate(model, name, budget=budget) for name in names}
-        suites = {name: one for name, one in made.items() if len(one)}
+        suites = _one_for_each_criterion(model, budget)
     else:
         named = tests if isinstance(tests, Mapping) else {"": tests}
         suites = {str(name): suite(model, written, budget=budget) for name, written in named.items()}
@@ -64,10 +62,23 @@ def mutate(
     return Tradeoff(scores) if tests is None or isinstance(tests, Mapping) else scores[""]
 
 
+def _one_for_each_criterion(model: Model, budget: Budget) -> dict[str, Suite]:
+    """A criterion with nothing to cover here, or too much, is left out. The default one must succeed."""
+    default, *others = (name for name in of_kind(model).NAMES if name not in ("random", "sequences"))
+    suites = {default: generate(model, default, budget=budget)}
+    for name in others:
+        with suppress(MbtError):
+            suites[name] = generate(model, name, budget=budget)
+    if model.kind == "net":
+        with suppress(MbtError):
+            suites[f"{default}, negative"] = generate(model, default, budget=budget, negative=True)
+    return {name: one for name, one in suites.items() if len(one)}
+
+
 def _seeds(model: Model) -> list[Seed]:
     name = f"{__package__}.mutants.{model.kind}"
     if not find_spec(name):
-        raise MbtError(f"There are no faults to seed in this kind of model ({model.kind}).")
+        raise MbtError(f"There are no faults to seed in {model.called}. Give a machine, table, process or net.")
     return list(import_module(name).faults(model))
 
 

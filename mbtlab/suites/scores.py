@@ -65,9 +65,9 @@ class Mutation(Shown):
     def by_operator(self) -> dict[str, tuple[int, int]]:
         """How many were caught, and of how many."""
         counts: dict[str, tuple[int, int]] = {}
-        for mutant in self.mutants:
+        for mutant in (mutant for mutant in self.mutants if not mutant.equivalent):
             caught, total = counts.get(mutant.operator, (0, 0))
-            counts[mutant.operator] = caught + (mutant.killed_at is not None), total + (not mutant.equivalent)
+            counts[mutant.operator] = caught + (mutant.killed_at is not None), total + 1
         return counts
 
     def rows(self) -> list[dict[str, str]]:

@@ -1,3 +1,5 @@
+import pytest
+
 import mbtlab as mbt
 
 
@@ -44,3 +46,38 @@ def test_a_sample_is_seeded_and_says_so(charger):
     assert (len(score.mutants), len(score.by_operator())) == (20, 5)
     assert "This is a sample" in score.summary
     assert score.mutants == mbt.mutate(charger, "show_card", most=20).mutants
+
+
+PRICES = """
+condition minutes: 0..600   <= 30   [31..60]   [31..60]   > 60
+condition member            -       N          Y          -
+action    price             0       2          0          2
+"""
+SEATS = """
+net Seats
+book(p): waiting(p), not closed -> seated(p)  when count(seated) < 2
+close:   not closed -> closed
+INIT waiting(Ann), waiting(Bo), waiting(Cy)
+"""
+
+
+@pytest.mark.parametrize("name", [PRICES, SEATS, "nets/blocks-3.fnet", "reports/or-join-link.bpmn"])
+def test_in_every_notation_the_killers_kill_every_survivor(cases, name):
+    model = mbt.read(name) if "\n" in name else mbt.load(cases / name)
+    survivors = mbt.mutate(model, []).survivors
+    assert len(survivors) > 10
+    assert not mbt.mutate(model, [mutant.killer for mutant in survivors]).survivors
+
+
+def test_only_negative_tests_find_a_missing_check_in_a_net():
+    compared = mbt.mutate(mbt.read(SEATS))
+    assert "book does not check not closed" in [mutant.change for mutant in compared["reachability-tree"].survivors]
+    assert compared["reachability-tree, negative"].percent == 100
+
+
+def test_a_rule_is_not_tested_by_one_comfortable_value():
+    score = mbt.mutate(mbt.read(PRICES), "decide(minutes=10, member=false)")
+    killers = {mutant.change: mutant.killer for mutant in score.survivors}
+    assert "R1 is missing" not in killers
+    assert killers["R1 asks minutes <= 31, not minutes <= 30"][0].inputs == {"minutes": 31, "member": False}
+    assert "R2 asks minutes <= 61, not minutes <= 60" in [m.change for m in score.mutants if m.equivalent]

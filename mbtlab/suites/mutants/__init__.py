@@ -1,9 +1,11 @@
 """Faults to seed in a model. The module `mutants.<kind>` has `faults(model)` for one kind."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mbtlab.models.base import Model
+
+T = TypeVar("T")
 
 
 class Seed(NamedTuple):
@@ -13,3 +15,7 @@ class Seed(NamedTuple):
     change: str
     make: Callable[[], Model]
     """It may raise `MbtError`, if the change gives no well-formed model."""
+
+
+def with_one(parts: tuple[T, ...], index: int, new: T) -> tuple[T, ...]:
+    return (*parts[:index], new, *parts[index + 1 :])

@@ -1,18 +1,22 @@
-"""Faults in the state machine of a layered model."""
+"""Faults in the state machine and the tables of a layered model."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from mbtlab.models.layered import Layered
-from mbtlab.models.machine import Machine
-from mbtlab.suites.mutants import Seed, machine
+from mbtlab.suites.mutants import Seed, machine, table, with_one
 
 
 def faults(model: Layered) -> Iterator[Seed]:
-    def make(seed: Seed) -> Layered:
-        mutant = seed.make()
-        assert isinstance(mutant, Machine)
-        return replace(model, machine=mutant)
+    def make(seed: Seed, index: int | None = None) -> Layered:
+        part: Any = seed.make()
+        if index is None:
+            return replace(model, machine=part)
+        return replace(model, tables=with_one(model.tables, index, part))
 
-    return (seed._replace(make=partial(make, seed)) for seed in machine.faults(model.machine))
+    yield from (seed._replace(make=partial(make, seed)) for seed in machine.faults(model.machine))
+    for index, one in enumerate(model.tables):
+        for seed in table.faults(one):
+            yield seed._replace(change=f"{one.name} {seed.change}".strip(), make=partial(make, seed, index))

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from random import Random
 from typing import Any
 
-from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, conditions, is_whole, negate, substitute, variables
+from mbtlab.logic.expr import Expr, Op, negate, substitute, variables
 from mbtlab.logic.show import show
 from mbtlab.models.machine import Action, Assign, Machine, Output, Transition
 from mbtlab.models.machine.cells import resting_states, row
 from mbtlab.suites.mutants import Seed
+from mbtlab.suites.mutants.limits import shifts
 
 _EACH = 30
-_STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
 
 def faults(machine: Machine) -> Iterator[Seed]:
@@ -30,10 +29,8 @@ def faults(machine: Machine) -> Iterator[Seed]:
         for change, actions in _wrong_actions(machine, t.actions):
             yield _changed(machine, t, "wrong action", f"{t.id} {change}", actions=actions)
     for t in machine.transitions:
-        for atom in conditions(t.guard):
-            for shifted in _shifted(atom):
-                change = f"{t.id} asks {show(shifted)}, not {show(atom)}"
-                yield _changed(machine, t, "shifted boundary", change, guard=_swapped(t.guard, atom, shifted))
+        for atom, moved, guard in shifts(t.guard):
+            yield _changed(machine, t, "shifted boundary", f"{t.id} asks {show(moved)}, not {show(atom)}", guard=guard)
     for state in machine.states:
         for part in ("entry", "exit"):
             for change, actions in _wrong_actions(machine, getattr(state, part)):
@@ -108,22 +105,3 @@ def _words(action: Action) -> str:
     if isinstance(action, Assign):
         return f"{action.name} = {show(action.value)}"
     return f"output {action.text}" if isinstance(action, Output) else f"raise {action.event}"
-
-
-def _shifted(atom: Expr) -> Iterator[Expr]:
-    """The comparison moved by one each way; between reals, also with its end in or out."""
-    if isinstance(atom, Op) and atom.op in COMPARISONS and all(var.domain.numeric for var in variables(atom)):
-        left, right = atom.args
-        for op in "-+":
-            if isinstance(left, int | Fraction) and isinstance(right, Var | Op):
-                yield Op(atom.op, (substitute(Op(op, (left, 1)), {}), right))
-            else:
-                yield Op(atom.op, (left, substitute(Op(op, (right, 1)), {})))
-        if atom.op in _STRICTNESS and not is_whole(atom):
-            yield Op(_STRICTNESS[atom.op], atom.args)
-
-
-def _swapped(expr: Expr, old: Expr, new: Expr) -> Expr:
-    if expr == old:
-        return new
-    return Op(expr.op, tuple(_swapped(arg, old, new) for arg in expr.args)) if isinstance(expr, Op) else expr
