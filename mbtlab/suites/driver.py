@@ -5,7 +5,7 @@ It needs only the standard library, since an exported pytest file carries a copy
 
 import ctypes
 import enum
-import importlib.util
+import importlib
 import inspect
 import keyword
 import math
@@ -14,6 +14,8 @@ import re
 import sys
 import threading
 import time
+import traceback
+import types
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from decimal import Decimal
@@ -44,7 +46,15 @@ class Mismatch(NamedTuple):
     step: int
     expected: str
     actual: str
+    advice: str = ""
+    """What to do if the code is right, and only tied to the model wrongly."""
     hung: bool = False
+
+
+class Difference(NamedTuple):
+    expected: str
+    actual: str
+    advice: str = ""
 
 
 class Unfit(Exception):
@@ -52,14 +62,20 @@ class Unfit(Exception):
 
 
 def load(path: Path, name: str) -> Any:
-    """A class or function from a file, which may import its neighbours."""
-    spec = importlib.util.spec_from_file_location(f"adapter_{identifier(path.stem)}", path)
-    if not (spec and spec.loader and path.is_file()):
+    """A class or function from a file, which may import its neighbours or be part of a package."""
+    path = path.resolve()
+    if not path.is_file():
         raise Unfit(f"There is no Python file `{path}`.")
-    if str(path.parent) not in sys.path:
-        sys.path.insert(0, str(path.parent))
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))  # cached bytecode could miss a quick edit
+    root = next(folder for folder in path.parents if not (folder / "__init__.py").is_file())
+    sys.path.insert(0, str(root))
+    if root != path.parent:
+        sys.path.append(str(path.parent))
+        module = importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
+    else:
+        taken = path.stem in sys.modules and getattr(sys.modules[path.stem], "__file__", None) != str(path)
+        module = types.ModuleType(f"adapter_{path.stem}" if taken else path.stem)
+        module.__file__, sys.modules[module.__name__] = str(path), module
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))  # cached bytecode could miss a quick edit
     if not hasattr(module, name):
         raise Unfit(f"`{path.name}` defines no `{name}`.")
     return getattr(module, name)
@@ -71,7 +87,32 @@ def identifier(name: str) -> str:
     return word + "_" * keyword.iskeyword(word)
 
 
+def folded(name: str) -> str:
+    """What `PendingPayment`, `pending_payment` and `Pending payment` have in common."""
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+def described(error: BaseException) -> str:
+    """An exception, and the line of the tested code that raised it."""
+    text = f"{type(error).__name__}: {error}".strip(": ")
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".py")]
+    last = frames[-1] if frames and frames[-1].filename != __file__ else None
+    return f"{text} (in {last.name}, {Path(last.filename).name}:{last.lineno})" if last else text
+
+
+def _find_method(sut: Any, name: str) -> Any:
+    """The method of that name, or else the only one that is spelt like it."""
+    if not hasattr(sut, name):
+        alike = [other for other in dir(sut) if other[0] != "_" and folded(other) == folded(name)]
+        name = alike[0] if len(alike) == 1 else name
+    method = getattr(sut, name, None)
+    return method if callable(method) else None
+
+
 class Driver:
+    """Besides the user's keys, the mapping may list the suite's events as `used`, and as `alike` the states
+    that only their exact spelling tells apart."""
+
     def __init__(
         self, adapter: Callable[[], Any] | None, mapping: Mapping[str, Any], folder: Path, timeout: float | None
     ) -> None:
@@ -79,9 +120,10 @@ class Driver:
         self.adapter, self.mapping, self.timeout = adapter, mapping, timeout
         self.compared: set[str] = set()
         """What the system has let us see so far."""
+        self._answers = False
         self._ignored = set(mapping.get("ignore", ()))
         self._scope: dict[str, Any] = {"__name__": "mapping", "Adapter": adapter}
-        if mapping and str(folder) not in sys.path:
+        if mapping:
             sys.path.insert(0, str(folder))
         exec(mapping.get("setup", ""), self._scope)
         self._refusal = eval(mapping.get("refusal", "None"), self._scope)
@@ -124,20 +166,26 @@ class Driver:
                 cleanup.callback(exec, self.mapping.get("teardown", ""), scope)
                 exec(self.mapping.get("before", ""), scope)
                 for index, step in enumerate(test):
-                    begun += [time.monotonic()] * bool(index)
-                    if differs := self._step(step, scope, cleanup):
-                        found = Mismatch(index, *differs)
+                    if index:
+                        begun.append(time.monotonic())
+                    if differences := self._step(step, scope, cleanup):
+                        expected, actual, advice = (", ".join(filter(None, x)) for x in zip(*differences, strict=True))
+                        found = Mismatch(index, "a refusal, which leaves " * step.refused + expected, actual, advice)
                         break
         except Unfit:
             raise
         except (Exception, SystemExit) as error:
-            return found or Mismatch(len(begun) - 1, "no exception", f"{type(error).__name__}: {error}".strip(": "))
+            index, name = len(begun) - 1, type(error).__name__
+            undeclared = test[index].refused and not self._refusals(scope.get("sut"))
+            advice = f"If `{name}` is how the code says no, name it as `refusal` in the adapter or the mapping."
+            return found or Mismatch(index, "no exception", described(error), advice * undeclared)
         return found
 
-    def _step(self, step: Expect, scope: dict[str, Any], cleanup: ExitStack) -> tuple[str, str] | None:
-        """What was expected and what happened, if they differ."""
-        sut, returned, raised = scope["sut"], None, False
-        refusal = self._refusal or getattr(sut, "refusal", None) or ()
+    def _refusals(self, sut: Any) -> Any:
+        return self._refusal or getattr(sut, "refusal", None) or ()
+
+    def _step(self, step: Expect, scope: dict[str, Any], cleanup: ExitStack) -> list[Difference]:
+        returned, raised = None, False
         try:
             returned = self._call(step, scope) if step.event else None
             if inspect.iscoroutine(returned):
@@ -147,31 +195,38 @@ class Driver:
                 returned = scope["_loop"].run(returned)
         except Unfit:
             raise
-        except refusal as error:
+        except self._refusals(scope["sut"]) as error:
             if not step.refused:
-                return " and ".join(
-                    ["it is accepted", *(step.state if step.marking is None else ())]
-                ), f"it is refused: {error!r}"
+                where = f", with state {', '.join(step.state)}" if step.state and step.marking is None else ""
+                return [Difference(f"it is accepted{where}", f"it is refused: {error!r}")]
             raised = True
         differences = [self._state(step, scope), *(self._variable(*pair, scope) for pair in step.values.items())]
         if step.event and not raised and "outputs" not in self._ignored:
             differences.append(self._outputs(step, returned))
-        if not (found := list(filter(None, differences))):
-            return None
-        expected, actual = (", ".join(side) for side in zip(*found, strict=True))
-        return "a refusal, which leaves " * step.refused + expected, actual
+        return list(filter(None, differences))
 
     def _call(self, step: Expect, scope: dict[str, Any]) -> Any:
-        code = self.mapping.get("events", {}).get(step.event, identifier(step.event))
-        names = self.mapping.get("inputs", {})
+        code, names = self._code(step.event), self.mapping.get("inputs", {})
         inputs = {names.get(name, identifier(name)): self._named(value) for name, value in step.inputs.items()}
         if code.isidentifier():
-            if not callable(method := getattr(scope["sut"], code, None)):
-                owner = type(scope["sut"]).__name__
-                raise Unfit(f"`{owner}` has no method `{code}` for the event `{step.event}`. Add it, or map the event.")
-            return method(**inputs)
+            return self._method(code, scope)(**inputs)
         scope.update(inputs)
         return self._execute(code, scope)
+
+    def _code(self, event: str) -> str:
+        """The name of an event's method, or the code that the mapping has for it."""
+        return str(self.mapping.get("events", {}).get(event, identifier(event)))
+
+    def _method(self, name: str, scope: dict[str, Any]) -> Any:
+        sut = scope["sut"]
+        if method := _find_method(sut, name):
+            return method
+        wanted = [code for code in map(self._code, self.mapping.get("used", ())) if code.isidentifier()]
+        missing = [f"`{code}`" for code in dict.fromkeys([name, *wanted]) if not _find_method(sut, code)]
+        raise Unfit(
+            f"`{type(sut).__name__}` has no method {', '.join(missing)}. "
+            "Add what is missing, or say in a mapping what to call, as in `events: {event: method}`."
+        )
 
     def _execute(self, code: str, scope: dict[str, Any]) -> Any:
         try:
@@ -184,50 +239,61 @@ class Driver:
         value = getattr(scope["sut"], code) if code.isidentifier() else eval(code, scope)
         return value() if inspect.ismethod(value) else value
 
-    def _state(self, step: Expect, scope: dict[str, Any]) -> tuple[str, str] | None:
-        accessors = self.mapping.get("states", {})
+    def _state(self, step: Expect, scope: dict[str, Any]) -> Difference | None:
+        accessors, active = self.mapping.get("states", {}), (*step.state, *step.inside)
         if not step.state or "state" in self._ignored:
             return None
         if accessors:
             seen: Any = [name for name, code in accessors.items() if self._read(code, scope)]
-            same = set(seen) == {*step.state, *step.inside} & set(accessors)
+            same = set(seen) == set(active) & set(accessors)
         elif "state" in self.mapping or "state" in dir(scope["sut"]) or hasattr(scope["sut"], "state"):
             seen = self._read(self.mapping.get("state", "state"), scope)
             seen = list(seen) if isinstance(seen, Collection) and not isinstance(seen, str | enum.Enum) else [seen]
-            same = all(any(self._same(name, value) for value in seen) for name in step.state) and all(
-                any(self._same(name, value) for name in (*step.state, *step.inside)) for value in seen
-            )
+            all_shown = all(any(self._is_state(name, value) for value in seen) for name in step.state)
+            same = all_shown and all(any(self._is_state(name, value) for name in active) for value in seen)
         else:
             return None
         self.compared.add("state")
+        if same:
+            return None
         words = ", ".join(sorted(str(value.name if isinstance(value, enum.Enum) else value) for value in seen))
-        return None if same else (f"state {', '.join(step.state)}", f"state {words or '(none)'}")
+        advice = "If the code has its own words for the states, list them under `names:` in a mapping."
+        at_start = not step.event and not accessors
+        return Difference(f"state {', '.join(step.state)}", f"state {words or '(none)'}", advice * at_start)
 
-    def _variable(self, name: str, value: Any, scope: dict[str, Any]) -> tuple[str, str] | None:
+    def _is_state(self, name: str, seen: Any) -> bool:
+        if name in self.mapping.get("alike", ()):
+            return self._named(name) in ((seen.name, seen.value) if isinstance(seen, enum.Enum) else (seen, str(seen)))
+        renamed = name in self.mapping.get("names", ())
+        return self._same(name, seen) or (isinstance(seen, str) and not renamed and folded(name) == folded(seen))
+
+    def _variable(self, name: str, value: Any, scope: dict[str, Any]) -> Difference | None:
         code = self.mapping.get("variables", {}).get(name)
         present = hasattr(scope["sut"], identifier(name)) and not callable(getattr(scope["sut"], identifier(name)))
         if name in self._ignored or not (code or present):
             return None
         self.compared.add(name)
         seen = self._read(code or identifier(name), scope)
-        return None if self._same(value, seen) else (f"{name} = {value!r}", f"{name} = {seen!r}")
+        return None if self._same(value, seen) else Difference(f"{name} = {value!r}", f"{name} = {seen!r}")
 
-    def _outputs(self, step: Expect, returned: Any) -> tuple[str, str] | None:
+    def _outputs(self, step: Expect, returned: Any) -> Difference | None:
         """One word or number is a literal. A longer text is compared only with text that comes back."""
         if step.result is not None:
             self.compared.add("outputs")
-            return None if self._same(step.result, returned) else (f"result {step.result!r}", f"result {returned!r}")
+            same = self._same(step.result, returned)
+            return None if same else Difference(f"result {step.result!r}", f"result {returned!r}")
         seen = list(returned) if isinstance(returned, list | tuple) else [] if returned is None else [returned]
         literal = all(re.fullmatch(r"[\w.+-]+", text) or text in self.mapping.get("names", ()) for text in step.outputs)
         texts = bool(seen) and all(isinstance(value, str) for value in seen)
         if not step.outputs or not (literal and seen if step.refused else literal or texts):
             return None
         self.compared.add("outputs")
-        return (
-            None
-            if self._same(list(step.outputs), seen)
-            else (f"output {'; '.join(step.outputs)}", f"output {returned!r}")
-        )
+        if self._same(list(step.outputs), seen):
+            self._answers = True
+            return None
+        advice = "If the code's methods do not return their outputs, put `ignore: outputs` in a mapping."
+        actual = f"output {returned!r}" if seen else "no output"
+        return Difference(f"output {'; '.join(step.outputs)}", actual, "" if self._answers else advice)
 
     def _named(self, value: Any) -> Any:
         return self.mapping.get("names", {}).get(value, value) if isinstance(value, str) else value
@@ -244,8 +310,7 @@ class Driver:
             return all(self._same(v, got.get(key, got.get(identifier(key)))) for key, v in expected.items())
         expected = self._named(expected)
         if isinstance(seen, enum.Enum):
-            folded = (re.sub(r"[\W_]", "", str(name)).casefold() for name in (expected, seen.name))
-            return len(set(folded)) == 1 or self._same(expected, seen.value)
+            return folded(identifier(str(expected))) == folded(seen.name) or self._same(expected, seen.value)
         if isinstance(seen, numbers.Real | Decimal) and re.fullmatch(r"-?\d+(\.\d+)?(e[-+]\d+)?", str(expected)):
             return Decimal(str(expected)) == seen if isinstance(seen, int) else math.isclose(float(expected), seen)
         return bool(expected == seen) or (isinstance(seen, bool) and expected in (str(seen), str(seen).lower()))

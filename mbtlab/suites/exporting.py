@@ -113,6 +113,7 @@ def _code(harness: Harness, home: Path, timeout: float | None) -> dict[str, Any]
         "adapter": place and (relative(place[0]), place[1]),
         "mapping": harness.mapping,
         "folder": relative(harness.folder),
+        "project": harness.project and relative(harness.project),
         "timeout": timeout,
         "driver": inspect.getsource(driver).split('"""', 2)[2].strip() + (f"\n\n\n{extension}" if is_net else ""),
         "driver_class": harness.drives.__name__,

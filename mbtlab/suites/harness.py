@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,7 +18,8 @@ from mbtlab.models.net import Net
 from mbtlab.models.suite import Suite
 from mbtlab.models.trace import Moment, Trace
 from mbtlab.suites.criteria import of_kind
-from mbtlab.suites.driver import Driver, Expect, Unfit, load
+from mbtlab.suites.driver import Driver, Expect, Unfit, described, folded, identifier, load
+from mbtlab.suites.importing import importing_afresh
 from mbtlab.suites.net_driver import NetDriver
 
 Adapter: TypeAlias = Callable[[], Any] | str | None
@@ -53,6 +56,9 @@ class Harness(NamedTuple):
             from mbtlab.suites.criteria.net import oracle
 
             table |= oracle.tables(suite)
+        table["used"] = list({step.event: None for test in suite for step in test.steps})
+        spellings = Counter(folded(identifier(name)) for name in model.state_names())
+        table["alike"] = sorted(name for name in model.state_names() if spellings[folded(identifier(name))] > 1)
         return Harness(adapter, table, folder)
 
     @property
@@ -67,15 +73,24 @@ class Harness(NamedTuple):
             raise MbtError(f"Write the adapter as FILE.py:CLASS, not `{self.adapter}`.")
         return Path(file).resolve(), name
 
-    def driver(self, timeout: float | None) -> Driver:
+    @property
+    def project(self) -> Path | None:
+        """The current folder, if the mapping or the adapter's file lies below it. Their code may import from it."""
+        files = [self.folder, *([self.location[0].parent] if isinstance(self.adapter, str) else [])]
+        return Path.cwd() if any(Path.cwd() in folder.parents for folder in files) else None
+
+    @contextmanager
+    def driver(self, timeout: float | None) -> Iterator[Driver]:
         location = self.location if isinstance(self.adapter, str) else None
-        try:
-            adapter: Any = load(*location) if location else self.adapter
-            return self.drives(adapter, self.mapping, self.folder, timeout)
-        except Unfit as error:
-            raise MbtError(str(error)) from None
-        except (Exception, SystemExit) as error:
-            raise MbtError(f"Loading the code to test raised {type(error).__name__}: {error}") from error
+        with importing_afresh((self.folder, location), self.project):
+            try:
+                adapter: Any = load(*location) if location else self.adapter
+                driver = self.drives(adapter, self.mapping, self.folder, timeout)
+            except Unfit as error:
+                raise MbtError(str(error)) from None
+            except (Exception, SystemExit) as error:
+                raise MbtError(f"Loading the code to test raised {described(error)}") from error
+            yield driver
 
 
 def expectations(trace: Trace) -> list[Expect]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import Any
 
-from mbtlab.suites.driver import Driver, Expect, Unfit, identifier
+from mbtlab.suites.driver import Difference, Driver, Expect, identifier
 
 
 class NetDriver(Driver):
@@ -14,7 +14,7 @@ class NetDriver(Driver):
     Its `tokens` are those to ask about in each place, or None for a place of plain tokens.
     """
 
-    def _step(self, step: Expect, scope: dict[str, Any], cleanup: ExitStack) -> tuple[str, str] | None:
+    def _step(self, step: Expect, scope: dict[str, Any], cleanup: ExitStack) -> list[Difference]:
         for place, held in (step.marking or {}).items():
             if not step.event and place in self.mapping.get("mutators", {}):
                 for values in [()] * held if isinstance(held, int) else held:
@@ -22,8 +22,14 @@ class NetDriver(Driver):
         return super()._step(step, scope, cleanup)
 
     def _call(self, step: Expect, scope: dict[str, Any]) -> Any:
-        names, code = self.mapping.get("events", {}).get(step.event, ((), identifier(step.event)))
+        names, code = self._entry(step.event)
         return self._apply((names or list(step.inputs), code), list(step.inputs.values()), scope)
+
+    def _entry(self, event: str) -> Any:
+        return self.mapping.get("events", {}).get(event, ((), identifier(event)))
+
+    def _code(self, event: str) -> str:
+        return str(self._entry(event)[1])
 
     def _apply(self, entry: Any, values: Any, scope: dict[str, Any]) -> Any:
         """Code has the values in scope. A method gets them by name if it knows the names, and else in order."""
@@ -31,8 +37,7 @@ class NetDriver(Driver):
         named = dict(zip(names, arguments, strict=False))
         if not code.isidentifier():
             return self._execute(code, {**scope, **named} if named else scope)
-        if not callable(method := getattr(scope["sut"], code, None)):
-            raise Unfit(f"`{type(scope['sut']).__name__}` has no method `{code}`. Add it, or map that name.")
+        method = self._method(code, scope)
         return method(**named) if named and _accepts(method, **named) else method(*arguments)
 
     def _object(self, value: Any, scope: dict[str, Any]) -> Any:
@@ -44,7 +49,7 @@ class NetDriver(Driver):
             made[value] = eval(code, scope)
         return made[value]
 
-    def _state(self, step: Expect, scope: dict[str, Any]) -> tuple[str, str] | None:
+    def _state(self, step: Expect, scope: dict[str, Any]) -> Difference | None:
         accessors = self.mapping.get("places") or {
             place: ((), identifier(place))
             for place in self.mapping["tokens"]
@@ -60,7 +65,9 @@ class NetDriver(Driver):
                 actual += extra
         if not expected and not actual:
             return None
-        return ", ".join(expected) or f"no {', no '.join(actual)}", ", ".join(actual) or f"no {', no '.join(expected)}"
+        return Difference(
+            ", ".join(expected) or f"no {', no '.join(actual)}", ", ".join(actual) or f"no {', no '.join(expected)}"
+        )
 
     def _differences(self, place: str, accessor: Any, wanted: Any, scope: dict[str, Any]) -> tuple[list[str], ...]:
         """What only the marking has, and what only the code has."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,7 +12,7 @@ from mbtlab.models.base import Model, Shown
 from mbtlab.models.suite import Suite
 from mbtlab.models.trace import Trace, spell_steps
 from mbtlab.suites import shrinking
-from mbtlab.suites.driver import Mismatch, Unfit
+from mbtlab.suites.driver import Driver, Mismatch, Unfit
 from mbtlab.suites.generation import generate
 from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile, expectations
 from mbtlab.suites.player import Player
@@ -30,6 +31,8 @@ class Failure(NamedTuple):
     actual: str
     shortest: bool
     """Whether every shorter sequence that ends in the same place was tried."""
+    advice: str = ""
+    """What to do if the code is right, and only tied to the model wrongly."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,6 +55,10 @@ class Run(Shown):
     def summary(self) -> str:
         compared = f" Compared: {', '.join(self.compared)}." if self.compared else ""
         return f"{self.passed:,} passed, {self.failed:,} failed.{compared}"
+
+    @property
+    def advice(self) -> list[str]:
+        return list(dict.fromkeys(failure.advice for failure in self.failures if failure.advice))
 
     @property
     def distinct(self) -> list[tuple[Failure, list[int]]]:
@@ -87,13 +94,13 @@ class Run(Shown):
                 "actual": actual,
                 "shortest": ok,
             }
-            for test, trace, expected, actual, ok in self.failures
+            for test, trace, expected, actual, ok, _ in self.failures
         ]
         return {"passed": self.passed, "failed": self.failed, "compared": list(self.compared), "failures": failures}
 
     def __repr__(self) -> str:
         form = "After {after}:\n  expected: {expected}\n  actual:   {actual}\n  tests:    {tests}"
-        return "\n".join([self.summary, *(form.format(**row) for row in self.rows())])
+        return "\n".join([self.summary, *(form.format(**row) for row in self.rows()), *self.advice])
 
 
 def run(
@@ -114,25 +121,37 @@ def run(
         raise MbtError("This suite has no tests, so a run would prove nothing.")
     if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
         raise MbtError(f"`timeout` is a number of seconds above 0, not {timeout!r}.")
-    driver = Harness.of(suite, adapter, mapping).driver(timeout)
-    player = Player(suite.model, budget)
-    hangs: dict[str, Mismatch] = {}
+    with Harness.of(suite, adapter, mapping).driver(timeout) as driver:
+        failures = tuple(_failures(suite, _Attempts(driver), shrink, budget))
+    if suite.steps and not driver.compared and not failures:
+        advice = "a `state` attribute, or name one with `state:`"
+        advice = "attributes named as the places, or name them under `places:`" if suite.model.kind == "net" else advice
+        raise MbtError(f"The adapter shows nothing to compare, so no test could fail. Give it {advice} in a mapping.")
+    return Run(suite, failures, tuple(sorted(driver.compared, key=lambda name: (name != "state", name))))
 
-    def attempt(trace: Trace) -> Mismatch | None:
-        """Steps that have hung once are not waited for again."""
-        for steps, known in hangs.items():
-            if spell_steps(trace.steps[: known.step]) == steps:
+
+class _Attempts:
+    """Tries runs of the model on the code. Steps that have hung once are not waited for again."""
+
+    def __init__(self, driver: Driver) -> None:
+        self._driver, self._hangs = driver, dict[str, Mismatch]()
+
+    def __call__(self, trace: Trace) -> Mismatch | None:
+        for steps, known in self._hangs.items():
+            if spell_steps(Failing.of(trace, known).trace.script) == steps:
                 return known
         try:
-            mismatch = driver.attempt(expectations(trace))
+            mismatch = self._driver.attempt(expectations(trace))
         except Unfit as error:
             raise MbtError(str(error)) from None
         if mismatch and mismatch.hung:
-            hangs[spell_steps(trace.steps[: mismatch.step])] = mismatch
+            self._hangs[spell_steps(Failing.of(trace, mismatch).trace.script)] = mismatch
         return mismatch
 
-    failures: list[Failure] = []
-    shrunk: dict[object, tuple[Failing, bool]] = {}
+
+def _failures(suite: Suite, attempt: _Attempts, shrink: bool, budget: Budget) -> Iterator[Failure]:
+    """Tests that fail alike in the same place are shrunk once."""
+    player, shrunk = Player(suite.model, budget), dict[object, tuple[Failing, bool]]()
     for number, test in enumerate(suite, 1):
         if mismatch := attempt(test):
             failing, shortest = Failing.of(test, mismatch), False
@@ -141,14 +160,10 @@ def run(
                 if key not in shrunk or shrunk[key][0].mismatch.step > mismatch.step:
                     shrunk[key] = shrinking.shrink(failing, player, attempt)
                 failing, shortest = shrunk[key]
-            failures.append(Failure(number, failing.trace, *failing.mismatch[1:3], shortest))
+            trace, found = failing
+            yield Failure(number, trace, found.expected, found.actual, shortest, found.advice)
         if number % 500 == 0:
             budget.report(f"{counted(number, 'tests')} run")
-    if suite.steps and not driver.compared and not failures:
-        advice = "a `state` attribute, or name one with `state:`"
-        advice = "attributes named as the places, or name them under `places:`" if suite.model.kind == "net" else advice
-        raise MbtError(f"The adapter shows nothing to compare, so no test could fail. Give it {advice} in a mapping.")
-    return Run(suite, tuple(failures), tuple(sorted(driver.compared, key=lambda name: (name != "state", name))))
 
 
 def require_suite(value: object, verb: str) -> Suite:

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from mbtlab.suites.running import Run
 from mbtlab.views import picture as pictures
 from mbtlab.views import suite, trace
-from mbtlab.views.markup import badge, table
+from mbtlab.views.markup import badge, paragraph, table
 from mbtlab.views.picture import Mark, Marks, Picture
 
 
@@ -29,4 +29,5 @@ def picture(run: Run, extra: Marks) -> Picture:
 def html(run: Run) -> str:
     sign = badge("error", "failed") if run.failures else badge("passed", "passed")
     head = Markup('<p style="margin:6px 0">{} {}</p>').format(sign, run.summary)
-    return head + table(run.rows()) + (pictures.html(picture(run, {})) if run.failures else "")
+    advice = Markup().join(map(paragraph, run.advice))
+    return head + advice + table(run.rows()) + (pictures.html(picture(run, {})) if run.failures else "")
