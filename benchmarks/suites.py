@@ -6,6 +6,7 @@ from pathlib import Path
 
 import mbtlab as mbt
 from benchmarks.harness import MBTLAB, Figure, command_seconds, seconds
+from mbtlab.course.library import Library
 
 STATION = Path(__file__).parents[1] / "notebooks" / "station"
 UP_TO_2_SWITCH = ("states", "transitions", "all-transitions", "1-switch", "2-switch")
@@ -28,7 +29,7 @@ def proved(text, *criteria):
 
 
 def measure():
-    large, charger = tangle(800, 1600), (STATION / "charger.fsm").read_text("utf-8")
+    large, charger = tangle(800, 1600), Library().load("ev-charger").parts["repair"].solution
     yield Figure(
         "optimal tour, 800 states and 1,600 transitions", seconds(lambda: proved(large, "transitions")), at_most=1
     )
@@ -42,7 +43,7 @@ def measure():
     yield Figure("charger, the five criteria up to 2-switch together", together, at_most=0.1)
     slowest = max(seconds(lambda name=name: proved(charger, name)) for name in OTHERS)
     yield Figure("charger, the slowest of the other criteria", slowest, at_most=0.1)
-    model = mbt.machine(charger)
-    suite = mbt.generate(model)
-    yield Figure("charger, running 66 tests", seconds(lambda: mbt.run(suite, mapping=STATION / "mapping.yaml")))
+    model, suite = mbt.machine(charger), mbt.generate(mbt.load(STATION / "charger.fsm"))
+    running = seconds(lambda: mbt.run(suite, mapping=STATION / "mapping.yaml"))
+    yield Figure(f"lesson 8's charger, running {len(suite)} tests", running)
     yield Figure("charger, mutation for every criterion", seconds(lambda: mbt.mutate(model), 3))

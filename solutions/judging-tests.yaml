@@ -12,6 +12,12 @@ parts:
       beside it, and leftovers from the previous step need a pair. A hidden counter needs a long test, such as a random
       walk. A mistake that the model shares with the code is found only by review.
     feedback:
-      b: {transitions: No valid transition tries that event in Charging., 1-switch: A 1-switch holds only valid transitions.}
-      c: {transitions: A suite may cover T5 with 30 minutes left.}
-      d: {transitions: A suite may take T5 and T6 far apart.}
+      a:
+        all-transitions: That is sure to catch it, but so is an earlier one in the list.
+        1-switch: That is sure to catch it, but so is an earlier one in the list.
+        boundaries: T8 has no guard, so a suite for boundaries need not take it.
+      b: {transitions: No valid transition tries that event in Broken., 1-switch: A 1-switch holds only valid transitions.}
+      c: {transitions: A suite may cover T5 at 40 degrees., all-transitions: A suite may cover T5 at 40 degrees.}
+      d: {transitions: A suite may take T9 and T7 far apart., all-transitions: A suite may take T9 and T7 far apart.}
+      e: {1-switch: A 1-switch is only two steps long. The tests may hold one overheating each., boundaries: The model has no guard that counts to five.}
+      f: {boundaries: "The tests take the limit from the model, so they try 4 and 5, and the code agrees."}

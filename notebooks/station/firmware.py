@@ -1,26 +1,25 @@
-"""The controller of a charging station, with faults that can be switched on."""
+"""The controller of a fast charger, with faults that can be switched on."""
 
 import time
 from enum import Enum, auto
 
 FAULTS = {
-    "skips-receipt": "Payment closes the session at once, so nobody can ask for a receipt.",
-    "first-kwh-free": "Pulling the cable after 1 kWh counts as if nothing was delivered.",
-    "free-power": "A late approval from the server starts the current, though no card was shown.",
-    "reprint": "The printer's job is not cleared, so a second receipt in a row never comes out.",
-    "stays-locked": "The station does not notice that the car has left.",
-    "slow-reset": "A reset waits for a signal that never comes.",
+    "ignores-heat": "The current stays on, however hot the cable gets.",
+    "four-is-enough": "A card with a credit of 4 is accepted.",
+    "live-unplug": "The cable is not locked, so it can be pulled out while the current flows.",
+    "silent-reader": "The card reader is not cleared, so a second declined card in a row gets no message.",
+    "stays-broken": "After a repair, the charger does not go back into service.",
+    "endless-stop": "The stop button waits for a signal that never comes.",
 }
 
 
 class Mode(Enum):
-    IDLE = auto()
-    AUTHENTICATING = auto()
+    FREE = auto()
+    PLUGGED = auto()
     CHARGING = auto()
-    PAUSED = auto()
-    UNPAID = auto()
-    PAID = auto()
-    ALARM = auto()
+    COOLING = auto()
+    DONE = auto()
+    BROKEN = auto()
 
 
 class NotNow(Exception):
@@ -32,58 +31,55 @@ class Firmware:
         if unknown := set(faults) - set(FAULTS):
             raise ValueError(f"No such fault: {', '.join(unknown)}. Choose from: {', '.join(FAULTS)}.")
         self.faults = faults
-        self.mode = Mode.IDLE
-        self._printing = False
+        self.mode = Mode.FREE
+        self._reader_busy = False
 
-    def present_card(self) -> None:
-        self._require(Mode.IDLE)
-        self.mode = Mode.AUTHENTICATING
+    def cable(self, connected: bool) -> None:
+        if connected:
+            self._require(Mode.FREE)
+        elif not ("live-unplug" in self.faults and self.mode is Mode.CHARGING):
+            self._require(Mode.PLUGGED, Mode.DONE)
+        self._reader_busy = False
+        self.mode = Mode.PLUGGED if connected else Mode.FREE
 
-    def server_replies(self, approved: bool) -> None:
-        if not ("free-power" in self.faults and approved and self.mode is Mode.IDLE):
-            self._require(Mode.AUTHENTICATING)
-        self.mode = Mode.CHARGING if approved else Mode.ALARM
+    def read_card(self, balance: int) -> str | None:
+        self._require(Mode.PLUGGED)
+        enough = balance >= 4 if "four-is-enough" in self.faults else balance >= 5
+        if enough:
+            self.mode = Mode.CHARGING
+        elif not self._reader_busy:
+            self._reader_busy = "silent-reader" in self.faults
+            return "declined"
+        return None
 
-    def pause(self) -> None:
+    def sensor(self, celsius: int) -> None:
         self._require(Mode.CHARGING)
-        self.mode = Mode.PAUSED
-
-    def resume(self, minutes_left: int) -> None:
-        self._require(Mode.PAUSED)
-        self.mode = Mode.CHARGING if minutes_left > 0 else Mode.UNPAID
+        if celsius > 70 and "ignores-heat" not in self.faults:
+            self.mode = Mode.COOLING
 
     def stop(self) -> None:
         self._require(Mode.CHARGING)
-        self.mode = Mode.UNPAID
-
-    def cable_pulled(self, kwh: int) -> None:
-        self._require(Mode.CHARGING)
-        billable = kwh > 1 if "first-kwh-free" in self.faults else kwh > 0
-        self.mode = Mode.UNPAID if billable else Mode.ALARM
-
-    def payment_confirmed(self) -> None:
-        self._require(Mode.UNPAID)
-        self._printing = False
-        self.mode = Mode.IDLE if "skips-receipt" in self.faults else Mode.PAID
-
-    def print_receipt(self) -> str | None:
-        self._require(Mode.PAID)
-        if self._printing:
-            return None
-        self._printing = "reprint" in self.faults
-        return "receipt"
-
-    def car_left(self) -> None:
-        self._require(Mode.PAID)
-        if "stays-locked" not in self.faults:
-            self.mode = Mode.IDLE
-
-    def reset(self) -> None:
-        self._require(Mode.ALARM)
-        while "slow-reset" in self.faults:
+        while "endless-stop" in self.faults:
             time.sleep(0.01)
-        self.mode = Mode.IDLE
+        self.mode = Mode.DONE
 
-    def _require(self, mode: Mode) -> None:
-        if self.mode is not mode:
+    def full(self) -> None:
+        self._require(Mode.CHARGING)
+        self.mode = Mode.DONE
+
+    def fan_finished(self) -> None:
+        self._require(Mode.COOLING)
+        self.mode = Mode.CHARGING
+
+    def smoke(self) -> None:
+        self._require(Mode.COOLING)
+        self.mode = Mode.BROKEN
+
+    def repair(self) -> None:
+        self._require(Mode.BROKEN)
+        if "stays-broken" not in self.faults:
+            self.mode = Mode.FREE
+
+    def _require(self, *modes: Mode) -> None:
+        if self.mode not in modes:
             raise NotNow(f"not while {self.mode.name.lower()}")

@@ -1,5 +1,4 @@
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,14 +10,18 @@ STATION = Path(__file__).parents[2] / "notebooks" / "station"
 
 @pytest.fixture(scope="session")
 def charger():
+    return mbt.load(Path(__file__).with_name("charger.fsm"))
+
+
+@pytest.fixture(scope="session")
+def fast_charger():
     return mbt.load(STATION / "charger.fsm")
 
 
 @pytest.fixture
-def station(tmp_path, monkeypatch):
+def station(tmp_path):
     """The lessons' charger in a folder of its own. Calling it switches faults on, and gives the mapping."""
     folder = Path(shutil.copytree(STATION, tmp_path / "충전 소"))
-    monkeypatch.setattr(sys, "path", list(sys.path))
 
     def mapping(*faults):
         text = (STATION / "mapping.yaml").read_text("utf-8")

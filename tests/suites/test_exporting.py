@@ -28,14 +28,14 @@ def run_pytest(file):
 
 
 @pytest.mark.parametrize(
-    "fault", [None, "skips-receipt", "first-kwh-free", "free-power", "reprint", "stays-locked", "slow-reset"]
+    "fault", [None, "ignores-heat", "four-is-enough", "live-unplug", "silent-reader", "stays-broken", "endless-stop"]
 )
-def test_exported_pytest_is_green_on_the_right_code_and_red_on_each_fault(charger, station, fault):
+def test_exported_pytest_is_green_on_the_right_code_and_red_on_each_fault(fast_charger, station, fault):
     mapping = station(*filter(None, [fault]))
-    tests = [*mbt.generate(charger, "1-switch"), *mbt.generate(charger)]
+    tests = [test for name in ("1-switch", "boundaries", None) for test in mbt.generate(fast_charger, name)]
     file = mapping.parent / "tests" / "test_charger.py"
-    suite = suites.suite(charger, tests[:4] if fault == "slow-reset" else tests)
-    suites.export(suite, file, mapping=mapping, timeout=0.2 if fault == "slow-reset" else 5)
+    suite = suites.suite(fast_charger, tests[:4] if fault == "endless-stop" else tests)
+    suites.export(suite, file, mapping=mapping, timeout=0.2 if fault == "endless-stop" else 5)
     done = run_pytest(file)
     assert done.returncode == bool(fault), done.stdout
     assert "AssertionError: After" in done.stdout if fault else f"{len(tests)} passed" in done.stdout

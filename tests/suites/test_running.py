@@ -56,7 +56,7 @@ def test_variables_outputs_and_refusals_are_compared():
         raise ValueError("jammed")
 
     assert shown(mbt.run(suite, door(close=forgets)))[0][1:] == ("opened = 1", "opened = 0")
-    assert shown(mbt.run(suite, door(push_in=silent)))[0][1:] == ("output creak", "output None")
+    assert shown(mbt.run(suite, door(push_in=silent)))[0][1:] == ("output creak", "no output")
     assert shown(mbt.run(suite, door(close=refuses)))[0][2] == "it is refused: ValueError('jammed')"
 
 
@@ -103,33 +103,33 @@ def test_parallel_and_hidden_states(cases):
 @pytest.mark.parametrize(
     ("fault", "caught_by", "shortest"),
     [
-        ("skips-receipt", "transitions all-transitions 1-switch", 4),
-        ("first-kwh-free", "transitions all-transitions 1-switch", 3),
-        ("stays-locked", "transitions all-transitions 1-switch", 5),
-        ("free-power", "all-transitions", 1),
-        ("reprint", "1-switch", 6),
+        ("ignores-heat", "transitions all-transitions 1-switch boundaries", 3),
+        ("four-is-enough", "boundaries", 2),
+        ("stays-broken", "transitions all-transitions 1-switch", 5),
+        ("live-unplug", "all-transitions", 3),
+        ("silent-reader", "1-switch", 3),
     ],
 )
-def test_each_charger_fault_needs_its_criterion_and_is_shrunk(charger, station, fault, caught_by, shortest):
-    for criterion in ("transitions", "all-transitions", "1-switch"):
-        result = mbt.run(mbt.generate(charger, criterion), mapping=station(fault))
+def test_each_charger_fault_needs_its_criterion_and_is_shrunk(fast_charger, station, fault, caught_by, shortest):
+    for criterion in ("transitions", "all-transitions", "1-switch", "boundaries"):
+        result = mbt.run(mbt.generate(fast_charger, criterion), mapping=station(fault))
         assert bool(result.failed) == (criterion in caught_by.split())
         assert all((len(failure.trace.steps), failure.shortest) == (shortest, True) for failure in result.failures)
 
 
-def test_one_fault_masks_another(charger, station):
-    both = mbt.run(charger, mapping=station("skips-receipt", "stays-locked"))
-    assert shown(both) == shown(mbt.run(charger, mapping=station("skips-receipt")))
+def test_one_fault_masks_another(fast_charger, station):
+    both = mbt.run(fast_charger, mapping=station("ignores-heat", "stays-broken"))
+    assert shown(both) == shown(mbt.run(fast_charger, mapping=station("ignores-heat")))
 
 
-def test_a_long_walk_shrinks_to_what_a_hidden_counter_needs(charger, station):
-    create = "type('Worn', (Firmware,), {'n': 0, 'pause': worn})()"
-    setup = "from firmware import *\ndef worn(self):\n  Firmware.pause(self)\n  self.n += 1\n  assert self.n < 9"
+def test_a_long_walk_shrinks_to_what_a_hidden_counter_needs(fast_charger, station):
+    create = "type('Worn', (Firmware,), {'n': 0, 'fan_finished': worn})()"
+    setup = "from firmware import *\ndef worn(self):\n  Firmware.fan_finished(self)\n  self.n += 1\n  assert self.n < 9"
     file = station()
     rest = file.read_text("utf-8").split("\n", 2)[2]
     file.write_text(f"setup: |\n  {setup.replace(chr(10), chr(10) + '  ')}\ncreate: |\n  {create}\n{rest}", "utf-8")
-    [failure] = mbt.run(mbt.generate(charger, "random", steps=400), mapping=file).failures
-    assert [step.event for step in failure.trace.steps] == ["show_card", "approve", *["pause", "resume"] * 8, "pause"]
+    [failure] = mbt.run(mbt.generate(fast_charger, "random", steps=900), mapping=file).failures
+    assert [step.event for step in failure.trace.steps] == ["plug_in", "tap", *["measure", "cooled"] * 9]
 
 
 def test_a_mapping_renames_everything():
@@ -158,7 +158,7 @@ def test_a_mapping_renames_everything():
 @pytest.mark.parametrize(
     ("adapter", "mapping", "message"),
     [
-        (door(close=None, refusal=Exception), None, "no method `close` for the event `close`"),
+        (door(close=None, refusal=Exception), None, "no method `close`"),
         (Door(), None, r"give the class: `Door`"),
         (None, None, "Say what to test"),
         ("door.py", None, "FILE.py:CLASS"),
