@@ -64,7 +64,8 @@ class Covering:
             self.rows = self._laid(array)
             if len(self.rows) <= self.bound and not self.demand.missing(self.rows).any():
                 return
-        self.rows = searched = self._shrunk(extend(self.demand, self.given, self.chance, self.budget), self.steps // 3)
+        first_try = max(self.steps // 16, min(self.steps // 3, 1700))  # short, since a construction may beat it
+        self.rows = searched = self._shrunk(extend(self.demand, self.given, self.chance, self.budget), first_try)
         if self.steps > 50_000 and len(self.rows) > self.bound:
             self.budget.report(f"{len(self.rows):,} rows so far; looking for fewer")
         for start in self._starts() if self.strength > 1 and len(self.rows) > self.bound else ():
@@ -73,8 +74,8 @@ class Covering:
                 self.rows = rows
             if len(self.rows) <= self.bound:
                 return
-        if self.rows is searched:
-            self.rows = self._shrunk(self.rows, self.steps * 2 // 3)
+        if len(searched) * 100 < len(self.rows) * 106:  # a longer search may still overtake the constructions
+            self.rows = min(self._shrunk(searched, self.steps * 2 // 3), self.rows, key=len)
 
     def _starts(self) -> Iterator[Ints]:
         """Arrays for the whole core or for its largest columns, each of which may lead to fewer rows than we have."""
@@ -120,7 +121,7 @@ class Covering:
     def _searched(self, rows: Ints, steps: int) -> Ints | None:
         if len(rows) * len(self.demand.tuples.sets) > _MOST_HELD:
             return None
-        return Search(self.demand, rows, self.locked, self.chance).shrink(self.bound, 3 * steps, steps)
+        return Search(self.demand, rows, self.locked, self.chance).shrink(self.bound, 4 * steps, steps)
 
     def _shrunk(self, rows: Ints, steps: int) -> Ints:
         found = self._searched(rows, steps) if len(rows) > self.bound else None

@@ -44,7 +44,7 @@ def fill(demand: Demand, row: Ints, cells: Sequence[tuple[int, int]], missing: F
             options = held[own] + (ranks[: rules.sizes[column]] - now) * stride
             gains = missing[options].sum(1).tolist()
             for level in sorted(demand.levels[column], key=lambda level: (-gains[level], level != now)):
-                if not rules.watching[column] or (box := (after := rules.fix(box, [(column, level)])) or box) == after:
-                    row[column], held[own] = level, options[level]
+                if after := rules.fix(box, [(column, level)]) if rules.watching[column] else box:
+                    box, row[column], held[own] = after, level, options[level]
                     break
     return ints(rules.complete(start, row.tolist(), rules.bound) or []) if rules.bound else row

@@ -7,6 +7,10 @@ from mbtlab.inputs.arrays.demand import Demand
 
 _NEVER = 1 << 60
 _STEPS_PER_JUMP = 1000
+_GRACE = 6000
+"""Added to the patience, so that a small search is not given up too soon."""
+_HOPELESS = 400
+"""More missing tuples than this shorten the wait no further."""
 _CELLS_PER_STEP = 5000
 """Looking at so many tuples counts as one more step."""
 
@@ -27,17 +31,26 @@ class Search:
         self.time = self.steps = 0
 
     def shrink(self, fewest: int, steps: int, patience: int) -> Ints | None:
-        """The smallest complete array found in so many steps, with `patience` of them for any one size."""
-        best, limit = None, min(steps, patience)
-        while True:
-            while len(self.missing) and self.steps < limit:
-                self._step()
-            if len(self.missing):
-                return best
-            best, limit = self.cells.T.copy(), min(steps, self.steps + patience)
+        """The smallest complete array found in so many steps, with `patience` of them at most for any one size."""
+        best = None
+        while self._complete(min(steps, self.steps + patience), patience):
+            best = self.cells.T.copy()
             if len(best) <= max(fewest, len(self.locked)):
-                return best
+                break
             self._drop()
+        return best
+
+    def _complete(self, limit: int, patience: int) -> bool:
+        """The more tuples are missing at the best moment so far, the sooner a search that gets no closer gives up."""
+        closest, deadline = _NEVER, limit
+        while missing := len(self.missing):
+            if missing < closest:
+                closest, wait = missing, (2 * patience + _GRACE) // min(1 + missing, _HOPELESS)
+                deadline = min(limit, self.steps + wait)
+            if self.steps >= deadline:
+                return False
+            self._step()
+        return True
 
     def _drop(self) -> None:
         """The row that alone holds the fewest tuples. A large array offers only its last rows."""
