@@ -81,6 +81,9 @@ def _read(path: Path) -> Any:
 @lru_cache(maxsize=256)
 def _parsed(path: Path, changed: int) -> Any:
     try:
-        return read_yaml(Source.open(path))
+        data = read_yaml(Source.open(path))
     except MbtError as error:
         raise ExerciseError(error.message, error.line, file=error.file) from None
+    if not isinstance(data, dict):
+        raise ExerciseError("This file must hold `key: value` entries. `mbtlab new` writes an example.", file=str(path))
+    return data

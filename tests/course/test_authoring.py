@@ -66,6 +66,12 @@ def test_a_check_that_can_never_fail_is_reported(tmp_path, old, new, message):
     assert message in problem
 
 
+def test_an_empty_definition_does_not_break_the_start_page(tmp_path, monkeypatch):
+    new_exercise("door", tmp_path)[0].write_text("")
+    monkeypatch.chdir(tmp_path)
+    assert "must hold `key: value` entries" in mbt.progress().items[0].detail
+
+
 def test_a_drawn_number_stays_a_number(tmp_path):
     library = changed(tmp_path, "exercises", "points: 10", "points: 10\n    most_states: ${limit}", homework=True)
     assert library.load("door", "s1").parts["repair"].spec["most_states"] in range(11, 41)
