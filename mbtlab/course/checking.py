@@ -26,7 +26,7 @@ def check_part(part: Part, answers: Mapping[str, Any]) -> Verdict:
     except ExerciseError:
         raise
     except MbtError as error:
-        remarks = [Remark(f"This answer cannot be read. {error}", 1, "the answer cannot be read")]
+        remarks = [Remark(f"This answer cannot be read: {error}", 1, "the answer cannot be read")]
     return Verdict(
         part.title, part.points, tuple(remarks), final=part.solved and not part.by_hand, by_hand=part.by_hand
     )

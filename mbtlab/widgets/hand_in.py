@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mbtlab.course.answers import AnswerFile, Answers, Learner
-from mbtlab.course.checking import is_blank
+from mbtlab.course.checking import check, is_blank
 from mbtlab.course.handing_in import bundle, is_stale
 from mbtlab.course.library import Library
 from mbtlab.course.practice import is_practice
@@ -61,14 +61,18 @@ class HandIn(Panel):
     def _hold(self, answers: Answers) -> None:
         parts = self._library.files(answers.exercise)[0]["parts"]
         answered = [name for name in parts if not is_blank(answers.parts.get(name))]
-        stale = is_stale(self._folder.parent / f"{answers.exercise}.ipynb", answers)
+        notes = [f"▲ Not right yet: {', '.join(faulty)}." for faulty in [self._faulty(answers)] if faulty]
+        if is_stale(self._folder.parent / f"{answers.exercise}.ipynb", answers):
+            notes.append("Its saved notebook lacks your latest answers, so hand in the file that this button makes.")
         self.held.append(answers)
-        self.rows.append(
-            {
-                "exercise": answers.exercise,
-                "answered": ", ".join(answered),
-                "missing": ", ".join(name for name in parts if name not in answered),
-                "note": "▲ The saved notebook lacks your latest answers. Run and save it before you hand in that."
-                * stale,
-            }
-        )
+        missing = [name for name in parts if name not in answered]
+        row = {"answered": ", ".join(answered), "missing": ", ".join(missing), "note": " ".join(notes)}
+        self.rows.append({"exercise": answers.exercise, **row})
+
+    def _faulty(self, answers: Answers) -> list[str]:
+        """So that a slip that loses every mark, such as a model that cannot be read, is not handed in unawares."""
+        try:
+            result = check(self._library.load(answers.exercise, answers.learner.id), answers.parts)
+        except MbtError:  # the answers are handed in all the same
+            return []
+        return [name for name, verdict in result.parts.items() if verdict.answered and verdict.faulty]

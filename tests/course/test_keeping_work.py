@@ -79,6 +79,10 @@ def test_a_name_is_given_once_and_the_bundle_holds_every_answer(file):
     ]
     assert (button.rows[1]["answered"], button.rows[1]["missing"]) == ("forbidden", "defects, repair")
     assert "lacks your latest answers" in button.rows[1]["note"]
+    assert "Not right yet" not in button.rows[1]["note"]
+    charger.answer("repair", "Idle -->")
+    button.act("refresh")
+    assert "Not right yet: repair." in button.rows[1]["note"]
 
 
 def test_progress_shows_what_is_done_and_what_is_next(file, cases):

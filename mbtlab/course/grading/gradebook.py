@@ -53,7 +53,7 @@ class Gradebook:
             scores, learner = {s.exercise: s.score or 0 for s in own}, own[0].learner
             notes = [
                 *(s.problem for s in own if s.problem),
-                *["Free text is not marked yet."] * any(map(unmarked, own)),
+                *["Free text is not marked yet."] * any(s.unmarked for s in own),
             ]
             marks = [scores.get(name) for name in self.exercises]
             yield [learner.id, learner.name, *marks, round(sum(scores.values()), 2), most, " ".join(notes)]
@@ -90,8 +90,3 @@ class Gradebook:
 def mistakes(submission: Submission, part: str) -> list[str]:
     remarks = submission.result.parts[part].remarks if submission.result else ()
     return list(dict.fromkeys(remark.mistake or remark.text for remark in remarks if remark.lost))
-
-
-def unmarked(submission: Submission) -> bool:
-    parts = submission.result.parts.items() if submission.result else ()
-    return any(v.by_hand and v.answered and v.max and name not in submission.decisions for name, v in parts)

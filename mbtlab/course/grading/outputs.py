@@ -58,11 +58,14 @@ def _summary(submissions: list[Submission]) -> dict[str, Any]:
     for title, found in (("Defects most often missed", missed), ("Commonest wrong answers", wrong)):
         plots += [bars(title, dict(list(found.items())[:MOST_LISTED]), len(submissions), "learners")] if found else []
     parts = [
-        {
-            "part": verdict.title,
-            "mean": f"{sum(s.mark(name) for s in submissions) / len(submissions):.1f} of {verdict.max:g}",
-        }
+        {"part": verdict.title, "mean": _mean(submissions, name, verdict.max)}
         for name, verdict in result.parts.items()
         if verdict.max
     ]
     return {"scores": scores, "max": result.max, "plots": [Markup(picture.html(p)) for p in plots], "parts": parts}
+
+
+def _mean(submissions: list[Submission], part: str, most: float) -> str:
+    if waiting := sum(part in s.unmarked for s in submissions):
+        return f"{waiting} to mark, in {marking.FILE}"
+    return f"{sum(s.mark(part) for s in submissions) / len(submissions):.1f} of {most:g}"

@@ -60,6 +60,12 @@ class Submission:
     def score(self) -> float | None:
         return round(sum(map(self.mark, self.result.parts)), 2) if self.result else None
 
+    @property
+    def unmarked(self) -> list[str]:
+        """The parts whose free text waits for the instructor's mark."""
+        parts = self.result.parts.items() if self.result else ()
+        return [name for name, v in parts if v.by_hand and v.answered and v.max and name not in self.decisions]
+
     def fingerprint(self, part: str) -> str:
         """Equal for answers that differ only in spacing or in the order of their keys."""
         assert self.answers

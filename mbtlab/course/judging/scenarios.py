@@ -13,14 +13,16 @@ from mbtlab.logic.solver import solve
 from mbtlab.models.trace import Step
 
 LEAST_COST = 0.2
+"""The scenarios share the points, unless `keeps` is there to charge for the same fault."""
 
 
 def scenarios(candidate: Candidate) -> Iterator[Remark]:
     """`scenarios`: a list of `{says, steps}`, with `ends` (a role) or `refused: true` (the last step)."""
     listed = candidate.part.spec.get("scenarios") or ()
+    cost = LEAST_COST if "keeps" in candidate.part.spec else max(LEAST_COST, 1 / (len(listed) or 1))
     for scenario in listed:
         if failure := _failure(candidate, scenario):
-            yield candidate.remark(scenario["says"], *failure, max(LEAST_COST, 1 / len(listed)))
+            yield candidate.remark(scenario["says"], *failure, cost)
 
 
 def steps_of(part: Part, scenario: Mapping[str, Any]) -> list[Step]:
