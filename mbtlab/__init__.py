@@ -46,7 +46,10 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module, attribute = _HOMES[name].split(":")
-    globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), attribute)
+    value = getattr(import_module(f"{__name__}.{module}"), attribute)
+    if not isinstance(value, type):
+        value = import_module(f"{__name__}.arguments").checked(value)
+    globals()[name] = value
     return value
 
 

@@ -114,6 +114,8 @@ def save(model: Model, path: StrPath) -> None:
 def _typed(text: str, resolve: Callable[[str], Model] = no_parts) -> Source:
     if not isinstance(text, str):
         raise MbtError(f"A model is read from text, not from {type(text).__name__}.")
+    if re.fullmatch(r"[^\n>]+\.\w+", text) and Path(text).suffix.lower() in SUFFIXES:
+        raise MbtError(f"`{text}` is the name of a file, not a model's text. Read it with `mbt.load`.")
     return Source(text, resolve=resolve)
 
 
@@ -124,8 +126,6 @@ def _load(path: StrPath, loading: tuple[Path, ...]) -> Model:
 
 def _numbered(path: StrPath) -> tuple[str, int | None]:
     """`README.md#2` is the second model in that file."""
-    if not isinstance(path, str) and not hasattr(path, "__fspath__"):
-        raise MbtError(f"`load` takes the path of a file, not {type(path).__name__}.")
     if re.search(r"[\n\0]", str(path)):
         raise MbtError("`load` takes the path of a file. To read a model from text, use `mbt.machine(text)`.")
     numbered = re.fullmatch(r"(.+\.\w+)#([1-9]\d{0,5})", str(path))

@@ -89,8 +89,7 @@ class Model(Shown):
 def require_model(value: object, verb: str) -> Model:
     """Refuse what is not a model, before it can surface as an internal error."""
     if not isinstance(value, Model):
-        raise MbtError(
-            f"`{verb}` takes a model, not {type(value).__name__}. "
-            "Read one with `mbt.load(path)` or `mbt.machine(text)`."
-        )
+        holds_one = hasattr(type(value), "model") or "model" in getattr(value, "__dict__", ())
+        advice = "Give its `.model`." if holds_one else "Read one with `mbt.load(path)` or `mbt.machine(text)`."
+        raise MbtError(f"`{verb}` takes a model, not {type(value).__name__}. {advice}")
     return value
