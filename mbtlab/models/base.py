@@ -61,8 +61,8 @@ class Model(Shown):
         """The names that a view can list as active."""
         return set()
 
-    def unlabelled(self) -> set[str]:
-        """The ids that a move can fire and that no picture shows, so they mean nothing to a reader."""
+    def untold(self) -> set[str]:
+        """The ids that a log leaves out of what a move fired, because they tell a reader nothing new."""
         return set()
 
     def roles(self) -> dict[str, str]:

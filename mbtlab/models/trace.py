@@ -83,7 +83,7 @@ class Moment(NamedTuple):
         fired = ", ".join(self.move.fired)
         said = "".join(f"; {output}" for output in self.move.outputs)
         return {
-            None: (fired or ("" if self.step.event else "start")) + said,
+            None: ((fired or ("" if self.step.event else "start")) + said).removeprefix("; "),
             Fault.BLANK: "refused: the model says nothing of this event here",
             Fault.GAP: f"refused: {self.move.why or 'no guard holds'}",
             Fault.REJECTED: f"refused by {fired}{said}",
@@ -113,7 +113,7 @@ class Trace(Shown):
         return self.moments[-1].view.active
 
     def rows(self) -> list[dict[str, str]]:
-        hidden = self.model.unlabelled()
+        hidden = self.model.untold()
 
         def outcome(moment: Moment) -> str:
             fired = tuple(name for name in moment.move.fired if name not in hidden)

@@ -1,7 +1,10 @@
+from itertools import pairwise
+
 import pytest
 
 import mbtlab as mbt
 from mbtlab import MbtError
+from mbtlab.models.process.layout import drawing_of
 
 
 def active(body, steps):
@@ -183,4 +186,16 @@ def test_diff_sees_a_task_change_lanes():
 
 def test_a_run_is_told_without_the_ids_of_flows():
     process = mbt.read("process\nstart Begin\ntask Pay : it arrives\nend Done\nBegin -> Pay -> Done")
-    assert mbt.replay(process, "Pay").rows()[1]["outcome"] == "Pay, Done; it arrives"
+    assert mbt.replay(process, "Pay").rows()[1]["outcome"] == "it arrives"
+
+
+def test_a_message_goes_round_a_shape_in_its_way():
+    process = mbt.read(
+        "process\npool A\nstart s\nrace Wait\nmessage Reply\ntimer Late\npool B\nstart t\ntask Think, Answer\n"
+        "s -> Wait -> Reply, Late\nt -> Think -> Answer\nAnswer ~> Reply"
+    )
+    drawing = drawing_of(process)
+    late, route = drawing.shapes["Late"], drawing.routes["M1"]
+    passing = [a[0] for a, b in pairwise(route) if min(a[1], b[1]) < late.centre[1] < max(a[1], b[1])]
+    assert passing
+    assert not any(late.x <= x <= late.right for x in passing)

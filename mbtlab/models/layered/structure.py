@@ -73,8 +73,8 @@ class Layered(Model):
     def state_names(self) -> set[str]:
         return {name for part in self.parts for name in part.state_names()}
 
-    def unlabelled(self) -> set[str]:
-        return self.process.unlabelled() if self.process else set()
+    def untold(self) -> set[str]:
+        return self.process.untold() if self.process else set()
 
     def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> LayeredStepper:
         return LayeredStepper(self, budget)

@@ -65,10 +65,11 @@ class Router:
         bx += 12 * sign * bool(target and target.kind in ACTIVITIES)
         if not source or not target or abs(ax - bx) <= 12:
             ax = bx = ax if not target or (source and source.kind not in ACTIVITIES) else bx
-        return [
-            [(ax, start), (ax, y), (bx, y), (bx, stop)]
-            for y in ((start + stop) / 2, start + 16 * sign, stop - 16 * sign)
-        ]
+        levels = (start + stop) / 2, start + 16 * sign, stop - 16 * sign
+        options = [[(ax, start), (ax, y), (bx, y), (bx, stop)] for y in levels]
+        for x in (bx + side * reach for reach in (34, 64) for side in (1, -1)):  # past a shape that is in the way
+            options.append([(ax, start), (ax, levels[1]), (x, levels[1]), (x, levels[2]), (bx, levels[2]), (bx, stop)])
+        return options
 
     def _direct(self, flow: Flow, a: Rect, b: Rect) -> list[list[Point]]:
         """With at most two bends, the best first. A boundary event is left downwards."""

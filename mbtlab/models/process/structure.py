@@ -109,8 +109,9 @@ class Process(Model):
     def state_names(self) -> set[str]:
         return {node.id for node in self.nodes if node.name}
 
-    def unlabelled(self) -> set[str]:
-        return {flow.id for flow in (*self.flows, *self.messages)} | {node.id for node in self.nodes if not node.name}
+    def untold(self) -> set[str]:
+        """A step is named after its node, and no picture shows the ids of flows."""
+        return {*self.node, *(flow.id for flow in (*self.flows, *self.messages))}
 
     def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> ProcessStepper:
         return ProcessStepper(self, budget)
