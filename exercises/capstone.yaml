@@ -26,34 +26,44 @@ parts:
     kind: interview
     title: Ask the author
     points: 3
-    prompt: The note leaves several things open. Ask about each, one question at a time. Asking costs nothing.
+    prompt: |
+      The note leaves five things open. Ask about each, one short question at a time. Asking costs nothing. The author's
+      replies are stored, and are picked by the key words in your question, which may be in English, Korean or Japanese.
     hints:
       - Try to fill in a decision table for the fee, and every cell of the state table. Ask wherever you have to guess.
       - Look hard at each number in the note, and at anything that has to be counted.
     replies:
-      - gap: the deal that some customers get
-        cues: ['member|deal|discount|회원|会員']
-        text: Members pay nothing for the first week. After that they pay 3 instead of 8.
-      - gap: the days on which the fee changes
-        cues: ['week|\bdays?\b|\b[278]\b|seventh|second|주일|일째|日目|週']
-        text: With `days` at 0, 1 or 2 it is free. From 3 to 7 it is 3, and "after a week" means 8 or more.
-      - gap: the exact moment of blocking
-        cues: ['wrong|incorrect|bad|fail|three|third|fourth|\b[34](rd|th)?\b|how many|when (does|is) .*block|틀|번째|몇 번|間違|回目|何回', 'code|tr(y|ies)|attempt|block|번호|차단|コード|ブロック']
-        text: The first two wrong codes leave it Waiting. The third in a row blocks it.
-      - gap: how long mistakes are remembered
-        cues: ['count|wrong|incorrect|tr(y|ies)|attempt|mistake|횟수|回数', '\b(reset|clear|again|afresh|restart|start|zero|forg|remember|row|consecutive|keep|kept|carr|after (a |the )?(right|correct|unblock|cancel))|초기화|リセット', '.']
-        text: The count starts afresh after a right code, after `unblock`, and with each new parcel.
+      - gap: how long wrong codes are remembered
+        cues:
+          - 'count|wrong|incorrect|fail|\btr(y|ies)\b|attempt|mistake|횟수|틀|실패|오류|回数|間違|失敗'
+          - '\b(reset|clear|afresh|restart|zero|forg|remember|row|consecutive|total|keep|kept|carr|still count|add up|next (parcel|customer)|new parcel|start\w* (again|over)|back to 0|after (a |the )?(right|correct|unblock|cancel))|초기화|리셋|연속|누적|유지|リセット|連続|累計|戻'
+        text: The count starts afresh after a right code, after `unblock`, and with each new parcel. So it is wrong codes in a row that count.
       - gap: the states in which time can run out
-        cues: ['expir|uncollected|nobody collects|만료|期限', '.', '.', '.']
-        text: A parcel can expire while the locker is Waiting or Blocked, but not while a customer is paying or the door is open.
-      - cues: ['code|번호|コード', '(while|when|if|in|during)( it| the locker)?( is)? blocked|blocked locker (accept|take|refuse|open)']
-        text: A Blocked locker refuses every code, even the right one.
+        cues: ['expir|uncollected|(nobody|never|not) collect|time ?out|runs? out|만료|기한|期限']
+        text: >-
+          A parcel can expire while the locker is Waiting or Blocked, but not while a customer is paying or the door is open.
+          Head office decides when, so it does not depend on `days`.
+      - gap: the deal that some customers get
+        cues: ['member|deal|discount|회원|멤버|할인|会員|メンバー|割引']
+        text: Members pay nothing for the first week, which is up to day 7. After that they pay 3 instead of 8.
+      - cues:
+          - 'code|번호|코드|コード|番号'
+          - '(while|when|if|in|during|once)( it| the locker)?( is|.s)? (blocked|payment|open|empty|expired)|blocked locker (accept|take|refuse|open)|차단(된| 중| 상태)|ブロック中'
+        text: Codes are taken only while it is Waiting. A Blocked locker refuses every code, even the right one.
+      - gap: the exact moment of blocking
+        cues: ['wrong|incorrect|bad code|\btries|attempts?\b|three code|(?<!un)block\w*\b(?<!blocked)|(get|become|when is it|when is the locker)s? blocked|\block(s|ed)\b|틀|잘못|몇 번|차단|잠기|間違|回目|何回|ブロック']
+        text: The first two wrong codes leave it Waiting. The third in a row blocks it.
+      - gap: the days on which the fee changes
+        cues: ['week|\bdays?\b|\b[278]\b|seventh|second|how long|주일|일째|[0-9]일|이틀|며칠|[0-9二何]日|週']
+        text: >-
+          With `days` at 0, 1 or 2 it is free. From 3 to 7 it is 3, and "after a week" means from day 8. The fee is for the
+          whole stay, and not for each day.
       - cues: ['cancel|취소|キャンセル']
-        text: After `cancel` it is Waiting again. The next right code works the fee out afresh.
-      - cues: ['other|else|invalid|unexpected|not (mention|list|say)|refus|ignor|twice|already|deposit|close_door|take_back|\bpay\b|unblock|거부']
-        text: Whatever I have not described is refused, and changes nothing.
-      - cues: ['fee|price|cost|요금|料金']
+        text: A customer can `cancel` only in Payment, and it is then Waiting again. The next right code works the fee out afresh.
+      - cues: ['fee|price|cost|charge|how much|요금|얼마|料金|いくら']
         text: The fee depends on `days` and `member` alone, and is worked out when the right code is typed. Which case do you mean?
+      - cues: ['other|else|invalid|unexpected|not (mention|list|say)|refus|ignor|twice|already|deposit|door|take.back|\bpay|unblock|event|거부|거절|결제|拒否|支払']
+        text: Each event works only where my note, or one of my answers, says so. Anywhere else it is refused, and changes nothing.
   notations:
     kind: choice
     title: Choose the notations
@@ -63,15 +73,21 @@ parts:
     items:
       compartment: What the compartment accepts, and when
       fee: What storage costs
+    hints:
+      - For each, ask whether the answer depends on what happened before.
   model:
     kind: model
     title: Model it
     points: 3
     start: |
       states: Empty, Waiting, Payment, Open, Blocked, Expired
+      var fee: 0..8 = 0
+      input correct: bool
       Empty --> Waiting : deposit
     prompt: |
-      Your state machine, with no lint errors. If a table decides the fee, let the machine read the table's result as an input.
+      Draw the state machine, with no lint errors. Use the names of the note, and keep what is due in the variable `fee`.
+      You can work the fee out in guards, from the inputs `days` and `member`. Or read it from an input such as `price`, and let a
+      table supply that in the workbench below, as in lesson 13.
     roles: {Empty: null, Waiting: null, Payment: null, Open: null, Blocked: null, Expired: null}
     inputs: {correct: bool, member: bool, days: 0..14}
     scenarios:
@@ -85,7 +101,8 @@ parts:
         steps: deposit, enter_code(correct=false), enter_code(correct=false), enter_code(correct=false), expire
         ends: Expired
     hints:
-      - Count wrong codes in a variable. The display has no state for them.
+      - "Count wrong codes in a variable, since the display has no state for them: `var wrong: 0..2 = 0`."
+      - Waiting needs four arrows for `enter_code`. The code is right with no fee, right with a fee, wrong, or wrong for the last time.
   tests:
     kind: trial
     title: Catch the faults
@@ -93,11 +110,13 @@ parts:
     system: locker
     at_most: 300
     prompt: |
-      Your tests, in at most **300** steps. They run on the real locker, and on ten copies with one hidden fault each. You
-      score for each fault that they catch, and lose half the points if any test fails on the right one.
+      Write tests with at most **300** steps in all. They run on ten copies of the locker, which have one hidden fault each,
+      and you score for each fault that they catch. They also run on the right locker. A test that fails there is a false
+      alarm, and costs half the points.
 
-      Hand generated suites in from the cells below. A test can be typed too, with what it expects:
+      The workbench below this form generates tests from your model, and puts them in this box. You can also type a test
+      here. After each `->`, say what you expect:
       `deposit -> Waiting, enter_code(correct=true, days=3, member=false) -> Payment(fee=3), deposit -> refused in Payment`
     hints:
-      - No single criterion catches all ten. Hand in several suites together.
+      - No single criterion catches all ten. Name several in the workbench, one for each risk, as in lesson 13.
       - The rig cannot see your counter. To learn whether the code has reset its own, a test must go on and type wrong codes.

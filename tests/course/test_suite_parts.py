@@ -61,6 +61,26 @@ def test_counting_practice_agrees_with_pencil_and_paper(seed):
         ("Can it expire during payment?", "can expire"),
         ("Does the right code work while blocked?", "refuses every code"),
         ("회원은 얼마를 내나요?", "Members pay nothing"),
+        ("How many times can I type a wrong code?", "third in a row"),
+        ("When does it block?", "third in a row"),
+        ("After how many attempts is it locked?", "third in a row"),
+        ("Must the three wrong codes be consecutive?", "starts afresh"),
+        ("Does the next customer get three new tries?", "starts afresh"),
+        ("Is the count kept when a parcel expires?", "starts afresh"),
+        ("After how many days does it expire?", "does not depend on `days`"),
+        ("Can a blocked parcel expire?", "Waiting or Blocked"),
+        ("Is the fee per day?", "not for each day"),
+        ("Is the second day still free?", "From 3 to 7"),
+        ("What if I enter a wrong code during payment?", "only while it is Waiting"),
+        ("Can I cancel when the door is open?", "only in Payment"),
+        ("What happens on unblock when it is not blocked?", "refused"),
+        ("What if the courier deposits twice?", "refused"),
+        ("7일째는 얼마인가요?", "From 3 to 7"),
+        ("비밀번호를 몇 번 틀리면 차단되나요?", "third in a row"),
+        ("틀린 횟수는 언제 초기화되나요?", "starts afresh"),
+        ("３日目はいくらですか", "From 3 to 7"),
+        ("何回間違えるとブロックされますか", "third in a row"),
+        ("ブロック中でも期限切れになりますか", "Waiting or Blocked"),
         ("What colour is it?", "not sure"),
     ],
 )
@@ -75,6 +95,20 @@ def test_the_capstone_scores_faults_caught_and_punishes_false_alarms():
     assert (score, "False alarms: 1 of 4" in text) == (6, True)
     assert verdict(CAPSTONE, "tests", "deposit, expire, take_back -> Empty")[0] == 1.2
     assert verdict(CAPSTONE, "tests", right * 20)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("deposit, deposit -> refused", "`-> refused in"),
+        ("deposit, enter_code(correct=true, price=3) -> Payment", "join your table"),
+        ("depsit -> Waiting", "Did you mean `deposit`"),
+        ("deposit, enter_code(correct=true, days=soon) -> Open", "`days` takes a whole number"),
+        ("deposit, enter_code(correct=no) -> Waiting", "`correct` takes true or false"),
+    ],
+)
+def test_a_typed_test_that_would_check_the_wrong_thing_is_explained(typed, words):
+    assert words in verdict(CAPSTONE, "tests", typed)[1]
 
 
 def test_a_model_with_no_table_can_catch_every_fault_but_the_invisible_count():

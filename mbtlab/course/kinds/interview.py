@@ -1,10 +1,11 @@
 """Questions to a requirement's author, who has stored `replies`.
 
-A reply has its `text`, and `cues`: patterns that must all occur in the question. The reply with the most cues wins.
+A reply has its `text`, and `cues`: patterns that must all occur in the question. The first that fits is given.
 One with a `gap` settles something that the requirement leaves open, and the part is scored on those.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -17,10 +18,9 @@ _PUZZLED = "I am not sure what you mean. Ask about one situation, in the words o
 
 
 def reply(part: Part, question: str) -> Mapping[str, Any]:
-    fitting = (
-        r for r in part.needs("replies") if all(re.search(str(cue), question, re.IGNORECASE) for cue in r["cues"])
-    )
-    found: Mapping[str, Any] = max(fitting, key=lambda r: len(r["cues"]), default={"text": _PUZZLED})
+    asked = unicodedata.normalize("NFKC", question)
+    fitting = (r for r in part.needs("replies") if all(re.search(str(cue), asked, re.IGNORECASE) for cue in r["cues"]))
+    found: Mapping[str, Any] = next(fitting, {"text": _PUZZLED})
     return found
 
 

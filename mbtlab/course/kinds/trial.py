@@ -20,10 +20,11 @@ from mbtlab.formats.source import Source
 from mbtlab.logic.domain import plain_values
 from mbtlab.models.suite import Script, Suite
 from mbtlab.models.trace import spell_steps
-from mbtlab.suites.driver import Driver, Expect, Mismatch, Unfit
+from mbtlab.suites.driver import Driver, Expect, Mismatch, identifier
 
 NEEDS_SOLUTION = False
 _HINTS = 3
+_TYPES = {bool: "true or false", int: "a whole number"}
 
 
 def stored(value: Any) -> Any:
@@ -41,20 +42,13 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     if (steps := sum(len(script.steps) for script in scripts)) > part.needs("at_most"):
         yield Remark(f"The tests take {steps:,} steps, and {part.spec['at_most']} are allowed.", 1, "too many steps")
         return
-    if unknown := [step.event for script in scripts for step in script.steps if step.event not in ("", *system.EVENTS)]:
-        raise MbtError(f"The system has no event `{unknown[0]}`. It has: {', '.join(system.EVENTS)}.")
-    for step in (step for script in scripts for step in script.steps if step.event):
-        taken = list(signature(getattr(system(), step.event)).parameters)
-        if stray := [name for name in step.inputs if name not in taken]:
-            raise MbtError(f"`{step.event}` has no input `{stray[0]}`.{did_you_mean(stray[0], taken)}")
+    for script in scripts:
+        _require_meaning(system, script)
     if silent := [n for n, script in enumerate(scripts, 1) if script.steps and not any(script.recorded)]:
         yield Remark(f"Test {silent[0]} expects nothing. Say what a step leads to, as in `event -> State`.")
 
     def attempt(script: Script, fault: str = "") -> Mismatch | None:
-        try:
-            return Driver(partial(system, fault), {}, Path(), None).attempt(_expectations(script))
-        except Unfit as error:
-            raise MbtError(str(error)) from None
+        return Driver(partial(system, fault), {}, Path(), None).attempt(_expectations(script))
 
     alarms = [(script, found) for script in scripts if (found := attempt(script))]
     if alarms:
@@ -62,7 +56,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         yield Remark(
             f"False alarms: {len(alarms)} of {len(scripts)} tests fail on the right implementation, and so count for "
             f"nothing. After `{spell_steps(script.steps[: found.step])}` one expects {found.expected}, "
-            f"but gets {found.actual}. Ask the author, and mend the model.",
+            f"but gets {found.actual}. Ask the author, and correct the model.",
             0.5,
             "false alarm",
         )
@@ -74,9 +68,29 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
             f"Your tests catch {len(faults) - len(missed)} of {len(faults)} hidden faults in {counted(steps, 'steps')}."
         )
     for fault in missed[:_HINTS]:
-        yield Remark(f"One survives. {faults[fault]}", 1 / len(faults), f"misses {fault}")
+        yield Remark(f"A fault gets through. {faults[fault]}", 1 / len(faults), f"misses {fault}")
     if rest := len(missed[_HINTS:]):
-        yield Remark(f"Catch those for a hint on the other {rest}.", rest / len(faults), "misses many faults")
+        yield Remark(
+            f"Catch those to get hints on the other {rest}.",
+            rest / len(faults),
+            "misses many faults",
+        )
+
+
+def _require_meaning(system: Any, script: Script) -> None:
+    """Refuse a test that the rig cannot run, or would run as something else than was meant."""
+    for step in (step for step in script.steps if step.event):
+        if identifier(step.event) not in system.EVENTS:
+            raise MbtError(f"The system has no event `{step.event}`.{did_you_mean(step.event, system.EVENTS)}")
+        taken = signature(getattr(system(), identifier(step.event))).parameters
+        for name, value in step.inputs.items():
+            if name not in taken:
+                advice = " If it is a table's result, join your table and your machine as layers."
+                raise MbtError(f"`{step.event}` has no input `{name}`.{did_you_mean(name, taken)}{advice}")
+            if (wanted := taken[name].annotation) in _TYPES and type(value) is not wanted:
+                raise MbtError(f"In `{step}`, `{name}` takes {_TYPES[wanted]}.")
+    if any(said.get("rejected") and not said.get("active") for said in script.recorded):
+        raise MbtError("The rig sees a refusal by the state that it leaves. Name that, as in `-> refused in State`.")
 
 
 def _expectations(script: Script) -> list[Expect]:
