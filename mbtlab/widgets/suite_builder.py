@@ -6,11 +6,11 @@ from functools import cache
 from typing import Any
 
 from mbtlab.errors import MbtError
-from mbtlab.logic.domain import spell
-from mbtlab.logic.expr import substitute
+from mbtlab.logic.domain import spell, spell_values
 from mbtlab.models.base import Model, require_model
+from mbtlab.models.stepping import Move
 from mbtlab.models.suite import Script, Suite
-from mbtlab.models.trace import Trace, spell_steps
+from mbtlab.models.trace import Step, Trace, spell_steps
 from mbtlab.suites import generate, suite
 from mbtlab.suites.criteria import of_kind, resolve
 from mbtlab.suites.measuring import Gauge
@@ -98,13 +98,21 @@ class SuiteBuilder(Simulator):
             m for m in moves if name in m.entered and not m.fault
         ]
         if not fitting:
-            raise MbtError(f"No single step leads from {', '.join(self.trace.active)} to {name}.")
-        step = simulation.step_for(fitting[0])
-        typed = {name: self._value(name) for name in step.inputs}
-        if substitute(fitting[0].when, typed) is True:
-            step = step._replace(inputs=typed)
+            now = ", ".join([*self.trace.active, *filter(None, [spell_values(self.trace.moments[-1].view.values)])])
+            raise MbtError(f"{name} cannot be the next step. The test has come to {now}, and goes on from there.")
+        step = next(filter(None, map(self._as_typed, fitting)), None) or simulation.step_for(fitting[0])
         self.typed |= {name: spell(value) for name, value in step.inputs.items()}
         simulation.fire(step)
+
+    def _as_typed(self, move: Move) -> Step | None:
+        """The step that makes this move with the inputs in the form, if they do."""
+        step = self.simulation.step_for(move)
+        with suppress(MbtError):
+            step = step._replace(inputs={name: self._value(name) for name in step.inputs})
+            outcomes = self.simulation.stepper.fire(self.simulation.configuration, step.event, step.inputs)
+            if any(made.fired == move.fired for made, _ in outcomes):
+                return step
+        return None
 
     def on_new(self) -> None:
         self.finished = list(self.suite)

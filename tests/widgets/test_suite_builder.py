@@ -20,7 +20,10 @@ def test_clicks_build_tests_and_fill_the_bars():
     assert "Yours takes 1 more" in builder.frame["html"]
     builder.act("remove", index=0)
     builder.act("click", sort="transition", name="T3")
-    assert (builder.suite.steps, builder.problem) == (2, "No single step leads from Off to T3.")
+    assert (builder.suite.steps, builder.problem) == (
+        2,
+        "T3 cannot be the next step. The test has come to Off, and goes on from there.",
+    )
 
 
 def test_an_exercise_saves_each_click_and_keeps_what_it_cannot_read():
@@ -30,3 +33,12 @@ def test_an_exercise_saves_each_click_and_keeps_what_it_cannot_read():
     builder.act("fire", event="start")
     assert form.parts["transitions"].answer == "strat\nstart, flame\nstart\n"
     assert "Compare with the shortest" not in builder.frame["html"]
+
+
+def test_a_click_keeps_the_typed_value_only_where_it_takes_that_arrow():
+    builder = mbt.build_tests(mbt.machine("input n: 0..300\nT1 A --> A : read [n <= 90]\nT2 A --> B : read [else]"))
+    for typed in ("40", "hot", "400", "95", "("):
+        builder.act("input", name="n", value=typed)
+        builder.act("click", sort="transition", name="T1")
+        assert not builder.problem
+    assert [step.inputs["n"] for step in builder.trace.steps] == [40, 0, 0, 0, 0]
