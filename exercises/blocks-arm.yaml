@@ -10,7 +10,7 @@ intro: |
   3. `putdown(x)` sets the block in the arm on the table, and `stack(x, y)` sets it on `y`.
   4. Nothing can be set on a block that is covered, or that is in the arm.
 
-  A colleague has made a first draft.
+  A colleague has made a first draft. In it, `read clear(y)` needs that token to be there, but does not take it.
 model: |
   net Blocks
   pickup(x):     ontable(x), clear(x) -> holding(x)

@@ -15,9 +15,9 @@ def meeting(graph: Graph, claim: Claim, truth: bool = True) -> Iterator[int]:
     return (n for n, c in enumerate(graph.configurations) if meets(c) is truth)  # type: ignore[arg-type]
 
 
-def way_to(graph: Graph, n: int) -> Trace:
-    """A shortest run to a marking."""
-    edges = graph.path(n)
+def way_to(graph: Graph, n: int, *onward: int) -> Trace:
+    """A shortest run to a marking, and then along these edges."""
+    edges = [*graph.path(n), *onward]
     start, first = next((move, m) for move, m in graph.starts if m == (graph.source(edges[0]) if edges else n))
     moments = (Moment(graph.step(edge), graph.moves[edge], graph.view(graph.targets[edge])) for edge in edges)
     return Trace(graph.model, (Moment(Step("", {}, start.fired), start, graph.view(first)), *moments))

@@ -326,3 +326,18 @@ def test_what_restricts_a_pnml_transition_is_named_and_casts_doubt(tmp_path, ext
     assert len(net.unread) == 1 and not report.complete
     assert {(f.rule, f.certain) for f in report.findings} == {("assertion", False), ("deadlock", False)}
     assert "not interpreted" in mbt.verify(net)[0].notes[0]
+
+
+@pytest.mark.parametrize(
+    ("rule", "advice"),
+    [
+        ("go(x): a(x), !b(_) -> b(x)", "write `not`"),
+        ("go(x): a(x) -> b(x) if x != A", "after `when`"),
+        ("go(x): a(x) -> b(x) [x != A]", "after `when`"),
+        ("go(x): a(x), count(b) < 2 -> b(x)", "after `when`"),
+        ("go(x): a(x) b(x) -> b(x)", "commas between"),
+    ],
+)
+def test_habits_from_other_notations_get_their_own_advice(rule, advice):
+    with pytest.raises(mbt.MbtError, match=advice):
+        mbt.read(f"net\n{rule}")

@@ -57,7 +57,7 @@ def test_pictures_keep_text_as_text():
         ("blocks-arm", "repair", "clear", "free", None),
         ("blocks-arm", "repair", "pickup", "집기", None),
         ("blocks-arm", "repair", ", not holding(_)", "", "After `pickup(B1)`, your net can fire `pickup(B2)`"),
-        ("blocks-arm", "repair", "holding(x), clear(y)\n", "holding(x)\n", "must be able to fire"),
+        ("blocks-arm", "repair", "holding(x), clear(y)\n", "holding(x)\n", "must be possible"),
         ("library-loans", "model", "< 2", "< 3", "your net can fire `borrow(Ann, Kim)`"),
         ("library-loans", "model", "  when other != m", "", "can fire `reserve(Ann, Dune)`"),
     ],

@@ -13,12 +13,12 @@ from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
+from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.formats import net as nets
 from mbtlab.formats.source import Source
 from mbtlab.models.net import Net
 from mbtlab.models.net.parts import called
-from mbtlab.models.trace import Moment, Trace
+from mbtlab.models.trace import Trace
 from mbtlab.statespace import explore
 from mbtlab.statespace.markings import way_to
 
@@ -45,6 +45,8 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     except MbtError as error:
         raise ExerciseError(f"The solution of `{part.name}` cannot be read: {error}") from None
     glossary = Glossary([*solution.parameters, *solution.objects], part.spec.get("aka"))
+    for event in (event for event in net.parameters if not glossary(event)):
+        yield Remark(f"The description has no event `{event}`.{did_you_mean(event, solution.parameters)}")
     right, own = _Firings(solution, glossary), _Firings(net, glossary)
     if not right.graph.complete:
         raise ExerciseError(f"The solution of `{part.name}` has more than {BUDGET.states:,} markings.")
@@ -67,9 +69,8 @@ class _Firings:
         return found
 
     def shown(self, runs: Runs) -> Trace:
-        graph, (start, *edges) = self.graph, next(iter(runs.values()))
-        moments = (Moment(graph.step(edge), graph.moves[edge], graph.view(graph.targets[edge])) for edge in edges)
-        return Trace(graph.model, (*way_to(graph, start).moments, *moments))
+        start, *edges = next(iter(runs.values()))
+        return way_to(self.graph, start, *edges)
 
 
 def _differences(right: _Firings, own: _Firings) -> Iterator[Remark]:
@@ -87,7 +88,7 @@ def _differences(right: _Firings, own: _Firings) -> Iterator[Remark]:
         for name in dict.fromkeys([*wanted, *given]):
             event = name.partition("(")[0]
             if name not in given and "few" not in told:
-                text = f"{after}, `{name}` must be able to fire, and in your net it cannot."
+                text = f"{after}, your net cannot fire `{name}`, which must be possible there."
                 told["few"] = Remark(text, FAULT, f"{event} cannot fire", own.shown(ours))
             elif name not in wanted and "many" not in told:
                 text = f"{after}, your net can fire `{name}`, which must not happen there."

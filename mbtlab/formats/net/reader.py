@@ -21,6 +21,11 @@ _ARROW = r"-+>|→"
 _NAME = r'"_*"|[\w.]+'
 _WIDE = dict(zip("（）：，、＿", "():,,_", strict=True))
 _EXAMPLE = "Write a rule as `pickup(x): ontable(x) -> holding(x)`."
+_PLACES = "Write places such as `on(x, y)`, with commas between."
+_SLIPS = {
+    r"^[!~¬]": "For a token that must be absent, write `not`, as in `not holding(_)`.",
+    r"\[|[<>=≤≥≠]|\s(if|where)\s": "A guard goes at the end of the rule, after `when`, as in `when x != y`.",
+}
 
 
 class Reader:
@@ -31,7 +36,7 @@ class Reader:
         self._rules: list[Span] = []
         for index, line in enumerate(_statements(source)):
             bare = masked(line)
-            word = re.match(r"\w*", bare)[0]  # type: ignore[index]
+            word = re.split(r"\W", bare)[0]
             is_rule = re.match(r"\w*+\s*+(\(_*\))?\s*:", bare) and (word not in KEYWORDS or re.search(_ARROW, bare))
             if not index and word.lower() in SORTS and not is_rule:
                 self._sort, self._name = word.lower(), unquote(line[len(word) :])
@@ -48,12 +53,10 @@ class Reader:
         if not drafts and not self._places:
             raise MbtError(f"This net is empty. {_EXAMPLE}")
         places = {place: size or 0 for place, size in self._places.items()}
-        seen, rules = Counter[str](), list[Rule]()
+        seen, firsts, rules = Counter[str](), dict[str, Rule](), list[Rule]()
         for rule, guard in drafts:
             seen[rule.event] += 1
-            first = (
-                next((other for other in rules if other.event == rule.event), rule) if seen[rule.event] > 1 else rule
-            )
+            first = firsts.setdefault(rule.event, rule)
             if len(first.parameters) != len(rule.parameters):
                 had = counted(len(first.parameters), "parameters")
                 raise MbtError(f"`{rule.event}` has {had} on line {first.line}. Give it as many here.", rule.line)
@@ -111,7 +114,8 @@ class Reader:
         weight = re.match(r"([0-9]{1,18})\s*\*\s*", text)
         rest = text[weight.end() if weight else 0 :]
         if not re.fullmatch(rf"({_NAME})\s*(\(_*\))?", masked(rest)):
-            raise MbtError(f"`{text}` cannot be read. Write places such as `on(x, y)`, with commas between.", text)
+            advice = next((said for slip, said in _SLIPS.items() if re.search(slip, masked(rest))), _PLACES)
+            raise MbtError(f"`{text}` cannot be read. {advice}", text)
         arc = read_arc(rest, is_variable)._replace(weight=int(weight[1]) if weight else 1)
         if self._sort == "petri" and (arc.terms or not arc.weight):
             raise MbtError("In a `petri` net, an arc carries one or more plain tokens. Write `p` or `2*p`.", text)

@@ -7,7 +7,7 @@ They are expressions with two more operators, `has` and `count`, whose arguments
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import reduce
 
-from mbtlab.errors import MbtError, Span, did_you_mean
+from mbtlab.errors import MbtError, Span, counted, did_you_mean
 from mbtlab.logic.domain import Value, Values
 from mbtlab.logic.expr import ARITHMETIC, COMPARISONS, Expr, Op, Var, evaluate, variables, walk
 from mbtlab.logic.parse import parse
@@ -51,6 +51,7 @@ class ConditionReader:
     def __init__(self, places: Mapping[str, int], is_variable: IsVariable, bound: Collection[str] = ()) -> None:
         """`places` says how many values the tokens of each hold."""
         self._places, self._is_variable, self._bound = places, is_variable, bound
+        self._at = ""
 
     def read(self, text: str) -> tuple[Expr, set[str]]:
         """The condition, in an order in which it can be worked out, and the variables that then have values."""
@@ -99,11 +100,13 @@ class ConditionReader:
 
     def lookup(self, op: str, text: str) -> Op:
         place, terms, _ = read_arc(text, self._is_variable)
-        at = getattr(self, "_at", None)
         if place not in self._places:
-            raise MbtError(f"The net has no place `{place}`.{did_you_mean(place, self._places)}", at)
+            raise MbtError(f"The net has no place `{place}`.{did_you_mean(place, self._places)}", self._at)
         if terms and len(terms) != self._places[place]:
-            raise MbtError(f"The tokens of `{place}` hold {self._places[place]} values, not {len(terms)}.", at)
+            held = counted(self._places[place], "values")
+            raise MbtError(
+                f"The tokens of `{place}` hold {held}, not {len(terms)}. `_` stands for any value.", self._at
+            )
         return Op(op, (place, *terms))
 
 
