@@ -3,8 +3,8 @@ lesson: 07-coverage
 order: 1
 minutes: 15
 intro: |
-  A library lends a book, and lets the reader renew the loan once. Answer with pencil and paper, as in an exam.
-  As usual, items that the guards make impossible do not count.
+  A library lends a book, and lets the reader renew the loan once. N1 says that a second `renew` is refused, so it is an
+  invalid attempt, like a blank cell. Answer with pencil and paper, as in an exam. Items that the guards make impossible do not count.
 model: |
   final: Lost
   var renewed: bool = false
@@ -48,9 +48,10 @@ parts:
     kind: number
     title: The cheapest suite
     points: 3
-    prompt: Starting a new test is free. What is the least that you need?
+    prompt: A suite may have any number of tests, and each starts in Shelved. How small can it be?
     items:
-      steps: Events, to cover every valid transition
-      tests: Tests, for all-transitions with one invalid attempt in each
+      steps: The fewest events, in all tests together, that cover every valid transition
+      tests: The fewest tests for all-transitions, if a test may hold only one invalid attempt
     hints:
       - Lent has two arrows out to other states, and Overdue two. How often must each be entered?
+      - Each invalid attempt needs a test of its own. You counted them in part 1.

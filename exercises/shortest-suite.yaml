@@ -4,7 +4,8 @@ order: 2
 minutes: 20
 intro: |
   A gas boiler tries three times to light, and then locks itself out. On the test rig each event costs minutes of
-  waiting, so every step counts. Click through the model to build tests. Starting a new test is free.
+  waiting, so every step counts. Build tests by clicking the arrows, or the buttons for the events. *New test* goes back
+  to Off and costs no step.
 model: |
   var tries: 0..2 = 0
   input degrees: 0..300
@@ -33,9 +34,12 @@ parts:
     points: 3
     cover: boundaries
     at_most: 8
-    prompt: Try the value on each side of every comparison, in at most **8** steps. Type a value before you click.
+    prompt: |
+      Try the nearest value on each side of every limit, in at most **8** steps. To choose a temperature, type it into
+      `degrees`, and then press `reading`.
     hints:
       - One reading tries the guards of both T5 and T6.
+      - The guards on `tries` have a limit too. The list of what is still missed names the values.
   pairs:
     kind: suite
     title: Every pair

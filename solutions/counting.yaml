@@ -12,7 +12,7 @@ parts:
       through 1, 2 and 3 states, which makes 6 round trips.
     feedback:
       transitions: {7: A refusal is not a valid transition., 5: Two arrows with the same event are two transitions.}
-      all-transitions: {20: That is the number of cells. One cell holds two items.}
+      all-transitions: {20: That is the number of cells. One cell holds two items., 16: "Lost is final, but its blank cells count too."}
       1-switch: {10: One of those pairs can never happen.}
       round-trips: {3: That is the number of loops. Each counts once for each state on it.}
   measured:

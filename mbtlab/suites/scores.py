@@ -77,7 +77,7 @@ class Mutation(Shown):
             {
                 "fault": mutant.operator,
                 "change": mutant.change,
-                "killed by": "no test was found"
+                "a test that would kill it": "no test was found"
                 if mutant.killer is None
                 else spell_steps(mutant.killer) or "the start",
             }
@@ -87,7 +87,7 @@ class Mutation(Shown):
     def to_frame(self) -> pandas.DataFrame:
         import pandas
 
-        return pandas.DataFrame(self.rows(), columns=["fault", "change", "killed by"])
+        return pandas.DataFrame(self.rows(), columns=["fault", "change", "a test that would kill it"])
 
     def to_json(self) -> dict[str, Any]:
         survivors = [
@@ -103,7 +103,7 @@ class Mutation(Shown):
         return {**counts, "skipped": self.skipped, "percent": self.percent, "survivors": survivors}
 
     def __repr__(self) -> str:
-        form = "  survives [{fault}] {change}. Kill it with: {killed by}"
+        form = "  survives [{fault}] {change}. Kill it with: {a test that would kill it}"
         return "\n".join([self.summary, *(form.format(**row) for row in self.rows())])
 
 

@@ -40,7 +40,7 @@ def _judge(
         yield Remark(f"{label}give a number, such as 12 or 87.5.", share, f"{label}not a number")
     elif abs(number - wanted) > Fraction(str(part.spec.get("tolerance", 0))):
         why = next((text for wrong, text in feedback.items() if _number(wrong) == number), "")
-        yield Remark(f"{label}{why or f'it is not {given}.'}", share, f"{label}{float(number):g}")
+        yield Remark(f"{label}{why or f'{given} is not right.'}", share, f"{label}{float(number):g}")
 
 
 def _number(value: Any) -> Fraction | None:

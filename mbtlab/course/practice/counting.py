@@ -1,6 +1,6 @@
 """Counting questions on a made-up state machine. The generator works out the answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any
 
@@ -8,7 +8,35 @@ from mbtlab.formats import machine
 from mbtlab.models.trace import spell_steps
 from mbtlab.suites import coverage, generate
 
-TOPICS = ("all-transitions", "1-switch", "round-trips", "shortest", "measure")
+_QUESTIONS = {
+    "all-transitions": (
+        "All transitions",
+        "How many items does all-transitions coverage have?",
+        "Draw the state table. A blank cell is an item too, even in a final state.",
+    ),
+    "1-switch": (
+        "Pairs of transitions",
+        "How many 1-switches are there?",
+        "For each state, multiply the arrows in by the arrows out, and add up. A loop counts as both.",
+    ),
+    "round-trips": (
+        "Round trips",
+        "How many round trips are there?",
+        "Find each loop that visits no state twice. It counts once for each state on it.",
+    ),
+    "shortest": (
+        "The shortest suite",
+        "How few events can cover every valid transition? You may use any number of tests.",
+        "A state must be entered as often as it is left, except that a test may start in the first and end anywhere.",
+    ),
+    "measure": (
+        "What one test covers",
+        "How many different 1-switches does the test `{test}` cover?",
+        "Write the test as transition ids. List the neighbouring pairs, and count each pair only once.",
+    ),
+}
+"""The title, prompt and hint of each topic."""
+TOPICS = tuple(_QUESTIONS)
 _STATES = ("Draft", "Review", "Active", "Held", "Closed")
 _EVENTS = ("send", "check", "hold", "undo", "finish")
 
@@ -17,46 +45,27 @@ def problem(random: Random, topics: Sequence[str]) -> tuple[dict[str, Any], dict
     text = _machine(random)
     model = machine(text)
     counts = model.counts()
-    walk = generate(model, "random", seed=random.randrange(10**6), steps=random.randint(5, 7))[0]
-    cells, pairs, loops = (generate(model, name).coverage for name in TOPICS[:3])
-    tour, walked = generate(model, "transitions"), coverage(model, walk, "1-switch")
-    assert cells and pairs and loops
-    asked = {
-        "all-transitions": (
-            "How many items does all-transitions coverage have?",
-            cells.items,
-            f"Every cell of the state table is one: {counts['states']} states times {counts['events']} events.",
-        ),
-        "1-switch": (
-            "How many 1-switches are there?",
-            pairs.items,
-            "For each state, multiply the arrows in by the arrows out, and add up.\n\n" + _listed(pairs.elements),
-        ),
-        "round-trips": (
-            "How many round trips are there? Count a loop once for each state on it.",
-            loops.items,
-            _listed(loops.elements),
-        ),
-        "shortest": (
-            "What is the fewest events that cover every valid transition? Starting a new test is free.",
-            tour.steps,
-            _listed([spell_steps(test.steps) for test in tour]),
-        ),
-        "measure": (
-            f"How many different 1-switches does the test `{spell_steps(walk.steps)}` cover?",
-            walked.covered,
-            _listed(sorted(walked.reached)),
-        ),
+    walks = generate(model, "random", seed=random.randrange(10**6), steps=30, max_length=random.randint(5, 7))
+    walk = max(walks, key=lambda test: len(test.steps))
+    cells, pairs, loops = (coverage(model, walk, name) for name in ("all-transitions", "1-switch", "round-trips"))
+    tour = generate(model, "transitions")
+    solved = {
+        "all-transitions": (cells.items, f"Each cell is one: {counts['states']} states × {counts['events']} events."),
+        "1-switch": (pairs.items, _listed(pairs.elements)),
+        "round-trips": (loops.items, _listed(loops.elements)),
+        "shortest": (tour.steps, _listed(spell_steps(test.steps) for test in tour)),
+        "measure": (pairs.covered, _listed(sorted(pairs.reached))),
     }
-    chosen = {topic: asked[topic] for topic in topics or TOPICS}
-    parts = {
-        t: {"kind": "number", "title": t.capitalize(), "points": 1, "prompt": q} for t, (q, _, _) in chosen.items()
+    parts, answers, explained = {}, {}, {}
+    for topic in topics or TOPICS:
+        title, prompt, hint = _QUESTIONS[topic]
+        prompt = prompt.format(test=spell_steps(walk.steps))
+        parts[topic] = {"kind": "number", "title": title, "points": 1, "prompt": prompt, "hints": [hint]}
+        answers[topic], explained[topic] = solved[topic][0], {"explanation": solved[topic][1]}
+    return {"title": "Count the coverage items", "model": text, "parts": parts}, {
+        "answers": answers,
+        "parts": explained,
     }
-    solution = {
-        "answers": {topic: number for topic, (_, number, _) in chosen.items()},
-        "parts": {topic: {"explanation": why} for topic, (_, _, why) in chosen.items()},
-    }
-    return {"title": "Count the coverage items", "model": text, "parts": parts}, solution
 
 
 def _machine(random: Random) -> str:
@@ -71,5 +80,5 @@ def _machine(random: Random) -> str:
     return "\n".join([f"final: {states[-1]}", *lines]) + "\n"
 
 
-def _listed(items: Any) -> str:
+def _listed(items: Iterable[str]) -> str:
     return "\n".join(f"1. `{item}`" for item in items)
