@@ -3,9 +3,9 @@ lesson: 09-temporal-logic
 order: 2
 minutes: 15
 intro: |
-  Be the model checker. For each formula, write down the set of states after every iteration, until nothing changes.
-  Under each state's name stands what holds in it. `EX Y` is the states with **some** successor in Y, and `AX Y` those with
-  **all** their successors in Y.
+  Be the model checker. For each formula, write down the whole set of states after every iteration, such as `s1, s2`, until
+  nothing changes. In the pictures, a `p` or `q` under a state's name means that it is true there. `EX Y` is the states with
+  **some** successor in Y. `AX Y` is the states whose successors are **all** in Y.
 shared:
   structure: |
     s0 --> s1 : a

@@ -3,11 +3,14 @@ lesson: 09-temporal-logic
 minutes: 25
 intro: |
   These are requirements of a lift. There is no model to check them on: a formula is right if it **means the same** as the
-  requirement on every model. So any equivalent formula passes. A wrong one gets an example that tells the two apart, with
-  what is true at each step in braces.
+  requirement on every model. So any equivalent formula passes. For a wrong one, you get a run on which your formula and the
+  requirement disagree. Each state of that run is written as the names that are true in it: in `{open}` only `open` is true,
+  and in `{}` nothing is.
 
-  Write `!`, `&`, `|` and `->`. LTL has `G`, `F`, `X`, `U` and the past operators `Y`, `O`, `H`, `S`. CTL has `AG`, `EF`,
-  `A [p U q]` and so on.
+  - Logic: `!` not, `&` and, `|` or, `->` if … then.
+  - LTL: `G` always, `F` at some time, `X` next, `U` until.
+  - LTL about the past: `O` once, `H` always so far, `Y` one step ago, `S` since.
+  - CTL: `A` (all runs) or `E` (some run) before each operator: `AG`, `EF`, `A [p U q]`, and so on.
 parts:
   doors:
     kind: formula
@@ -24,7 +27,7 @@ parts:
     prompt: Whenever the lift is called, it is here at that moment or at some later one.
     names: {called: the button is pressed, here: the lift is at this floor}
     hints:
-      - '"Whenever" is `G (… -> …)`. Mind the brackets: `G` binds more tightly than `->`.'
+      - '"Whenever" is `G (… -> …)`. You need the brackets: without them, `G` applies only to what is left of the `->`.'
   brake:
     kind: formula
     title: The emergency stop
@@ -32,7 +35,7 @@ parts:
     prompt: If the alarm sounds while the lift is moving, then in the next step the lift is not moving.
     names: {alarm: the alarm sounds, moving: the lift moves}
     hints:
-      - The premise has two parts, and holds now. The conclusion holds one step later.
+      - The "if" has two parts, and is about now. The "then" is about the next step. And the rule holds at all times.
   lamp:
     kind: formula
     title: The lamp
@@ -48,19 +51,19 @@ parts:
     kind: formula
     title: Not before the inspection
     points: 2
-    prompt: The lift moves only if it is being inspected at that moment or has been before. It may never be inspected, and never move.
-    names: {moving: the lift moves, inspected: the inspector signs}
+    prompt: Whenever the lift moves, the inspector has signed, at that moment or earlier. A lift that is never inspected and never moves is fine.
+    names: {moving: the lift moves, inspected: the inspector signs at this moment}
     hints:
-      - This is easiest with a past operator.
+      - This is easiest with a past operator. Which one says "now or at some earlier time"?
   parking:
     kind: formula
     title: Parking
     points: 1
-    prompt: If from some time on the lift is never called, then from some time on it stays at floor 1.
+    prompt: If there is a time after which nobody calls the lift, then there is a time after which it stays at floor 1.
     names: {called: a button is pressed, floor: where the lift is}
     types: {floor: 1..3}
     hints:
-      - '"From some time on" takes two operators. `G F` would be "again and again".'
+      - '"There is a time after which …" takes two operators. `G F` is the wrong order: it means "again and again".'
   way-out:
     kind: formula
     logic: CTL

@@ -3,8 +3,9 @@ lesson: 11-input-design
 order: 2
 minutes: 20
 intro: |
-  Each of these tests is run by a person, so rows are costly. Write tables in which every two parameters take every
-  pair of values that they can. Put one row on a line, with commas between the values, in the parameters' order.
+  Each of these tests is run by a person, so rows are costly. Write a table that is *pairwise*: for any two parameters,
+  every possible pair of their values is in some row. Put one row on each line, with commas between the values, in the order of
+  the parameters. The line under your table counts the pairs as you type.
 parts:
   switches:
     kind: pairwise
@@ -17,7 +18,7 @@ parts:
       location: on, off
     prompt: All combinations take 8 rows. Cover every pair in **4**.
     hints:
-      - Write the four pairs of the first two switches. Then fill in the third, so that it repeats neither.
+      - Write the four pairs of the first two switches. Then fill in the third, so that it is neither a copy nor the opposite of one of them.
   printer:
     kind: pairwise
     title: A print dialog

@@ -2,10 +2,10 @@ title: The ticket machine
 lesson: 10-tests-from-counterexamples
 minutes: 20
 intro: |
-  The machine above sells one kind of ticket, by card. It reserves the fare, prints, and only then is meant to take the money.
-  Use `mbt.verify` and `mbt.generate` on it, in the cell under the model, to answer these.
+  The machine above sells one kind of ticket, by card. It is meant to get the bank's approval, then print the ticket,
+  and only then charge the customer. To answer the questions, run `mbt.verify` and `mbt.generate` on it, in the cell under the model.
 shared:
-  names: {state: "", event: the next input, charged: the customer has been charged, paper: tickets left}
+  names: {state: where the machine is, event: the next input, charged: the customer has been charged, paper: the tickets left}
   types:
     state: "{Idle, Authorising, Printing, Jammed, Done}"
     event: "{tap, approve, decline, printed, jam, clear, leave}"
@@ -15,14 +15,14 @@ parts:
     kind: formula
     title: State the requirement
     points: 2
-    prompt: The customer is never in the position of having been charged while the machine is Jammed.
+    prompt: There is never a moment at which the machine is Jammed and the customer has been charged.
     hints:
-      - It is an invariant. Describe the bad moment, and say that it holds at no time.
+      - Describe the bad moment, and say that it is always false. Write a state as in `state = Done`.
   fault:
     kind: choice
     title: Find the faults
     points: 4
-    prompt: Check each requirement on the model, and read the counterexample.
+    prompt: Check each requirement on the model with `mbt.verify`. If it fails, read the counterexample, and choose the cause.
     options:
       - it holds
       - the fare is taken on approval, before the ticket is printed
@@ -40,7 +40,7 @@ parts:
     title: Set a trap
     points: 2
     prompt: |
-      Write the trap property whose counterexample is a test of the transition from Jammed to Idle. Speak of `state` only.
+      Write the trap property whose counterexample is a test of the transition from Jammed to Idle. Use only the variable `state`.
     hints:
       - Claim that it never happens. Whenever the machine is in the first state, it is not in the second one step later.
   sizes:
@@ -48,7 +48,7 @@ parts:
     title: Count
     points: 2
     items:
-      steps: The events in the shortest test that uses up the paper.
-      tests: The tests that `generate` needs for `transitions`, once the redundant ones are dropped.
+      steps: How many events has the shortest test that uses up all the paper?
+      tests: How many tests does `mbt.generate(tickets, "transitions")` give?
     hints:
-      - Trap `paper = 0`. A run of n states has n − 1 events.
+      - Write a trap property which claims that `paper` is never 0. A run of n states has n − 1 events.

@@ -29,6 +29,6 @@ parts:
   switches:
     explanation: The third switch is on when the first two agree. Any two columns then decide the third, so no pair repeats.
   printer:
-    explanation: The colours form a Latin square over paper and quality. Nine rows is minimal, since those two have nine pairs.
+    explanation: Each colour meets each paper once and each quality once, a pattern that is called a Latin square. Nine rows is minimal, since those two have nine pairs.
   checkout:
     explanation: Eight rows are enough, and delivery and payment alone need eight.

@@ -11,11 +11,15 @@ answers:
 parts:
   requirement:
     explanation: It fails after tap, approve, jam.
+    feedback:
+      "!(charged & state = Jammed)": With no temporal operator, a formula speaks of the first state only.
   fault:
     explanation: Charge on `printed`, and guard `tap` with `paper > 0`. Then all three hold.
   trap:
     explanation: Its counterexample is tap, approve, jam, clear.
     feedback:
-      G (state = Jammed -> X state = Idle): A trap property claims that the step is *never* taken.
+      G (state = Jammed -> X state = Idle): A trap property claims that the step is never taken.
+      G (state = Jammed & event = clear -> !X state = Idle): On this model, that gives the same test. But use only `state`.
+      F (state = Jammed & X state = Idle): That is what the test should do. A trap property claims the opposite.
   sizes:
     explanation: Two tickets take tap, approve, printed, leave, tap, approve, printed. Decline, jam and success each need a test.

@@ -74,6 +74,13 @@ class FixedPoint(Shown):
             why = f"{state} has the successor {deciding}, which is {'not ' * (quantifier == 'A')}in {called}"
         return f"`{p}` holds in {state}, and {why}" if op in "GU" and state in self.iterations[number] else why
 
+    def mistakes(self, number: int, guess: frozenset[str]) -> list[str]:
+        """What is wrong with a guess at that iteration. Those after the fixed point are the same as it."""
+        known = min(number, len(self.iterations) - 1)
+        right = self.iterations[known]
+        problems = dict.fromkeys(guess - right, "does not belong in") | dict.fromkeys(right - guess, "is missing from")
+        return [f"{state} {problems[state]} Y{number}: {self.reason(known, state)}." for state in sorted(problems)]
+
     def rows(self) -> list[dict[str, str]]:
         rows = [{"iteration": "Y0", "states": self.spell(self.iterations[0]), "why": "the start"}]
         for number, now in enumerate(self.iterations[1:], 1):

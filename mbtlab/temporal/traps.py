@@ -117,7 +117,7 @@ class Traps:
             formula = f"G ({spell(now, 2)} -> !X {spell(after, TIGHTEST)})"
         else:
             formula = f"G {spell(make('!', now) if len(conjuncts(now)) > 1 else negation(now), TIGHTEST)}"
-        goal, why = self._encoding.anyhow(whole), "the trap property holds"
+        goal, why = self._encoding.anyhow(whole), "no run reaches it, so its trap property holds"
         if self._sources(goal).satisfiable() and not self._of_states:
             goal, why = self._stepper.testable(goal), "it rests on an input that makes no difference there"
         if self._sources(goal).satisfiable():

@@ -53,8 +53,7 @@ class FixedPoints(Panel):
         guess = point.iterations[self.number] ^ flipped
         self._go(min(self.number + 1, len(point.iterations) - 1))
         if flipped:
-            wrong = sorted(guess ^ point.iterations[self.number])
-            self.marking = [point.reason(self.number, state) for state in wrong]
+            self.marking = point.mistakes(self.number, guess)
 
     def on_flip(self, sort: str, name: str) -> None:
         self.flipped ^= {name}

@@ -66,7 +66,7 @@ def test_each_trap_is_refuted_unless_its_item_is_infeasible(door, criterion):
     suite = mbt.generate(door, criterion)
     assert suite.coverage.percent == 100
     for (item, formula), verdict in zip(suite.traps.items(), mbt.verify(door, suite.traps.values()), strict=True):
-        assert verdict.holds == (suite.coverage.infeasible.get(item) == "the trap property holds"), formula
+        assert verdict.holds == ("trap property holds" in suite.coverage.infeasible.get(item, "")), formula
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)

@@ -29,18 +29,15 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         raise MbtError('Give a list with the states of each iteration, such as ["B", "A, B"].')
     given = [_states(point, row) for row in _rows(answer)]
     right = point.iterations[1:-1] or point.iterations[1:]
-    for number in range(1, max(len(given), len(right)) + 1):
-        known = min(number, len(point.iterations) - 1)
-        lost = max(len(right) - number + 1, 1) / len(right)
-        if number > len(given):
-            yield Remark(f"Y{number - 1} is not the fixed point yet. Go on until nothing changes.", lost, "stops early")
-            return
-        if wrong := sorted(given[number - 1] ^ point.iterations[known]):
-            problem = "does not belong in" if wrong[0] in given[number - 1] else "is missing from"
-            yield Remark(f"{wrong[0]} {problem} Y{number}: {point.reason(known, wrong[0])}.", lost, f"Y{number}")
-            if given[number - 1] and given[number - 1] == point.iterations[known] ^ point.iterations[known - 1]:
+    for number, guess in enumerate(given, 1):
+        if mistakes := point.mistakes(number, guess):
+            yield Remark(mistakes[0], max(len(right) - number + 1, 1) / len(right), f"Y{number}")
+            if number <= len(right) and guess == point.iterations[number] ^ point.iterations[number - 1]:
                 yield Remark("You wrote the states that change. Write the whole new set.")
             return
+    if len(given) < len(right):
+        text = f"Y{len(given)} is right, but it is not the fixed point yet. Go on until nothing changes."
+        yield Remark(text, 1 - len(given) / len(right), "stops early")
 
 
 def _point(part: Part) -> FixedPoint:

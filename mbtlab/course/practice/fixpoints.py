@@ -16,7 +16,7 @@ def problem(random: Random, topics: Sequence[str]) -> tuple[dict[str, Any], dict
     parts, answers = {}, {}
     for topic in topics or random.sample(TOPICS, 2):
         parts[topic], answers[topic] = _part(random, _FORMULAS[topic])
-    intro = "Write down the set of states after every iteration. Under each state's name stands what holds in it."
+    intro = "Write down the whole set of states after every iteration. A `p` or `q` under a state is true there."
     return {"title": "Practice: fixed points", "intro": intro, "parts": parts}, {"answers": answers}
 
 
@@ -32,4 +32,5 @@ def _part(random: Random, formula: str) -> tuple[dict[str, Any], list[str]]:
         point = fixed_point(machine(structure), formula, define=define)
         if len(point.iterations) > 4 and 0 < len(point.iterations[-1]) < _STATES:
             part = {"kind": "iterations", "title": formula, "points": 1, "formula": formula}
-            return part | {"structure": structure, "define": define}, list(map(point.spell, point.iterations[1:-1]))
+            answer = [f"Y{n} = {point.spell(states)}" for n, states in enumerate(point.iterations[1:-1], 1)]
+            return part | {"structure": structure, "define": define}, answer
