@@ -130,10 +130,12 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
         goals = self.goals
         text = f"{self.strategy.capitalize()}: {counted(len(self), 'rows')}"
         text += f", with all {counted(goals.needed, goals.noun)}."
-        text += f" The constraints rule out {goals.impossible:,} more." * bool(goals.impossible)
+        text += goals.exclusions
+        if self.minimal:
+            return f"{text} The suite is minimal."
         if self.lower_bound is None:
             return text
-        return text + (" This is minimal." if self.minimal else f" No suite has fewer than {self.lower_bound:,} rows.")
+        return f"{text} A smaller suite may exist, but none with fewer than {self.lower_bound:,} rows."
 
     def __repr__(self) -> str:
         more = [f"… and {len(self) - 50:,} more"] * (len(self) > 50)

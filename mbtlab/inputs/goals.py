@@ -181,6 +181,11 @@ class Goals:
         return tuple(found)
 
     @property
+    def exclusions(self) -> str:
+        """A sentence to follow a count of tuples, if some cannot occur."""
+        return f" The constraints rule out {self.impossible:,} more." if self.impossible else ""
+
+    @property
     def noun(self) -> str:
         lengths = set(map(len, self.sets))
         return {1: "values", 2: "pairs", 3: "triples"}.get(max(lengths) * (len(lengths) == 1), "tuples")

@@ -155,8 +155,7 @@ class TupleCoverage(Shown):
     @property
     def summary(self) -> str:
         text = f"{self.covered:,} of {counted(self.items, self.goals.noun)} ({self.percent:g}%)"
-        text += f" in {counted(len(self.levels), 'rows')}."
-        return text + f" The constraints rule out {self.goals.impossible:,} more." * bool(self.goals.impossible)
+        return f"{text} in {counted(len(self.levels), 'rows')}.{self.goals.exclusions}"
 
     def __repr__(self) -> str:
         more = self.items - self.covered - 50

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-
 from mbtlab.inputs.values import Partitions, Values
+from mbtlab.models.process.parts import Rect
 from mbtlab.views import picture as pictures
-from mbtlab.views.picture import INK, TONES, Marks, Picture
-from mbtlab.views.plot import Plot
+from mbtlab.views.canvas import Canvas, width_of, wrap
+from mbtlab.views.picture import PAPER, TONES, Marks, Picture
 
+_LINE, _NARROWEST, _HEIGHT = 700, 100, 32
+"""The usual width of a line, and the least width and the height of a partition."""
 _EDGE = 0.14
 """The share of a partition's width that each of its two outermost values gets."""
+_MOST_TIERS = 6
 
 
 def picture(shown: Partitions | Values, marks: Marks) -> Picture:
@@ -24,35 +25,37 @@ def html(shown: Partitions | Values) -> str:
 
 def number_lines(lines: Sequence[Partitions | Values]) -> Picture:
     """Every partition is drawn equally wide and its ends are stretched, so that neighbouring values stay apart."""
-    most = max(len(line.partitions if isinstance(line, Values) else line) for line in lines)
-    figure = Figure(figsize=(min(max(8, 1.3 * most), 30), 1.15 * len(lines)), layout="constrained")
-    for axes, line in zip(figure.subplots(len(lines), squeeze=False)[:, 0], lines, strict=True):
-        _draw(axes, line)
-    return Plot("", "; ".join(map(repr, lines)), figure=figure)
+    canvas = Canvas()
+    for line in lines:
+        canvas.paste(_number_line(line), 0, canvas.bounds.height and canvas.bounds.height + 14)
+    return canvas.picture("; ".join(map(repr, lines)))
 
 
-def _draw(axes: Axes, line: Partitions | Values) -> None:
+def _number_line(line: Partitions | Values) -> Canvas:
     whole, values = (line.partitions, line) if isinstance(line, Values) else (line, None)
+    canvas, width = Canvas(), max(_LINE / len(whole), _NARROWEST)
     title = ": ".join(filter(None, [whole.name, values.technique if values else "partitions"]))
-    axes.set_title(title, loc="left", fontsize=10, fontweight="bold", parse_math=False)
-    axes.set(xlim=(0, len(whole)), ylim=(-1.5, 1))
-    axes.axis("off")
+    canvas.text((0, -_HEIGHT - 11), [title], 11, align=-1)
     for place, part in enumerate(whole.parts):
-        tone = TONES["note" if part.valid else "error"]
-        axes.fill_between([place + 0.01, place + 0.99], 0, 1, color=tone.fill, linewidth=0)
-        axes.plot([place + 0.01, place + 0.99], [0, 0], color=tone.line, linestyle="-" if part.valid else ":")
-        label = whole.label(part).replace(" to ", " to\n" if len(whole.label(part)) > 18 else " to ")
-        label += " (invalid)" * (not part.valid)
-        axes.text(place + 0.5, 0.58, label, ha="center", va="center", fontsize=8, color=tone.line, parse_math=False)
-    ends = [-9.0] * 3
-    for tick in values.ticks if values else ():
+        tone, left = TONES["note" if part.valid else "error"], place * width
+        canvas.pen(PAPER, tone.fill, 2)
+        canvas.box(Rect(left, -_HEIGHT, width, _HEIGHT))
+        canvas.pen(tone.line, dash="solid" if part.valid else "dotted")
+        canvas.line((left + 1, 0), (left + width - 1, 0))
+        label = wrap(whole.label(part) + " (invalid)" * (not part.valid), width - 8, 10, most=2)
+        canvas.text((left + width / 2, -_HEIGHT / 2 - 1), label, 10, tone.line)
+    tiers = [-width] * _MOST_TIERS  # where the last label in each tier ends
+    ticks = values.ticks if values else ()
+    for tick in ticks[:: len(ticks) // _LINE + 1]:  # more than one to a point could not be seen
         part, text = whole.part_at(tick), str(whole.scale.value(tick))
-        x = whole.parts.index(part) + _within(tick, *whole.extent(part))
-        axes.plot(x, 0, "o" if part.valid else "X", color=TONES["note" if part.valid else "error"].line)
-        half = (len(text) + 1) * 0.037 * len(whole) / axes.figure.bbox.width * axes.figure.dpi
-        if (tier := next((n for n, end in enumerate(ends) if x - half > end), None)) is not None:
-            ends[tier] = x + half
-            axes.text(x, -0.25 - 0.42 * tier, text, ha="center", va="top", fontsize=9, color=INK, parse_math=False)
+        x = (whole.parts.index(part) + _within(tick, *whole.extent(part))) * width
+        colour, half = TONES["note" if part.valid else "error"].line, width_of(text, 10) / 2
+        canvas.pen(colour, colour if part.valid else PAPER)
+        canvas.ellipse((x, 0), 3)
+        if (tier := next((n for n, end in enumerate(tiers) if x - half > end), None)) is not None:
+            tiers[tier] = x + half + 2
+            canvas.text((x, 12 + 12 * tier), [text], 10)
+    return canvas
 
 
 def _within(tick: int, first: int, last: int) -> float:
