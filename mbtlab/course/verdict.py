@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from mbtlab.models.base import Shown
-
-if TYPE_CHECKING:
-    import pandas
+from mbtlab.models.base import Shown, Tabular
 
 
 class Remark(NamedTuple):
@@ -59,7 +56,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, repr=False)
-class Result(Shown):
+class Result(Tabular):
     kind = "result"
     exercise: str
     parts: Mapping[str, Verdict]
@@ -90,11 +87,6 @@ class Result(Shown):
             {"part": v.title, "verdict": v.headline, "feedback": " ".join(r.text for r in v.remarks if v.answered)}
             for v in self.parts.values()
         ]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows())
 
     def to_json(self) -> dict[str, Any]:
         parts = {name: verdict.to_json() for name, verdict in self.parts.items()}

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from mbtlab.errors import counted
 from mbtlab.logic.domain import Value, plain_values
-from mbtlab.models.base import Model, Shown
+from mbtlab.models.base import Model, Tabular
 from mbtlab.models.trace import Step, spell_steps
-
-if TYPE_CHECKING:
-    import pandas
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -87,8 +84,9 @@ class Rule(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Report(Shown):
+class Report(Tabular):
     kind = "report"
+    columns = ("severity", "type", "element", "why", "fix", "path")
     model: Model
     findings: tuple[Finding, ...]
     incomplete: tuple[str, ...] = ()
@@ -134,11 +132,6 @@ class Report(Shown):
             }
             for f in self.findings
         ]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows(), columns=["severity", "type", "element", "why", "fix", "path"])
 
     def to_json(self) -> dict[str, Any]:
         return {

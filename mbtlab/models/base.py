@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -10,6 +10,8 @@ from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, counted
 
 if TYPE_CHECKING:
+    import pandas
+
     from mbtlab.logic.domain import Value
     from mbtlab.models.stepping import Stepper, View
 
@@ -18,6 +20,21 @@ class Shown:
     """A model or result. The module `views.<kind>` says how it looks."""
 
     kind: ClassVar[str]
+
+
+class Tabular(Shown):
+    """A result that is mainly a list of rows."""
+
+    columns: ClassVar[tuple[str, ...]] = ()
+    """The keys of a row, where a frame should have them even if it is empty."""
+
+    def rows(self) -> Sequence[Mapping[str, object]]:
+        raise NotImplementedError
+
+    def to_frame(self) -> pandas.DataFrame:
+        import pandas
+
+        return pandas.DataFrame(self.rows(), columns=list(self.columns) or None)
 
 
 class Waiver(NamedTuple):

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mbtlab.errors import counted
 from mbtlab.logic.domain import plain_values, spell_values
-from mbtlab.models.base import Model, Shown
+from mbtlab.models.base import Model, Tabular
 from mbtlab.models.trace import Moment, Step, Trace, spell_steps
-
-if TYPE_CHECKING:
-    import pandas
 
 FORMAT = 1
 _LISTED = 20
@@ -42,8 +39,9 @@ class Departure(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Coverage(Shown):
+class Coverage(Tabular):
     kind = "coverage"
+    columns = ("item", "status", "reason")
     model: Model
     criterion: str
     elements: Mapping[str, tuple[str, ...]]
@@ -92,11 +90,6 @@ class Coverage(Shown):
         more = [f"… and {len(lines) - _LISTED:,} more"] * (len(lines) > _LISTED)
         return [*lines[:_LISTED], *more, *map(str, self.departures)]
 
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows(), columns=["item", "status", "reason"])
-
     def to_json(self) -> dict[str, Any]:
         return {
             "criterion": self.criterion,
@@ -114,7 +107,7 @@ class Coverage(Shown):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Suite(Shown):
+class Suite(Tabular):
     """Each test is a run of the model, so every step comes with what to expect."""
 
     kind = "suite"
@@ -165,11 +158,6 @@ class Suite(Shown):
             for number, test in enumerate(self.tests, 1)
             for index, (step, move, view) in enumerate(test.moments[1:], 1)
         ]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows())
 
     def to_json(self) -> dict[str, Any]:
         tests = [

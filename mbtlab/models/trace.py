@@ -5,18 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mbtlab.errors import MbtError, Span, counted, did_you_mean
 from mbtlab.logic.domain import Values, plain_values, quote, spell, spell_values
 from mbtlab.logic.parse import parse_value
 from mbtlab.logic.scan import masked, split, unquote
 from mbtlab.logic.show import show_name
-from mbtlab.models.base import Model, Shown
+from mbtlab.models.base import Model, Tabular
 from mbtlab.models.stepping import Fault, Move, Stepper, View
-
-if TYPE_CHECKING:
-    import pandas
 
 
 class Step(NamedTuple):
@@ -91,7 +88,7 @@ class Moment(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Trace(Shown):
+class Trace(Tabular):
     """A run: the start, then one moment for each step."""
 
     kind = "trace"
@@ -128,11 +125,6 @@ class Trace(Shown):
             }
             for moment in self.moments
         ]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows())
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -8,20 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError
 from mbtlab.logic.domain import Value, spell_values
 from mbtlab.logic.expr import Expr, all_of, variables
 from mbtlab.logic.solver import cases
-from mbtlab.models.base import Model, Shown, require_model
+from mbtlab.models.base import Model, Tabular, require_model
 from mbtlab.models.stepping import REFUSALS, Fault, Move, Stepper, TooLarge, View
 from mbtlab.models.trace import Step, spell_steps
 from mbtlab.statespace.graph import EDGES_PER_STATE, bound_by
-
-if TYPE_CHECKING:
-    import pandas
 
 _MAX_PAIRS = 100_000
 _UNSEEN = View((), {})
@@ -38,8 +35,9 @@ class Difference(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Shown):
+class Comparison(Tabular):
     kind = "comparison"
+    columns = ("after", "old", "new")
     differences: tuple[Difference, ...]
     """Shortest first."""
     complete: bool = True
@@ -59,11 +57,6 @@ class Comparison(Shown):
         return [
             {"after": spell_steps(steps) or "the start", "old": old, "new": new} for steps, old, new in self.differences
         ]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows(), columns=["after", "old", "new"])
 
     def to_json(self) -> dict[str, Any]:
         listed = [{"steps": list(map(str, d.steps)), "old": d.old, "new": d.new} for d in self.differences]

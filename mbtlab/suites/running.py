@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, counted
-from mbtlab.models.base import Model, Shown
+from mbtlab.models.base import Model, Tabular
 from mbtlab.models.suite import Suite
 from mbtlab.models.trace import Trace, spell_steps
 from mbtlab.suites import shrinking
@@ -17,9 +17,6 @@ from mbtlab.suites.generation import generate
 from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile, expectations
 from mbtlab.suites.player import Player
 from mbtlab.suites.shrinking import Failing
-
-if TYPE_CHECKING:
-    import pandas
 
 
 class Failure(NamedTuple):
@@ -36,8 +33,9 @@ class Failure(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Run(Shown):
+class Run(Tabular):
     kind = "run"
+    columns = ("after", "expected", "actual", "tests")
     suite: Suite
     failures: tuple[Failure, ...]
     compared: tuple[str, ...]
@@ -79,11 +77,6 @@ class Run(Shown):
             }
             for failure, tests in self.distinct
         ]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows(), columns=["after", "expected", "actual", "tests"])
 
     def to_json(self) -> dict[str, Any]:
         failures = [

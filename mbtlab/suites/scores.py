@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mbtlab.errors import counted
-from mbtlab.models.base import Shown
+from mbtlab.models.base import Tabular
 from mbtlab.models.suite import Suite
 from mbtlab.models.trace import Step, spell_steps
-
-if TYPE_CHECKING:
-    import pandas
 
 
 class Mutant(NamedTuple):
@@ -27,8 +24,9 @@ class Mutant(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Mutation(Shown):
+class Mutation(Tabular):
     kind = "mutation"
+    columns = ("fault", "change", "a test that would kill it")
     suite: Suite
     mutants: tuple[Mutant, ...]
     skipped: int = 0
@@ -84,11 +82,6 @@ class Mutation(Shown):
             for mutant in sorted(self.survivors, key=lambda mutant: (sorts.count(mutant.operator), mutant.operator))
         ]
 
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows(), columns=["fault", "change", "a test that would kill it"])
-
     def to_json(self) -> dict[str, Any]:
         survivors = [
             {
@@ -108,7 +101,7 @@ class Mutation(Shown):
 
 
 @dataclass(frozen=True, repr=False)
-class Tradeoff(Shown):
+class Tradeoff(Tabular):
     kind = "tradeoff"
     scores: Mapping[str, Mutation]
 
@@ -126,11 +119,6 @@ class Tradeoff(Shown):
             }
             for name, score in sorted(self.scores.items(), key=lambda pair: pair[1].suite.steps)
         ]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows())
 
     def to_json(self) -> dict[str, Any]:
         return {"suites": {name: {"steps": one.suite.steps, **one.to_json()} for name, one in self.scores.items()}}

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import counted
 from mbtlab.logic.domain import spell_values
-from mbtlab.models.base import Model, Shown
+from mbtlab.models.base import Model, Tabular
 from mbtlab.models.trace import Moment, Step, spell_steps
 from mbtlab.statespace import Comparison, compare
 from mbtlab.suites import player
 from mbtlab.suites.telling import parting
-
-if TYPE_CHECKING:
-    import pandas
 
 
 class Stale(NamedTuple):
@@ -27,8 +24,9 @@ class Stale(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Staleness(Shown):
+class Staleness(Tabular):
     kind = "staleness"
+    columns = ("test", "after", "old", "new")
     comparison: Comparison
     tests: int
     stale: tuple[Stale, ...]
@@ -48,11 +46,6 @@ class Staleness(Shown):
             {"test": test, "after": spell_steps(steps) or "the start", "old": old, "new": new}
             for test, steps, old, new in self.stale
         ]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows(), columns=["test", "after", "old", "new"])
 
     def to_json(self) -> dict[str, Any]:
         stale = [{**one._asdict(), "steps": list(map(str, one.steps))} for one in self.stale]
