@@ -15,6 +15,16 @@ FORMAT = 1
 _LISTED = 20
 
 
+def abridged(lines: list[str]) -> list[str]:
+    """At most a screenful."""
+    return lines if len(lines) <= _LISTED else [*lines[:_LISTED], f"… and {len(lines) - _LISTED:,} more"]
+
+
+def percent(part: int, whole: int) -> float:
+    """Rounded down, so that 100 means all."""
+    return 1000 * part // whole / 10 if whole else 100.0
+
+
 class Script(NamedTuple):
     """A test as it was written down, before any model has had its say."""
 
@@ -67,8 +77,7 @@ class Coverage(Tabular):
 
     @property
     def percent(self) -> float:
-        """Rounded down, so that 100 means all."""
-        return 1000 * self.covered // self.items / 10 if self.items else 100.0
+        return percent(self.covered, self.items)
 
     @property
     def summary(self) -> str:
@@ -87,8 +96,7 @@ class Coverage(Tabular):
         """A line for each item that is not covered, up to a screenful, and for each departure."""
         rows = [row for row in self.rows() if row["status"] != "covered"]
         lines = ["{status}: {item}".format(**row) + (row["reason"] and f" ({row['reason']})") for row in rows]
-        more = [f"… and {len(lines) - _LISTED:,} more"] * (len(lines) > _LISTED)
-        return [*lines[:_LISTED], *more, *map(str, self.departures)]
+        return [*abridged(lines), *map(str, self.departures)]
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -10,11 +10,10 @@ from math import inf
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, counted
 from mbtlab.models.base import Model, require_model
-from mbtlab.models.suite import Script, Suite
+from mbtlab.models.suite import Suite
 from mbtlab.models.trace import Step
 from mbtlab.suites.criteria import of_kind, resolve
 from mbtlab.suites.measuring import Gauge
-from mbtlab.suites.player import Player
 from mbtlab.suites.routes import Routes
 from mbtlab.suites.sampling import samples
 from mbtlab.suites.tour import Size, Tour, shortest
@@ -41,19 +40,24 @@ def generate(
             raise MbtError(f"`{option}` is a whole number of steps, at least 1, and not {value!r}.")
     criterion = criterion or ("sequences" if "sequences" in options else None)
     name = "random" if criterion == "random" and hasattr(kind, "criterion") else resolve(model, criterion)
-    general = {"max_length": max_length, "seed": seed, "steps": steps}
-    options |= {option: value for option, value in general.items() if option in getattr(kind, "OPTIONS", ())}
-    if hasattr(kind, "generate") and (own := kind.generate(model, name, budget, **options)) is not None:
-        assert isinstance(own, Suite)
+    if hasattr(kind, "generate"):
+        general = {"max_length": max_length, "seed": seed, "steps": steps}
+        options |= {option: value for option, value in general.items() if option in kind.OPTIONS}
+        own: Suite = kind.generate(model, name, budget, **options)
         return own
     walked = "transitions" if "transitions" in kind.NAMES else kind.NAMES[0]
-    gauge = Gauge(model, walked if name == "random" else name, budget, **options)
+    gauge = Gauge(model, walked if name == "random" else name, budget)
     watcher = gauge.reach.criterion
     if watcher.suspect or gauge.reach.possible.contested:
         _refuse_flaky(model, watcher.flaky, budget)
     max_length = max_length or watcher.longest
     if name == "random":
         return _suite(gauge, _random_walks(gauge, random.Random(seed), steps, max_length))
+    return _shortest_suite(gauge, max_length, budget)
+
+
+def _shortest_suite(gauge: Gauge, max_length: int | None, budget: Budget) -> Suite:
+    """Tests keep to the routes that are certain. The proof that none are shorter needs all that are possible."""
     routes, possible = gauge.reach.certain, gauge.reach.possible
     tour = shortest(routes.edges, routes.items, max_length, budget)
     suite = _suite(gauge, [[routes.step(edge) for edge in walk] for walk in tour.walks])
@@ -68,8 +72,8 @@ def generate(
 
 def _suite(gauge: Gauge, tests: list[list[Step]]) -> Suite:
     """Expected results and coverage come from playing the tests on the model itself, not from the plan."""
-    measured = replace(gauge.measure(Script(tuple(test)) for test in tests), departures=())
-    return Suite(model=gauge.player.model, tests=tuple(map(gauge.player.play, tests)), coverage=measured)
+    traces = tuple(map(gauge.player.play, tests))
+    return Suite(model=gauge.player.model, tests=traces, coverage=gauge.covered_by(traces))
 
 
 def _bound(routes: Routes, tour: Tour) -> Size:
@@ -90,7 +94,7 @@ def _refuse_flaky(model: Model, rules: Collection[str], budget: Budget) -> None:
 
 def _random_walks(gauge: Gauge, chance: random.Random, steps: int, longest: int | None) -> list[list[Step]]:
     """A walk ends at the cap, or where nothing can happen. Then the next one starts."""
-    player: Player = gauge.player
+    player = gauge.player
     stepper, untestable = player.stepper, gauge.reach.criterion.untestable
     tests: list[list[Step]] = []
     while steps:

@@ -104,6 +104,10 @@ class Player:
             raise MbtError(departures[-1].why)
         return trace
 
+    def follow_all(self, tests: Tests) -> tuple[list[Trace], tuple[Departure, ...]]:
+        played = [self.follow(script, n) for n, script in enumerate(scripts(tests, vocabulary(self.stepper)), 1)]
+        return [trace for trace, _ in played], tuple(departure for _, left in played for departure in left)
+
     def follow(self, script: Script, number: int = 1) -> tuple[Trace, list[Departure]]:
         """The run as far as the model can follow the test, and each place where the two part."""
         steps = script.steps if script.steps and not script.steps[0].event else (START, *script.steps)

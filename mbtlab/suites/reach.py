@@ -24,11 +24,11 @@ _FEW_VALUES, _FEW_EDGES = 16, 2000
 class Reach:
     """`possible` holds every test and maybe more, so it proves what cannot be. Every test in `certain` is real."""
 
-    def __init__(self, model: Model, name: str, budget: Budget, **options: object) -> None:
+    def __init__(self, model: Model, name: str, budget: Budget) -> None:
         self.model, self.name, self._budget = model, name, budget
-        if not hasattr(of_kind(model, options), "criterion"):
-            raise MbtError(f"Tests can be generated for {model.called}, but not measured on it.")
-        self.criterion: Criterion = of_kind(model).criterion(model, name, budget, **options)
+        if not hasattr(of_kind(model), "criterion"):
+            raise MbtError(f"Tests of {model.called} cannot be built by clicking. Write them, and use `mbt.coverage`.")
+        self.criterion: Criterion = of_kind(model).criterion(model, name, budget)
         first = replace(budget, states=budget.states or _FIRST_LOOK + 2 * len(model.state_names()))
         for limits in (first, budget):
             graph = self._explore(limits)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, counted
 from mbtlab.models.base import Model, Tabular
-from mbtlab.models.suite import Suite
+from mbtlab.models.suite import Suite, abridged
 from mbtlab.models.trace import Trace, spell_steps
 from mbtlab.suites import shrinking
 from mbtlab.suites.driver import Driver, Mismatch, Unfit
@@ -93,7 +93,8 @@ class Run(Tabular):
 
     def __repr__(self) -> str:
         form = "After {after}:\n  expected: {expected}\n  actual:   {actual}\n  tests:    {tests}"
-        return "\n".join([self.summary, *(form.format(**row) for row in self.rows()), *self.advice])
+        told = [form.format(**row) for row in self.rows()]
+        return "\n".join([self.summary, *abridged(told), *self.advice])
 
 
 def run(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from mbtlab.errors import counted
 from mbtlab.models.base import Tabular
-from mbtlab.models.suite import Suite
+from mbtlab.models.suite import Suite, percent
 from mbtlab.models.trace import Step, spell_steps
 
 
@@ -51,7 +51,7 @@ class Mutation(Tabular):
 
     @property
     def percent(self) -> float:
-        return 1000 * self.killed // self.faults / 10 if self.faults else 100.0
+        return percent(self.killed, self.faults)
 
     @property
     def summary(self) -> str:

@@ -1,6 +1,7 @@
 """Coverage: a bar, the model's picture with what is covered, and the items that are not."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
@@ -10,6 +11,7 @@ from mbtlab.views import picture as pictures
 from mbtlab.views.markup import badge, paragraph, render, table
 from mbtlab.views.picture import TONES, Mark, Marks, Picture
 
+_IN_SIGHT = 12
 _TONES = {"missed": "error", "undecided": "warning", "infeasible": "note"}
 
 
@@ -31,9 +33,18 @@ def bar(label: str, done: int, total: int) -> Markup:
     return render("bar.html", label=label, done=done, total=total, colour=colour)
 
 
+def folded(rows: Sequence[Mapping[str, object]], things: str) -> Markup:
+    """A table whose first rows are in sight. If many more follow, they are behind a click."""
+    if len(rows) <= _IN_SIGHT + 4:
+        return table(rows)
+    more = Markup("<details><summary>{} more {}</summary>{}</details>")
+    return table(rows[:_IN_SIGHT]) + more.format(f"{len(rows) - _IN_SIGHT:,}", things, table(rows[_IN_SIGHT:]))
+
+
 def gaps(coverage: Coverage) -> Markup:
     rows = (row for row in coverage.rows() if row["status"] in _TONES)
-    return table({"": badge(_TONES[r["status"]], r["status"]), "item": r["item"], "reason": r["reason"]} for r in rows)
+    listed = [{"": badge(_TONES[r["status"]], r["status"]), "item": r["item"], "reason": r["reason"]} for r in rows]
+    return folded(listed, "items")
 
 
 def html(coverage: Coverage) -> str:

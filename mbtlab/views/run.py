@@ -3,9 +3,9 @@
 from markupsafe import Markup
 
 from mbtlab.suites.running import Run
+from mbtlab.views import coverage, suite, trace
 from mbtlab.views import picture as pictures
-from mbtlab.views import suite, trace
-from mbtlab.views.markup import badge, paragraph, table
+from mbtlab.views.markup import badge, paragraph
 from mbtlab.views.picture import Mark, Marks, Picture
 
 
@@ -30,4 +30,9 @@ def html(run: Run) -> str:
     sign = badge("error", "failed") if run.failures else badge("passed", "passed")
     head = Markup('<p style="margin:6px 0">{} {}</p>').format(sign, run.summary)
     advice = Markup().join(map(paragraph, run.advice))
-    return head + advice + table(run.rows()) + (pictures.html(picture(run, {})) if run.failures else "")
+    return (
+        head
+        + advice
+        + coverage.folded(run.rows(), "failures")
+        + (pictures.html(picture(run, {})) if run.failures else "")
+    )

@@ -2,8 +2,11 @@
 
 from mbtlab.suites.staleness import Staleness
 from mbtlab.views import comparison
-from mbtlab.views.markup import paragraph, table
+from mbtlab.views.coverage import folded
+from mbtlab.views.markup import paragraph
 
 
 def html(staleness: Staleness) -> str:
-    return comparison.html(staleness.comparison) + paragraph(staleness.summary) + table(staleness.rows())
+    return (
+        comparison.html(staleness.comparison) + paragraph(staleness.summary) + folded(staleness.rows(), "stale tests")
+    )

@@ -6,11 +6,8 @@ from mbtlab.logic.domain import spell_values
 from mbtlab.models.suite import Suite
 from mbtlab.models.trace import Trace, spell_steps
 from mbtlab.views import coverage, draw
-from mbtlab.views.markup import paragraph, table
+from mbtlab.views.markup import paragraph
 from mbtlab.views.picture import Mark, Marks, Picture
-
-_OPEN = 12
-"""So many tests are in sight. The rest are behind a click."""
 
 
 def picture(suite: Suite, extra: Marks) -> Picture:
@@ -20,12 +17,8 @@ def picture(suite: Suite, extra: Marks) -> Picture:
 
 def html(suite: Suite) -> str:
     rows = [{"test": number, **_row(test)} for number, test in enumerate(suite, 1)]
-    first = rows if len(rows) <= _OPEN + 4 else rows[:_OPEN]
-    rest = Markup("<details><summary>{} more tests</summary>{}</details>").format(
-        len(rows) - _OPEN, table(rows[_OPEN:])
-    )
     gaps = coverage.gaps(suite.coverage) if suite.coverage else Markup()
-    return paragraph(suite.summary) + table(first) + (Markup() if first is rows else rest) + gaps
+    return paragraph(suite.summary) + coverage.folded(rows, "tests") + gaps
 
 
 def _row(test: Trace) -> dict[str, str]:

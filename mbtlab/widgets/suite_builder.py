@@ -9,7 +9,7 @@ from mbtlab.errors import MbtError
 from mbtlab.logic.domain import spell, spell_values
 from mbtlab.models.base import Model, require_model
 from mbtlab.models.stepping import Move
-from mbtlab.models.suite import Script, Suite
+from mbtlab.models.suite import Suite
 from mbtlab.models.trace import Step, Trace, spell_steps
 from mbtlab.suites import generate, suite
 from mbtlab.suites.criteria import of_kind, resolve
@@ -19,18 +19,8 @@ from mbtlab.views import Mark, coverage, draw
 from mbtlab.widgets.editor import LIVE
 from mbtlab.widgets.simulator import Simulator
 
-_USUAL = (
-    "states",
-    "transitions",
-    "all-transitions",
-    "1-switch",
-    "round-trips",
-    "boundaries",
-    "rules",
-    "tasks",
-    "flows",
-    "paths",
-)
+_OF_MACHINES = ("states", "transitions", "all-transitions", "1-switch", "round-trips")
+_USUAL = (*_OF_MACHINES, "rules", "tasks", "flows", "paths", "boundaries")
 
 
 def build_tests(model: Model, *criteria: str, tests: Tests = ()) -> "SuiteBuilder":
@@ -71,8 +61,7 @@ class SuiteBuilder(Simulator):
 
     def context(self) -> dict[str, Any]:
         context, built = super().context(), self.suite
-        written = [Script(tuple(moment.step for moment in test.moments)) for test in (*self.finished, self.trace)]
-        measured = {name: gauge.measure(written) for name, gauge in self.gauges.items()}
+        measured = {name: gauge.covered_by([*self.finished, self.trace]) for name, gauge in self.gauges.items()}
         chosen = measured[self.criterion]
         marks = {name: mark for name, mark in coverage.marks(chosen).items() if not mark.text.startswith("0/")}
         return context | {

@@ -1,8 +1,8 @@
 """Coverage criteria. The module `criteria.<kind>` holds those of one kind of model.
 
-It has `NAMES` (the first is the default) and `criterion(model, name, budget, **options)`. A kind whose
-tests are not found by stepping has `generate(model, name, budget, **options)`, which gives a suite, or None
-to leave that criterion to the tour. `OPTIONS` lists the options, and `expect` can refine what a runner compares.
+It has `NAMES`, of which the first is the default, and `criterion(model, name, budget)`. A kind whose tests are not
+found by a tour has its own `generate` and `coverage` instead, and lists their `OPTIONS`. Any kind may have `expect`,
+to refine what a runner compares.
 """
 
 from __future__ import annotations

@@ -11,7 +11,7 @@ from mbtlab.errors import in_file
 from mbtlab.models.smv import Smv
 from mbtlab.models.suite import Coverage, Suite
 from mbtlab.models.trace import Trace
-from mbtlab.suites.player import Player, Tests, scripts
+from mbtlab.suites.player import Player, Tests
 from mbtlab.temporal.running import run
 from mbtlab.temporal.stepping import SteppingSmv
 
@@ -53,10 +53,9 @@ def generate(model: Smv, name: str, budget: Budget, max_length: int | None = Non
 
 
 def coverage(model: Smv, tests: Tests, name: str, budget: Budget) -> Coverage:
-    player = Player(SteppingSmv.of(model), budget)
-    played = [player.follow(script, n) for n, script in enumerate(scripts(tests, player.stepper.events), 1)]
-    _, _, measured = _cover(model, name, [trace.moments for trace, _ in played], budget)
-    return replace(measured, departures=tuple(departure for _, left in played for departure in left))
+    traces, departures = Player(SteppingSmv.of(model), budget).follow_all(tests)
+    _, _, measured = _cover(model, name, [trace.moments for trace in traces], budget)
+    return replace(measured, departures=departures)
 
 
 def _cover(

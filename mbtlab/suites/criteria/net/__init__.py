@@ -50,10 +50,8 @@ def coverage(
     _check(name, negative, depth)
     if name not in plans.BY_NAME:
         raise MbtError(f"`{name}` makes tests, and has no items to measure. Choose from: {', '.join(plans.BY_NAME)}.")
-    player = Player(net, budget)
-    played = [player.follow(script, n) for n, script in enumerate(scripts(tests, vocabulary(player.stepper)), 1)]
-    measured = plans.BY_NAME[name](net, name, budget, negative, depth).measure(trace for trace, _ in played)
-    return replace(measured, departures=tuple(departure for _, left in played for departure in left))
+    traces, departures = Player(net, budget).follow_all(tests)
+    return replace(plans.BY_NAME[name](net, name, budget, negative, depth).measure(traces), departures=departures)
 
 
 def expect(net: Net, moment: Moment, plain_step: Expect) -> Expect:
