@@ -117,12 +117,14 @@ class _Marking(Panel):
 
     def context(self) -> dict[str, Any]:
         part = self.owner.part
+        read = getattr(part.kind, "read_answer", None)
         examples = [remark.shown for remark in self.verdict.remarks if remark.shown] if self.verdict else []
         return {
             "part": part,
             "hints": part.spec.get("hints") or [],
             "answer": self.owner.answer,
             "example": Markup(views.html(examples[0])) if examples else "",
+            "drawn": Markup(views.html(read(part.solution))) if read and self.revealed else "",
             "as_text": as_text,
         }
 
