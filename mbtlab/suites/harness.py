@@ -71,6 +71,8 @@ class Harness(NamedTuple):
         file, _, name = str(self.adapter).rpartition(":")
         if not file.lower().endswith(".py") or not name.isidentifier():
             raise MbtError(f"Write the adapter as FILE.py:CLASS, not `{self.adapter}`.")
+        if not Path(file).is_file():
+            raise MbtError(f"There is no Python file `{file}`.")
         return Path(file).resolve(), name
 
     @property

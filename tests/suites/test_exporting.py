@@ -100,3 +100,19 @@ def test_what_cannot_be_exported(charger, tmp_path):
         suites.export(suite, tmp_path / "test_it.py", lambda: None)
     with pytest.raises(mbt.MbtError, match=r"not exported as `\.docx`"):
         suites.export(suite, tmp_path / "it.docx")
+
+
+def test_an_export_replaces_only_earlier_tests(tmp_path):
+    code, table = tmp_path / "fee.py", tmp_path / "fee.csv"
+    code.write_text("class Fee: ...")
+    table.write_text("condition,member,Y,N\naction,fee,0,3\n")
+    suite = mbt.generate(mbt.load(table))
+    for file, message in ((code, "did not write"), (table, "made from this file")):
+        before = file.read_bytes()
+        with pytest.raises(mbt.MbtError, match=message):
+            suites.export(suite, file, f"{code}:Fee")
+        assert file.read_bytes() == before
+    for _ in range(2):
+        suites.export(suite, tmp_path / "test_fee.py", f"{code}:Fee")
+    with pytest.raises(mbt.MbtError, match="no Python file"):
+        suites.export(suite, tmp_path / "test_fee.py", "typo.py:Fee")
