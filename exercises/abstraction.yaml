@@ -3,25 +3,29 @@ lesson: 03-model-quality
 order: 2
 minutes: 15
 intro: |
-  Ask two questions of every state. Can test code **observe** it, through a response, the screen or a stored value?
-  Can test code **bring it about** at will, and hold it there? If either answer is no, merge the state into the one
-  that the user sees meanwhile, or drop it.
+  Ask two questions of every state:
+
+  - Is it **observable**? Can test code see it, in a response, on the screen or in a stored value?
+  - Is it **controllable**? Can test code cause it whenever it wants to, and keep the system there?
+
+  If both answers are yes, **keep** the state. If not, **merge** it into the state that the user sees meanwhile, or **drop** it.
 parts:
   prepared:
     kind: abstraction
     title: A video upload
     points: 6
     prompt: |
-      A developer has listed the states of a video upload. Your tests can use the web page and its API, and they have
-      a stand-in for the transcoder that finishes or fails when told to. They cannot reach into the server.
+      A developer has listed the states of a video upload. Your tests can use the web page and its API, and they
+      control the transcoder (the service that converts the video): it finishes or fails when they tell it to. They cannot
+      look inside the server.
     states:
       Choosing: The page shows a file picker.
-      Uploading: The page shows a progress bar while the test sends chunks at its own pace.
+      Uploading: The page shows a progress bar while the test sends the file in chunks (pieces), as slowly as it likes.
       ChunkBuffered: A chunk sits in the server's memory for a moment. Nothing shows it.
       Paused: The user has pressed Pause, and the page says so.
       ChecksumRunning: After the last chunk the server checks the file. The page already says "Processing".
       Processing: The page says "Processing" until the transcoder answers.
-      QueueRebalancing: The job queue moves work between servers when it sees fit. Nothing shows it.
+      QueueRebalancing: The job queue moves work between servers at times of its own choosing. Nothing shows it.
       Throttled: The page says "Slowed down" when other customers overload the site. Chunks are still accepted.
       Failed: The page shows an error and a Retry button.
       Draft: The video plays for its owner alone, with a Publish button.

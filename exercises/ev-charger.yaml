@@ -49,8 +49,9 @@ parts:
     title: Find the defects
     points: 5
     prompt: |
-      Go through the six criteria by eye, and write one row for each defect. There are five. Name the state or
-      the transitions at fault, in English or Korean. Each defect earns a point and each false claim costs one.
+      Go through the six criteria without the lint, and write one row for each defect. There are five. Choose its
+      *type*; the numbers in the list are those of the criteria. Under *element*, name the state or the transitions at
+      fault, such as `Idle` or `T1, T2`. Each defect earns a point, and each false claim costs one.
       Your *why* and *fix* are kept for you and your instructor, and are not scored.
     hints:
       - Look at the arrows that leave Error and Settled, at the guard on the way out of Paused, and at T7 and T8 together.
@@ -64,8 +65,8 @@ parts:
       This is the same model as a state table. Click one blank cell whose event the charger **must** refuse,
       because accepting it would do harm.
     hints:
-      - Look for an event that would hand out energy, or touch money, at the wrong moment.
-      - Some cells are blank because behaviour is missing, and refusing those would be wrong. Ask what a cheat would try.
+      - Look for an event that would give out energy, or take money, at the wrong moment.
+      - Some cells are blank because behaviour is missing, and refusing those would be wrong. Ask what a dishonest driver would try.
   repair:
     kind: model
     title: Repair the model
@@ -76,11 +77,11 @@ parts:
     prompt: |
       Click a finding to see it and its fixes, or click two states to join them. Any repair passes if it
 
-      - has no lint error and nothing `stuck` (waivers do not count, and other blank cells may stay);
+      - has no lint error and no `stuck` warning (a waiver does not help, but blank cells may stay);
       - keeps what the original meant: unplugging with charge ends the charge, and without charge it is an error;
-      - recovers from Error;
+      - has a way from Error back to normal use;
       - never charges without authentication, and never resumes, by any event, with no time left;
-      - has a negative transition, and none on a cell that needs behaviour.
+      - has at least one negative transition, and refuses nothing that a driver must be able to do.
     hints:
       - Take the findings one at a time, from the top. The State table tab is where you reject a blank cell.
       - >-

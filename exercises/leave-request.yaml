@@ -9,8 +9,9 @@ intro: |
   2. If the review is not done within three days, the request is **taken away** from the team lead, and the head of
      department reviews it instead.
   3. Either reviewer can approve the request, reject it, or **send it back**. The employee revises a request that was
-     sent back, and the team lead then reviews it afresh.
-  4. Once it is approved, HR records the leave and the team lead arranges cover, in either order.
+     sent back, and the team lead then reviews it again.
+  4. Once it is approved, HR records the leave and the team lead arranges cover (finds someone to do the work), in
+     either order.
   5. HR notifies the employee **once**: after a rejection, or when both of those jobs are done.
 
   A consultant drew it as follows.
@@ -68,4 +69,6 @@ parts:
     hints:
       - The lint sees two faults in the flow and one missing check point. Only the handbook shows the other two faults.
       - A timer is either `during` a task or `interrupts` it. An `xor` lets each token through, and an `and` waits for all.
-      - Where does a revised request go? And what can the head of department decide?
+      - >-
+        Where does a revised request go? And what can the head of department decide? Both reviews can lead to the same
+        gateway. Do not lead two decisions straight into an `and`, because it would wait for both.

@@ -24,7 +24,7 @@ parts:
     options: [state machine, BPMN, decision table]
     items:
       plan-discount: A phone plan's discount, which depends on bundled products, the number of family lines and the length of the contract.
-      leave-request: A leave request goes from the employee to the team lead, then to HR. Either can send it back, and it moves up by itself after three days.
+      leave-request: A leave request goes from the employee to the team lead, then to HR. Either can send it back, and after three days with no answer it goes to a higher manager.
       ev-charger: A charging session is idle, authenticating, charging, paused, ended or settled.
       login-limit: Five failed logins lock an account for ten minutes. A success resets the count.
       claim-documents: Whether an insurance claim is complete, given which of seven documents have come in.
@@ -48,13 +48,15 @@ parts:
     gate: It gives one of the choices away, so finish part 1 first.
     variables: false
     prompt: |
-      The login limit hides a trap, and you will now walk into it. Model it **with no variable**:
+      The login limit is a state machine, but there is a good and a bad way to draw it. Try the bad way first, to see
+      what it costs. Model it **with no variable**:
 
-      - `login` with `password_ok` leads to SignedIn, unless the account is locked;
-      - the fifth wrong password in a row leads to Locked, which refuses `login`;
-      - `after 10min` unlocks it, and the count starts again.
+      - The event `login` has the input `password_ok`. If that is true, it leads to SignedIn.
+      - The fifth wrong password in a row leads to Locked. There, `login` is refused: it needs no arrow.
+      - The event `after 10min` unlocks the account, and the count starts again.
 
-      You may add `logout`, and no other event. The count must then start again too.
+      Use these names. You may add the event `logout`, which also starts the count again, but no other event. Warnings
+      and notes in the list on the right cost no points.
     start: |
       input password_ok: bool
       final: SignedIn

@@ -25,18 +25,19 @@ parts:
     points: 2
     items: {all: Combinations in all, checksum: Combinations that the rules stand for}
     prompt: |
-      The cells cut `lines` into three classes: below 3, exactly 3, and above 3. How many combinations of the three
-      conditions are there? How many do the nine rules stand for, added up?
+      The table does not treat each number of `lines` differently. Its cells tell only three groups apart: below 3,
+      exactly 3, and above 3. Count each group as one value. How many combinations of the three conditions are there?
+      How many do the nine rules stand for, added up?
     hints:
-      - Multiply the numbers of classes. For one rule, multiply the numbers of classes that its cells accept.
+      - Multiply the numbers of values of the conditions. For one rule, count only the values that its cells accept.
       - R1 stands for 1 × 1 × 3 combinations, and R3 for 1 × 1 × 2.
   complete:
     kind: table
     title: Make it right
     points: 5
     prompt: |
-      Change the table until it lints clean and gives the discount of the price list for every customer. Any table
-      that does so passes. Keep the names of the inputs and of the action.
+      Change the table until it has no findings, and gives every customer the discount of the price list. Click a cell
+      to type in it. Any table that does so passes. Keep the names of the conditions and of the action.
     hints:
       - Open each finding. It fills in inputs that show the fault, and the price list says what they should earn.
       - One fault is no gap and no conflict, so the lint cannot see it. Read each rule against the price list.
@@ -46,8 +47,8 @@ parts:
     points: 3
     minimal: true
     prompt: |
-      Now give a right table with as few rules as possible, none of which overlap. You can copy your table from the
-      Text tab of part 2 into the Text tab here.
+      Now give a right table with as few rules as possible, none of which overlap. This editor starts from the
+      faulty table again. To start from your own, press *Text* here and in part 2, and copy the text across.
     hints:
       - Two rules merge when they give the same discount and differ in one condition only.
       - Count the rules that each discount needs. Three of the five discounts need only one.

@@ -17,7 +17,7 @@ answers:
 parts:
   checksum:
     feedback:
-      all: {12: "`<= 3` and `>= 3` both hold at exactly 3, which makes that a class of its own."}
+      all: {12: "`<= 3` and `>= 3` both hold at exactly 3, which makes that a group of its own."}
       checksum: {9: "a rule with `-` or a range stands for several combinations."}
     explanation: |
       3 × 2 × 3 = 18, and the rules add up to 18 as well. The checksum is right, and the table is still wrong: one

@@ -61,7 +61,7 @@ def test_a_wrong_table_gets_a_reason(part, changes, feedback):
 def test_a_right_table_that_is_too_long():
     exercise = mbt.exercise("phone-discount", save=False).exercise
     (remark,) = check(exercise, {"minimise": exercise.parts["complete"].solution}).parts["minimise"].remarks
-    assert remark.text == "It has 10 rules, and fewer will do."
+    assert remark.text == "It has 10 rules, and fewer are enough."
 
 
 def test_gateways_and_ends_are_the_learners_own():
@@ -102,3 +102,19 @@ def test_generated_tables_have_the_faults_that_were_asked_for(topic):
         assert rules == [topic] if topic else len(rules) == 3
         assert list(flaws(exercise)) == []
     assert len(texts) == 4
+
+
+def test_feedback_names_what_the_learner_mistyped_or_left_out():
+    assert "no task `Notfy`. Did you mean `Notify`?" in verdict("leave-request", "repair", ("Notify", "Notfy"))[1]
+    assert "gives `R1: no action`" in verdict("phone-discount", "complete", ("discount,0%", "discount,"))[1]
+    assert "your table has no rule" in verdict("phone-discount", "complete", ("< 3", "< 2"))[1]
+    said = mbt.exercise("ev-charger", save=False).exercise
+    (first, *_) = check(said, {"defects": [{"type": "dead-end", "element": "Eror"}]}).parts["defects"].remarks
+    assert first.text.endswith("Did you mean `Error`?")
+
+
+def test_states_that_are_not_judged_yet_are_listed_together():
+    exercise = mbt.exercise("abstraction", save=False).exercise
+    result = check(exercise, {"prepared": exercise.parts["prepared"].solution[:-2]}).parts["prepared"]
+    assert [remark.text.partition("for: ")[2] for remark in result.remarks] == ["CacheWarming, Public."]
+    assert result.score == 5

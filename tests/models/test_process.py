@@ -170,6 +170,7 @@ def test_diff_shows_the_steps_that_tell_processes_apart():
         ("pool P\ntask a\npool Q\ntask b\na -> b", "crosses the border"),
         ("task a, b\na ~> b", "from one pool to another"),
         ("subprocess S {\ntask a", "never closed"),
+        ("task a\ntimer 3 days interrupt a", "line 3, column 14: Write `interrupts` or `during`"),
         ("xor g\ntimer t interrupts g", "not a task"),
         ("and g\ntask a\ng -> a : [n > 1]", "does not decide"),
     ],

@@ -46,22 +46,23 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         yield Remark(
             f"List at least {least} states; you have {len(rows)}.{twice}", 1 - len(rows) / least, "too few states"
         )
-    for one in rows.values():
+    share = 1 / max(len(rows), least, 1)
+    if blank := [name for name, one in rows.items() if None in one or not one.fate]:
+        text = f"Answer both questions, and say what becomes of the state, for: {', '.join(blank)}."
+        yield Remark(text, share * len(blank), "not finished")
+    for one in (one for one in rows.values() if one.state not in blank):
         if problem := _inconsistency(one, rows) or (part.solved and prepared and _mistake(one, part.needs("key"))):
-            yield Remark(
-                f"{one.state}: {problem}", 1 / max(len(rows), least), one.state if prepared else "inconsistent"
-            )
-    kept = sum(one.fate == KEEP for one in rows.values())
-    if all(one.fate for one in rows.values()):
-        too_few = (
-            " With so few, covering the transitions says nothing: keep each state that changes what the user can do."
-        )
-        yield Remark(f"{len(rows)} states became {kept}.{too_few * (kept < 2)}", 0.5 * (kept < 2), "one state is left")
+            yield Remark(f"{one.state}: {problem}", share, one.state if prepared else "inconsistent")
+    if not blank:
+        kept = sum(one.fate == KEEP for one in rows.values())
+        if kept < 2:
+            advice = " That is too few to test anything. Keep each state that changes what the user can do."
+        else:
+            advice = " Did you list the steps inside the system too?" if kept == len(rows) else ""
+        yield Remark(f"{len(rows)} states became {kept}.{advice}", 0.5 * (kept < 2), "one state is left")
 
 
 def _inconsistency(row: Row, rows: Mapping[str, Row]) -> str:
-    if row.observable is None or row.controllable is None or not row.fate:
-        return "answer both questions, and say what becomes of it."
     if row.fate == KEEP and not (row.observable and row.controllable):
         return f"you say that a test cannot {'cause' if row.observable else 'observe'} it, so merge or drop it."
     if row.fate not in (KEEP, DROP) and (row.fate not in rows or rows[row.fate].fate != KEEP):
@@ -74,7 +75,9 @@ def _mistake(row: Row, key: Mapping[str, Any]) -> str:
     if row.observable != right["observable"]:
         return "look again at whether a response, the screen or a stored value shows it."
     if row.controllable != right["controllable"]:
-        return "look again at whether a test can bring it about at will."
+        return "look again at whether a test can cause it whenever it wants to."
     if row.fate not in right["fates"]:
-        return "ask what the user can do there, and in which other state they can do just the same."
+        if KEEP in right["fates"] or row.fate == KEEP:
+            return "ask what the user can do there, and whether another state lets them do just the same."
+        return "merge it into the state that the user sees meanwhile, or drop it."
     return ""

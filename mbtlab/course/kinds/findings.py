@@ -13,7 +13,7 @@ from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
 from mbtlab.course.naming import Glossary, rows_of
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import counted
+from mbtlab.errors import counted, did_you_mean
 
 NEEDS_SOLUTION = True
 
@@ -101,7 +101,8 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         types, named = types_of(given.get("type", "")), set(names.find_all(element))
         places = named.difference(values)
         if not types:
-            yield Remark(f"Row {number} does not count: pick its type from {', '.join(TYPES)}.")
+            choices = f" from {', '.join(TYPES)}" if given.get("type") else ""
+            yield Remark(f"Row {number} does not count: pick its type{choices}.")
             continue
         hits = [index for index, defect in enumerate(defects) if _points_at(defect, types, named)]
         excuses = [entry for entry in part.spec.get("defensible", ()) if _points_at(entry, types, named)]
@@ -111,7 +112,8 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         elif excuse := next((entry for entry in excuses if not _unexplained(places, [entry])), None):
             yield Remark(f"Row {number} is a fair judgement, though not one that is counted. {excuse['says']}")
         elif not named:
-            yield Remark(f"Row {number} does not count: it names no state, transition or event of the model.")
+            hint = did_you_mean(element, [*machine.state, *machine.events]) if element else ""
+            yield Remark(f"Row {number} does not count: it names no state, transition or event of the model.{hint}")
         else:
             found.update(hits)
             claim = f"{' or '.join(sorted(types))} at {', '.join(sorted(stray)) or element}"

@@ -14,7 +14,7 @@ from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import Glossary, fold
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
+from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.formats import process as processes
 from mbtlab.formats.source import Source
 from mbtlab.linter import lint
@@ -52,6 +52,9 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         yield Remark(f"The lint finds {finding.rule}: {finding.why}{path}", LINT / len(found), f"lint: {finding.rule}")
     glossary = Glossary([*right.process.node, *(lane.name for lane in right.process.lanes)], part.spec.get("aka"))
     own = _Runs(process, glossary)
+    for task in (task for task in process.tasks if not glossary(task.id)):
+        known = [one.id for one in right.process.tasks]
+        yield Remark(f"This exercise has no task `{task.id}`.{did_you_mean(task.id, known)}")
     yield from (differences := list(_differences(right, own)))
     if not differences and not own.graph.complete:
         yield Remark("Tokens pile up without end, so the runs cannot be checked.", 2 * ORDER, "unbounded")

@@ -20,6 +20,7 @@ from mbtlab.logic.domain import spell_values
 from mbtlab.logic.expr import Expr
 from mbtlab.models.table import Table
 from mbtlab.models.table.comparing import disagreements
+from mbtlab.models.table.deciding import NO_RULE
 
 __all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
 NEEDS_SOLUTION = True
@@ -51,7 +52,8 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     open_table = replace(table, given=True, inputs=tuple(replace(one, declared=False) for one in table.inputs))
     differences, complete = disagreements(right, open_table, BUDGET, 3)
     for inputs, wanted, given in differences:
-        text = f"For `{spell_values(inputs)}` your table says `{given.rstrip('.')}`. The requirement says otherwise."
+        result = "has no rule" if given == NO_RULE else f"gives `{given}`, which is not what is required"
+        text = f"For `{spell_values(inputs)}` your table {result}."
         yield Remark(text, WRONG / len(differences), f"misses {wanted}")
     if not complete:
         yield Remark("The table is too tangled to check. Write it more plainly.", 1, "cannot be checked")
@@ -59,7 +61,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         if table.policy not in ("ANY", "UNIQUE") or table.defaults:
             yield Remark("Let each rule stand alone: use ANY or UNIQUE, and no `else`.", LONG, "leans on order")
         elif len(table.rules) > part.cache["fewest"]:
-            yield Remark(f"It has {counted(len(table.rules), 'rules')}, and fewer will do.", LONG, "not minimal")
+            yield Remark(f"It has {counted(len(table.rules), 'rules')}, and fewer are enough.", LONG, "not minimal")
 
 
 def _spelt_like(right: Table, table: Table) -> Table:

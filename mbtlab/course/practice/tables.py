@@ -17,42 +17,10 @@ from mbtlab.models.table import Table
 
 ATTEMPTS = 60
 _SUBJECTS = [
-    (
-        "parcel delivery",
-        "express",
-        "zone",
-        ["city", "country", "island"],
-        "weight",
-        "carrier",
-        ["bike", "van", "ferry", "plane"],
-    ),
-    (
-        "a loan",
-        "employed",
-        "history",
-        ["good", "thin", "bad"],
-        "debt",
-        "answer",
-        ["grant", "refer", "secure", "refuse"],
-    ),
-    (
-        "support tickets",
-        "paying",
-        "impact",
-        ["low", "high", "outage"],
-        "users",
-        "queue",
-        ["later", "today", "now", "pager"],
-    ),
-    (
-        "museum tickets",
-        "member",
-        "day",
-        ["weekday", "weekend", "holiday"],
-        "age",
-        "ticket",
-        ["free", "reduced", "full", "peak"],
-    ),
+    ("parcel delivery", "express", "zone", "city country island", "weight", "carrier", "bike van ferry plane"),
+    ("a loan", "employed", "history", "good thin bad", "debt", "answer", "grant refer secure refuse"),
+    ("support tickets", "paying", "impact", "low high outage", "users", "queue", "later today now pager"),
+    ("museum tickets", "member", "day", "weekday weekend holiday", "age", "ticket", "free reduced full peak"),
 ]
 """A title; a yes/no input; a text input and its values; a number; an action and its values."""
 _COUNTED = {
@@ -104,14 +72,15 @@ def problem(random: Random, topics: list[str]) -> tuple[dict[str, Any], dict[str
 
 def _policy(random: Random) -> tuple[str, Table]:
     """A few sentences, of which the first that applies decides."""
-    title, flag, sort, sorts, number, action, results = random.choice(_SUBJECTS)
+    title, flag, sort, words, number, action, results = random.choice(_SUBJECTS)
+    sorts = words.split()
     limit = random.randrange(3, 18) * 5
     tests = [["Y", "N"], sorts, [f"< {limit}", f">= {limit}"]]
     pairs = random.sample(list(combinations(range(3), 2)), 3)
     cells = [[random.choice(own) if n in pair else "-" for pair in pairs] + ["-"] for n, own in enumerate(tests)]
     headings = flag, f"{sort}: {{{', '.join(sorts)}}}", f"{number}: 0..100"
     draft = Draft("", "FIRST", ["R1", "R2", "R3", "R4"], [*map(Column, headings, cells)])
-    draft.actions = [Column(action, random.sample(results, 4))]
+    draft.actions = [Column(action, random.sample(results.split(), 4))]
     return title, build_all([draft], None)
 
 
@@ -155,7 +124,8 @@ def _exercise(title: str, policy: Table, clean: Table, draft: Draft) -> tuple[di
             "title": "Repair the table",
             "points": 4,
             "gate": "Its live lint shows the faults, so finish part 1 first.",
-            "prompt": "Make it lint clean, and follow this policy. The first sentence that applies decides.\n\n"
+            "prompt": "Change the table until it has no findings, and follows this policy. The policy is made up at "
+            "random, so do not look for sense in it. The first sentence that applies decides.\n\n"
             + "\n".join(sentences),
             "hints": ["Open a finding to try its witness, and ask what the policy says for those inputs."],
         },

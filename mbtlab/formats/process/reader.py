@@ -132,6 +132,8 @@ class Reader:
         head, *detail = split(text[:-1] if opens else text, ":", 1)
         is_event = kind in ("catch", "boundary") and trigger != "link"
         attached = re.search(r"\s(interrupts|during|repeats during)\s", masked(head)) if is_event else None
+        if is_event and not attached and (slip := re.search(r"(?i)\s(inter+upt\w*|durin\w*)\s", masked(head))):
+            raise MbtError(f"Write `interrupts` or `during`, not `{slip[1]}`.", head[slip.start(1) :])
         host = head[attached.end() :].strip() if attached else head[:0]
         if kind == "boundary" and (not attached or attached[1] != "interrupts"):
             raise MbtError(

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mbtlab.models.table.structure import Table
 
 Outputs: TypeAlias = tuple[Value | None, ...]
+NO_RULE = "No rule matches."
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,8 +54,9 @@ class Decision(Shown):
         return {"rules": list(self.rules), "result": self.result, **({"problem": self.problem} if self.problem else {})}
 
     def __repr__(self) -> str:
-        hit = ", ".join(self.rules) or "No rule matches"
-        return self.problem or (f"{hit}: {'; '.join(self.said)}" if self.said else f"{hit}.")
+        if self.problem or not (self.rules or self.said):
+            return self.problem or NO_RULE
+        return f"{', '.join(self.rules) or 'No rule matches'}: {'; '.join(self.said) or 'no action'}"
 
 
 def say(table: Table, outputs: Sequence[Expr | None]) -> list[str]:
