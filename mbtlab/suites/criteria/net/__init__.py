@@ -10,10 +10,10 @@ from mbtlab.logic.domain import plain
 from mbtlab.models.net import Net
 from mbtlab.models.net.structure import tokens_of
 from mbtlab.models.suite import Coverage, Suite
-from mbtlab.models.trace import Moment, vocabulary
+from mbtlab.models.trace import Moment
 from mbtlab.suites.criteria.net import plans, walks
 from mbtlab.suites.driver import Expect
-from mbtlab.suites.player import Player, Tests, scripts
+from mbtlab.suites.player import Player, Tests
 
 NAMES = (*plans.BY_NAME, "random", "sequences")
 OPTIONS = ("max_length", "seed", "steps", "negative", "depth", "sequences")
