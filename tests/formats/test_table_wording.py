@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -101,3 +102,68 @@ def test_names_that_are_listed_or_fed_may_look_like_limits():
 def test_questions_about_one_number_are_said_to_be_unrelated():
     table = mbt.read("조건,5만원 이상인가,Y,N\n조건,10만원 이상인가,Y,N\n액션,할인,1,0")
     assert "have nothing to do with each other" in table.assumed[0]
+
+
+@pytest.mark.parametrize(
+    ("worded", "plain"),
+    [
+        ("any|gold|don't care|무관", "-|gold|-|-"),
+        ("Y|N|不問", "Y|N|-"),
+        ("金|金以外|金、銀|골드 제외", "金|not(金)|金, 銀|not(골드)"),
+        ("gold or silver|gold/bronze|gold|A/B|rain or shine", 'gold, silver|gold, bronze|gold|"A/B"|"rain or shine"'),
+        ("< 2024/1/5|[2024.01.05..2024년 2월 1일)", "< 2024-01-05|[2024-01-05..2024-02-01)"),
+    ],
+)
+def test_other_everyday_spellings(worded, plain):
+    assert list(row(worded).matching.values()) == list(row(plain).matching.values())
+
+
+def test_a_listed_value_is_never_respelt():
+    assert row("any|a or b|a", "v: {any, a or b, a}").decide(v="a").rules == ("R3",)
+
+
+def test_other_takes_the_values_that_the_row_does_not_name():
+    assert [row("KR|그 외").decide(v=v).rules for v in ("KR", "US")] == [("R1",), ("R2",)]
+
+
+def test_a_date_is_never_taken_for_arithmetic():
+    with pytest.raises(MbtError, match='date\\("2024-01-31"\\)'):
+        row("Y|N", "day < 2024/01/31")
+    assert row("< 2024-02-01|>= 2024-02-01").decide(v="2024/1/31").rules == ("R1",)
+
+
+def test_the_handout_keeps_a_limit_with_its_word():
+    table = mbt.read("조건1  나이   18세 미만 18세 이상\n액션  요금  0 5")
+    assert table.decide(나이=18).result == 5
+
+
+@pytest.mark.parametrize(
+    ("cells", "policy", "result"),
+    [
+        ("5%,10%", "C>", "10%"),
+        ("5%,10%", "C<", "5%"),
+        ("$5,$10.5", "C+", "$15.5"),
+        ('"3,000원",1만원', "C+", "13000원"),
+    ],
+)
+def test_amounts_are_collected_as_numbers(cells, policy, result):
+    assert mbt.read(f"condition,a,Y,-\naction,y,{cells}\nhit policy,{policy}").decide(a=True).result == result
+
+
+def test_different_units_are_never_compared():
+    with pytest.raises(MbtError, match="in `kg` in one table"):
+        mbt.diff(row("under 1kg"), row("under 1000g"))
+    with pytest.raises(MbtError, match="one unit"):
+        mbt.read("condition,a,Y,-\naction,y,5%,$10\nhit policy,C>").decide(a=True)
+
+
+def test_a_priority_without_a_list_is_said_to_follow_the_order():
+    assert "rank in their order" in mbt.read("condition,a,Y,-\naction,y,low,high\nhit policy,P").assumed[0]
+
+
+@pytest.mark.parametrize("cells", ["30분 미만|1시간 이상", "7일 이내|> 7일", "under 18|18 or 20"])
+def test_a_rule_means_the_same_once_the_others_are_gone(cells):
+    table = row(cells)
+    for rule in table.expand().rules:
+        alone = mbt.read(mbt.to_text(replace(table, rules=(rule,))))
+        assert alone.rules[0].cells[0].test == rule.cells[0].test

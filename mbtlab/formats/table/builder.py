@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from functools import partial
 
 from mbtlab.errors import MbtError, Span, did_you_mean
-from mbtlab.formats.table.actions import CROSSES, RINGS, Actions
+from mbtlab.formats.table.actions import Actions
+from mbtlab.formats.table.conditions import Row
 from mbtlab.formats.table.draft import Column, Draft, typed_name
-from mbtlab.formats.table.feel import ANY, Feel
-from mbtlab.formats.table.wording import in_feel, looks_like_a_limit
-from mbtlab.logic.domain import BOOL, INT, REAL, Domain, quote
+from mbtlab.formats.table.feel import Feel
+from mbtlab.formats.table.wording import looks_like_a_limit
+from mbtlab.logic.domain import BOOL, INT, REAL, Domain
 from mbtlab.logic.expr import Expr, Op, Var, all_of, substitute, variables, walk
 from mbtlab.logic.names import OTHER, Names
 from mbtlab.logic.parse import parse_domain
@@ -19,7 +19,7 @@ from mbtlab.models.base import Unread
 from mbtlab.models.table import Cell, Condition, Input, Rule, Table
 from mbtlab.models.table.parts import IT, POLICIES, TICKS, TRUTHS, domain_of
 
-_SIGN = re.compile(r"[<>≤≥[(]")
+_UNRANKED = "the rules rank in their order, since no action lists its values, as in `status: {refuse, accept}`"
 
 
 class TableBuilder:
@@ -30,6 +30,7 @@ class TableBuilder:
         self._declared: dict[str, Domain] = {}
         self._calendars: dict[str, str] = {}
         self._units: dict[str, str] = {}
+        self._plain: dict[str, Mapping[str, str]] = {}
         self._words: set[str] = set()
         self._uses: list[tuple[Expr, str]] = []
         columns = [*draft.inputs, *draft.conditions]
@@ -61,7 +62,8 @@ class TableBuilder:
         for heading, subject, column, parsed in zip(headings, subjects, draft.conditions, tests, strict=True):
             conditions.append(condition := Condition(heading, typed(subject), domain_of(typed(subject))))
             meant = {text: substitute(typed(test), {IT: condition.it}) for text, test in parsed.items()}
-            cells.append([Cell(str(text) or "-", meant[text]) for text in column.cells])
+            plain = {text: str(feel) for text, feel in self._plain.get(column.heading, {}).items() if feel != text}
+            cells.append([Cell(str(text) or "-", meant[text], plain.get(text, "")) for text in column.cells])
         results = [
             [None if (output := outputs[text]) is None else typed(output) for text in (*column.cells, column.default)]
             for column, (_, outputs) in zip(draft.actions, actions, strict=True)
@@ -69,6 +71,7 @@ class TableBuilder:
         defaults = [own[-1] if any(column.default for column in draft.actions) else None for own in results]
         lines = draft.lines or [None] * len(draft.rules)
         policy, aggregation = self._policy()
+        is_unranked = policy in ("PRIORITY", "OUTPUT ORDER") and not any(action.ranking for action, _ in actions)
         return Table(
             name=str(draft.name),
             file=self._file,
@@ -83,7 +86,7 @@ class TableBuilder:
             aggregation=aggregation,
             given=all_of(map(typed, limits)),
             waivers=tuple(draft.waivers),
-            assumed=(*filter(None, map(self._assumption, inputs)), *_unrelated(inputs)),
+            assumed=(*filter(None, map(self._assumption, inputs)), *_unrelated(inputs), *[_UNRANKED] * is_unranked),
             unread=tuple(self._unread),
             alias=draft.alias,
             data=draft.data,
@@ -115,45 +118,25 @@ class TableBuilder:
         return Var(unquote(name))
 
     def _tests(self, subject: Expr, column: Column) -> dict[str, Expr]:
+        """What each text among a condition's cells means."""
         name = subject.name if isinstance(subject, Var) else ""
-        texts = list(dict.fromkeys(column.cells))
-        written = [text for text in texts if text.lower() not in ANY]
-        is_marked = written and all(text in (*RINGS, *CROSSES) for text in written) and name not in self._declared
-        columns = [*self._draft.conditions, *self._draft.actions]
-        if is_marked and not any(cell in RINGS for other in columns for cell in other.cells):
-            raise MbtError(f"In a table with no `O`, `{written[0]}` could mean yes or no. Write Y or N.", written[0])
-        is_free = not self._draft.feel and not self._has_listed_names(name, written)
-        meant, unit = in_feel(written) if is_free else ({}, "")
-        if unit and name and self._units.setdefault(name, unit) != unit:
-            raise MbtError(f"`{name}` is in `{self._units[name]}` above, and in `{unit}` here.", column.heading)
-        is_text = not (self._draft.feel or meant or is_marked) and self._is_text(name, written)
-        meant |= {text: "Y" if text in RINGS else "N" for text in written if is_marked}
         self._feel.calendar = ""
-        found: dict[str, Expr] = {}
-        for text in texts:
-            found[text] = self._read(partial(self._feel.tests, is_text=is_text), meant.get(text, text), "the test")
-            self._use(substitute(found[text], {IT: subject}), text)
-        if is_free:
-            _refuse_misread(found, name or column.heading)
+        if self._draft.feel:
+            found = {text: self._read(self._feel.tests, text, "the test") for text in dict.fromkeys(column.cells)}
+        else:
+            stated = self._declared.get(name) or self._fed.get(name)
+            row = Row(self._draft, column, stated, self._known, may_be_fed=name in self._foreign)
+            texts = dict.fromkeys(column.cells)
+            found = {text: self._feel.tests(row.meant.get(text, text), is_text=row.is_text) for text in texts}
+            self._plain[column.heading] = row.meant
+            row.check(found, name or column.heading)
+            if row.unit and name and self._units.setdefault(name, row.unit) != row.unit:
+                raise MbtError(f"`{name}` is in `{self._units[name]}` above, and in `{row.unit}` here.", column.heading)
+        for text, test in found.items():
+            self._use(substitute(test, {IT: subject}), text)
         if self._feel.calendar and self._calendars.setdefault(name, self._feel.calendar) != self._feel.calendar:
             raise MbtError(f"`{column.heading}` mixes dates with and without a time. Use one sort.", column.heading)
         return found
-
-    def _has_listed_names(self, name: str, cells: list[str]) -> bool:
-        """Whether its heading lists its values, or another decision may give them."""
-        if domain := self._declared.get(name) or self._fed.get(name):
-            return domain.kind == "enum"
-        return name in self._foreign and not any(map(_SIGN.match, cells))
-
-    def _is_text(self, name: str, cells: list[str]) -> bool:
-        """Whether a column holds names: then `1`, `N` and `Y` among them are names too."""
-        if domain := self._declared.get(name) or self._fed.get(name):
-            return domain.kind == "enum"
-        words = [cell for cell in cells if re.fullmatch(r"[^\W\d][\w ]*", cell) and cell not in self._known]
-        others = [word for word in words if word.lower() not in TRUTHS]
-        if len({TRUTHS.get(word.lower()) for word in words} - {None}) == 2 and len(others) == 1:
-            raise MbtError(f"`{others[0]}` stands among yes and no. Write Y, N or -, or list the values.", others[0])
-        return bool(others) and not any(map(_SIGN.match, cells))
 
     def _allowed(self, subject: Expr, column: Column) -> Expr:
         """DMN's input values: the domain if they list text, and else a limit."""
@@ -260,25 +243,6 @@ class TableBuilder:
 
 _MARK = "\0"
 """Put before text while types are worked out, so that no text is taken for a name."""
-
-
-def _refuse_misread(tests: Mapping[str, Expr], name: str) -> None:
-    """Names never overlap and leave no gap, so a range that is taken for a name would hide both."""
-    nodes = (node for test in tests.values() for node in walk(test))
-    compares = any(isinstance(node, Op) and node.op in ("<", "<=", ">", ">=") for node in nodes)
-    for text, test in tests.items():
-        words = [node for node in walk(test) if isinstance(node, str)]
-        if words and compares:
-            problem = "is not understood, in a row that compares numbers"
-        elif any(looks_like_a_limit(word) and quote(word) not in text for word in words):
-            problem = "looks like a limit, but is not understood"
-        else:
-            continue
-        raise MbtError(
-            f"`{text}` {problem}. Write a number, or a test such as `>= 65` or `[18..65)`. "
-            f"If the row holds names, list them in its heading, as in `{name}: {{{words[0]}, …}}`.",
-            text,
-        )
 
 
 def _unrelated(inputs: list[Input]) -> list[str]:

@@ -10,7 +10,7 @@ from mbtlab.logic.domain import Duration
 from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, negate, substitute
 from mbtlab.logic.parse import parse
 from mbtlab.logic.scan import masked, split, unquote
-from mbtlab.models.table.parts import IT, TRUTHS, ticks
+from mbtlab.models.table.parts import IT, TRUTHS, ticks, with_iso_dates
 
 DASHES = ("-", "–", "—", "－", "―", "ー", "ㅡ")
 ANY = ("", *DASHES, "n/a", "*")
@@ -53,6 +53,8 @@ class Feel:
     def expression(self, text: str) -> Expr:
         span = Span.of(text).strip()
         hidden = span.replace("\n", " ")
+        if not self._strict and (date := DATE.search(with_iso_dates(masked(span, brackets=False)))):
+            raise MbtError(f'A date in a formula is written `date("{date[0]}")`. Or compare it in the cells.', span)
         for number, name in enumerate(self._odd):
             pattern = rf'("(?:\\.|[^"\\])*")|(?<!\w){re.escape(name)}(?!\w)'
             hidden = re.sub(pattern, lambda m: m[1] or f"__name{number}", hidden)  # noqa: B023 - used at once
@@ -105,6 +107,10 @@ class Feel:
         if date := DATE.fullmatch(text):
             self.calendar = "date and time" if date[1] else "date"
             return ticks(text, self.calendar)
+        if re.fullmatch(r"\d\d?:\d\d", text):
+            raise MbtError(
+                f"`{text}` is a time of day, which is not read. Write a number, such as `930` for 9:30.", text
+            )
         if re.match(r"\d[\d.]* ?(%|[^\W\d])", text) and not isinstance(_duration(text), int | Fraction | Op):
             raise MbtError(f"`{text}` has a unit that is unknown. Write the bare number.", text)
         return self.expression(text)

@@ -11,7 +11,8 @@ from mbtlab.logic.scan import masked
 from mbtlab.models.table import Table
 
 KIND = "table"
-_CELL = re.compile(r"(?:(?:[<>=≤≥≠!]=?) ?)?[^\s,]+(?:, ?(?:[<>=≤≥≠]=? ?)?[^\s,]+)*")
+_TEST = r"(?:[<>=≤≥≠!]=? ?|(?:under|over) (?=\d))?(?:\d[^\s,]* (?:이상|이하|미만|초과|이내)\b|[^\s,]+)"
+_CELL = re.compile(rf"{_TEST}(?:, ?{_TEST})*")
 _WIDE = re.compile(r"\S+(?: \S+)*")
 
 

@@ -1,14 +1,15 @@
-"""Limits in words and units, such as `under 18`, `5만원 이상` or `18歳以上65歳未満`, put into FEEL."""
+"""Cells in everyday words, such as `under 18`, `5만원 이상`, `金以外` or `gold or silver`, put into FEEL."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.table.feel import GROUPED, is_duration
 from mbtlab.models.table.amounts import Amount, amount
+from mbtlab.models.table.parts import CATCH_ALL, with_iso_dates
 
 _BEFORE = {
     "<=": r"<=|≤|≦|~|up to(?: and including)?|at most|within|no more than|not more than|not over",
@@ -38,6 +39,7 @@ _NUMERAL = (
     r"\d|[一二三四五六七八九十百千万][歳才円人個回日年件]|\b[일이삼사오육칠팔구십백천]+[십백천만억]"
     r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b"
 )
+_ANY = re.compile(r"(?i)any|don'?t care|무관|상관 ?없음|不問|どちらでも(?:よい)?")
 _MOST = 80
 """A longer cell is not taken for a limit."""
 
@@ -53,7 +55,22 @@ def looks_like_a_limit(text: str) -> bool:
     return all(re.search(f"(?i){pattern}", _plain(text)) for pattern in (_HINTS, _NUMERAL))
 
 
-def in_feel(cells: Iterable[str]) -> tuple[dict[str, str], str]:
+def respelt(cell: str, row: Collection[str], listed: Collection[str]) -> str:
+    """A cell with FEEL's signs for "any", "not", "or" and dates. `listed` are the values that its heading names."""
+    if cell in listed or '"' in cell:
+        return cell
+    compares = any(re.search(r"[<>≤≥]|\.\.", other) for other in row) if with_iso_dates(cell) != cell else False
+    text = "-" if _ANY.fullmatch(cell) else with_iso_dates(cell) if compares else cell
+    excluded = re.fullmatch(r"(.+?)(?: ?(?:以外|이외|제외)| 외)", text)
+    is_excluded = bool(excluded and not CATCH_ALL.fullmatch(text) and not re.search(r"\d", text))
+    text = excluded[1] if excluded and is_excluded else text
+    names = re.split(r"(?i) ?(?:[、/]| or |또는|または) ?", text)
+    if "、" in text or any(name in (*row, *listed) for name in names if not re.search(r"\d", text)):
+        text = ", ".join(names)
+    return _in_place(f"not({text})" if is_excluded else text, cell)
+
+
+def limits_in(cells: Iterable[str]) -> tuple[dict[str, str], str]:
     """The cells of a row that need it, as FEEL, and the row's unit. A row that sets no limit holds names."""
     read: dict[str, list[list[Limit]]] = {}
     for cell in cells:
@@ -76,9 +93,12 @@ def in_feel(cells: Iterable[str]) -> tuple[dict[str, str], str]:
     written: dict[str, str] = {}
     for cell, tests in read.items():
         text = ", ".join(_written(test, in_seconds) for test in tests)
-        span = Span.of(cell)
-        written[cell] = Span.at(f"not({text})" if _negated(_plain(cell)) else text, span.line, span.column)
+        written[cell] = _in_place(f"not({text})" if _negated(_plain(cell)) else text, cell)
     return written, "" if in_seconds else next(iter(units.values()), "")
+
+
+def _in_place(text: str, cell: str) -> Span:
+    return Span.at(text, Span.of(cell).line, Span.of(cell).column)
 
 
 def _plain(text: str) -> str:
@@ -143,5 +163,5 @@ def _limit(text: str) -> Limit | None:
 def _written(test: list[Limit], with_units: bool) -> str:
     ends = [limit.amount.number + limit.amount.unit * with_units for limit in test]
     if len(test) == 1:
-        return f"{test[0].op} {ends[0]}"
+        return f"{test[0].op} {ends[0]}".removeprefix("== ")
     return f"{'[' if test[0].op == '>=' else '('}{ends[0]}..{ends[1]}{']' if test[1].op == '<=' else ')'}"

@@ -8,11 +8,12 @@ from mbtlab.logic.domain import spell
 
 _SMALL = {**dict.fromkeys("십十", 10), **dict.fromkeys("백百", 100), **dict.fromkeys("천千", 1000)}
 _LARGE = {**dict.fromkeys("만万", 10**4), **dict.fromkeys("억億", 10**8), "k": 1000, "thousand": 1000, "million": 10**6}
+_CURRENCIES = "$€£¥₩"
 _DIGITS = r"\d{1,30}(?:\.\d{1,30})?"
 _SCALE = r"[십十백百천千만万억億]|(?:k|thousand|million)\b"
 _NUMBER = rf"(?:{_DIGITS} ?(?:{_SCALE})+ ?){{1,6}}(?:{_DIGITS})?|{_DIGITS}"
 _UNIT = r"%|°[CF]?|[^\W\d_]+(?:/\w+| per \w+)?"
-_AMOUNT = re.compile(rf"(?i)(?:[만満] ?)?(-?)([$€£¥₩]?) ?({_NUMBER}) ?({_UNIT})?(?: old)?")
+_AMOUNT = re.compile(rf"(?i)(?:[만満] ?)?(-?)([{_CURRENCIES}]?) ?({_NUMBER}) ?({_UNIT})?(?: old)?")
 
 
 class Amount(NamedTuple):
@@ -25,10 +26,15 @@ class Amount(NamedTuple):
         """The same for `1 Year` and `2 years`."""
         return re.sub(r"(?<=\w\w)s$", "", self.unit.casefold())
 
+    def __str__(self) -> str:
+        if self.unit in tuple(_CURRENCIES):
+            return self.unit + self.number
+        return self.number + " " * (self.unit.isascii() and self.unit.isalpha()) + self.unit
+
 
 def amount(text: str) -> Amount | None:
     """None for a code such as `007`, and for `20代`, which is a decade of ages."""
-    match = _AMOUNT.fullmatch(text.strip())
+    match = _AMOUNT.fullmatch(re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text.strip()))
     if not match or (match[2] and match[4]) or re.search(r"^0\d|0 ?[代대]$", text.strip()):
         return None
     sign, currency, number, unit = match.groups("")

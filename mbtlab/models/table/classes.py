@@ -65,7 +65,8 @@ class Classes:
         for test, rules in alike.items():
             for n in bits(self.masks[test]):
                 self.holders[n] |= rules
-        self._cells = {self.masks[test]: cell for test, cell in written.items()} | {self.all: ANYTHING}
+        self._cells = {self.masks[test]: Cell(cell.plain or cell.text, test) for test, cell in written.items()}
+        self._cells[self.all] = ANYTHING
         letters = {cell.text for cell in written.values()}
         self._yes_no = ("T", "F") if letters & {"T", "F"} else ("Y", "N")
 

@@ -10,6 +10,7 @@ from mbtlab.logic.domain import Domain, Value
 from mbtlab.logic.expr import Expr, Op, Var, all_of, negate, substitute, within
 from mbtlab.logic.names import OTHER
 from mbtlab.logic.solver import solve
+from mbtlab.models.table.amounts import Amount
 from mbtlab.models.table.classes import bits
 from mbtlab.models.table.deciding import Decision, conclude
 from mbtlab.models.table.parts import ANYTHING, IT, Cell, Condition, Input, Rule, outputs_key
@@ -155,6 +156,10 @@ def _merged(first: Input | None, second: Input | None) -> Input:
     one, other = first.domain, second.domain
     if one.kind != other.kind and not (one.numeric and other.numeric):
         raise MbtError(f"The input `{first.name}` has a different type in each table. Make them agree.")
+    if first.unit and second.unit and Amount("", first.unit).sort != Amount("", second.unit).sort:
+        raise MbtError(
+            f"The input `{first.name}` is in `{first.unit}` in one table, and in `{second.unit}` in the other."
+        )
     if first.declared != second.declared:
         return first if first.declared else second
     return replace(first, domain=_hull(one, other))

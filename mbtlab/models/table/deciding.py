@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -13,6 +13,7 @@ from mbtlab.logic.domain import Value, Values, plain, spell, spell_values
 from mbtlab.logic.expr import Expr, Var, substitute, variables
 from mbtlab.logic.show import show
 from mbtlab.models.base import Shown
+from mbtlab.models.table.amounts import Amount, amount
 from mbtlab.models.table.parts import Input, Rule, outputs_key
 
 if TYPE_CHECKING:
@@ -160,11 +161,18 @@ def _aggregate(how: str, outputs: list[Value | None]) -> tuple[Outputs, ...]:
     present: list[Any] = [output for output in outputs if output is not None]
     if how == "COUNT":
         return ((len(present),),)
-    if not all(isinstance(output, int | Fraction) for output in present) and (
-        how == "SUM" or not all(isinstance(output, str) for output in present)
-    ):
-        raise MbtError(f"{how} takes numbers, and the rules give {', '.join(map(spell, present))}.")
-    return ((sum(present) if how == "SUM" else min(present) if how == "MIN" else max(present),),) if present else ()
+    if not present:
+        return ()
+    combine: Callable[[Any], Any] = sum if how == "SUM" else min if how == "MIN" else max
+    amounts = [one for output in present if isinstance(output, str) and (one := amount(output)) and one.unit]
+    if len(amounts) == len(present) and len({one.sort for one in amounts}) == 1:  # `5%` and `10%`
+        numbers = [Fraction(one.number) for one in amounts]
+        total = combine(numbers)
+        return ((str(Amount(spell(total), amounts[0].unit)) if how == "SUM" else present[numbers.index(total)],),)
+    is_text = how != "SUM" and not amounts and all(isinstance(output, str) for output in present)
+    if not is_text and not all(isinstance(output, int | Fraction) for output in present):
+        raise MbtError(f"{how} takes numbers of one unit, and the rules give {', '.join(map(spell, present))}.")
+    return ((combine(present),),)
 
 
 def _value(expr: Expr, values: Values, where: str) -> Value:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -33,12 +34,20 @@ TRUTHS = {
 }
 TICKS = {"date": timedelta(days=1), "date and time": timedelta(seconds=1)}
 """Dates are whole numbers of these."""
+CATCH_ALL = re.compile(r"(?i)others?|else|otherwise|그 ?외|기타|その他|それ以外")
+"""A value that stands for all that its row does not name."""
+_DATE = re.compile(r"(?<!\d)([12]\d{3})[-/.년年] ?(\d\d?)[-/.월月] ?(\d\d?)(?!\d)[일日]?")
 _EPOCH = datetime(2000, 1, 1)
+
+
+def with_iso_dates(text: str) -> str:
+    """`2024/1/31`, `2024.01.31` and `2024년 1월 31일` become `2024-01-31`."""
+    return _DATE.sub(lambda date: f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}", text)
 
 
 def ticks(text: str, calendar: str) -> int:
     try:
-        moment = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(with_iso_dates(text))
     except ValueError:
         raise MbtError(f"`{text}` is not a date. Write it as in `2024-12-31`.", text) from None
     return (moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta()) - _EPOCH) // TICKS[calendar]
@@ -74,6 +83,8 @@ class Input:
             value = parse_value(value) if value.strip() else value
         elif self.domain.kind == "enum" and isinstance(value, int | Fraction) and not isinstance(value, bool):
             value = spell(value)
+        if isinstance(value, str) and self.is_open and value not in self.domain.values:
+            value = next(filter(CATCH_ALL.fullmatch, self.domain.values), value)
         wide = Domain("enum", values=(str(value),)) if self.domain.kind == "enum" else Domain("real")
         if not isinstance(value, Value) or not (self.domain.holds(value) or (self.is_open and wide.holds(value))):
             takes = {"bool": "yes or no", "int": "a whole number", "real": "a number"}.get(
@@ -99,6 +110,8 @@ class Cell(NamedTuple):
     text: str
     test: Expr
     """Over `IT`."""
+    plain: str = ""
+    """The same in signs, if its text is in words. Words such as `7일 이내` take their unit from the rest of the row."""
 
 
 ANYTHING = Cell("-", True)
