@@ -155,7 +155,7 @@ class Suite(Tabular):
             {
                 "test": number,
                 "step": index,
-                "event": step.event,
+                "event": step.event or "start",
                 "inputs": spell_values(step.inputs),
                 "expect": "refused" if move.fault else "accepted",
                 "state": ", ".join(view.active),
@@ -164,7 +164,8 @@ class Suite(Tabular):
                 "transitions": ", ".join(move.fired),
             }
             for number, test in enumerate(self.tests, 1)
-            for index, (step, move, view) in enumerate(test.moments[1:], 1)
+            for index, (step, move, view) in enumerate(test.moments)
+            if index or step.inputs
         ]
 
     def to_json(self) -> dict[str, Any]:

@@ -101,8 +101,10 @@ class Trace(Tabular):
 
     @property
     def script(self) -> tuple[Step, ...]:
-        """The steps as one writes them down: a net with several starts has its INIT first."""
-        return (*(Step(str(name)) for name in self.moments[0].move.args), *self.steps)
+        """The steps as one writes them down. Of several starts, the first says which: `INIT2`, or `start(n=3)`."""
+        step, move, _ = self.moments[0]
+        chosen = [Step("start", step.inputs)] if step.inputs else [Step(str(name)) for name in move.args]
+        return (*chosen, *self.steps)
 
     @property
     def active(self) -> tuple[str, ...]:

@@ -118,8 +118,7 @@ class _Search:
 
     def differences(self) -> Iterator[tuple[tuple[object, ...], Difference]]:
         """Each difference, with the states and event where it arises."""
-        if told := self._advance(self._starts[0], self._starts[1], None):
-            yield (), Difference((), *told)
+        yield from self._at_the_start()
         limit = self._budget.states or min(_MAX_PAIRS, *(side.state_limit for side in self._sides))
         for index, pair in enumerate(self._todo):
             if index == limit or sum(side.effort for side in self._sides) > max(limit, 1000) * EDGES_PER_STATE:
@@ -131,6 +130,17 @@ class _Search:
                 if told := self._advance(first, second, (pair, step)):
                     where = frozenset(self._sides[0].view(c).active for c in pair[0])
                     yield (where, step.event), Difference((*self._path(pair), step), *told)
+
+    def _at_the_start(self) -> Iterator[tuple[tuple[object, ...], Difference]]:
+        """Guards may choose the start, so each class of their inputs is compared by itself."""
+        whens = list(dict.fromkeys(move.when for side in self._starts for move, _ in side))
+        _check_types(whens)
+        for holding, answer in cases(whens, self._budget):
+            first, second = ([one for one in side if whens.index(one[0].when) in holding] for side in self._starts)
+            if answer.possible is None:
+                self.complete = False
+            elif holding and (told := self._advance(first, second, None)):
+                yield (), Difference((Step("start", answer.witness),) if answer.witness else (), *told)
 
     def _experiments(self, pair: Pair) -> Iterator[tuple[Step, Outcomes, Outcomes]]:
         """Each event with each class of inputs, and what both sides can then do."""

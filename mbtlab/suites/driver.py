@@ -159,8 +159,9 @@ class Driver:
         scope, found = dict(self._scope), None
         try:
             with ExitStack() as cleanup:
-                sut = eval(self.mapping.get("create", "Adapter()"), scope)
-                scope["sut"] = sut
+                given, create = self._arguments(test[0]), self.mapping.get("create")
+                scope.update(given)
+                scope["sut"] = sut = eval(create, scope) if create else scope["Adapter"](**given)
                 if hasattr(sut, "__enter__"):
                     cleanup.enter_context(sut)
                 cleanup.callback(exec, self.mapping.get("teardown", ""), scope)
@@ -206,12 +207,15 @@ class Driver:
         return list(filter(None, differences))
 
     def _call(self, step: Expect, scope: dict[str, Any]) -> Any:
-        code, names = self._code(step.event), self.mapping.get("inputs", {})
-        inputs = {names.get(name, identifier(name)): self._named(value) for name, value in step.inputs.items()}
+        code, inputs = self._code(step.event), self._arguments(step)
         if code.isidentifier():
             return self._method(code, scope)(**inputs)
         scope.update(inputs)
         return self._execute(code, scope)
+
+    def _arguments(self, step: Expect) -> dict[str, Any]:
+        names = self.mapping.get("inputs", {})
+        return {names.get(name, identifier(name)): self._named(value) for name, value in step.inputs.items()}
 
     def _code(self, event: str) -> str:
         """The name of an event's method, or the code that the mapping has for it."""

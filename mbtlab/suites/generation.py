@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 from math import inf
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, counted
 from mbtlab.models.base import Model, require_model
+from mbtlab.models.stepping import Move
 from mbtlab.models.suite import Suite
 from mbtlab.models.trace import Step
 from mbtlab.suites.criteria import of_kind, resolve
@@ -96,18 +97,17 @@ def _random_walks(gauge: Gauge, chance: random.Random, steps: int, longest: int 
     """A walk ends at the cap, or where nothing can happen. Then the next one starts."""
     player = gauge.player
     stepper, untestable = player.stepper, gauge.reach.criterion.untestable
+
+    def onward(c: Hashable) -> list[Move]:
+        return [m for m, _ in stepper.moves(c) if m.sure and not m.fault and m.event not in untestable]
+
+    starts = [start for start in player.starts if onward(player.advance(None, start)[1])]
     tests: list[list[Step]] = []
-    while steps:
-        start, c = chance.choice(list(stepper.initial()))
-        test = [Step("", {}, start.fired)]
-        while steps and len(test) <= (longest or inf):
-            moves = [m for m, _ in stepper.moves(c) if m.sure and not m.fault and m.event not in untestable]
-            if not moves:
-                break
+    while steps and starts:
+        tests.append(test := [chance.choice(starts)])
+        c = player.advance(None, test[0])[1]
+        while steps and len(test) <= (longest or inf) and (moves := onward(c)):
             test.append(chance.choice(samples(stepper, c, chance.choice(moves))))
             c = player.advance(c, test[-1])[1]
             steps -= 1
-        if len(test) == 1:
-            return tests or [test]
-        tests.append(test)
-    return tests
+    return tests or [player.starts[:1]]

@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
-from itertools import accumulate, zip_longest
+from itertools import accumulate, product, zip_longest
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError
 from mbtlab.models.base import Model, require_model
 from mbtlab.models.suite import Suite
-from mbtlab.models.trace import Step
+from mbtlab.models.trace import Step, Trace
 from mbtlab.statespace import Graph, compare, explore
 from mbtlab.suites.criteria import of_kind
 from mbtlab.suites.generation import generate
@@ -120,12 +120,13 @@ class _Judge:
     def examine(self, planted: Seed, mutant: Player) -> tuple[tuple[Step, ...] | None, bool]:
         """The shortest test that kills a mutant, or else whether it is proved to behave like the model."""
         comparison = compare(self._player.model, mutant.model, budget=self._budget, most=1)
-        found = []
-        for steps, _, _ in comparison.differences:
+        found, starts = [], [(), *((start,) for start in self._player.starts if self._player.starts[1:])]
+        for start, difference in product(starts, comparison.differences):
             with suppress(MbtError):
-                if parted := parting(self._player.play(steps), mutant):
-                    found.append(steps[: parted[0]])
-        if self._loses_values or (comparison.differences and not found):
+                trace = self._player.play([*start, *difference.steps])
+                if parted := parting(trace, mutant):
+                    found.append(Trace(trace.model, trace.moments[: parted[0] + 1]).script)
+        if len(self._player.starts) == 1 and (self._loses_values or (comparison.differences and not found)):
             sampled = sampled_difference(self._player, mutant, landmarks(guards_of(self._graph)))
             found += [sampled] if sampled else []
         blind = self._loses_values and planted.operator == "wrong action"

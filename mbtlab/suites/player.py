@@ -14,9 +14,11 @@ from mbtlab.errors import MbtError, in_file
 from mbtlab.formats import suite as stored
 from mbtlab.formats.source import Source, StrPath
 from mbtlab.logic.domain import plain_values, spell_values
+from mbtlab.logic.expr import Expr, all_of, substitute, variables
+from mbtlab.logic.solver import solve
 from mbtlab.models.base import Model, require_model
 from mbtlab.models.smv import Smv
-from mbtlab.models.stepping import REFUSALS
+from mbtlab.models.stepping import REFUSALS, Move, Stepper
 from mbtlab.models.suite import Departure, Script, Suite, moment_json
 from mbtlab.models.trace import Moment, Step, Trace, vocabulary
 from mbtlab.statespace.graph import bound_by
@@ -74,13 +76,22 @@ def _script(test: object, events: Collection[str]) -> Script:
     )
 
 
+def start_for(stepper: Stepper[Any], move: Move, c: Hashable, budget: Budget, also: Expr = True) -> Step:
+    """The step that starts a run with this move. Where guards choose the start, it has their inputs."""
+    wanted = [var for var in variables(move.when, also) if not var.unknown]
+    witness = solve(all_of([move.when, also, stepper.assumed(c)]), budget).witness if wanted else {}
+    return Step("", {var.name: witness.get(var.name, var.domain.default) for var in wanted}, move.fired)
+
+
 class Player:
     """Runs a model on concrete steps, and remembers each, since the tests of a suite share most of theirs."""
 
     def __init__(self, model: Model, budget: Budget = DEFAULT) -> None:
         self.model, self.stepper = model, model.stepper(budget)
-        starts = self.stepper.initial() if model.kind == "net" else ()
-        self._named_starts = {f"INIT{n}" for n, _ in enumerate(starts, 1)} - {*self.stepper.events}
+        self.starts = [start_for(self.stepper, move, c, budget) for move, c in self.stepper.initial()]
+        inits = {f"INIT{n + 1}" for n in range(len(self.starts))} if model.kind == "net" else set()
+        self._inits = inits - {*self.stepper.events}
+        self._start_inputs = {name for start in self.starts for name in start.inputs}
         self._known: dict[Hashable, tuple[Moment, Hashable]] = {}
 
     def advance(self, c: Hashable, step: Step) -> tuple[Moment, Hashable]:
@@ -90,7 +101,8 @@ class Player:
             if step.event:
                 possible = outcomes(self.stepper, c, step)
             else:
-                possible = list(self.stepper.initial())
+                starts = list(self.stepper.initial())
+                possible = [pair for pair in starts if substitute(pair[0].when, step.inputs) is not False] or starts
                 possible = [pair for pair in possible if pair[0].fired == step.via] or possible
             move, after = only(self.stepper, possible, step, c)
             if move.args and step.event:  # a net fills in the values that were left out
@@ -110,10 +122,8 @@ class Player:
 
     def follow(self, script: Script, number: int = 1) -> tuple[Trace, list[Departure]]:
         """The run as far as the model can follow the test, and each place where the two part."""
-        steps = script.steps if script.steps and not script.steps[0].event else (START, *script.steps)
-        if steps[1:] and steps[1].event in self._named_starts:
-            steps = Step("", {}, (steps[1].event,)), *steps[2:]
-            script = script._replace(recorded=script.recorded[1:])
+        script = self._started(script)
+        steps = script.steps
         moment, c = self.advance(None, steps[0])
         moments, departures = [moment], list[Departure]()
         for index, step in enumerate(steps[1:], 1):
@@ -131,6 +141,19 @@ class Player:
                 departures.append(Departure(number, index, f"`{step}` in {where} is {moment.outcome}.", ends=False))
             moments.append(moment)
         return Trace(self.model, tuple(moments)), departures
+
+    def _started(self, script: Script) -> Script:
+        """With its start as the first step. A written test may name that, as `INIT2` or `start(n=3)`."""
+        first = script.steps[0] if script.steps else None
+        if first and not first.event:
+            return script
+        if first and first.event in self._inits:
+            start = Step("", {}, (first.event,))
+        elif first and first.event == "start" and first.inputs and first.inputs.keys() <= self._start_inputs:
+            start = Step("", first.inputs)
+        else:
+            return script._replace(steps=(START, *script.steps))
+        return script._replace(steps=(start, *script.steps[1:]), recorded=script.recorded[1:])
 
 
 def _disagreement(recorded: Mapping[str, Any], moment: Moment) -> str:

@@ -14,6 +14,7 @@ from mbtlab.models.trace import Step
 from mbtlab.statespace import Graph
 from mbtlab.statespace.graph import step_for
 from mbtlab.suites.criteria import SPENT, Criterion
+from mbtlab.suites.player import start_for
 
 ROOT = 0
 """Outside any test. An edge from here starts one, and an edge to here is an invalid attempt, which ends it."""
@@ -80,9 +81,11 @@ class Routes:
 
         for move, n in graph.starts:
             memory, items = advance(None, move, view(n), view(n))
-            items = [*items, *(item for item, wish in self.criterion.wishes(move) if wish is True)]
             self.seen.update(move.fired, move.entered, view(n).active)
-            self.edges.append(Edge(ROOT, node(n, memory, 0), frozenset(items), Step("", {}, move.fired)))
+            c, first = graph.configurations[n], node(n, memory, 0)
+            for also, wished in self._ways(c, move, True):
+                start = start_for(graph.stepper, move, c, graph.budget, also)
+                self.edges.append(Edge(ROOT, first, wished.union(items), start))
         for tail, (n, memory, depth) in enumerate(todo, 1):
             if n >= graph.expanded or len(self.edges) > (MAX_EDGES if self.criterion.listed else MAX_EDGES // 6):
                 self.horizon = min(self.horizon, depth)

@@ -30,9 +30,5 @@ def html(run: Run) -> str:
     sign = badge("error", "failed") if run.failures else badge("passed", "passed")
     head = Markup('<p style="margin:6px 0">{} {}</p>').format(sign, run.summary)
     advice = Markup().join(map(paragraph, run.advice))
-    return (
-        head
-        + advice
-        + coverage.folded(run.rows(), "failures")
-        + (pictures.html(picture(run, {})) if run.failures else "")
-    )
+    drawn = pictures.html(picture(run, {})) if run.failures else ""
+    return head + advice + coverage.folded(run.rows(), "failures") + drawn

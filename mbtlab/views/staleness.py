@@ -7,6 +7,5 @@ from mbtlab.views.markup import paragraph
 
 
 def html(staleness: Staleness) -> str:
-    return (
-        comparison.html(staleness.comparison) + paragraph(staleness.summary) + folded(staleness.rows(), "stale tests")
-    )
+    stale = paragraph(staleness.summary) + folded(staleness.rows(), "stale tests")
+    return comparison.html(staleness.comparison) + stale

@@ -178,3 +178,29 @@ def test_what_cannot_run_is_an_error(adapter, mapping, message):
 def test_an_empty_suite_is_no_pass():
     with pytest.raises(mbt.MbtError, match="no tests"):
         mbt.run(mbt.suite(mbt.machine("A --> B : go"), []), object)
+
+
+def test_inputs_that_choose_the_start_reach_the_code_and_the_stored_suite(tmp_path):
+    model = mbt.machine(
+        "state c <<choice>>\n[*] --> c\nc --> Child : [age < 18]\nc --> Adult : [else]\nChild --> Adult : grow"
+    )
+
+    class Person:
+        def __init__(self, age):
+            self.state = "Child" if age < 18 else "Adult"
+
+        def grow(self):
+            self.state = "Adult"
+
+    suite = mbt.generate(model)
+    assert mbt.run(suite, Person).failed == 0
+    assert mbt.run(suite, Person, mapping="create: Adapter(age + 100)").failed
+    for name in ("suite.txt", "suite.json"):
+        mbt.export(suite, tmp_path / name)
+        assert mbt.suite(model, tmp_path / name).rows() == suite.rows()
+    assert mbt.suite(model, "start(age=40)")[0].active == ("Adult",)
+    assert [test.script[0].inputs["age"] for test in mbt.generate(model, "boundaries")] in ([17, 18], [18, 17])
+    survivors = mbt.mutate(model, suite).survivors
+    assert [str(mutant.killer[0]) for mutant in survivors] == ["start(age=17)"]
+    moved = mbt.machine(mbt.to_text(model).replace("18", "19"))
+    assert mbt.diff(model, moved).rows()[0]["after"] == "start(age=18)"
