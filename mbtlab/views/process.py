@@ -37,10 +37,12 @@ class _Diagram:
         for name, mark in marks.items():  # what is hidden in a collapsed subprocess shows on that
             if name in process.node and name not in self._shapes:
                 self._marks |= {outer: mark for outer in process.ancestors(name) if outer not in marks}
-        self._busy = Strips[Rect]()
-        boxes = [self._shapes[n.id] for n in process.nodes if n.id in self._shapes and not self._is_open(n)]
-        for box in (*boxes, *(_around(a, b) for route in self._routes.values() for a, b in pairwise(route))):
-            self._busy.add(box, box.x, box.right)
+        self._busy = Strips[tuple[str, Rect]]()
+        """The shapes, the stretches of flows and the captions, each with the id of its flow if it is one."""
+        boxes = [("", self._shapes[n.id]) for n in process.nodes if n.id in self._shapes and not self._is_open(n)]
+        boxes += [(key, _around(a, b)) for key, route in self._routes.items() for a, b in pairwise(route)]
+        for key, box in boxes:
+            self._busy.add((key, box), box.x, box.right)
         self._bands()
         nodes = sorted((n for n in process.nodes if n.id in self._shapes), key=lambda n: n.kind == "boundary")
         for node in filter(self._is_open, nodes):
@@ -174,14 +176,17 @@ class _Diagram:
                 ):
                     is_level = abs(a[1] - b[1]) < abs(a[0] - b[0])
                     places += [(x, y, 0, -1), (x, y, 0, 1)] if is_level else [(x, y, 1, 0), (x, y, -1, 0)]
-            others = [_around(a, b) for key, way in self._routes.items() if key != flow.id for a, b in pairwise(way)]
-            alone = [place for place in places if not any(_shared(Rect(*place[:2], 1, 1), line) for line in others)]
+            alone = [place for place in places if not self._is_on_another_flow(place[:2], flow)]
             self._caption(
                 flow.id, text, color if mark else FAINT, alone[::-1] if 0 < len(alone) < len(places) else places
             )
         if mark and mark.text:
             a, b = max(pairwise(route), key=lambda ends: dist(*ends))
             self._badge(_beside(a, b, dist(a, b) / 2, 0), mark)
+
+    def _is_on_another_flow(self, point: Point, flow: Flow) -> bool:
+        spot = Rect(*point, 1, 1)
+        return any(key not in ("", flow.id) and _shared(spot, box) for key, box in self._busy.near(spot.x, spot.right))
 
     def _artifact(self, key: str, artifact: Artifact) -> None:
         canvas, box = self.canvas, self._shapes.get(key)
@@ -228,8 +233,8 @@ class _Diagram:
             for x, y, dx, dy in places
         ]
         near = self._busy.near(min(boxes).x, max(boxes).x + width)
-        box = stated or min(boxes, key=lambda box: sum(_shared(box, other) for other in near))
-        self._busy.add(box, box.x, box.right)
+        box = stated or min(boxes, key=lambda box: sum(_shared(box, other) for _, other in near))
+        self._busy.add(("", box), box.x, box.right)
         self.canvas.text(box.centre, lines, 11, color)
 
     def _badge(self, at: Point, mark: Mark) -> None:

@@ -165,5 +165,5 @@ def test_a_priority_without_a_list_is_said_to_follow_the_order():
 def test_a_rule_means_the_same_once_the_others_are_gone(cells):
     table = row(cells)
     for rule in table.expand().rules:
-        alone = mbt.read(mbt.to_text(replace(table, rules=(rule,))))
-        assert alone.rules[0].cells[0].test == rule.cells[0].test
+        alone = replace(table, rules=(rule,))
+        assert mbt.diff(alone, mbt.read(mbt.to_text(alone))).same

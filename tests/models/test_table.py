@@ -105,3 +105,17 @@ def test_a_decision_looks_at_few_rules_and_misses_none():
 
 def test_the_checksum_knows_of_a_default():
     assert "default rule takes the rest" in repr(mbt.read(",,R1,else\ncondition,x,Y,\naction,y,1,2").checksum())
+
+
+def test_a_long_chain_of_limits_needs_few_splits():
+    table = mbt.read(f"condition,x,{','.join(f'< {n}' for n in range(60))},-\naction,y{',1' * 61}\nhit policy,FIRST")
+    report = mbt.lint(table, budget=mbt.Budget(states=200))
+    assert report.complete
+    assert report.findings == ()
+
+
+def test_many_ranges_with_few_results_are_proved_minimal():
+    ranges = ",".join(f"[{n}..{n + 1}]" for n in range(0, 120, 2))
+    prices = ",".join(str(n % 3) for n in range(60))
+    short = mbt.read(f"condition,x: 0..119,{ranges}\naction,price,{prices}").minimise()
+    assert (len(short.table.rules), short.minimal) == (3, True)

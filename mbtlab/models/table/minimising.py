@@ -22,6 +22,8 @@ from mbtlab.models.table.space import Box, Exhausted, Space
 from mbtlab.models.table.structure import Table
 
 MAX_COMBINATIONS, MAX_BOXES, MAX_WORK = 4096, 30_000, 3_000_000
+Part = tuple[int, int]
+"""Some classes of one condition, and the combinations that lie in them."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,8 +37,8 @@ class Minimised(Shown):
     overlap: bool
 
     def __repr__(self) -> str:
-        among = "" if self.overlap else " without overlapping"
-        proof = f"No fewer will do{among}." if self.minimal else "Fewer may be possible."
+        among = "" if self.overlap else ", unless its rules overlap"
+        proof = f"No table has fewer{among}." if self.minimal else "Fewer may be possible."
         return f"{counted(len(self.table.rules), 'rules')}, from {self.before}, proved equivalent. {proof}"
 
 
@@ -126,7 +128,8 @@ class _Grid:
         best = [self._held(box) for box in known]
         boxes = dict(zip(best, known, strict=True))
         try:
-            for count, (box, held) in enumerate(self._boxes((), self._possible, self._possible & ~wanted)):
+            axes = [self._twins(slices, wanted) for slices in self._slices]
+            for count, (box, held) in enumerate(self._boxes(axes, (), self._possible, self._possible & ~wanted)):
                 if count == MAX_BOXES:
                     raise Exhausted
                 boxes[held] = max(box, boxes.get(held, box), key=lambda b: sum(map(int.__eq__, b, self._space.whole)))
@@ -142,24 +145,33 @@ class _Grid:
             held &= sum(slices[index] for index in bits(mask))
         return held
 
-    def _boxes(self, start: Box, held: int, barred: int) -> Iterator[tuple[Box, int]]:
+    def _twins(self, slices: list[int], wanted: int) -> list[Part]:
+        """A condition's classes, with those joined that are wanted in just the same places. No box need part them."""
+        joined: dict[tuple[int, int], Part] = {}
+        for index, one in enumerate(slices):
+            first = next(bits(one))
+            pattern = (one & wanted) >> first, (one & self._possible) >> first
+            mask, held = joined.get(pattern, (0, 0))
+            joined[pattern] = mask | 1 << index, held | one
+        return list(joined.values())
+
+    def _boxes(self, axes: list[list[Part]], start: Box, held: int, barred: int) -> Iterator[tuple[Box, int]]:
         """Every box that holds something and nothing barred."""
         n = len(start)
-        if n == len(self._slices):
+        if n == len(axes):
             yield start, held
             return
-        slices = self._slices[n]
-        usable = [index for index, one in enumerate(slices) if one & held & ~barred]
-        idle = sum(1 << index for index, one in enumerate(slices) if not one & held)
+        usable = [(mask, one) for mask, one in axes[n] if one & held & ~barred]
+        idle = sum(mask for mask, one in axes[n] if not one & held)
         todo = [(0, 0, 0)]
         while todo:
             first, mask, taken = todo.pop()
             for position in range(first, len(usable)):
-                wider, more = mask | 1 << usable[position], taken | slices[usable[position]] & held
-                fits = n + 1 < len(self._slices) or not more & barred
+                wider, more = mask | usable[position][0], taken | usable[position][1] & held
+                fits = n + 1 < len(axes) or not more & barred
                 found = False
                 whole = wider | idle == self._space.whole[n]
-                for pair in self._boxes((*start, wider | idle if whole else wider), more, barred) if fits else ():
+                for pair in self._boxes(axes, (*start, wider | idle if whole else wider), more, barred) if fits else ():
                     found = True
                     yield pair
                 if found or self._space.groups:

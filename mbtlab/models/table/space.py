@@ -107,13 +107,21 @@ class Space:
             self._splits += 1
             if self._splits > (self._budget.states or MAX_SPLITS):
                 raise Exhausted
-            if only_gaps and nearly:  # a rule covers the box but for one condition, so only the rest of that matters
-                inside = meet(box, self.boxes[next(bits(nearly))])
-                n, half = next((n, mask) for n, mask in enumerate(inside) if mask != box[n])
-            else:
-                n, half = self._cut(box, rules & ~covering)
+            if only_gaps and nearly:
+                rest = self._trimmed(box, rules, self.boxes[next(bits(nearly))])
+                todo += [(rest, self.touching(rest) & rules)] if all(rest) else []
+                continue
+            n, half = self._cut(box, rules & ~covering)
             parts = [((*box[:n], m, *box[n + 1 :]), rules & self._span(n, m)[0]) for m in (box[n] ^ half, half)]
             todo += sorted(parts, key=lambda part: -part[1].bit_count()) if only_gaps else parts
+
+    def _trimmed(self, box: Box, rules: int, near: Box) -> Box:
+        """`near` covers the box but for one condition. Take away what all such rules cover of that condition."""
+        n = next(n for n, mask in enumerate(box) if mask & ~near[n])
+        for m, mask in enumerate(box):
+            rules &= self._span(m, mask)[1] if m != n else -1
+        covered = reduce(or_, (self.boxes[number][n] for number in bits(rules)))
+        return (*box[:n], box[n] & ~covered, *box[n + 1 :])
 
     def _cut(self, box: Box, rules: int) -> tuple[int, int]:
         """A condition and half of its classes: of the edges of a few rules, the one that the fewest straddle."""

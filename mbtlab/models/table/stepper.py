@@ -13,7 +13,7 @@ from mbtlab.logic.expr import Expr, Var, all_of, any_of, conditions, none_of, va
 from mbtlab.models.stepping import Fault, Move, Stepper, View
 from mbtlab.models.table.classes import bits
 from mbtlab.models.table.deciding import say
-from mbtlab.models.table.space import Exhausted
+from mbtlab.models.table.space import Box, Exhausted, Space, meet
 
 if TYPE_CHECKING:
     from mbtlab.models.table.structure import Table
@@ -44,7 +44,7 @@ def hits(table: Table, budget: Budget) -> Iterator[Hit]:
             for n, rule in enumerate(ranked):
                 earlier = (1 << n) - 1 if table.first_wins else 0
                 if any(space.regions(space.boxes[n], earlier, only_gaps=True)):
-                    rivals = (table.matching[ranked[m].name] for m, _ in space.meeting(space.boxes[n], earlier))
+                    rivals = (table.matching[ranked[m].name] for m in _rivals(space, n, earlier))
                     when = all_of([table.given, table.matching[rule.name], none_of(rivals)])
                     yield Hit((rule.name,), when, (rule.outputs,))
         if any(space.regions(space.whole, only_gaps=True)):
@@ -52,6 +52,16 @@ def hits(table: Table, budget: Budget) -> Iterator[Hit]:
             yield Hit((), when, (table.defaults,) if table.defaults else ())
     except Exhausted:
         raise MbtError("The rules overlap in too many ways to list. Raise the limit with --max-states.") from None
+
+
+def _rivals(space: Space, n: int, among: int) -> list[int]:
+    """The rules that take inputs from rule n. In a chain such as `< 10`, `< 20`, `< 30`, the last speaks for all."""
+    kept: list[tuple[int, Box]] = []
+    for m, shared in space.meeting(space.boxes[n], among):
+        while kept and meet(shared, kept[-1][1]) == kept[-1][1] != shared:
+            kept.pop()
+        kept.append((m, shared))
+    return [m for m, _ in kept]
 
 
 class TableStepper(Stepper[int]):
