@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, product
+from math import prod
 from typing import NamedTuple
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.logic.boundary import boundary_values
 from mbtlab.logic.domain import Value, Values
-from mbtlab.logic.expr import Expr, Op, all_of, defined, negate, none_of, substitute
+from mbtlab.logic.expr import Expr, Op, Var, all_of, defined, negate, none_of, substitute, variables
 
 _TRIES = 24
 
@@ -70,7 +71,7 @@ def _solve(condition: Expr, rlimit: int) -> Answer:
         return Answer(False, {})  # a guard and its `else`, which is most questions
     candidates = boundary_values(condition)
     names = [var.name for var in candidates]
-    for values in islice(product(*candidates.values()), _TRIES):
+    for values in islice(product(*_sifted(candidates, condition)), _TRIES):
         witness = dict(zip(names, values, strict=True))
         if substitute(condition, witness) is True and all(v.domain.holds(witness[v.name]) for v in candidates):
             return Answer(True, witness)
@@ -84,6 +85,16 @@ def _solve(condition: Expr, rlimit: int) -> Answer:
         for var, plain in candidates.items():
             witness[var.name] = _plainest(var.name, plain[:_TRIES], condition, witness)
     return Answer(possible, witness)
+
+
+def _sifted(candidates: dict[Var, list[Value]], condition: Expr) -> Iterable[list[Value]]:
+    """Where there are too many to try, each name keeps the values that pass the parts which read it alone."""
+    kept = dict(candidates)
+    if prod(map(len, kept.values())) > _TRIES and isinstance(condition, Op) and condition.op == "and":
+        for part in condition.args:
+            if len(read := variables(part)) == 1:
+                kept[read[0]] = [value for value in kept[read[0]] if substitute(part, {read[0].name: value}) is True]
+    return kept.values()
 
 
 def _plainest(name: str, candidates: list[Value], condition: Expr, witness: Values) -> Value:
