@@ -17,10 +17,10 @@ from mbtlab.logic.expr import COMPARISONS, Expr, Op, substitute, variables, walk
 from mbtlab.logic.show import show
 from mbtlab.models.base import Model, Shown, require_model
 from mbtlab.models.layered import Layered
-from mbtlab.models.layered.stepper import STATE
 from mbtlab.models.machine import Machine
 from mbtlab.models.parameters import Parameters
 from mbtlab.models.process import Process
+from mbtlab.models.process.parts import STATE
 from mbtlab.models.table import Table
 from mbtlab.models.table.parts import TICKS, Input
 

@@ -100,3 +100,30 @@ def test_a_table_can_read_the_machine_and_give_a_formula():
 def test_layers_that_do_not_fit_are_refused(returns, old, new, message):
     with pytest.raises(MbtError, match=re.escape(message)):
         returns(old, new)
+
+
+def layers(ties="", **texts):
+    parts = {name: mbt.read(text) for name, text in texts.items()}
+    return mbt.read(f"layers\nuse {', '.join(parts)}\n{ties}", resolve=parts.get)
+
+
+LOAN = "final: 승인, 거절\n접수 --> 승인 : judge [한도 > 5]\n접수 --> 거절 : judge [else]"
+DESK = "process\nstart s\ntask 심사 : x\nxor g\nend 예, 아니오\n"
+DESK += "s -> 심사 -> g\ng -> 예 : [state == 승인]\ng -> 아니오 : [else]"
+LIMITS = "조건,나이,19세 미만,19세 이상\n액션,한도,0,100"
+
+
+def test_a_gateway_asks_for_a_state_in_any_script():
+    model = layers("심사 sends judge", p=DESK, m=LOAN, t=LIMITS)
+    assert mbt.lint(model).findings == ()
+    assert mbt.replay(model, "심사(나이=19)").active == ("예", "승인")
+    with pytest.raises(mbt.MbtError, match=r"`심사` has no input `나의`.*나이"):
+        mbt.replay(model, "심사(나의=19)")
+    with pytest.raises(mbt.MbtError, match="the name of a state"):
+        layers("심사 sends judge", p=DESK.replace("== 승인", "> 1"), m=LOAN, t=LIMITS)
+
+
+@pytest.mark.parametrize(("policy", "state"), [("C+", "승인"), ("C>", "거절"), ("C#", "거절")])
+def test_a_table_collects_formulas_for_the_machine(policy, state):
+    model = layers(m=LOAN, t=f"input,n: 0..5\ncondition,a,Y,-\naction,한도,5,n * 2\nhit policy,{policy}")
+    assert mbt.replay(model, "judge(a=true, n=1)").active == (state,)

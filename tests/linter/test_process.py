@@ -128,3 +128,9 @@ def test_an_inclusive_gateway_that_is_too_wide_to_try_out_is_named():
 def test_a_condition_with_full_width_signs_is_no_prose():
     process = mbt.read("process\nstart s\nxor g\nend a, b\ns -> g\ng -> a : [金額≧５]\ng -> b : [金額＜４]")
     assert [(f.rule, f.witness) for f in mbt.lint(process).findings] == [("guard-gap", {"金額": 4})]
+
+
+def test_an_input_that_is_compared_with_several_hangul_words_is_one_of_them():
+    process = mbt.read("process\nstart s\nxor g\nend a, b\ns -> g\ng -> a : [등급 == 골드]\ng -> b : [등급 == 실버]")
+    assert mbt.lint(process).findings == ()
+    assert mbt.replay(process, "g(등급=실버)").active == ("b",)

@@ -1,18 +1,20 @@
 """The conditions on sequence flows: expressions where they can be, and else prose."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.grid import with_plain_signs
 from mbtlab.logic.domain import Domain
-from mbtlab.logic.expr import Expr, variables
+from mbtlab.logic.expr import Expr, Op, Var, substitute, variables, walk
 from mbtlab.logic.names import Names
 from mbtlab.logic.parse import parse, parse_condition
 from mbtlab.logic.scan import masked, unquote
 from mbtlab.models.base import Unread
 from mbtlab.models.process import Flow
+from mbtlab.models.process.parts import STATE
 
 _WRAPPED = re.compile(r"(?s)[$#]\{(.*)\}|=(.*)")
 _EL = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
@@ -36,6 +38,11 @@ def with_conditions(
                 parsed[name] = condition
         except MbtError as error:
             refuse(name, error)
+    words = _bare_values(parsed.values(), declared)
+    parsed = {
+        name: substitute(condition, {word: word for word in words}) if words else condition
+        for name, condition in parsed.items()
+    }
     names = Names(declared, list(parsed.values()))
     for name, condition in list(parsed.items()):
         try:
@@ -54,6 +61,21 @@ def with_conditions(
     read = variables(*(flow.condition for flow in result if flow.condition is not None))
     guessed = [(v.name, kinds.get(v.domain.kind) or _listed(v.domain)) for v in read if v.name not in declared]
     return result, tuple(f"`{name}` is an input ({kind})" for name, kind in guessed)
+
+
+def _bare_values(conditions: Iterable[Expr], declared: Mapping[str, Domain]) -> set[str]:
+    """Values that no capital marks, as in Hangul: what `state` is compared with, or one input with several."""
+    nodes = [node for condition in conditions for node in walk(condition) if isinstance(node, Op)]
+    pairs = {
+        (left.name, right.name)
+        for left, right in (node.args for node in nodes if node.op in ("==", "!="))
+        if isinstance(left, Var) and isinstance(right, Var) and right.name not in declared and left.name not in declared
+    }
+    inputs = {
+        a.name for node in nodes for a in node.args[: 1 if node.op in ("==", "!=") else None] if isinstance(a, Var)
+    }
+    lefts = Counter(left for left, _ in pairs)
+    return {right for left, right in pairs if left == STATE or (lefts[left] > 1 and not right.isascii())} - inputs
 
 
 def _listed(domain: Domain) -> str:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError
 from mbtlab.logic.domain import Value, Values, spell
-from mbtlab.logic.expr import Expr, Var, all_of, substitute, variables
+from mbtlab.logic.expr import Expr, Op, Var, all_of, is_constant, substitute, variables
 from mbtlab.logic.solver import solve
 from mbtlab.models.machine import Action, Assign, Variable
 from mbtlab.models.machine.interpreter import Interpreter
@@ -24,6 +25,12 @@ if TYPE_CHECKING:
     from mbtlab.models.layered.structure import Layered
 
 Outcomes = list[tuple[Move, Configuration]]
+_COMBINED: dict[str, Callable[[Expr, Expr], Expr]] = {
+    "SUM": lambda a, b: Op("+", (a, b)),
+    "MIN": lambda a, b: Op("if", (Op("<=", (a, b)), a, b)),
+    "MAX": lambda a, b: Op("if", (Op(">=", (a, b)), a, b)),
+}
+"""How a table collects results that are formulas."""
 
 
 class Way(NamedTuple):
@@ -120,7 +127,11 @@ class FedMachine:
     def _own_ways(self, table: Table) -> Iterator[Way]:
         for hit in hits(table, self._budget):
             rows = hit.outputs
-            if table.aggregation:
+            if table.aggregation in _COMBINED and not all(is_constant(row[0] or 0) for row in rows):
+                rows = ((reduce(_COMBINED[table.aggregation], (row[0] or 0 for row in rows)),),)
+            elif table.aggregation == "COUNT" and hit.rules:
+                rows = ((len(rows),),)
+            elif table.aggregation:
                 rows = conclude(table, [rule for rule in table.rules if rule.name in hit.rules], {}).outputs
             fed = [(name, index) for name, (source, index) in self._model.fed.items() if source is table]
             results = [(name, output) for name, index in fed if rows and (output := rows[0][index]) is not None]

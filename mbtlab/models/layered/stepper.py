@@ -14,13 +14,12 @@ from mbtlab.logic.solver import solve
 from mbtlab.models.layered.feeding import FedMachine, Outcomes
 from mbtlab.models.machine.run import Configuration
 from mbtlab.models.process.net import Marking
+from mbtlab.models.process.parts import STATE
 from mbtlab.models.stepping import Fault, Move, Stepper, View
 
 if TYPE_CHECKING:
     from mbtlab.models.layered.structure import Layered
 
-STATE = "state"
-"""By this name, a condition in the process reads the machine's state."""
 _MAX_DECISIONS = 100
 
 
@@ -81,6 +80,10 @@ class LayeredStepper(Stepper[Situation]):
         seen = {var.name: v for var in self._read if var.domain.holds(v := self._seen(c).get(var.name, OTHER))}
         sent, found = self._sends.get(event), list[tuple[Move, Situation]]()
         theirs = {var.name for var in self._machine.inputs(sent)} if sent else set()
+        for name in inputs.keys() - own - theirs - {var.name for var in self._read}:
+            raise MbtError(
+                f"`{event}` has no input `{name}`.{did_you_mean(name, (v.name for v in self.inputs(event)))}"
+            )
         passed = {name: value for name, value in inputs.items() if name in own or name not in theirs}
         for move, tokens in self._process.fire(c.tokens, event, seen | passed):
             values = {name: value for name, value in inputs.items() if name in theirs}

@@ -10,12 +10,15 @@ from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.logic.domain import Domain, spell
 from mbtlab.logic.names import OTHER
 from mbtlab.models.base import Model
-from mbtlab.models.layered.stepper import STATE, LayeredStepper
+from mbtlab.models.layered.stepper import LayeredStepper
 from mbtlab.models.machine import Machine
 from mbtlab.models.process import Process
+from mbtlab.models.process.parts import STATE
 from mbtlab.models.table import Table
 from mbtlab.models.table.deciding import suppliers
 from mbtlab.models.table.parts import domain_of
+
+_QUOTE = ' A named value goes in quotes there, as in `grade == "gold"`.'
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,10 @@ class Layered(Model):
         for var in self.process.inputs if self.process else ():
             own = next((v.domain for v in self.machine.variables if v.name == var.name), None)
             if own and _sort(own) != _sort(var.domain):
-                raise MbtError(f"`{var.name}` is {own} in the machine, but {var.domain} in the process.")
+                raise MbtError(f"`{var.name}` is {own} in the machine, but {var.domain} in the process.{_QUOTE}")
             if var.name == STATE and not own:
+                if var.domain.kind != "enum":
+                    raise MbtError(f"In the process, compare `{STATE}` with the name of a state.{_QUOTE}")
                 for name in (value for value in var.domain.values if value not in (OTHER, *self.machine.state)):
                     hint = did_you_mean(name, self.machine.state)
                     raise MbtError(f"The process asks for the state `{name}`, which the machine lacks.{hint}")

@@ -13,6 +13,8 @@ Kind: TypeAlias = Literal[
 ACTIVITIES = ("task", "call", "subprocess")
 EVENTS = ("start", "end", "catch", "throw", "boundary")
 GATEWAYS = ("xor", "and", "or", "race")
+STATE = "state"
+"""In layers, a condition reads the machine's state by this name."""
 Point: TypeAlias = tuple[float, float]
 
 
