@@ -9,7 +9,7 @@ from mbtlab.models.smv.structure import title
 from mbtlab.models.smv.syntax import TRUE, Constant, branches, conjunction, conjuncts, constant, make, name, negation
 from mbtlab.temporal.encoding import Row, SmvEncoding
 from mbtlab.temporal.roles import Branch, Roles
-from mbtlab.temporal.running import Progress
+from mbtlab.temporal.running import Room
 
 
 class Arrow(NamedTuple):
@@ -92,13 +92,13 @@ def _leaves(value: Node, outer: tuple[Node, ...] = (), earlier: tuple[Node, ...]
         earlier += (condition,)
 
 
-def outline(model: Smv, megabytes: int, progress: Progress) -> list[Arrow]:
-    return Arrows(model, SmvEncoding(model, megabytes, progress), Roles(model)).all
+def outline(model: Smv, room: Room) -> list[Arrow]:
+    return Arrows(model, SmvEncoding(model, room), Roles(model)).all
 
 
-def taken(model: Smv, states: Sequence[Row], megabytes: int, progress: Progress) -> dict[str, int]:
+def taken(model: Smv, states: Sequence[Row], room: Room) -> dict[str, int]:
     """For each arrow that a run takes, the last of its states from which it does."""
-    encoding, found = SmvEncoding(model, megabytes, progress), dict[str, int]()
+    encoding, found = SmvEncoding(model, room), dict[str, int]()
     arrows = Arrows(model, encoding, Roles(model)).all
     for n, (before, after) in enumerate(pairwise(states)):
         here, there = (

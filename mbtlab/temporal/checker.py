@@ -12,7 +12,7 @@ from mbtlab.temporal.encoding import Encoding, Row, SmvEncoding
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
 from mbtlab.temporal.ltl import Tableau
 from mbtlab.temporal.paths import Path, points, shortest, step
-from mbtlab.temporal.running import Progress
+from mbtlab.temporal.running import Room
 from mbtlab.temporal.space import BDD
 from mbtlab.temporal.system import System
 from mbtlab.temporal.vacuity import vacuity
@@ -172,19 +172,15 @@ def _can_show(node: Node, holds: bool) -> bool:
     return holds and node.op not in ("atom", "ABU")
 
 
-def check(
-    subject: Smv | Kripke, properties: Sequence[Property], doubt: bool, megabytes: int, progress: Progress
-) -> list[Outcome]:
-    encoding: Encoding
-    if isinstance(subject, Smv):
-        encoding = SmvEncoding(subject, megabytes, progress)
-    else:
-        encoding = KripkeEncoding(subject, megabytes, progress)
-    checker = Checker(encoding) if properties else None
-    return [checker.check(prop, doubt=doubt) for prop in properties] if checker else []
+def check(subject: Smv | Kripke, properties: Sequence[Property], doubt: bool, room: Room) -> list[Outcome]:
+    encoding = SmvEncoding(subject, room) if isinstance(subject, Smv) else KripkeEncoding(subject, room)
+    if not properties:  # encoding has found any fault of the model
+        return []
+    checker = Checker(encoding)
+    return [checker.check(prop, doubt=doubt) for prop in properties]
 
 
-def measure(model: Smv, megabytes: int, progress: Progress) -> tuple[int, int, int]:
+def measure(model: Smv, room: Room) -> tuple[int, int, int]:
     """How many states are reachable, how many of them are deadlocks, and the steps to the farthest."""
-    system = SmvEncoding(model, megabytes, progress).system
+    system = SmvEncoding(model, room).system
     return system.count(system.reachable), system.count(system.dead), max(len(system.rings) - 1, 0)

@@ -1,7 +1,8 @@
 """An SMV model as a system of BDDs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Protocol
 
 from mbtlab.errors import MbtError
@@ -10,6 +11,7 @@ from mbtlab.models.smv.structure import SELECTOR
 from mbtlab.models.smv.syntax import Constant, conjuncts, name, spell_constant
 from mbtlab.temporal import numbers
 from mbtlab.temporal.ordering import bit_order
+from mbtlab.temporal.running import Room
 from mbtlab.temporal.space import BDD, Space, support
 from mbtlab.temporal.system import System, clustered
 from mbtlab.temporal.terms import Choice, Scalar, Term, Terms
@@ -36,18 +38,22 @@ class Encoding(Protocol):
 
 
 class SmvEncoding:
-    def __init__(self, model: Smv, megabytes: int, progress: Callable[[str], None] | None = None) -> None:
+    def __init__(self, model: Smv, room: Room) -> None:
         self._model = model
         order = bit_order(model)
-        self._space = space = Space(len(order), megabytes, progress)
+        self._space = space = Space(len(order), room)
         self._numbers: dict[tuple[str, bool], list[int]] = {(n, ahead): [] for n in model.variables for ahead in (0, 1)}  # type: ignore[misc]
         """The BDD variables of each variable, now and next, lowest bit first."""
         bits, inputs = [], []
-        for variable, _ in order:
-            now, after = space.new_bit()
-            self._numbers[variable, False].insert(0, now)
-            self._numbers[variable, True].insert(0, after)
-            inputs.append(now) if model.variables[variable].section == "IVAR" else bits.append((now, after))
+        for variable, places in groupby(variable for variable, _ in order):
+            own = [space.new_bit() for _ in places]
+            space.blocks.append([number for bit in own for number in bit])
+            self._numbers[variable, False][:0] = [now for now, _ in reversed(own)]
+            self._numbers[variable, True][:0] = [after for _, after in reversed(own)]
+            if model.variables[variable].section == "IVAR":
+                inputs += [now for now, _ in own]
+            else:
+                bits += own
         self._owners = {v: key for key, own in self._numbers.items() for v in own}
         self.terms = Terms(space, model.defines, self._term)
         self._valid = {key: self._in_range(*key) for key in self._numbers}

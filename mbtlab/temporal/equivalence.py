@@ -13,7 +13,7 @@ from mbtlab.temporal.checker import Checker, Rows
 from mbtlab.temporal.ctl import Ctl, existential
 from mbtlab.temporal.encoding import Row, SmvEncoding
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
-from mbtlab.temporal.running import Progress
+from mbtlab.temporal.running import Room
 from mbtlab.temporal.space import BDD, Bit
 
 _TRIES = 1500
@@ -29,9 +29,9 @@ class Difference(NamedTuple):
     arrows: Sequence[tuple[int, int]] = ()
 
 
-def difference(words: Smv, first: Node, second: Node, megabytes: int, progress: Progress) -> Difference | None:
+def difference(words: Smv, first: Node, second: Node, room: Room) -> Difference | None:
     """`words` declares the variables, which may change freely. Both formulas are LTL, or both CTL."""
-    encoding = SmvEncoding(words, megabytes, progress)
+    encoding = SmvEncoding(words, room)
     checker, orders = Checker(encoding), {True: (first, second), False: (second, first)}
 
     def on_a_run(shape: Node) -> Difference | None:
@@ -136,7 +136,7 @@ def _small_structure(words: Smv, formula: Node) -> tuple[Sequence[Row], Sequence
         tree = {(chance.randrange(n), n) for n in range(1, size)}
         arrows = sorted(tree | {(n, chance.randrange(size)) for n in range(size)})
         sources, targets = zip(*arrows, strict=True)
-        encoding = KripkeEncoding(Kripke(size, [0], sources, [0] * len(arrows), targets, columns, {}, (), ()), 8)
+        encoding = KripkeEncoding(Kripke(size, [0], sources, [0] * len(arrows), targets, columns, {}, (), ()), Room(8))
         if Ctl(encoding.system, encoding.condition).holds(formula):
             return [{key: values[n] for key, values in columns.items()} for n in range(size)], arrows
     return (), ()

@@ -19,7 +19,7 @@ from mbtlab.temporal.atoms import Atoms
 from mbtlab.temporal.ctl import Ctl, existential
 from mbtlab.temporal.formulas import Formulas
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
-from mbtlab.temporal.running import Progress, run
+from mbtlab.temporal.running import Room, run
 
 if TYPE_CHECKING:
     import pandas
@@ -128,9 +128,9 @@ def fixed_point(model: Model, formula: str, *, define: Mapping[str, str] | None 
     )
 
 
-def iterate(kripke: Kripke, formula: Node, megabytes: int, progress: Progress) -> list[list[int]]:
+def iterate(kripke: Kripke, formula: Node, room: Room) -> list[list[int]]:
     """The states of each operand, then those of each iteration."""
-    encoding = KripkeEncoding(kripke, megabytes, progress)
+    encoding = KripkeEncoding(kripke, room)
     system, every, quantifier, op = encoding.system, encoding.system.reachable, formula.op[0], formula.op[1]
     operands = [Ctl(system, encoding.condition).states(existential(arg)) for arg in formula.args]
     p, q, found = operands[0], operands[-1], [every if op == "G" else system.space.false]

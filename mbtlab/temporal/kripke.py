@@ -1,10 +1,11 @@
 """An explored graph as a system of BDDs. A state's bits are its number."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from mbtlab.models.smv.syntax import Constant, Node
 from mbtlab.temporal.encoding import Row
+from mbtlab.temporal.running import Room
 from mbtlab.temporal.space import BDD, Space
 from mbtlab.temporal.system import System, clustered
 from mbtlab.temporal.terms import Term, Terms
@@ -27,9 +28,9 @@ class Kripke(NamedTuple):
 
 
 class KripkeEncoding:
-    def __init__(self, kripke: Kripke, megabytes: int, progress: Callable[[str], None] | None = None) -> None:
+    def __init__(self, kripke: Kripke, room: Room) -> None:
         self._kripke, width = kripke, (kripke.size - 1).bit_length()
-        self._space = space = Space(3 * width, megabytes, progress)
+        self._space = space = Space(3 * width, room)
         self._labels = list(space.manager.add_vars(max(kripke.labels, default=0).bit_length()))
         bits = [space.new_bit() for _ in range(width)]
         self._now, self._after = [now for now, _ in bits], [after for _, after in bits]

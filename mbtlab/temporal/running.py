@@ -2,20 +2,30 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError
 from mbtlab.formats.smv.reader import shallow
 
-Progress = Callable[[str], None] | None
+_FIRST_TRY = 128
+"""The megabytes in which a check is tried with its variables as declared, which is nearly always enough."""
+
+
+class Room(NamedTuple):
+    """What a job may use."""
+
+    megabytes: int
+    progress: Callable[[str], None] | None = None
+    sifting: bool = True
+    """Whether to reorder the variables when the diagrams grow."""
 
 
 def run(job: str, budget: Budget, *args: object, seconds: float | None = None) -> Any:
-    """Call `module:name` of this package on the arguments, the memory limit and a way to show progress."""
+    """Call `module:name` of this package on the arguments and a `Room`."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None and seconds is None:
         return perform(job, budget.memory, args, progress=budget.progress)
@@ -24,13 +34,11 @@ def run(job: str, budget: Budget, *args: object, seconds: float | None = None) -
         return _child().call(f"{__name__}:perform", job, budget.memory, args, seconds=seconds, progress=progress)
 
 
-def perform(job: str, megabytes: int, args: tuple[object, ...], progress: Progress = None) -> Any:
+def perform(job: str, megabytes: int, args: tuple[object, ...], progress: Callable[[str], None] | None = None) -> Any:
     module, function = job.split(":")
-    try:
-        with shallow():
-            return getattr(import_module(f"{__package__}.{module}"), function)(*args, megabytes, progress)
-    except MemoryError:
-        pass  # leaving the handler frees the diagrams
+    for room in (Room(min(megabytes, _FIRST_TRY), progress, sifting=False), Room(megabytes, progress)):
+        with suppress(MemoryError), shallow():
+            return getattr(import_module(f"{__package__}.{module}"), function)(*args, room)
     raise MbtError(
         f"The model outgrew the memory limit of {megabytes:,} MB. Narrow its ranges, declare variables that depend "
         "on each other side by side, or raise the limit: `--max-memory MB`, or `budget=mbt.Budget(memory=MB)`."

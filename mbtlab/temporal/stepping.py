@@ -18,6 +18,7 @@ from mbtlab.models.trace import Moment, Step
 from mbtlab.temporal.arrows import Arrows, is_at
 from mbtlab.temporal.encoding import Row, SmvEncoding
 from mbtlab.temporal.roles import Roles
+from mbtlab.temporal.running import Room
 from mbtlab.temporal.space import BDD
 
 Configuration = tuple[Constant, ...]
@@ -39,7 +40,7 @@ class SteppingSmv(Smv):
         return set(map(spell_constant, self.variables[state].values)) if state else set()
 
     def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> "SmvStepper":
-        return SmvStepper(self, SmvEncoding(self, budget.memory))
+        return SmvStepper(self, SmvEncoding(self, Room(budget.memory)))
 
 
 class SmvStepper(Stepper[Configuration]):

@@ -12,7 +12,7 @@ from mbtlab.temporal.arrows import is_at
 from mbtlab.temporal.encoding import SmvEncoding
 from mbtlab.temporal.paths import points, shortest, step
 from mbtlab.temporal.roles import every_branch
-from mbtlab.temporal.running import Progress
+from mbtlab.temporal.running import Room
 from mbtlab.temporal.space import BDD
 from mbtlab.temporal.stepping import SmvStepper
 
@@ -29,8 +29,8 @@ class Trap(NamedTuple):
 
 
 class Traps:
-    def __init__(self, model: Smv, criterion: str, megabytes: int, progress: Progress) -> None:
-        self._model, self._encoding = model, SmvEncoding(model, megabytes, progress)
+    def __init__(self, model: Smv, criterion: str, room: Room) -> None:
+        self._model, self._encoding = model, SmvEncoding(model, room)
         self._system, self._stepper = self._encoding.system, SmvStepper(model, self._encoding)
         self._of_states = criterion == "states"
         self._ltl = self._system.fair == self._system.reachable  # LTL would overlook the states outside fair runs
@@ -143,8 +143,8 @@ def _conditions(node: Node, decisive: bool, others: tuple[Node, ...] = ()) -> It
 
 
 def cover(
-    model: Smv, criterion: str, given: Sequence[Test] | None, max_length: int | None, megabytes: int, progress: Progress
+    model: Smv, criterion: str, given: Sequence[Test] | None, max_length: int | None, room: Room
 ) -> tuple[list[Trap], list[tuple[Test, set[str]]]]:
     """The traps, and tests with the items that each covers: the given ones, or else generated ones."""
-    traps = Traps(model, criterion, megabytes, progress)
+    traps = Traps(model, criterion, room)
     return traps.all, [(test, traps.covered_by(test)) for test in (traps.tests(max_length) if given is None else given)]

@@ -42,7 +42,7 @@ def verify(
             from mbtlab.temporal.claims import claims
 
             return Verification(model, tuple(claims(model, budget)))
-        from mbtlab.temporal.stepped import verdicts
+        from mbtlab.temporal.explored import verdicts
 
         return Verification(model, tuple(verdicts(model, texts, define, fairness, budget)))
 

@@ -8,6 +8,7 @@ from mbtlab.course.checking import check_part
 from mbtlab.course.exercise import Exercise
 from mbtlab.course.practice import problem
 from mbtlab.temporal.equivalence import difference
+from mbtlab.temporal.running import Room
 from mbtlab.temporal.verifying import smv_formulas
 from tests.temporal import naive
 
@@ -78,7 +79,7 @@ def test_a_difference_is_real_and_so_is_its_absence(logic, seed):
     chance, words = Random(seed), mbt.read(WORDS)
     f = naive.formula(chance, logic, 2, bounded=False)
     g = (chance.choice("&|"), None, f, naive.formula(chance, logic, 2, bounded=False))
-    found = difference(words, *(smv_formulas(words).property(naive.text(h)).formula for h in (f, g)), 50, None)
+    found = difference(words, *(smv_formulas(words).property(naive.text(h)).formula for h in (f, g)), Room(50))
     if found is None:
         for k in (naive.structure(chance, total=True) for _ in range(20)):
             if logic == "CTL":

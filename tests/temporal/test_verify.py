@@ -9,8 +9,7 @@ from mbtlab import views
 from mbtlab.models.machine import Machine
 
 COUNTER = "MODULE main VAR x : 0..3; INIT x = 0 TRANS next(x) = x + 1\n"
-HUGE = """MODULE main VAR a : array 0..39 of boolean; b : array 0..39 of boolean;
-INIT """ + " & ".join(f"a[{n}] = b[{n}]" for n in range(40))
+HUGE = "MODULE main VAR a : 0..65535; b : 0..65535; c : 0..4294967295; INIT c = a * b"  # large in any order
 
 
 @pytest.fixture(scope="module")

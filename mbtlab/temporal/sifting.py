@@ -1,0 +1,41 @@
+"""Moves variables to where the diagrams are smallest, while a check runs (Rudell's sifting)."""
+
+from collections.abc import Callable, Iterator
+
+from oxidd.bcdd import BCDDManager
+
+Block = list[int]
+"""Variables that stay side by side."""
+_OVERSHOOT = 1.2
+"""A block is moved no further once the diagrams are this much larger than at its best place."""
+
+
+def sift(manager: BCDDManager, fixed: Block, blocks: list[Block], report: Callable[[], None]) -> int:
+    """Try each block in other places, and leave it in the best. `fixed` stays on top. Gives the number of nodes."""
+
+    def size(order: list[Block]) -> int:
+        manager.set_var_order([*fixed, *(variable for block in order for variable in block)])
+        return manager.num_inner_nodes()
+
+    fewest = size(blocks)
+    for block in list(blocks):
+        home, others = blocks.index(block), [other for other in blocks if other is not block]
+        for end in (0, len(others)):
+            for place in _strides(home, end):
+                nodes = size(order := [*others[:place], block, *others[place:]])
+                if nodes < fewest:
+                    fewest, blocks[:] = nodes, order
+                if nodes > fewest * _OVERSHOOT:
+                    break
+        fewest = size(blocks)
+        report()
+    return fewest
+
+
+def _strides(start: int, end: int) -> Iterator[int]:
+    """Places from one to the other, ever further apart, since each trial costs a cleared cache."""
+    stride = 1.0
+    while start != end:
+        start = min(start + int(stride), end) if start < end else max(start - int(stride), end)
+        stride *= 1.4
+        yield start
