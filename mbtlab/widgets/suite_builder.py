@@ -21,6 +21,7 @@ from mbtlab.widgets.simulator import Simulator
 
 _OF_MACHINES = ("states", "transitions", "all-transitions", "1-switch", "round-trips")
 _USUAL = (*_OF_MACHINES, "rules", "tasks", "flows", "paths", "boundaries")
+_FEW_EDGES = 100
 
 
 def build_tests(model: Model, *criteria: str, tests: Tests = ()) -> "SuiteBuilder":
@@ -52,6 +53,9 @@ class SuiteBuilder(Simulator):
         self.criterion = "transitions" if "transitions" in self.gauges else next(iter(self.gauges))
         self.comparing = False
         self._shortest = cache(lambda name: generate(model, name))
+        if not changed and len(self.gauges[self.criterion].reach.possible.edges) <= _FEW_EDGES:
+            with suppress(MbtError):  # loading the solver takes longer than a click may
+                self._shortest(self.criterion)
         super().__init__(model)
 
     @property
