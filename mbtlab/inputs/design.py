@@ -109,7 +109,7 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
             "lower_bound": self.lower_bound,
             "strategy": self.strategy,
             "tuples": self.goals.needed,
-            "ruled_out": [{name: str(value) for name, value in one.items()} for one in self.ruled_out],
+            "ruled_out": [one.to_json() for one in self.ruled_out],
             "notes": list(self.notes),
         }
 

@@ -26,6 +26,9 @@ class Combination(dict[str, Any]):
 
     text = ""
 
+    def to_json(self) -> dict[str, str]:
+        return {name: str(value) for name, value in self.items()}
+
     def __repr__(self) -> str:
         return self.text
 

@@ -139,16 +139,13 @@ class TupleCoverage(Shown):
         return pandas.DataFrame(self.rows(), columns=list(self.goals.model.names))
 
     def to_json(self) -> dict[str, Any]:
-        def texts(found: Iterable[Combination]) -> list[dict[str, str]]:
-            return [{name: str(value) for name, value in one.items()} for one in found]
-
         return {
             "strength": self.goals.strength,
             "items": self.items,
             "covered": self.covered,
             "percent": self.percent,
-            "missed": texts(self.missed),
-            "ruled_out": texts(self.ruled_out),
+            "missed": [one.to_json() for one in self.missed],
+            "ruled_out": [one.to_json() for one in self.ruled_out],
             "problems": list(self.problems),
         }
 

@@ -15,13 +15,10 @@ from fractions import Fraction
 from itertools import pairwise
 from numbers import Integral
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mbtlab.errors import MbtError
-from mbtlab.models.base import Shown
-
-if TYPE_CHECKING:
-    import pandas
+from mbtlab.models.base import Tabular
 
 _REACH = 10
 """A partition without an end is taken to be at least so many ticks wide, when a value is picked from it."""
@@ -72,7 +69,7 @@ class Partition(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Partitions(Shown):
+class Partitions(Tabular):
     kind = "partitions"
     scale: Scale
     parts: tuple[Partition, ...]
@@ -139,17 +136,12 @@ class Partitions(Shown):
         middles = zip(self.parts, self.representatives(), strict=True)
         return [{"partition": self.label(part), "valid": part.valid, "representative": one} for part, one in middles]
 
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows())
-
     def __repr__(self) -> str:
         return " | ".join(self.label(part) + " (invalid)" * (not part.valid) for part in self.parts)
 
 
 @dataclass(frozen=True, repr=False)
-class Values(Shown, Sequence[Any]):
+class Values(Tabular, Sequence[Any]):
     """`combine` takes the invalid ones as negative values. `list(values)` forgets which they are."""
 
     kind = "values"
@@ -178,11 +170,6 @@ class Values(Shown, Sequence[Any]):
     def rows(self) -> list[dict[str, Any]]:
         parts = zip(self, map(self.partitions.part_at, self.ticks), strict=True)
         return [{"value": one, "partition": self.partitions.label(part), "valid": part.valid} for one, part in parts]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows())
 
     def __repr__(self) -> str:
         return f"{self.technique}: " + ", ".join("~" * (not self.is_valid(value)) + str(value) for value in self)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError
 from mbtlab.formats.smv import read_property
 from mbtlab.logic.domain import spell_values
-from mbtlab.models.base import Model, Shown, require_model
+from mbtlab.models.base import Model, Tabular, require_model
 from mbtlab.models.machine import Machine
 from mbtlab.models.smv import Node, spell
 from mbtlab.models.smv.syntax import TIGHTEST
@@ -20,9 +19,6 @@ from mbtlab.temporal.ctl import Ctl, existential
 from mbtlab.temporal.formulas import Formulas
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
 from mbtlab.temporal.running import Room, run
-
-if TYPE_CHECKING:
-    import pandas
 
 MAX_STATES = 40
 RULES = {
@@ -35,7 +31,7 @@ RULES = {
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class FixedPoint(Shown):
+class FixedPoint(Tabular):
     kind = "fixed_point"
     formula: str
     operator: str
@@ -88,11 +84,6 @@ class FixedPoint(Shown):
             why = "; ".join(self.reason(number, state) for state in moved) or "nothing changes: the fixed point"
             rows.append({"iteration": f"Y{number}", "states": self.spell(now), "why": why})
         return rows
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows())
 
     def __repr__(self) -> str:
         lines = ("{iteration} = {states}".format(**row) for row in self.rows())

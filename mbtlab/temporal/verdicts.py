@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from mbtlab.errors import counted
-from mbtlab.models.base import Model, Shown
+from mbtlab.models.base import Model, Shown, Tabular
 from mbtlab.models.smv.syntax import spell, spell_constant
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ class Verdict(Shown):
 
 
 @dataclass(frozen=True, repr=False)
-class Verification(Shown):
+class Verification(Tabular):
     """True as a Python value when every property holds."""
 
     kind = "verification"
@@ -157,11 +157,6 @@ class Verification(Shown):
             }
             for verdict in self
         ]
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows())
 
     def to_json(self) -> dict[str, Any]:
         return {"properties": [verdict.to_json() for verdict in self]}

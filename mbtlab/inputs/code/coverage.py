@@ -9,16 +9,13 @@ from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
 from types import GeneratorType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mbtlab.errors import MbtError, counted
 from mbtlab.inputs.code.flow import ENTRY, Edge, Flow, Path
 from mbtlab.inputs.code.probing import Endless, Probed
 from mbtlab.inputs.rows import records
-from mbtlab.models.base import Shown
-
-if TYPE_CHECKING:
-    import pandas
+from mbtlab.models.base import Tabular
 
 MOST_PATHS = 1000
 
@@ -49,7 +46,7 @@ class Share(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class CodeCoverage(Shown):
+class CodeCoverage(Tabular):
     kind = "code_coverage"
     name: str
     flow: Flow
@@ -90,11 +87,6 @@ class CodeCoverage(Shown):
             }
             rows.append({**call.inputs, **{f"({key})" if key in call.inputs else key: v for key, v in own.items()}})
         return rows
-
-    def to_frame(self) -> pandas.DataFrame:
-        import pandas
-
-        return pandas.DataFrame(self.rows())
 
     @property
     def summary(self) -> str:
