@@ -52,7 +52,17 @@ def generated(model: Model, options: Namespace) -> Suite:
 def add_harness(parser: ArgumentParser) -> None:
     parser.add_argument("--adapter", metavar="FILE.py:CLASS", help="the class that drives the code under test")
     parser.add_argument("--mapping", metavar="FILE", help="ties the model's names to the code's")
-    parser.add_argument("--timeout", type=float, default=5, metavar="SECONDS", help="for each step (default: 5)")
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        default=5,
+        metavar="SECONDS",
+        help="for each step (default: 5); with 0 there is no limit, and the code stays on the main thread",
+    )
+
+
+def seconds(text: str) -> float | None:
+    return float(text) or None
 
 
 def add_threshold(parser: ArgumentParser) -> None:

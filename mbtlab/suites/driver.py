@@ -176,11 +176,18 @@ class Driver:
         except Unfit:
             raise
         except (Exception, SystemExit) as error:
-            index, name = len(begun) - 1, type(error).__name__
-            undeclared = test[index].refused and not self._refusals(scope.get("sut"))
-            advice = f"If `{name}` is how the code says no, name it as `refusal` in the adapter or the mapping."
-            return found or Mismatch(index, "no exception", described(error), advice * undeclared)
+            index = len(begun) - 1
+            advice = self._advice(error, test[index].refused and not self._refusals(scope.get("sut")))
+            return found or Mismatch(index, "no exception", described(error), advice)
         return found
+
+    def _advice(self, error: BaseException, may_be_refusal: bool) -> str:
+        if self.timeout and "thread" in str(error).lower():
+            return "Each test runs in a new thread. To stay on this one, give `timeout=None` or `--timeout 0`."
+        if may_be_refusal:
+            name = type(error).__name__
+            return f"If `{name}` is how the code says no, name it as `refusal` in the adapter or the mapping."
+        return ""
 
     def _refusals(self, sut: Any) -> Any:
         return self._refusal or getattr(sut, "refusal", None) or ()

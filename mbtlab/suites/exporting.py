@@ -18,7 +18,7 @@ from mbtlab.models.suite import Suite
 from mbtlab.models.trace import spell_steps
 from mbtlab.suites import driver, junit, net_driver
 from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile, expectations
-from mbtlab.suites.running import require_suite
+from mbtlab.suites.running import require_suite, require_timeout
 
 TEMPLATES = {
     ".py": "pytest.py.jinja",
@@ -45,6 +45,7 @@ def export(
     from jinja2.sandbox import SandboxedEnvironment
 
     require_suite(suite, "export")
+    require_timeout(timeout)
     suffix = Path(path).suffix.lower()
     source = Source.open(template) if template else Source(built_in(suffix))
     _protect(Path(path), [suite.model.file, template], is_code=suffix in (".py", ".java") and not template)

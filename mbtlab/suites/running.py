@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 from typing import Any, NamedTuple
 
 from mbtlab.budget import DEFAULT, Budget
@@ -113,8 +114,7 @@ def run(
     suite = generate(suite, budget=budget) if isinstance(suite, Model) else require_suite(suite, "run")
     if not suite.tests:
         raise MbtError("This suite has no tests, so a run would prove nothing.")
-    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-        raise MbtError(f"`timeout` is a number of seconds above 0, not {timeout!r}.")
+    require_timeout(timeout)
     with Harness.of(suite, adapter, mapping).driver(timeout) as driver:
         failures = tuple(_failures(suite, _Attempts(driver), shrink, budget))
     if suite.steps and not driver.compared and not failures:
@@ -158,6 +158,11 @@ def _failures(suite: Suite, attempt: _Attempts, shrink: bool, budget: Budget) ->
             yield Failure(number, trace, found.expected, found.actual, shortest, found.advice)
         if number % 500 == 0:
             budget.report(f"{counted(number, 'tests')} run")
+
+
+def require_timeout(timeout: object) -> None:
+    if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < inf):
+        raise MbtError(f"`timeout` is a number of seconds above 0, or None for no limit, and not {timeout!r}.")
 
 
 def require_suite(value: object, verb: str) -> Suite:

@@ -97,3 +97,16 @@ def test_a_failure_that_may_be_the_mapping_says_what_to_add(project, model, advi
 def test_every_missing_method_is_named_at_once():
     with pytest.raises(mbt.MbtError, match="no method `Pay_now`, `submitOrder`"):
         mbt.run(ORDER, type("Bare", (), {"state": "Draft"}))
+
+
+def test_code_that_must_stay_on_its_thread(cli, project):
+    (project / "lamp.fsm").write_text("On --> On : poke")
+    (project / "lamp.py").write_text(
+        "import sqlite3\nDB = sqlite3.connect(':memory:')\n"
+        "class Lamp:\n state = 'On'\n def poke(self): DB.execute('select 1')"
+    )
+    command = "run", "lamp.fsm", "--adapter", "lamp.py:Lamp"
+    status, said, _ = cli(*command)
+    assert (status, "`--timeout 0`" in said) == (1, True)
+    assert cli(*command, "--timeout", "0")[0] == 0
+    assert cli("generate", *command[1:], "-o", "test_lamp.py", "--timeout", "-1")[0] == 2
