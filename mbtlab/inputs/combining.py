@@ -45,8 +45,8 @@ def combine(
     A constraint is PICT's text, or a function of some parameters that is true of valid rows.
     `require` gives rows, whole or partial, that come first. `effort` scales the number of steps of the search.
     """
-    strategy, strength = _settled(strategy, strength)
-    if not isinstance(seed, int) or not isinstance(effort, int | float) or not 0 <= effort <= 10_000:
+    strategy, strength = _settled(strategy, int(strength) if isinstance(strength, np.integer) else strength)
+    if not isinstance(seed, int | np.integer) or not isinstance(effort, int | float) or not 0 <= effort <= 10_000:
         raise MbtError("The seed is a whole number, and the effort a number from 0 to 10,000.")
     if base is not None and strategy != "base-choice":
         raise MbtError("A base row is only for the strategy `base-choice`.")

@@ -264,4 +264,6 @@ def _scale(points: list[Any], step: Any) -> Scale:
     kind = next((sort for sort in (Decimal, float) if any(isinstance(point, sort) for point in given)), int)
     finest = Decimal(1).scaleb(min(0, *(int(number.as_tuple().exponent) for number in numbers)))
     size, origin = finest if step is None else numbers[-1], numbers[0]
+    if kind is float and any(float(number + size) == float(number) for number in numbers):
+        raise MbtError(f"A float is too coarse for steps of {size:f}. Round the ends and cuts, or give them as text.")
     return Scale(int, int(size), int(origin)) if kind is int else Scale(kind, size, origin)

@@ -103,7 +103,7 @@ def fixed_point(model: Model, formula: str, *, define: Mapping[str, str] | None 
     if written.op not in [quantifier + op for quantifier in "EA" for op in RULES]:
         raise MbtError(f"`{formula}` must start with EF, AF, EG, AG, EX, AX, `E [p U q]` or `A [p U q]`.")
     kripke = atoms.kripke()
-    names = [", ".join(filter(None, [*view.active, spell_values(view.values)])) for view in atoms.views]
+    names = [" + ".join(view.active) + f" ({spell_values(view.values)})" * bool(view.values) for view in atoms.views]
     names = [f"{name} #{n}" if names.count(name) > 1 else name for n, name in enumerate(names)]
     sets = [frozenset(names[n] for n in numbers) for numbers in run("fixpoints:iterate", DEFAULT, kripke, bound)]
     p, q = (spell(written.args[n], TIGHTEST) for n in (0, -1))

@@ -52,8 +52,8 @@ class Formulas:
             return read_property(text, self._known)
         except MbtError as error:
             bare = [name for name in self._known or () if " " in name and name in str(text).replace(f'"{name}"', "")]
-            hint = f' A name with spaces goes in double quotes: `"{max(bare, key=len)}"`.' if bare else ""
-            raise MbtError(error.message + hint) from None
+            message = f'A name with spaces goes in double quotes: `"{max(bare, key=len)}"`.' if bare else error.message
+            raise MbtError(message) from None
 
     def _expanded(self, node: Node) -> Node:
         """With the defined names filled in, and with no line numbers, which would pass for the model's."""

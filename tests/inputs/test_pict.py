@@ -88,6 +88,13 @@ def test_a_seed_file_leads_and_what_is_stale_is_noted(tmp_path):
     ("text", "message"),
     [
         ("A: 1, 2\na: 3, 4", "line 2.*Two parameters"),
+        ("A: 1, 2\n言語: 日本語、英語", "line 2.*not a full-width comma"),
+        ("A: 1, 2\n[A] == 1;", "line 2, column 5: PICT has no `==`. Write `=`"),
+        ("A: 1, 2\n[A] != 1;", "Write `<>`"),
+        ("A: 1, 2\n[A] = 1 || [A] = 2;", "Write `OR`"),
+        ("A: x, y\n[A] = 'x';", 'Write `"`'),
+        ("A: 1, 2\n[A] = 1\n[A] = 2;", "line 2, column 7: A `;` is missing"),
+        ('A: "x", "y"\n[A] = "x";', "Quotes in a parameter's line are part of the value"),
         ("A: 1, 2\nB:", "line 2.*no values"),
         ("A: 1, 2\n{A, C} @ 2", "line 2, column 5.*no parameter `C`"),
         ("A: 1, 2\n[A] = 1", "line 2.*`;`"),

@@ -59,6 +59,7 @@ def test_values_come_from_guards_and_conditions(cases):
         ((0, 10), {"step": 3}, "steps of 3, so it has no 10 between 9 and 12"),
         ((1, date(2020, 1, 1)), {}, "all numbers or all dates"),
         ((1, float("inf")), {}, "open end"),
+        ((0.0, 1.0), {"cuts": [0.1 + 0.2]}, "too coarse"),
     ],
 )
 def test_bad_ranges_are_named(ends, options, message):

@@ -61,6 +61,7 @@ def test_variables_nesting_and_awkward_names():
         ("G !state = Idle", "Write `!(state = Idle)` or `state != Idle`."),
         ("AG charged > 0", "is an input"),
         ("AG stop", "An LTL formula can."),
+        ("Idle --> X Error", "would start a comment"),
         ("AG F Idle", "mixes CTL"),
         ("AG Idle + 1", "needs a number"),
         ("", "Expected an expression"),

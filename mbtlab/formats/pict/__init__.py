@@ -78,6 +78,8 @@ def _parameter(line: Span, known: dict[str, Parameter], dialect: Dialect) -> Par
     if not mark or not head.strip():
         wide = " Use the plain `:` and `,`, not the full-width ones." * bool(re.search("[：、，]", line))
         raise MbtError(f"Write a parameter as in `name: one, two`, and a constraint with `[name]`.{wide}", line)
+    if dialect.separator not in rest and re.search("[、，]", rest):
+        raise MbtError(f"This is one value. Separate values by `{dialect.separator}`, not a full-width comma.", line)
     name, strength = head.strip(), 1 if head.startswith("$") else None  # `$` marks an expected result
     if own := re.fullmatch(r"(.*?)\s*@\s*([1-9][0-9]{0,5})", name):
         name, strength = own[1], int(own[2])

@@ -12,9 +12,10 @@ from mbtlab.models.parameters import Constraint, Parameter, Parameters
 
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,6})?"
 _TOKEN = re.compile(
-    rf'(?i)\[(?:\\.|[^\]\\])*\]|"(?:\\.|[^"\\])*"|Is(?:Negative|Positive)\s*\([^)]*\)|{_NUMBER}|<>|[<>]=|\w+|\S'
+    rf'(?i)\[(?:\\.|[^\]\\])*\]|"(?:\\.|[^"\\])*"|Is(?:Negative|Positive)\s*\([^)]*\)|{_NUMBER}|<>|[<>=!]=|&&|\|\||\w+|\S'
 )
 _RELATIONS = {"=": "==", "<>": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_SPELLINGS = {"==": "=", "!=": "<>", "&&": "AND", "&": "AND", "||": "OR", "|": "OR", "!": "NOT", "'": '"'}
 _DEEPEST = 60
 
 
@@ -56,6 +57,10 @@ class _Reader:
     def fail(self, wanted: str) -> NoReturn:
         if not self.ahead:
             raise MbtError(f"This constraint stops where it needs {wanted}.", self.tokens[-1])
+        if self.ahead in _SPELLINGS:
+            raise MbtError(f"PICT has no `{self.ahead}`. Write `{_SPELLINGS[self.ahead]}`.", self.ahead)
+        if wanted == "`;`" and self.ahead.line != (last := self.tokens[self.place - 1]).line:
+            raise MbtError("A `;` is missing at the end of this line.", last)
         late = "Parameters" if ":" in self.tokens[self.place : self.place + 3] else "Sub-models" * (self.ahead == "{")
         hint = late and f" {late} come before the constraints."
         raise MbtError(f"Expected {wanted} here, not `{self.ahead}`.{hint}", self.ahead)
@@ -178,6 +183,8 @@ class _Reader:
         for level in parameter.levels:
             if self.fold(text) in map(self.fold, (str(level), *level.names)):
                 return f" A constraint knows a value by its first name, without `~`: write `{level.names[0]}`."
+        if self.fold(f'"{text}"') in self.keys(parameter):
+            return " Quotes in a parameter's line are part of the value. Leave them out there."
         return did_you_mean(text, [level.names[0] for level in parameter.levels])
 
 

@@ -1,5 +1,6 @@
 """SMV text to modules, and a lone formula to a property."""
 
+import re
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -36,6 +37,8 @@ def read_property(text: str, known: Collection[str] | None = None) -> Property:
     """A formula, with or without its keyword. The operators then tell which logic it is in."""
     if not isinstance(text, str):
         raise MbtError(f'A formula is text, such as "AG EF Idle", not {type(text).__name__}.')
+    if "-->" in re.sub(r'"[^"\n]*"|--(?!>).*', "", text):
+        raise MbtError("`-->` would start a comment, and hide the rest. Write `->`.")
     parser = Parser(tidy(text), known)
     logic = _LOGICS[parser.take()] if parser.token in _LOGICS else None
     prop = _property(parser, logic or ("COMPUTE" if parser.token in ("MIN", "MAX") else ""), None)

@@ -15,7 +15,7 @@ def ints(values: ArrayLike) -> Ints:
 
 class Chance:
     def __init__(self, seed: int) -> None:
-        self._bits = np.random.PCG64(2 * abs(seed) + (seed < 0))
+        self._bits = np.random.PCG64(2 * abs(int(seed)) + int(seed < 0))
         self._stock: list[int] = []
 
     def below(self, limit: int) -> int:

@@ -39,7 +39,7 @@ class Covering:
             self.bound = max(self.bound, len(whole) + int(demand.tuples.per_set(demand.missing(whole)).max()))
         self._find_core()
         needed = int(demand.needed.sum())
-        self.steps = min(2000 + 14 * needed, 36_000 if self.strength < 3 else 90_000) * percent // 100
+        self.steps = min(24 * needed, 2000 + 14 * needed, 36_000 if self.strength < 3 else 90_000) * percent // 100
         if demand.rules.bound:
             self.steps += min(4 * needed, 30_000) * percent // 100
         self.rows = self.given

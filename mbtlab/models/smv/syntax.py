@@ -22,7 +22,7 @@ class Node(NamedTuple):
     line: int | None = None
 
 
-TRUE, FALSE = Node("bool", value=True), Node("bool", value=False)
+TRUE = Node("bool", value=True)
 
 CTL = frozenset({"EX", "AX", "EF", "AF", "EG", "AG", "EU", "AU", "EBF", "ABF", "EBG", "ABG", "EBU", "ABU"})
 LTL = frozenset("XFGUVYZOHST")
