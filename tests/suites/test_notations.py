@@ -3,6 +3,7 @@
 import pytest
 
 import mbtlab as mbt
+from mbtlab.formats.source import MAX_BYTES
 from mbtlab.budget import Budget
 
 ORDER = """
@@ -66,6 +67,25 @@ def test_table_boundaries_and_conflicts(cases):
     assert {t.steps[0].inputs["kg"] for t in mbt.generate(mbt.read(PRICES), "boundaries")} == {5, 6, 20, 21}
     with pytest.raises(mbt.MbtError, match="rule-conflict"):
         mbt.generate(mbt.load(cases / "tables/checksum.csv"), "rules")
+
+
+@pytest.mark.parametrize("policy", ["UNIQUE", "FIRST"])
+def test_table_boundaries_catch_a_rule_that_is_too_wide(policy):
+    table = mbt.read(
+        f"hit policy,{policy}\ncondition,kg: 0..99,< 5,< 5,< 5,>= 5\ncondition,zone,A,B,C,-\naction,fee,1,2,3,4"
+    )
+    suite = mbt.generate(table, "boundaries")
+    assert {(t.steps[0].inputs["kg"], t.steps[0].inputs["zone"]) for t in suite} == {
+        (kg, zone) for kg in (4, 5) for zone in "ABC"
+    }
+    assert (len(suite), suite.coverage.percent, suite.minimal) == (6, 100, True)
+
+
+def test_a_stored_suite_opens_however_long_it_is(tmp_path):
+    door = mbt.machine("Shut --> Open : push\nOpen --> Shut : pull")
+    mbt.export(mbt.generate(door, "transitions"), path := tmp_path / "suite.json")
+    path.write_bytes(path.read_bytes() + b" " * MAX_BYTES)
+    assert mbt.coverage(door, path, "transitions").percent == 100
 
 
 def test_one_input_may_hit_two_rules_and_none_a_hidden_one():

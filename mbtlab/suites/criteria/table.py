@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from mbtlab.budget import Budget
 from mbtlab.logic.domain import plain_values
-from mbtlab.logic.expr import Expr, all_of
+from mbtlab.logic.expr import Expr, Op, Var, all_of, conditions, negate, substitute
 from mbtlab.logic.solver import solve
 from mbtlab.models.stepping import Move, View
 from mbtlab.models.table import Table
@@ -17,7 +17,7 @@ NAMES = ("rules", "boundaries")
 
 
 def criterion(table: Table, name: str, budget: Budget) -> Criterion:
-    made = Rules(table, budget) if name == "rules" else RuleEdges(table, table.matching, {})
+    made = Rules(table, budget) if name == "rules" else BothSides(table)
     made.longest, made.suspect = 1, table.policy in ("UNIQUE", "ANY")
     made.flaky = ("rule-conflict", "rule-overlap") if table.policy == "UNIQUE" else ("rule-conflict",)
     return made
@@ -55,7 +55,7 @@ class Rules(Criterion):
 
 
 class RuleEdges(Boundaries):
-    """Each rule at the last value inside each of its limits. The first value outside is another rule's."""
+    """Each rule at the last value inside each of its limits."""
 
     refusals = False
     impossible = "no input hits the rule there"
@@ -65,3 +65,32 @@ class RuleEdges(Boundaries):
 
     def wishes(self, move: Move) -> Sequence[tuple[str, Expr]]:
         return [(item, wish) for name in move.fired for item, _, wish in self._wanted[name]]
+
+
+class BothSides(RuleEdges):
+    """Also the first value outside, with the rule's other conditions met. Only that shows a rule that is too wide."""
+
+    impossible = "no input hits the rule there, or the rule that should take over"
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table, table.matching, {})
+        self._rank = {rule.name: n for n, rule in enumerate(table.ranked)} if table.first_wins else {}
+        self._outside: dict[Expr, list[tuple[str, str, Expr]]] = {}
+        """By the equation for the value: the rule, the item, and when that is covered."""
+        for name, guard in table.matching.items():
+            for text, atom, value in Boundaries.outcomes(self, guard):
+                wish = all_of([value, negate(guard), self.also(name, atom, {c: c for c in conditions(guard)})])
+                if f"{name}: {text}" not in self.items and solve(all_of([table.given, wish])).possible is not False:
+                    self._outside.setdefault(value, []).append((name, self.add(f"{name}: {text}", name), wish))
+
+    def wishes(self, move: Move) -> Sequence[tuple[str, Expr]]:
+        if move.fault or not move.event:
+            return ()
+        found = [*super().wishes(move)]
+        rank = self._rank.get(move.fired[0], 0) if move.fired else len(self._rank)
+        for value, items in self._outside.items():
+            assert isinstance(value, Op)
+            var, number = value.args
+            if not isinstance(var, Var) or substitute(move.when, {var.name: number}) is not False:
+                found += [(item, wish) for name, item, wish in items if self._rank.get(name, 0) <= rank]
+        return found
