@@ -43,14 +43,14 @@ class Source:
     """Gives a layered model its parts, by name."""
 
     @staticmethod
-    def open(path: StrPath, resolve: Callable[[str], Model] = no_parts) -> Source:
+    def open(path: StrPath, resolve: Callable[[str], Model] = no_parts, *, most: int | None = MAX_BYTES) -> Source:
         try:
             with Path(path).open("rb") as stream:
-                data = stream.read(MAX_BYTES + 1)
+                data = stream.read(most + 1 if most else -1)
         except OSError as error:
             raise MbtError(f"This file cannot be read: {error.strerror}.", file=str(path)) from None
-        if len(data) > MAX_BYTES:
-            raise MbtError(f"This file is larger than {MAX_BYTES // 10**6} MB.", file=str(path))
+        if most and len(data) > most:
+            raise MbtError(f"This file is larger than {most // 10**6} MB.", file=str(path))
         return Source(data, str(path), resolve)
 
     @cached_property

@@ -48,7 +48,7 @@ def suite(model: Model, tests: Tests, *, budget: Budget = DEFAULT) -> Suite:
 def scripts(tests: Tests, events: Collection[str]) -> list[Script]:
     events = events if isinstance(events, Mapping) else set(events)
     if isinstance(tests, str | os.PathLike):
-        source = Source.open(tests) if _is_file(tests) else Source(str(tests))
+        source = Source.open(tests, most=None) if _is_file(tests) else Source(str(tests))  # as long as we write them
         with in_file(source.file):
             return stored.read(source, events)
     if not isinstance(tests, Trace | Iterable) or isinstance(tests, bytes | Mapping):
