@@ -11,6 +11,7 @@ from mbtlab.models.layered import Layered
 from mbtlab.models.machine import Assign, Machine
 from mbtlab.models.stepping import Fault, Move, Stepper, View
 from mbtlab.models.table import Table
+from mbtlab.models.table.stepper import DECIDE
 from mbtlab.models.trace import Moment, Step
 from mbtlab.suites.criteria import Criterion
 from mbtlab.suites.criteria import machine as machines
@@ -61,11 +62,12 @@ class Layers(Criterion):
         self._wishes: dict[str, list[tuple[str, Expr]]] = {}
         stored = {variable.name for variable in twin.variables}
         for table in model.tables if rules or edges else ():
-            users, limits = _users(model, table), RuleEdges(table, table.matching if edges else {}, {})
+            users, limits = _users(model, table), RuleEdges(table) if edges else None
             for rule in table.rules:
                 name = model.rule_name(table, rule.name)
                 self._users[name] = users
-                wanted = limits.wishes(Move("", fired=(rule.name,))) if edges else [(rule.name, True)]
+                hit = Move(DECIDE, when=table.matching[rule.name], fired=(rule.name,))
+                wanted = limits.wishes(hit) if limits else [(rule.name, True)]
                 self._wishes[name] = [
                     (self.add(f"{table.name} {item}", name), wish)
                     for item, wish in wanted

@@ -17,7 +17,7 @@ NAMES = ("rules", "boundaries")
 
 
 def criterion(table: Table, name: str, budget: Budget) -> Criterion:
-    made = Rules(table, budget) if name == "rules" else BothSides(table)
+    made = Rules(table, budget) if name == "rules" else RuleEdges(table)
     made.longest, made.suspect = 1, table.policy in ("UNIQUE", "ANY")
     made.flaky = ("rule-conflict", "rule-overlap") if table.policy == "UNIQUE" else ("rule-conflict",)
     return made
@@ -55,21 +55,12 @@ class Rules(Criterion):
 
 
 class RuleEdges(Boundaries):
-    """Each rule at the last value inside each of its limits."""
+    """Each rule on both sides of each of its limits, with its other conditions met.
+
+    The rule itself is hit at the value inside. The value outside, which shows a rule that is too wide, hits another.
+    """
 
     refusals = False
-    impossible = "no input hits the rule there"
-
-    def outcomes(self, guard: Expr) -> Iterator[tuple[str, Expr, Expr]]:
-        return (found for found in super().outcomes(guard) if solve(all_of([guard, found[2]])).possible is not False)
-
-    def wishes(self, move: Move) -> Sequence[tuple[str, Expr]]:
-        return [(item, wish) for name in move.fired for item, _, wish in self._wanted[name]]
-
-
-class BothSides(RuleEdges):
-    """Also the first value outside, with the rule's other conditions met. Only that shows a rule that is too wide."""
-
     impossible = "no input hits the rule there, or the rule that should take over"
 
     def __init__(self, table: Table) -> None:
@@ -78,15 +69,18 @@ class BothSides(RuleEdges):
         self._outside: dict[Expr, list[tuple[str, str, Expr]]] = {}
         """By the equation for the value: the rule, the item, and when that is covered."""
         for name, guard in table.matching.items():
-            for text, atom, value in Boundaries.outcomes(self, guard):
+            for text, atom, value in super().outcomes(guard):
                 wish = all_of([value, negate(guard), self.also(name, atom, {c: c for c in conditions(guard)})])
                 if f"{name}: {text}" not in self.items and solve(all_of([table.given, wish])).possible is not False:
                     self._outside.setdefault(value, []).append((name, self.add(f"{name}: {text}", name), wish))
 
+    def outcomes(self, guard: Expr) -> Iterator[tuple[str, Expr, Expr]]:
+        return (found for found in super().outcomes(guard) if solve(all_of([guard, found[2]])).possible is not False)
+
     def wishes(self, move: Move) -> Sequence[tuple[str, Expr]]:
         if move.fault or not move.event:
             return ()
-        found = [*super().wishes(move)]
+        found = [(item, wish) for name in move.fired for item, _, wish in self._wanted[name]]
         rank = self._rank.get(move.fired[0], 0) if move.fired else len(self._rank)
         for value, items in self._outside.items():
             assert isinstance(value, Op)
