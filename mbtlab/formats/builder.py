@@ -34,6 +34,7 @@ class MachineBuilder:
     def __init__(self, name: str = "", *, file: str | None = None, foreign: bool = False) -> None:
         """With `foreign`, a guard or action that cannot be read is noted and left unknown, not refused."""
         self.name, self._file, self.foreign = name, file, foreign
+        self.aside = ""
         self._partial = False
         self._notes: list[str] = []
         self._also_drawn = 0, 0
@@ -246,6 +247,7 @@ class MachineBuilder:
             dotted_events=dotted_events,
             partial=self._partial,
             also_drawn=self._also_drawn,
+            aside=self.aside,
         )
 
     def _states_that_end(self) -> set[str]:

@@ -321,3 +321,11 @@ def test_an_assignment_in_an_scxml_guard_is_not_a_comparison(language, guard, ce
         ".scxml",
     )
     assert any(f.certain and f.rule == "unreachable-state" for f in mbt.lint(machine).findings) == certain
+
+
+@pytest.mark.parametrize("diagram", ["stateDiagram-v2\n{}\n", "@startuml\n{}\n@enduml\n"])
+def test_the_lints_reject_line_works_in_the_diagram(diagram):
+    lines = "[*] --> A\nA --> B : go\nB --> A : back"
+    fix = mbt.lint(mbt.read(diagram.format(lines))).findings[0].fix
+    repaired = mbt.read(diagram.format(lines + "\n" + fix.split("`")[1]))
+    assert (mbt.state_table(repaired).blanks, repaired.unread) == ([("B", "go")], ())

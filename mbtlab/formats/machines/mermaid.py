@@ -39,7 +39,7 @@ def read_lines(lines: list[Span], file: str | None) -> Machine:
     titles = (re.fullmatch(r"""title:\s*(["']?)(.+)\1""", line.rstrip()) for line in lines[:start])
     head = [Statement("title", Span(_text(title[2]))) for title in titles if title]
     first = like(lines[start], _HEADER.sub("", lines[start].strip(), 1))
-    return machine_of([*head, *_statements(iter([first, *lines[start + 1 :]]))], file, draws_in=True)
+    return machine_of([*head, *_statements(iter([first, *lines[start + 1 :]]))], file, is_mermaid=True)
 
 
 def _statements(lines: Iterator[Span]) -> Iterator[Statement]:

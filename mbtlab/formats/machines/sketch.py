@@ -49,22 +49,23 @@ def directive(text: Span) -> Statement:
     return Statement("directive", text)
 
 
-def machine_of(statements: list[Statement], file: str | None, *, draws_in: bool = False) -> Machine:
-    """With `draws_in`, an arrow inside a block draws its source into the block."""
+def machine_of(statements: list[Statement], file: str | None, *, is_mermaid: bool = False) -> Machine:
     try:
-        return _Sketch(statements, file, draws_in, forks=True).machine
+        return _Sketch(statements, file, is_mermaid, forks=True).machine
     except MbtError:
         if not any(s.sort == "state" and s.other in ("fork", "join") for s in statements):
             raise
-        return _Sketch(statements, file, draws_in, forks=False).machine
+        return _Sketch(statements, file, is_mermaid, forks=False).machine
 
 
 class _Sketch:
-    def __init__(self, statements: list[Statement], file: str | None, draws_in: bool, *, forks: bool) -> None:
+    def __init__(self, statements: list[Statement], file: str | None, is_mermaid: bool, *, forks: bool) -> None:
         self._builder = builder = MachineBuilder(file=file, foreign=True)
         self._outline = Outline(builder)
         self._directives = Statements(self._outline)
-        self._draws_in, self._forks = draws_in, forks
+        builder.aside = f"%% {DIRECTIVE} " if is_mermaid else f"' {DIRECTIVE} "
+        self._forks, self._draws_in = forks, is_mermaid
+        """In Mermaid, an arrow inside a block draws its source into the block."""
         self._composites = {
             s.subject for s, following in pairwise(statements) if s.sort == "open" and following.sort != "close"
         }

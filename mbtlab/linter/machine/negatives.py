@@ -21,7 +21,7 @@ def check(survey: Survey) -> Iterator[Finding]:
             states,
             f"{sum(blanks.values())} of {len(rows) * len(machine.events)} cells of the state table are blank, such as "
             f"`{event}` in {state}. Nobody has decided what they must do.",
-            f"Decide each: add a transition, or refuse it, as in `reject {state} : {event}`.",
+            f"Decide each: add a transition, or refuse it, as in `{machine.aside}reject {state} : {event}`.",
             state=state,
             event=event,
             line=machine.state[state].line,

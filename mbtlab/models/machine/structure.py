@@ -40,6 +40,9 @@ class Machine(Model):
     also_drawn: tuple[int, int] = field(default=(0, 0), compare=False)
     """How many more states and transitions its file shows than it has, as when two vertices are one state."""
 
+    aside: str = field(default="", compare=False)
+    """What goes before a line of `.fsm` in the diagram that it was read from."""
+
     def __post_init__(self) -> None:
         _check_names(self)
         _check_priorities(self)
