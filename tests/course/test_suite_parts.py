@@ -120,3 +120,11 @@ def test_a_model_with_no_table_can_catch_every_fault_but_the_invisible_count():
     )
     tests = trial.stored([mbt.generate(model, name) for name in ("all-transitions", "boundaries", "1-switch")])
     assert verdict(CAPSTONE, "tests", tests)[0] >= 10.8
+
+
+def test_a_renamed_input_is_pointed_out():
+    form = mbt.exercise("capstone", save=False)
+    name, part = next((name, part) for name, part in form.exercise.parts.items() if part.spec["kind"] == "model")
+    form.answer(name, part.solution.replace("correct", "matches"))
+    with pytest.raises(mbt.MbtError, match="The checks give values to `correct`"):
+        form.check()

@@ -20,9 +20,13 @@ def scenarios(candidate: Candidate) -> Iterator[Remark]:
     """`scenarios`: a list of `{says, steps}`, with `ends` (a role) or `refused: true` (the last step)."""
     listed = candidate.part.spec.get("scenarios") or ()
     cost = LEAST_COST if "keeps" in candidate.part.spec else max(LEAST_COST, 1 / (len(listed) or 1))
-    for scenario in listed:
-        if failure := _failure(candidate, scenario):
-            yield candidate.remark(scenario["says"], *failure, cost)
+    failed = [(scenario, failure) for scenario in listed if (failure := _failure(candidate, scenario))]
+    given = (name for scenario, _ in failed for step in steps_of(candidate.part, scenario) for name in step.inputs)
+    own = {candidate.key(variable.name) for variable in candidate.machine.inputs}
+    if lacking := [f"`{name}`" for name in dict.fromkeys(given) if candidate.key(name) not in own]:
+        yield Remark(f"The checks give values to {', '.join(lacking)}. Your model has no input of such a name.")
+    for scenario, failure in failed:
+        yield candidate.remark(scenario["says"], *failure, cost)
 
 
 def steps_of(part: Part, scenario: Mapping[str, Any]) -> list[Step]:
