@@ -1,6 +1,7 @@
 """The arrows of the state machines inside an SMV model."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ class Arrows:
     """One for each branch of a machine's `case`, and each source and target that it has. Staying by default is none."""
 
     def __init__(self, model: Smv, encoding: SmvEncoding, roles: Roles) -> None:
-        self._model, self._encoding = model, encoding
+        self._model, self._encoding, self._holds = model, encoding, cache(encoding.anyhow)
         self.shadowed: list[tuple[str, Branch]] = []
         """The branches that apply for no values at all."""
         found = [arrow for variable in roles.machines for arrow in self._of(variable)]
@@ -45,42 +46,41 @@ class Arrows:
     def reached(self, wanted: Sequence[Node], earlier: Sequence[Node]) -> Node:
         """That the wanted conditions hold and the earlier ones do not, in as few words as will do."""
         said = conjunction(wanted)
-        where = self._encoding.anyhow(said) & self._encoding.typed
+        where = self._holds(said) & self._encoding.typed
         parts = [said]
         for condition in earlier:
-            if (where & (holds := self._encoding.anyhow(condition))).satisfiable():
-                open_ = [part for part in conjuncts(condition) if (where & ~self._encoding.anyhow(part)).satisfiable()]
+            if (where & (holds := self._holds(condition))).satisfiable():
+                open_ = [part for part in conjuncts(condition) if (where & ~self._holds(part)).satisfiable()]
                 parts.append(negation(conjunction(open_ or [condition])))
                 where &= ~holds
         return conjunction(parts)
 
     def _of(self, variable: str) -> Iterator[tuple[str, Constant, Node, Constant]]:
-        encoding, values = self._encoding, self._model.variables[variable].values
+        encoding, space, values = self._encoding, self._encoding.system.space, self._model.variables[variable].values
         assigned = next((a.value for a in self._model.assignments if (a.when, a.name) == ("next", variable)), None)
+        at = {value: self._holds(is_at(variable, value)) & encoding.typed for value in values}
         if assigned is None:
             for source in values:
-                after = encoding.system.successors(encoding.typed & encoding.anyhow(is_at(variable, source)))
-                targets = (
-                    v for v in values if v != source and (after & encoding.anyhow(is_at(variable, v))).satisfiable()
+                after = encoding.system.successors(at[source])
+                yield from (
+                    (variable, source, TRUE, v) for v in values if v != source and (after & at[v]).satisfiable()
                 )
-                yield from ((variable, source, TRUE, target) for target in targets)
             return
         for branch in _leaves(assigned):
             if branch.condition.value is True and branch.result[:3] == name(variable)[:3]:
                 continue
-            taken = False
-            for source in values:
-                at = is_at(variable, source)
-                guard = self.reached([at, *branch.outer, branch.condition], branch.earlier)
-                if not (where := encoding.anyhow(guard) & encoding.typed).satisfiable():
-                    continue
-                here = encoding.anyhow(at) & encoding.typed
-                needed = conjunction(part for part in conjuncts(guard) if (here & ~encoding.anyhow(part)).satisfiable())
-                for target in values:
-                    if (where & encoding.anyhow(make("in", constant(target), branch.result))).satisfiable():
-                        taken = True
-                        yield variable, source, needed, target
-            self.shadowed += [(variable, branch)] * (not taken)
+            applies = space.all(map(self._holds, [*branch.outer, branch.condition]))
+            applies &= ~space.any(map(self._holds, branch.earlier))
+            results = encoding.terms.choices(branch.result)
+            leads_to = {value: encoding.terms.among(encoding.terms.constant(value), results) for value in values}
+            sources = [value for value in values if (applies & at[value]).satisfiable()]
+            for source in sources:
+                guard = self.reached([is_at(variable, source), *branch.outer, branch.condition], branch.earlier)
+                needed = conjunction(c for c in conjuncts(guard) if (at[source] & ~self._holds(c)).satisfiable())
+                where = applies & at[source]
+                yield from ((variable, source, needed, v) for v in values if (where & leads_to[v]).satisfiable())
+            if not sources:
+                self.shadowed.append((variable, branch))
 
 
 def _leaves(value: Node, outer: tuple[Node, ...] = (), earlier: tuple[Node, ...] = ()) -> Iterator[Branch]:

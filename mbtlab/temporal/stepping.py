@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
@@ -50,10 +50,12 @@ class SmvStepper(Stepper[Configuration]):
 
     def __init__(self, model: Smv, encoding: SmvEncoding) -> None:
         self._model, self.encoding, self.roles = model, encoding, Roles(model)
-        self._system, event = encoding.system, self.roles.event
+        self._system, event, state = encoding.system, self.roles.event, self.roles.state
+        self._has = cache(lambda name, value: encoding.anyhow(is_at(name, value)))
+        self._states = {spell_constant(value): value for value in model.variables[state].values} if state else {}
         self._events = {"step": self._system.space.true}
         if event:
-            self._events = {str(v): encoding.anyhow(is_at(event, v)) for v in model.variables[event].values}
+            self._events = {str(v): self._has(event, v) for v in model.variables[event].values}
         self.events = list(self._events)
         self._used: dict[str, dict[str, str]] = {}
 
@@ -161,7 +163,7 @@ class SmvStepper(Stepper[Configuration]):
         return self._system.space.all([here, self.encoding.typed, *self.encoding.invariants])
 
     def _cube(self, values: Mapping[str, Constant]) -> BDD:
-        return self._system.space.all(self.encoding.anyhow(is_at(*pair)) for pair in reversed(list(values.items())))
+        return self._system.space.all(self._has(*pair) for pair in reversed(list(values.items())))
 
     def _rows(self, among: BDD, names: Sequence[str]) -> Iterator[Row]:
         while among.satisfiable():
@@ -174,8 +176,7 @@ class SmvStepper(Stepper[Configuration]):
 
     def _row(self, view: View) -> Row:
         state = self.roles.state
-        named = {spell_constant(v): v for v in self._model.variables[state].values} if state else {}
-        return {**view.values, **({state: named[view.active[0]]} if state else {})}  # type: ignore[dict-item]
+        return {**view.values, **({state: self._states[view.active[0]]} if state else {})}  # type: ignore[dict-item]
 
     def _domain(self, name: str) -> Domain:
         variable = self._model.variables[name]
