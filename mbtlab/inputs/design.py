@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -93,6 +93,9 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
     def written(self, negative: str = "~") -> list[list[str]]:
         return [[negative * level.negative + name for level, name in row] for row in self._cells]
 
+    def first_written(self, count: int) -> list[list[str]]:
+        return replace(self, levels=self.levels[:count]).written()
+
     def to_frame(self) -> pandas.DataFrame:
         import pandas
 
@@ -139,4 +142,4 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
 
     def __repr__(self) -> str:
         more = [f"… and {len(self) - 50:,} more"] * (len(self) > 50)
-        return "\n".join([self.summary, *self.notes, tsv_text([self.names, *self.written()[:50]])[:-1], *more])
+        return "\n".join([self.summary, *self.notes, tsv_text([self.names, *self.first_written(50)])[:-1], *more])

@@ -121,7 +121,7 @@ class TupleCoverage(Shown):
         for share in self.goals.shares:
             demand, rows = share.demand, self.goals.rows_of(share, self.levels)
             has = np.hstack([rows[:, [c]] == np.arange(size) for c, size in enumerate(demand.rules.sizes)])
-            together = has.T.astype(np.int64) @ has
+            together = (has.T.astype(float) @ has).astype(np.int64)  # numpy multiplies only floats quickly
             for index, columns in enumerate(demand.tuples.sets):
                 if len(columns) == 2:
                     block = tuple(slice(first[column], first[column + 1]) for column in columns)

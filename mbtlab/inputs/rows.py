@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
+from functools import cache
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -57,14 +58,15 @@ def matched(model: Parameters, rows: Any) -> tuple[list[Row], list[str]]:
     columns = {name: model.find(name) for record in listed for name in record}
     if columns and all(column is None for column in columns.values()):
         raise MbtError(f"No column is named after a parameter. Start with a header such as: {', '.join(model.names)}.")
-    found = []
+    found, of_text = [], cache(lambda column, text: level_of(model.parameters[column], text))
     for record in listed:
         row = Row({}, [])
         for name, value in record.items():
             if (column := columns[name]) is None:
                 continue
             parameter = model.parameters[column]
-            if (level := level_of(parameter, value)) is not None:
+            level = of_text(column, value) if type(value) is str else level_of(parameter, value)
+            if level is not None:
                 row.cells[column] = level
             elif value is not None and str(value):
                 hint = did_you_mean(str(value), [level.names[0] for level in parameter.levels])

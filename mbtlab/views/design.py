@@ -24,7 +24,7 @@ def html(design: Design) -> str:
 
 def rows(design: Design, count: int | None = None) -> Markup:
     """Those after the first `count` are dimmed."""
-    cells, count = design.written()[:_SHOWN], len(design) if count is None else count
+    cells, count = design.first_written(_SHOWN), len(design) if count is None else count
     return render("design.html", names=design.names, rows=cells, count=count, more=len(design) - _SHOWN)
 
 
