@@ -23,10 +23,11 @@ from mbtlab.temporal.verdicts import IGNORES_UNREAD, Run, Verdict, verdict
 def verdicts(
     model: Model, texts: list[str], define: Mapping[str, str] | None, fairness: Texts, budget: Budget
 ) -> list[Verdict]:
+    graph = explore(model, budget=budget)
     written = [(text, None) for text in texts] or model.stated_properties()
     if not written:
         raise MbtError('This model states no properties. Give a formula, such as "AG !deadlock".')
-    atoms = Atoms(graph := explore(model, budget=budget))
+    atoms = Atoms(graph)
     formulas = Formulas(atoms.bind, atoms.types, define, atoms.names)
     properties = [formulas.property(text, line) for text, line in written]
     outcomes = run("checker:check", budget, atoms.kripke(formulas.fairness(fairness)), properties, graph.complete)

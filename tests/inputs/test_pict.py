@@ -66,6 +66,11 @@ def test_the_command_prints_tsv_json_and_measures(cli, cases, tmp_path):
     assert cli("describe", model, "--format", "json")[1]["counts"]["constraints"] == 1
 
 
+def test_a_base_needs_its_value(cli, cases):
+    status, _, message = cli("combine", cases / "reports/korean.pict", "--strategy", "base-choice", "--base", "os")
+    assert status == 2 and "NAME=VALUE" in message
+
+
 def test_other_separators_and_case(cli, tmp_path):
     (model := tmp_path / "model.txt").write_text('A: a,b; !c; C\na: x/y\nIF [A] = "C" THEN [a] = "x";')
     _, out, _ = cli("combine", model, "--separator", ";", "--negative", "!", "--alias", "/", "--case-sensitive")

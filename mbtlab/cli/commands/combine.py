@@ -51,6 +51,8 @@ def run(options: Namespace) -> int:
         measured = measure(model, options.measure, 2 if strength is None else strength)
         show(measured, options)
         return measured.covered < measured.items or bool(measured.problems)
+    if bare := [pair for pair in options.base or () if not pair.partition("=")[2]]:
+        raise MbtError(f"--base takes NAME=VALUE, and `{bare[0]}` has no value.")
     design = combine(
         model,
         strength,
