@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from mbtlab.models.smv import Node, Smv
 from mbtlab.models.smv.structure import title
-from mbtlab.models.smv.syntax import TRUE, Constant, branches, conjunction, conjuncts, constant, make, name, negation
+from mbtlab.models.smv.syntax import TRUE, Constant, conjunction, conjuncts, constant, make, name, negation
+from mbtlab.temporal.cases import Branch, leaves
 from mbtlab.temporal.encoding import Row, SmvEncoding
-from mbtlab.temporal.roles import Branch, Roles
+from mbtlab.temporal.roles import Roles
 from mbtlab.temporal.running import Room
 
 
@@ -66,7 +67,7 @@ class Arrows:
                     (variable, source, TRUE, v) for v in values if v != source and (after & at[v]).satisfiable()
                 )
             return
-        for branch in _leaves(assigned):
+        for branch in leaves(assigned):
             if branch.condition.value is True and branch.result[:3] == name(variable)[:3]:
                 continue
             applies = space.all(map(self._holds, [*branch.outer, branch.condition]))
@@ -81,15 +82,6 @@ class Arrows:
                 yield from ((variable, source, needed, v) for v in values if (where & leads_to[v]).satisfiable())
             if not sources:
                 self.shadowed.append((variable, branch))
-
-
-def _leaves(value: Node, outer: tuple[Node, ...] = (), earlier: tuple[Node, ...] = ()) -> Iterator[Branch]:
-    if value.op != "case":
-        yield Branch(outer[:-1], earlier, outer[-1] if outer else TRUE, value)
-        return
-    for condition, result in branches(value):
-        yield from _leaves(result, (*outer, condition), earlier)
-        earlier += (condition,)
 
 
 def outline(model: Smv, room: Room) -> list[Arrow]:

@@ -82,7 +82,7 @@ class _Satisfiability:
     def of(self, formula: Node) -> bool:
         space, wanted = self._space, self._holds(formula)
         bits = [*self._bits, *self._encoding.system.bits]
-        forwards = BDD.make_substitution((now, space.manager.var(after)) for now, after in bits)
+        forwards = space.priming(bits)
         following = space.cube(after for _, after in bits)
         steps = space.all(promise.substitute(forwards).imp(bit) for bit, promise in self._promises)
 

@@ -48,7 +48,7 @@ class Tableau:
     def _product(self) -> System:
         base, space = self._base, self._space
         bits = [*self._bits, *base.bits]
-        forwards = BDD.make_substitution((now, space.manager.var(after)) for now, after in bits)
+        forwards = space.priming(bits)
         links = clustered([now.equiv(after.substitute(forwards)) for now, after in self._links])
         return System(
             space, bits, base.inputs, self._initial, [*base.clusters, *links], [*base.fairness, *self._fairness]

@@ -1,11 +1,10 @@
 """An SMV model as a tester sees it: what one chooses, what it remembers, and where its state machines are."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from mbtlab.models.smv import Node, Smv
 from mbtlab.models.smv.structure import SELECTOR
-from mbtlab.models.smv.syntax import Constant, branches, spell_constant, walk
+from mbtlab.models.smv.syntax import Constant, spell_constant, walk
 
 MAX_VALUES = 32
 """A number with more values than this is data, not a state machine."""
@@ -56,24 +55,3 @@ class Roles:
                 if part.op == "name" and part.value in self._model.defines and part.value not in seen:
                     seen.add(part.value)
                     todo.append(self._model.defines[part.value])
-
-
-class Branch(NamedTuple):
-    """One line of a `case`, which is reached when the `outer` conditions hold and the `earlier` ones do not."""
-
-    outer: tuple[Node, ...]
-    earlier: tuple[Node, ...]
-    condition: Node
-    result: Node
-
-
-def every_branch(node: Node, outer: tuple[Node, ...] = (), earlier: tuple[Node, ...] = ()) -> Iterator[Branch]:
-    """Those of each `case` in the expression, and of each `case` in their results."""
-    if node.op != "case":
-        for arg in node.args if node.op != "next" else ():
-            yield from every_branch(arg, outer, earlier)
-        return
-    for condition, result in branches(node):
-        yield Branch(outer, earlier, condition, result)
-        yield from every_branch(result, (*outer, condition), earlier)
-        earlier += (condition,)

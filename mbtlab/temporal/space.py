@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from oxidd.bcdd import BCDDFunction, BCDDManager
+from oxidd.bcdd import BCDDFunction, BCDDManager, BCDDSubstitution
 
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.sifting import Block, sift
@@ -17,6 +17,8 @@ Bit: TypeAlias = tuple[int, int]
 BYTES_PER_NODE = 32
 _SPARE_BITS = 24
 _QUIET_SECONDS = 1.0
+_DEEP = 10_000
+"""A search of more steps than this has many nodes because it is long, which no order cures."""
 _FIRST_SIFT, _LAST_SIFT = 20_000, 300_000
 """Fewer nodes say too little about the order, and more take too long to move."""
 
@@ -32,7 +34,9 @@ class Space:
         """What the check is doing, for the progress line."""
         self.blocks: list[Block] = []
         """The model's variables in their order, if they may be moved."""
-        self._spoke, self._step, self._survivors = time.monotonic(), 0, 0
+        self._spoke, self._step = time.monotonic(), 0
+        self._survivors = 0
+        """The nodes that were left after each sweep, added up."""
         self._sift_at = _FIRST_SIFT if room.sifting else None
         self._sweep_at = self._next_sweep(0)
         self._spare = [self.new_bit() for _ in range(_SPARE_BITS)]
@@ -66,6 +70,10 @@ class Space:
     def cube(self, variables: Iterable[int]) -> BDD:
         return self.all(map(self.manager.var, sorted(variables, reverse=True)))
 
+    def priming(self, bits: Iterable[Bit]) -> BCDDSubstitution:
+        """It turns a condition on these bits now into the same on the next state."""
+        return BDD.make_substitution((now, self.manager.var(after)) for now, after in bits)
+
     def tick(self, step: int | None = None) -> None:
         """Called on each round of a search and within one, to sweep up dead nodes and to show progress."""
         self._step = self._step if step is None else step
@@ -77,7 +85,7 @@ class Space:
         self.manager.gc()
         nodes = self.manager.num_inner_nodes()
         self._survivors += nodes
-        if not self._room.sifting and self.blocks and self._survivors > self._capacity // 5:
+        if not self._room.sifting and self.blocks and self._survivors > self._capacity // 5 and self._step < _DEEP:
             raise MemoryError  # the diagrams are large, or have been for long: start again with sifting
         if self._sift_at and nodes > self._sift_at:
             fewer = nodes

@@ -52,9 +52,7 @@ class System:
         self.space, self.bits, self.inputs = space, bits, inputs
         self.initial, self.clusters, self.fairness = initial, clusters, fairness
         self.now, self.after = [now for now, _ in bits], [after for _, after in bits]
-        var = space.manager.var
-        self._forwards = BDD.make_substitution((now, var(after)) for now, after in bits)
-        self._backwards = BDD.make_substitution((after, var(now)) for now, after in bits)
+        self._forwards, self._backwards = space.priming(bits), space.priming((after, now) for now, after in bits)
         self._beyond = space.cube([*self.after, *inputs])
         self._staying: dict[BDD, BDD] = {}
 

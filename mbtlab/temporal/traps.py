@@ -9,9 +9,9 @@ from mbtlab.models.smv import Node, Smv, spell
 from mbtlab.models.smv.syntax import TIGHTEST, conjunction, conjuncts, make, negation, spell_constant
 from mbtlab.models.trace import Moment
 from mbtlab.temporal.arrows import is_at
+from mbtlab.temporal.cases import every_branch
 from mbtlab.temporal.encoding import SmvEncoding
 from mbtlab.temporal.paths import points, shortest, step
-from mbtlab.temporal.roles import every_branch
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.space import BDD
 from mbtlab.temporal.stepping import SmvStepper

@@ -37,7 +37,7 @@ class Call(NamedTuple):
         return "" if self.error is None else f"{type(self.error).__name__}: {self.error}".removesuffix(": ")
 
 
-class Share(NamedTuple):
+class Ratio(NamedTuple):
     covered: int
     total: int
 
@@ -55,13 +55,13 @@ class CodeCoverage(Tabular):
     """How many of the calls took each edge."""
 
     @property
-    def branches(self) -> Share:
-        return Share(len(self.flow.branches) - len(self.missed_branches), len(self.flow.branches))
+    def branches(self) -> Ratio:
+        return Ratio(len(self.flow.branches) - len(self.missed_branches), len(self.flow.branches))
 
     @property
-    def paths(self) -> Share:
+    def paths(self) -> Ratio:
         """Of all the paths in the graph, some of which no input may be able to take."""
-        return Share(len({call.path for call in self.calls} - {None}), self.flow.path_count)
+        return Ratio(len({call.path for call in self.calls} - {None}), self.flow.path_count)
 
     @property
     def missed_branches(self) -> list[str]:
