@@ -31,11 +31,11 @@ parts:
   lamp:
     explanation: This is the *weak* until. It does not promise that its right side comes.
     feedback:
-      G (called -> lit U here): '`U` promises that the lift comes.'
+      G (called -> lit U here): '`U` promises that the lift comes, and the requirement does not.'
   inspected:
     explanation: This pattern is called *precedence*. With no past operator it is `(!moving U inspected) | G !moving`.
     feedback:
-      "!moving U inspected": '`U` promises that the inspection comes.'
+      "!moving U inspected": '`U` promises that the inspection comes, and the requirement does not.'
       G (moving -> inspected): That asks for a signature at every moment at which the lift moves.
       G (inspected -> F moving): That says what follows an inspection, not what must come before a move.
   parking:
