@@ -144,7 +144,8 @@ def answers_in(folder: Path) -> list[Answers]:
             answers = Answers.load(path)
         except MbtError:
             continue
-        found += [answers] * (answers.exercise == path.stem)
+        if answers.exercise == path.stem:
+            found.append(answers)
     return found
 
 

@@ -65,7 +65,8 @@ class Finding:
         place = f"{self.file}:{self.line}: " if self.file and self.line else f"{self.file}: " if self.file else ""
         place = place or (f"line {self.line}: " if self.line else "")
         lines = [f"{place}{'waived' if self.waived else self.severity} [{self.rule}] {self.why}"]
-        lines += [f"Reach it with: {spell_steps(self.path)}"] * bool(self.path)
+        if self.path:
+            lines.append(f"Reach it with: {spell_steps(self.path)}")
         return "\n  ".join([*lines, f"Waived: {self.waived}" if self.waived else f"Fix: {self.fix}"])
 
 

@@ -38,7 +38,8 @@ def check(model: Layered, budget: Budget) -> Report:
     findings += whole.faults()
     if not any(f.severity == "error" and not f.waived for f in findings):  # or these would only follow from those
         findings += [*whole.endings()] or whole.dead()
-    limits += [f"the search stopped after {whole.graph.expanded:,} configurations"] * (not whole.is_searched)
+    if not whole.is_searched:
+        limits.append(f"the search stopped after {whole.graph.expanded:,} configurations")
     return Report(model, tuple(findings), tuple(dict.fromkeys(limits)))
 
 

@@ -44,7 +44,8 @@ class _Review:
         self._narrowed = 0
         self.limits: list[str] = []
         self.findings = [*self._dead(), *self._overlaps(), *self._gaps(), *self._undecided()]
-        self.limits += ["the solver could not decide some conditions"] * self._space.undecided
+        if self._space.undecided:
+            self.limits.append("the solver could not decide some conditions")
 
     def _dead(self) -> Iterator[Finding]:
         table, space = self._table, self._space
@@ -97,7 +98,8 @@ class _Review:
             fix, remedies = self._separate(m, n)
             finding = self._finding(rule, [m, n], claim, fix, shared, *remedies)
             yield replace(finding, witness=self._shown(witness)) if witness else finding
-        self.limits += [f"only the first {MAX_PAIRS:,} overlaps are listed"] * any(pairs)
+        if any(pairs):
+            self.limits.append(f"only the first {MAX_PAIRS:,} overlaps are listed")
 
     def _differing(self, m: int, n: int) -> tuple[list[Expr | None], list[Expr | None]]:
         """The outputs of two rules, with blanks where they are the same."""

@@ -183,7 +183,8 @@ class Routes:
         while left:
             group: list[Expr] = []
             for wish in left:
-                group += [wish] * possible(*group, wish)
+                if possible(*group, wish):
+                    group.append(wish)
             left = [wish for wish in left if wish not in group]
             yield group
 

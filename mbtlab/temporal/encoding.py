@@ -129,7 +129,8 @@ class SmvEncoding:
             self._space.tick(n)
             if a.when != "next":
                 start[a.name] &= (assigned := self._assigned(a, False, False))
-                self.invariants += [assigned] * (a.when == "always")
+                if a.when == "always":
+                    self.invariants.append(assigned)
             if a.when != "init":
                 steps[a.name] &= self._assigned(a, True, a.when == "always")
         initial, parts, fairness = list(start.values()), list(steps.values()), []

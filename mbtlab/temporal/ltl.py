@@ -94,7 +94,8 @@ class Tableau:
             carried = goal if op in ("X", "Y") else result
             if op in ("X", "U"):
                 self._links.append((bit, carried))
-                self._fairness += [result.imp(goal)] * (op == "U")
+                if op == "U":
+                    self._fairness.append(result.imp(goal))
             else:
                 self._links.append((carried, bit))
                 self._initial &= ~bit

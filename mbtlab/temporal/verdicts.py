@@ -67,7 +67,8 @@ class Run(Shown):
     def __repr__(self) -> str:
         lines = []
         for n, changed in enumerate(self.changes()):
-            lines += ["     -- the loop starts here"] * (n == self.loop_start)
+            if n == self.loop_start:
+                lines.append("     -- the loop starts here")
             values = ", ".join(f"{name} = {value}" for name, value in changed.items() if name not in self.inputs)
             given = ", ".join(f"{name} = {value}" for name, value in changed.items() if name in self.inputs)
             lines.append(f"{n + 1:>3}. {values or '(no change)'}" + (given and f"  | then {given}"))

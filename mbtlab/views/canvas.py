@@ -43,7 +43,8 @@ def wrap(text: str, width: float, size: float, most: int = 6) -> list[str]:
         lines.append("")
         is_long = width_of(word, size) > width * 1.25
         for char in word:
-            lines += [""] * (is_long and width_of(lines[-1] + char, size) > width)
+            if is_long and width_of(lines[-1] + char, size) > width:
+                lines.append("")
             lines[-1] += char
     return lines if len(lines) <= most else [*lines[: most - 1], f"{lines[most - 1]}…"]
 

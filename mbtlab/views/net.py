@@ -84,7 +84,8 @@ def _tokens(held: list[Token]) -> list[str]:
         lines = ["●" * held[0].times if held[0].times <= 4 else f"● × {held[0].times:,}"]
     else:
         lines = [f"● {', '.join(map(spell_value, token.values))}" for token in held[:_TOKENS_LISTED]]
-        lines += [f"and {len(held) - _TOKENS_LISTED} more"] * (len(held) > _TOKENS_LISTED)
+        if len(held) > _TOKENS_LISTED:
+            lines.append(f"and {len(held) - _TOKENS_LISTED} more")
     return [f'<font color="{_TOKEN}" point-size="11">{dot_text(line)}</font>' for line in lines]
 
 

@@ -166,7 +166,8 @@ class Writer:
         held = self.held.get(outer.name, [])
         yield from self.states(outer, [state for state in held if state.kind not in ("region", "end")])
         for index, region in enumerate(state for state in held if state.kind == "region"):
-            yield from ["--"] * bool(index)
+            if index:
+                yield "--"
             yield from self.block(region)
         for state in held:
             for moment in ("entry", "exit"):
@@ -176,7 +177,8 @@ class Writer:
                 yield from self._default(state.name, state)
         if held and not outer.parallel:
             yield from self._default(ROOT, outer)
-        yield from [""] * (outer.name == ROOT)
+        if outer.name == ROOT:
+            yield ""
         for t in self._arrows.get(outer.name, []):
             yield from self.arrow(t.id, t.source, *self.written(t), rejects=t.rejects)
 

@@ -141,7 +141,8 @@ class _Graph:
         if self._accept("="):
             return [self._id()][:0]
         while mark := self._accept(":", ","):
-            nodes += [self._id()] * (mark == ",")
+            if mark == ",":
+                nodes.append(self._id())
         nodes = [node or like(node, "__start") for node in nodes]
         for node in nodes:
             self.nodes.setdefault(node, dict(defaults["node"]))

@@ -62,14 +62,16 @@ def _statements(lines: Iterator[Span]) -> Iterator[Statement]:
         for statement in _line(rest):
             yield from filter(None, [held])
             held = statement if statement.sort == "state" else None
-            yield from [statement] * (held is None)
+            if held is None:
+                yield statement
     yield from filter(None, [held])
 
 
 def _line(rest: Span) -> Iterator[Statement]:
     while rest and not _STYLE.fullmatch(rest):
         if mark := re.match(r"}|--+(?![->])|;", rest):
-            yield from [Statement("close" if mark[0] == "}" else "divide", rest)] * (mark[0] != ";")
+            if mark[0] != ";":
+                yield Statement("close" if mark[0] == "}" else "divide", rest)
             match = mark
         elif match := _ARROW.match(rest) or _STATE.match(rest) or _PLAIN.match(rest):  # type: ignore[assignment]
             if match.re is _ARROW:
@@ -77,7 +79,8 @@ def _line(rest: Span) -> Iterator[Statement]:
             elif match.re is _STATE:
                 id, title = _id(rest, match["id"]), like(rest, _text(match["title"]))
                 yield Statement("open" if match["opens"] else "state", id, title, (match["kind"] or "").lower())
-                yield from [Statement("text", id, like(rest, _text(match["text"])))] * bool(match["text"])
+                if match["text"]:
+                    yield Statement("text", id, like(rest, _text(match["text"])))
             elif not re.match(r"$|[;}]", rest[match.end() :]):
                 break
             elif match[1] != "[*]":

@@ -84,7 +84,8 @@ def _statements(written: list[Span]) -> Iterator[Statement]:
         elif end := next((end for start, end in _BLOCKS.items() if re.fullmatch(f"(?i){start}", line)), None):
             next((inner for inner in lines if re.fullmatch(f"(?i){end}", inner)), None)
         elif title := re.fullmatch(r"(?i)(?:title\s|@startuml)\s*(.*)", line):
-            yield from [Statement("title", _text(line, title[1]))] * bool(title[1])
+            if title[1]:
+                yield Statement("title", _text(line, title[1]))
         elif not _STYLE.fullmatch(line) and not re.match(r"\w+\s*\.\.+\s*\w+$", line):
             yield Statement("unread", line)
 
@@ -96,8 +97,10 @@ def _state(line: Span, match: re.Match[str]) -> Iterator[Statement]:
     kind = re.search(r"<<\s*([^<>]*?)\s*>>", match["look"])
     stereotype = kind[1].lower() if kind else ""
     yield Statement("open" if match["opens"] else "state", _id(line, id), _text(line, title.strip('"')), stereotype)
-    yield from [Statement("close", line)] * bool(match["closes"])
-    yield from [Statement("text", _id(line, id), _text(line, match["text"]))] * bool(match["text"])
+    if match["closes"]:
+        yield Statement("close", line)
+    if match["text"]:
+        yield Statement("text", _id(line, id), _text(line, match["text"]))
 
 
 def _without_comments(lines: list[Span]) -> Iterator[Span]:

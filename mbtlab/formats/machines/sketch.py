@@ -288,5 +288,6 @@ def _start_arrows(statements: list[Statement], kinds: dict[str, str]) -> dict[in
             regions[around[-1]] = []
         elif s.sort == "arrow" and (s.subject == TERMINAL or kinds.get(s.subject) == "start"):
             found[id(s)] = regions.setdefault(around[-1], [])
-            found[id(s)] += [s] * (s.other != TERMINAL)
+            if s.other != TERMINAL:
+                found[id(s)].append(s)
     return found

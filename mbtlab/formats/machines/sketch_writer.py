@@ -47,7 +47,8 @@ class SketchWriter(Writer):
     def states(self, outer: State, held: list[State]) -> Iterator[str]:
         for index, state in enumerate(state for state in held if not self._ids[state.name].endswith("]")):
             id, stereotype = self._ids[state.name], self.stereotype(state)
-            yield from ["--"] * (outer.parallel and index > 0 and not state.is_history)
+            if outer.parallel and index > 0 and not state.is_history:
+                yield "--"
             if id != state.name:
                 yield f'state "{self.escaped(state.name).replace(chr(34), self.quote_mark)}" as {id}'
             if stereotype in self.stereotypes:
@@ -58,7 +59,8 @@ class SketchWriter(Writer):
                 yield from self.nested(f"state {id}", state)
             elif id == state.name and stereotype not in self.stereotypes:
                 yield self.bare(id)
-            yield from [f"{id} --> {TERMINAL}"] * state.final
+            if state.final:
+                yield f"{id} --> {TERMINAL}"
 
     def bare(self, id: str) -> str:
         return f"state {id}"
@@ -80,7 +82,8 @@ class SketchWriter(Writer):
         if source and not self.can_draw(source, target):
             yield from map(self._directive, super().arrow(id * (id in self._cited), source, target, label))
             return
-        yield from [self._directive(id)] * (id in self._cited)
+        if id in self._cited:
+            yield self._directive(id)
         kind = self.machine.state[source].kind if id else ""
         if kind == "choice" and label.guard.lower() in ("yes", "no", "y", "n", "true", "false"):
             label = label._replace(guard=f"({label.guard})")

@@ -62,9 +62,11 @@ class TableWriter(Writer):
 
     def _rest(self) -> Iterator[str]:
         machine = self.machine
-        yield from [f"machine {name_text(machine.name)}"] * bool(machine.name)
+        if machine.name:
+            yield f"machine {name_text(machine.name)}"
         for state in machine.states:
-            yield from [f"state {name_text(state.name)} <<choice>>"] * (state.kind == "choice")
+            if state.kind == "choice":
+                yield f"state {name_text(state.name)} <<choice>>"
             for moment in ("entry", "exit"):
                 if actions := self.actions(getattr(state, moment)):
                     yield from self.arrow("", state.name, None, Label(moment, action=actions))

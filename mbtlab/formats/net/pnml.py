@@ -188,6 +188,7 @@ def _require_plain(net: Net) -> None:
         graph = explore(replace(net, counting=True))
         held = (token for n in range(len(graph)) for token in tokens_of(graph.view(n)))
         lacking += [f"that `{token.place}` is a set" for token in islice((t for t in held if t.times > 1), 1)]
-        lacking += ["that places are sets"] * (not graph.complete)
+        if not graph.complete:
+            lacking.append("that places are sets")
     if lacking:
         raise MbtError(f"A PNML place/transition net cannot express {lacking[0]}. Save it as .fnet.")

@@ -59,7 +59,8 @@ class _Reader:
         self._pool.pop("", None)
         for process in (p for p in processes if attribute(p, "id") not in self._pool and any(_contents(p))):
             key = self._pool[attribute(process, "id")] = str(attribute(process, "id")) if processes[1:] else ""
-            pools += [Pool(key, _name(process), drawn=False)] * bool(key)
+            if key:
+                pools.append(Pool(key, _name(process), drawn=False))
         lanes: list[Lane] = []
         self._lane: dict[str, str] = {}
         for process in processes:

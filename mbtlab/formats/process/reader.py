@@ -143,7 +143,8 @@ class Reader:
             raise MbtError(f"Nothing follows the name of this {word}. Put a name that has `:` in quotes.", detail[0])
         if word == "goto" and not detail:
             raise MbtError("Say which link it jumps to: `goto Name : Link`.", text)
-        self._hosts += [host] * bool(attached)
+        if attached:
+            self._hosts.append(host)
         for written in split(head[: attached.start()] if attached else head, "[,、]"):
             name = self._fresh(written)
             self._nodes[name] = Node(
@@ -161,7 +162,8 @@ class Reader:
                 checks=_checks(detail[0]) if detail and not trigger else (),
                 line=text.line,
             )
-            self._open += [written] * opens
+            if opens:
+                self._open.append(written)
 
     def _check(self, text: Span) -> None:
         name, *what = split(text, ":", 1)

@@ -19,7 +19,8 @@ def process_text(process: Process) -> str:
     lines = [f"process {_name(process.name)}" if process.name else "process"]
     lines += [f"input {_name(v.name)}: {v.domain}" for v in process.inputs if OTHER not in v.domain.values]
     for pool in dict.fromkeys([*("" for n in process.nodes if not n.pool), *(pool.id for pool in process.pools)]):
-        lines += [f"pool {_name(pool)}"] * bool(pool)
+        if pool:
+            lines.append(f"pool {_name(pool)}")
         top = [node for node in process.nodes if node.pool == pool and not node.parent]
         lines += _declared(process, [node for node in top if not node.lane], "")
         for lane in (lane for lane in process.lanes if lane.pool == pool):

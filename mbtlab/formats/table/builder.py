@@ -207,7 +207,8 @@ class TableBuilder:
         return not own or any(substitute(_valued(test, self._words), {name: OTHER}) is not False for test in own)
 
     def _use(self, expr: Expr, text: str) -> Expr:
-        self._uses += [(expr, text)] * isinstance(expr, tuple)
+        if isinstance(expr, tuple):
+            self._uses.append((expr, text))
         return expr
 
     def _read(self, parse: Callable[[str], Expr], text: str, what: str) -> Expr:

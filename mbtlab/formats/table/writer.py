@@ -41,7 +41,8 @@ def rows_of(draft: Draft) -> list[list[str]]:
     rows += [["input", column.heading] for column in draft.inputs]
     rows += [["condition", c.heading, *c.cells, *["-"] * len(defaults)] for c in draft.conditions]
     rows += [["action", a.heading, *a.cells, *[a.default] * len(defaults)] for a in draft.actions]
-    rows += [["hit policy", draft.policy]] * (draft.policy != "ANY")
+    if draft.policy != "ANY":
+        rows.append(["hit policy", draft.policy])
     rows += [["assume", text] for text in draft.assumptions]
     return rows + [["allow", f"{w.rule} {', '.join(w.elements)} : {w.reason}"] for w in draft.waivers if w.line]
 
@@ -50,7 +51,8 @@ def page_of(drafts: list[Draft]) -> str:
     """Markdown, with each table under its name."""
     blocks = []
     for draft in drafts:
-        blocks += [f"## {markdown_escaped(draft.name)}"] * bool(draft.name)
+        if draft.name:
+            blocks.append(f"## {markdown_escaped(draft.name)}")
         blocks.append(markdown_text(rows_of(draft)[bool(draft.name) :]))
     return "\n\n".join(blocks) + "\n"
 

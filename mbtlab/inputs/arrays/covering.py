@@ -87,7 +87,8 @@ class Covering:
             yield zero_sum(strength, sizes[: strength + 1])
         large = sum(4 * size > 3 * most for size in sizes)
         plans = [(hashed, columns, self.steps // 10) for columns in dict.fromkeys([len(sizes), large])]
-        plans += [(symmetric, large, self.steps * 2 // 3)] * (2 * large > len(sizes))
+        if 2 * large > len(sizes):
+            plans.append((symmetric, large, self.steps * 2 // 3))
         for method, columns, steps in plans:
             if columns > strength + 1:
                 found = method(strength, columns, most, len(self.rows) - len(self.given), self.chance, steps)

@@ -100,5 +100,6 @@ class _Conditions:
                 other for other in (True, *known[-20:]) if can_differ(condition, other, self._budget).possible is False
             )
             self._spelling[condition] = next(same, condition)
-            known += [condition] * (self._spelling[condition] is condition)
+            if self._spelling[condition] is condition:
+                known.append(condition)
         return self._spelling[condition]

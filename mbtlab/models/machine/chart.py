@@ -195,7 +195,8 @@ class Chart:
                     event = DONE + tree.states[outer].name
                     if not self.is_done(outer, staying | entered):
                         break
-                    actions += [Raise(event)] * (event in self._heard)
+                    if event in self._heard:
+                        actions.append(Raise(event))
         return entered, actions
 
     def _check(self) -> None:

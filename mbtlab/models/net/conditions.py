@@ -199,7 +199,8 @@ def value_of(expr: Expr, binding: Values, tokens: Sequence[Token] = ()) -> Value
 def solutions(expr: Expr, binding: Values, tokens: Sequence[Token]) -> Iterator[Values]:
     """Each way in which the condition holds of these tokens."""
     if not isinstance(expr, Op):
-        yield from [binding] * bool(expr)
+        if expr:
+            yield binding
     elif expr.op == "and":
         found = [binding]
         for part in expr.args:
@@ -212,7 +213,8 @@ def solutions(expr: Expr, binding: Values, tokens: Sequence[Token]) -> Iterator[
                 if len(more) == len(binding):
                     return
     elif expr.op == "not":
-        yield from [binding] * (not holds(expr.args[0], tokens, binding))
+        if not holds(expr.args[0], tokens, binding):
+            yield binding
     elif expr.op == "has":
         yield from (more for _, more in _fitting(expr, binding, tokens))
     elif expr.op == "==" and isinstance(name := expr.args[0], Var) and name.name not in binding:

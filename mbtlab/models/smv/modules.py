@@ -171,7 +171,8 @@ class _Flattening:
             self._module(kind, within)
             if section != "VAR":
                 raise MbtError(f"A module instance is declared under VAR, not {section}.", kind.line)
-            self._processes += [full] * (kind.op == "process")
+            if kind.op == "process":
+                self._processes.append(full)
             self._instantiate(kind, full, outer, full if kind.op == "process" else process, within)
         elif kind.op == "set":
             values = tuple(dict.fromkeys(arg.value for arg in kind.args))
