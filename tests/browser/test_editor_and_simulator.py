@@ -5,6 +5,8 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
+from mbtlab.course.lessons import read_lesson, read_notebook
+
 DOOR = "%%model door\nClosed --> Open : open [key > 0]\nreject Closed : open [else]"
 
 
@@ -83,11 +85,13 @@ def test_the_server_opens_the_start_page_and_wants_its_token(lab):
 
 
 def test_slides_work_offline(lab, cli, tmp_path):
-    assert cli("slides", lab.course / "notebooks/01-state-machines.ipynb", "-o", tmp_path)[0] == 0
+    lesson = lab.course / "notebooks/01-state-machines.ipynb"
+    assert cli("slides", lesson, "-o", tmp_path)[0] == 0
     html = (deck := tmp_path / "01-state-machines.html").read_text("utf-8")
     assert not re.search(r'(src|href)="(?!data:)', html)
     page = lab.visit(deck.as_uri())
     page.keyboard.press("ArrowRight")
     page.keyboard.press("n")
     expect(page.locator("section.shown img")).to_be_visible()
-    expect(page.locator("section.shown aside")).to_contain_text("from minute 3 of 39")
+    first = read_notebook(lesson)["cells"][0]["metadata"]["mbtlab"]["minutes"]
+    expect(page.locator("section.shown aside")).to_contain_text(f"from minute {first} of {read_lesson(lesson).minutes}")
