@@ -2,17 +2,21 @@
 () => {
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
+  const count = (name) => document.querySelectorAll(`.mbt[data-widget="${name}"]`).length;
+
   async function timed(element, event) {
     const panel = element.closest(".mbt");
+    const unfolds = panel.dataset.widget === "part_question" && element.dataset.do === "open";
+    const markings = count("part_marking") + unfolds; // an unfolded part ends with one
+    const ended = () => !panel.isConnected || (panel.getAttribute("aria-busy") !== "true" && count("part_marking") >= markings);
     panel.scrollIntoView();
     await painted();
     const start = performance.now();
     element.dispatchEvent(event);
-    if (panel.getAttribute("aria-busy") === "true") {
+    if (!ended()) {
       await new Promise((done) => {
-        const ended = () => (panel.getAttribute("aria-busy") !== "true" || !panel.isConnected) && done(watch.disconnect());
-        const watch = new MutationObserver(ended);
-        watch.observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
+        const watch = new MutationObserver(() => ended() && done(watch.disconnect()));
+        watch.observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-busy", "data-widget"] });
       });
     }
     await painted();
@@ -36,7 +40,8 @@
       for (let panel; (panel = [...document.querySelectorAll(".mbt[data-widget]")].find((p) => !seen.has(p))); ) {
         seen.add(panel);
         const tried = new Set(["save", "play", "hand_in", "sign", "rename"]);
-        const next = () => [...panel.querySelectorAll("button[data-do]:enabled, g[data-do]")].find((b) => !tried.has(b.dataset.do));
+        const among = (selector) => [...panel.querySelectorAll(selector)].find((b) => !tried.has(b.dataset.do));
+        const next = () => among("[data-do=search]:enabled") ?? among("button[data-do]:enabled, g[data-do]");
         for (let button; panel.isConnected && (button = next()); ) {
           const action = button.dataset.do;
           tried.add(action);

@@ -9,8 +9,11 @@ from random import Random
 
 from benchmarks import scaling
 from benchmarks.harness import Figure
+from mbtlab.course.answers import Answers
 from mbtlab.course.lessons import lesson_files
 from mbtlab.course.library import Library
+from mbtlab.formats.source import write_file
+from mbtlab.formats.yaml_text import yaml_text
 from tests.browser.lab import Lab
 
 TIMING = Path(__file__).with_suffix(".js").read_text("utf-8")
@@ -62,17 +65,25 @@ def step_time(lab, make, size):
 
 def course(lab):
     lessons, clicks = {}, {}
-    for path in [*lesson_files(lab.course), *sorted((lab.course / "exercises").glob("*.ipynb"))]:
-        lab.close_all()
-        page = lab.open(path.relative_to(lab.course).as_posix(), run=False)
-        start = time.perf_counter()
-        lab.command(page, "notebook:run-all-cells")
-        if path.parent.name == "notebooks":
-            lessons[path.stem] = time.perf_counter() - start
+
+    def click_through(page, where):
         page.wait_for_timeout(1500)
         page.evaluate(TIMING)
         for widget, action, taken in page.evaluate("timing.everything()"):
-            clicks.setdefault(widget, []).append((taken, f"{action} in {path.stem}"))
+            clicks.setdefault(widget, []).append((taken, f"{action} in {where}"))
+        lab.close_all()
+
+    for path in lesson_files(lab.course):
+        page = lab.open(path.relative_to(lab.course).as_posix(), run=False)
+        start = time.perf_counter()
+        lab.command(page, "notebook:run-all-cells")
+        lessons[path.stem] = time.perf_counter() - start
+        click_through(page, path.stem)
+    for name in Library().names():
+        click_through(lab.open(f"exercises/{name}.ipynb"), f"{name}, blank")
+        solved = Answers(name, parts=Library().files(name)[1]["answers"])
+        write_file(lab.course / "answers" / f"{name}.yaml", yaml_text(solved.to_data()))
+        click_through(lab.run(f"mbt.exercise({name!r})"), f"{name}, solved")
     slowest = max(lessons, key=lessons.get)
     yield Figure(f"the slowest of {len(lessons)} lessons, top to bottom", lessons[slowest], at_most=10, note=slowest)
     for widget, times in sorted(clicks.items()):

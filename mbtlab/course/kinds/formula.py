@@ -27,6 +27,14 @@ _BUDGET = Budget(memory=200)
 _SHAPES = {"LTL": "G, F, X and U, with no A or E", "CTL": "an A or E before each operator, as in AG or EF"}
 
 
+def form(part: Part, answer: Any) -> dict[str, Any]:
+    """Starts the checker's process as the form is shown, so that the first Check need not wait for it."""
+    if part.solved and "formula" not in part.cache:
+        words, right, _ = _prepared(part)
+        run("equivalence:difference", _BUDGET, words, right, right)
+    return {}
+
+
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
     words, right, known = _prepared(part)
     given = _formula(part, words, answer)
