@@ -127,3 +127,11 @@ def test_a_gateway_asks_for_a_state_in_any_script():
 def test_a_table_collects_formulas_for_the_machine(policy, state):
     model = layers(m=LOAN, t=f"input,n: 0..5\ncondition,a,Y,-\naction,한도,5,n * 2\nhit policy,{policy}")
     assert mbt.replay(model, "judge(a=true, n=1)").active == (state,)
+
+
+def test_a_search_of_costly_states_ends_in_layers_too():
+    machine = mbt.machine("var n: 0..999 = 0\ninput a: 0..999\nA --> A : set / n = n + 0 * a + 1")
+    layers = mbt.read("layers L\nuse costly", resolve=lambda name: machine)
+    alone, layered = (mbt.explore(model, budget=mbt.Budget(states=2000)) for model in (machine, layers))
+    assert not layered.complete
+    assert len(layered) <= len(alone) + 1 < 100

@@ -62,6 +62,7 @@ class LayeredStepper(Stepper[Situation]):
 
     def moves(self, c: Situation) -> Iterator[tuple[Move, Situation]]:
         offered = self._machine.moves(c.case)
+        self.effort = self._machine.base.effort
         for move, tokens in self._steps(c):
             yield from self._together(c, move, tokens, offered.get(self._sends.get(move.event, ""), []))
         for event in self._direct:
