@@ -11,10 +11,13 @@ from benchmarks.harness import MBTLAB, Figure, command_seconds, seconds
 from tests.nets import blocks
 
 PEAK = """
-import resource, sys
+import pathlib, re, resource, sys
 from mbtlab.cli import main
 main(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+if sys.platform == "linux":  # where ru_maxrss would start from the peak of the parent
+    print(int(re.search("VmHWM:[^0-9]*([0-9]+)", pathlib.Path("/proc/self/status").read_text())[1]) / 2**10)
+else:
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20)
 """
 
 
