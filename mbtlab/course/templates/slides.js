@@ -6,7 +6,8 @@ let notesWindow = null;
 
 // The largest text at which the slide fits, in one column or else in two. Below that, it scrolls.
 function fit(content) {
-  const fits = () => content.scrollHeight <= content.clientHeight + 1 && content.scrollWidth <= content.clientWidth + 1;
+  const boxes = [content, ...content.querySelectorAll('[style*="overflow-x"]')]; // a table or picture must not be cut off
+  const fits = () => content.scrollHeight <= content.clientHeight + 1 && boxes.every((b) => b.scrollWidth <= b.clientWidth + 1);
   for (let size = 1.25; size > 0.5; size -= 0.05) {
     for (const columns of ["auto", "2"]) {
       Object.assign(content.style, { columns, zoom: (size * innerHeight) / 800 });
