@@ -24,6 +24,7 @@ class HandIn(Panel):
         self._folder = self._library.courses[0] / "exercises" / "answers"
         self.file: Path | None = None
         self.download = ""
+        self._checked: dict[tuple[str, str, str], list[str]] = {}
         self.on_refresh()
         super().__init__()
 
@@ -71,8 +72,11 @@ class HandIn(Panel):
 
     def _faulty(self, answers: Answers) -> list[str]:
         """So that a slip that loses every mark, such as a model that cannot be read, is not handed in unawares."""
-        try:
-            result = check(self._library.load(answers.exercise, answers.learner.id), answers.parts)
-        except MbtError:  # the answers are handed in all the same
-            return []
-        return [name for name, verdict in result.parts.items() if verdict.answered and verdict.faulty]
+        variant = answers.learner.id * self._library.is_personal(answers.exercise)
+        if (key := (answers.exercise, variant, repr(answers.parts))) not in self._checked:
+            try:
+                verdicts = check(self._library.load(answers.exercise, variant), answers.parts).parts
+            except MbtError:  # the answers are handed in all the same
+                return []
+            self._checked[key] = [name for name, verdict in verdicts.items() if verdict.answered and verdict.faulty]
+        return self._checked[key]
