@@ -1,4 +1,4 @@
-"""Judging a learner's state machine by its behaviour."""
+"""Judging a learner's model by its behaviour."""
 
 from mbtlab.course.judging import requirements
 from mbtlab.course.judging.candidate import Candidate

@@ -22,11 +22,15 @@ def lints(candidate: Candidate) -> Iterator[Remark]:
     doubted = ("nondeterminism", "guard-gap", "range")  # a doubt must not be a way round the lint
     found = [f for f in report.findings if f.severity == "error" or f.rule in (*also, *doubted)]
     found += _stuck_though_final(candidate) if "stuck" in also else []
+    yield from lint_remarks(found)
+    if not report.complete:
+        yield Remark(f"The lint cannot finish: {'; '.join(report.incomplete)}.", 1, "the lint cannot finish")
+
+
+def lint_remarks(found: list[Finding]) -> Iterator[Remark]:
     for finding in found:
         path = f" Reach it with `{spell_steps(finding.path)}`." if finding.path else ""
         yield Remark(f"The lint finds {finding.rule}: {finding.why}{path}", LINT / len(found), f"lint: {finding.rule}")
-    if not report.complete:
-        yield Remark(f"The lint cannot finish: {'; '.join(report.incomplete)}.", 1, "the lint cannot finish")
 
 
 def _stuck_though_final(candidate: Candidate) -> list[Finding]:

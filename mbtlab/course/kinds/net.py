@@ -10,6 +10,7 @@ from typing import Any
 
 from mbtlab.budget import Budget
 from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.judging.runs import Runs, partings
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
@@ -27,8 +28,6 @@ NEEDS_SOLUTION = True
 BUDGET = Budget(states=5000)
 FAULT = 0.5
 """The share of the points that a firing too many costs, and that one too few does."""
-Runs = dict[int, tuple[int, ...]]
-"""Markings, each with the start and the edges that reach it."""
 
 
 def read_answer(answer: Any) -> Net:
@@ -54,6 +53,8 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
 
 
 class _Firings:
+    """A way to a marking is its start, and then the edges."""
+
     def __init__(self, net: Net, glossary: Glossary) -> None:
         self.graph, self._glossary = explore(net, budget=BUDGET), glossary
         self.start: Runs = {n: (n,) for _, n in self.graph.starts}
@@ -75,29 +76,14 @@ class _Firings:
 
 def _differences(right: _Firings, own: _Firings) -> Iterator[Remark]:
     """The shortest run that only the learner's net has, and the shortest that it lacks."""
-    queue: list[tuple[tuple[str, ...], Runs, Runs]] = [((), right.start, own.start)]
-    seen: set[tuple[frozenset[int], frozenset[int]]] = set()
-    told: dict[str, Remark] = {}
-    unchecked = False
-    for done, theirs, ours in queue:
-        if max(ours) >= own.graph.expanded or len(seen) > 4 * (BUDGET.states or 0):
-            unchecked = True
-            continue
-        wanted, given = right.following(theirs), own.following(ours)
-        after = f"After `{', '.join(done)}`" if done else "At the start"
-        for name in dict.fromkeys([*wanted, *given]):
-            event = name.partition("(")[0]
-            if name not in given and "few" not in told:
-                text = f"{after}, your net cannot fire `{name}`, which must be possible there."
-                told["few"] = Remark(text, FAULT, f"{event} cannot fire", own.shown(ours))
-            elif name not in wanted and "many" not in told:
-                text = f"{after}, your net can fire `{name}`, which must not happen there."
-                told["many"] = Remark(text, FAULT, f"{event} fires when it must not", own.shown(given[name]))
-            elif name in wanted and name in given:
-                key = frozenset(wanted[name]), frozenset(given[name])
-                if key not in seen:
-                    seen.add(key)
-                    queue.append(((*done, name), wanted[name], given[name]))
-    yield from told.values()
-    if unchecked and not told:
+    found, complete = partings(right, own, 4 * (BUDGET.states or 0))
+    for done, name, is_missing, runs in found:
+        after, event = f"After `{', '.join(done)}`" if done else "At the start", name.partition("(")[0]
+        if is_missing:
+            text = f"{after}, your net cannot fire `{name}`, which must be possible there."
+            yield Remark(text, FAULT, f"{event} cannot fire", own.shown(runs))
+        else:
+            text = f"{after}, your net can fire `{name}`, which must not happen there."
+            yield Remark(text, FAULT, f"{event} fires when it must not", own.shown(runs))
+    if not complete and not found:
         yield Remark("The net has too many markings to check. Does a place grow without end?", 1, "unbounded")

@@ -11,6 +11,8 @@ from typing import Any
 
 from mbtlab.budget import Budget
 from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.judging.requirements import lint_remarks
+from mbtlab.course.judging.runs import END, Runs, partings
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import Glossary, fold
 from mbtlab.course.verdict import Remark
@@ -25,11 +27,8 @@ from mbtlab.statespace import explore, replay
 __all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
 NEEDS_SOLUTION = True
 BUDGET = Budget(states=3000, rlimit=500_000)
-LINT, ORDER, LANE = 0.4, 0.3, 0.2
+ORDER, LANE = 0.3, 0.2
 """The share of the points that each fault costs. A run too many and a run too few each cost `ORDER`."""
-_END = ""
-Paths = dict[int, tuple[int, ...]]
-"""Configurations, each with the edges that reach it."""
 
 
 def read_answer(answer: Any) -> Process:
@@ -47,9 +46,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         raise ExerciseError(f"The solution of `{part.name}` cannot be read: {error}") from None
     also = part.spec.get("lint") or ()
     found = [f for f in lint(process, budget=BUDGET).findings if f.severity != "note" or f.rule in also]
-    for finding in found:
-        path = f" Reach it with `{spell_steps(finding.path)}`." if finding.path else ""
-        yield Remark(f"The lint finds {finding.rule}: {finding.why}{path}", LINT / len(found), f"lint: {finding.rule}")
+    yield from lint_remarks(found)
     glossary = Glossary([*right.process.node, *(lane.name for lane in right.process.lanes)], part.spec.get("aka"))
     own = _Runs(process, glossary)
     for task in (task for task in process.tasks if not glossary(task.id)):
@@ -62,9 +59,9 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         meant = right.process.node.get(glossary(node.id) or "")
         if meant and meant.kind in ("boundary", "catch") and node.type != meant.type:
             yield Remark(f"`{node.id}` must be a {meant.type} event.", LANE, f"{meant.id}: wrong sort of event")
-    roles = right.process.roles()
+    roles, own_roles = right.process.roles(), process.roles()
     for task in process.tasks:
-        name, given = glossary(task.id) or "", process.roles().get(task.id, "")
+        name, given = glossary(task.id) or "", own_roles.get(task.id, "")
         if name in roles and fold(glossary(given) or given) != fold(roles[name]):
             yield Remark(f"`{task.id}` is not in the lane of whoever does it.", LANE, f"{name}: wrong lane")
 
@@ -77,8 +74,9 @@ class _Runs:
         seen = (node.id for node in process.nodes if node.kind not in ("xor", "or", "race", "start"))
         self._names = {name: glossary(name) or name for name in seen}
         self._decisions = process.stepper().decisions - {task.id for task in process.tasks}
+        self.start = self._closed({0: ()})
 
-    def closed(self, paths: Paths) -> Paths:
+    def _closed(self, paths: Runs) -> Runs:
         """These configurations and those that decisions lead to."""
         found, todo = dict(paths), list(paths)
         for n in todo:
@@ -88,17 +86,17 @@ class _Runs:
                     todo.append(target)
         return found
 
-    def following(self, paths: Paths) -> dict[str, Paths]:
-        found: dict[str, Paths] = {}
+    def following(self, paths: Runs) -> dict[str, Runs]:
+        found: dict[str, Runs] = {}
         for n, path in paths.items():
             if self.graph.view(n).final:
-                found[_END] = {n: path}
+                found[END] = {n: path}
             for edge in self._edges(n):
                 if (name := self._seen(edge)) is not None:
                     found.setdefault(name, {}).setdefault(self.graph.targets[edge], (*path, edge))
-        return found
+        return {name: self._closed(reached) for name, reached in found.items()}
 
-    def shown(self, paths: Paths) -> Any:
+    def shown(self, paths: Runs) -> Any:
         try:
             return replay(self.process, map(self.graph.step, next(iter(paths.values()))), budget=BUDGET)
         except MbtError:  # the learner's process does not decide on the way
@@ -114,25 +112,12 @@ class _Runs:
 
 def _differences(right: _Runs, own: _Runs) -> Iterator[Remark]:
     """The shortest run that only the learner's process has, and the shortest that it lacks."""
-    queue: list[tuple[tuple[str, ...], Paths, Paths]] = [((), right.closed({0: ()}), own.closed({0: ()}))]
-    seen: set[tuple[frozenset[int], frozenset[int]]] = set()
-    told: dict[str, Remark] = {}
-    for done, theirs, ours in queue:
-        if max(ours) >= own.graph.expanded:
-            continue
-        wanted, given = right.following(theirs), own.following(ours)
+    for done, name, is_missing, runs in partings(right, own)[0]:
         after = f"After `{spell_steps(map(Step, done))}`" if done else "At the start"
-        for name in dict.fromkeys([*wanted, *given]):
-            what = f"go on with `{name}`" if name else "end"
-            if name not in given and "few" not in told:
-                text = f"{after} the process must be able to {what}, and yours cannot."
-                told["few"] = Remark(text, ORDER, f"cannot {what}", own.shown(ours))
-            elif name not in wanted and "many" not in told:
-                text = f"{after} your process can {what}, which must not happen there."
-                told["many"] = Remark(text, ORDER, f"can {what} too soon", own.shown(given[name]))
-            elif name and name in wanted and name in given:
-                pair = right.closed(wanted[name]), own.closed(given[name])
-                if (key := (frozenset(pair[0]), frozenset(pair[1]))) not in seen:
-                    seen.add(key)
-                    queue.append(((*done, name), *pair))
-    yield from told.values()
+        what = "end" if name == END else f"go on with `{name}`"
+        if is_missing:
+            text = f"{after} the process must be able to {what}, and yours cannot."
+            yield Remark(text, ORDER, f"cannot {what}", own.shown(runs))
+        else:
+            text = f"{after} your process can {what}, which must not happen there."
+            yield Remark(text, ORDER, f"can {what} too soon", own.shown(runs))
