@@ -46,7 +46,7 @@ class Editor(Panel):
         self.report: Report | None = None
         """Of the last text that could be read."""
         self.opened: tuple[str, tuple[str, ...]] | None = None
-        self.tab, self.large, self.notice = "text", False, ""
+        self.tab, self.notice = "text", ""
         self.file = file or ""
         self._replaceable = {Path(file).resolve(): text} if file else {}
         self._show(text)
@@ -109,9 +109,6 @@ class Editor(Panel):
 
     def on_tab(self, name: str) -> None:
         self.tab = name
-
-    def on_zoom(self) -> None:
-        self.large = not self.large
 
     def on_open(self, index: int) -> None:
         finding = self.report.findings[index] if self.report else None

@@ -35,6 +35,9 @@ class Panel(anywidget.AnyWidget):
     template: ClassVar[str]
     """A file in `templates/`. It sees the panel as `panel`, and whatever `context` gives."""
 
+    large = False
+    """Whether its diagram is shown at full size."""
+
     def __init__(self) -> None:
         """A subclass sets up its state first, since this draws it."""
         super().__init__()
@@ -60,6 +63,9 @@ class Panel(anywidget.AnyWidget):
             shown = Markup('<p class="mbt-problem" role="alert">✖ {}</p>').format(self.problem)
             last = self.frame["html"].partition("<!--failed-->")[0]
             self.frame = self.frame | {"html": f"{last}<!--failed-->{shown}", "ticket": self._ticket}
+
+    def on_zoom(self) -> None:
+        self.large = not self.large
 
     def _guarded(self, work: Callable[[], None]) -> bool:
         try:

@@ -24,7 +24,7 @@ class Simulator(Panel):
         self.inputs = {var.name: var for event in simulation.stepper.events for var in simulation.stepper.inputs(event)}
         self.typed = {name: spell(var.domain.default) for name, var in self.inputs.items()}
         self.replaying: Finding | None = None
-        self.playing = self.large = False
+        self.playing = False
         self._random = random.Random(0)
         if finding:
             self._replay(finding)
@@ -82,9 +82,6 @@ class Simulator(Panel):
 
     def on_play(self) -> None:
         self.playing = not self.playing
-
-    def on_zoom(self) -> None:
-        self.large = not self.large
 
     def on_replay(self, value: str) -> None:
         if value:
