@@ -75,6 +75,14 @@ def _join(op: str, parts: Iterable[Expr], decisive: bool) -> Expr:
     return Op(op, tuple(kept)) if len(kept) > 1 else next(iter(kept), not decisive)
 
 
+def least(first: Expr, second: Expr) -> Expr:
+    return Op("if", (Op("<=", (first, second)), first, second))
+
+
+def greatest(first: Expr, second: Expr) -> Expr:
+    return Op("if", (Op(">=", (first, second)), first, second))
+
+
 def negate(expr: Expr) -> Expr:
     """The opposite, as a person would write it: `x <= 0` for `x > 0`."""
     if isinstance(expr, Op):

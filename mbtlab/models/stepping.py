@@ -114,5 +114,5 @@ class Stepper(Generic[C]):
         return True
 
     def showing(self, c: C, names: Collection[str]) -> frozenset[str]:
-        """What is active, to a tester who knows only these names."""
-        return frozenset(self.view(c).active).intersection(names)
+        """For a net, the tokens in these places. Two nets are compared by those that they share."""
+        raise NotImplementedError

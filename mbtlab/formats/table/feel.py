@@ -7,7 +7,7 @@ from functools import reduce
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.logic.domain import Duration
-from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, negate, substitute
+from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, greatest, least, negate, substitute
 from mbtlab.logic.parse import parse
 from mbtlab.logic.scan import masked, split, unquote
 from mbtlab.models.table.parts import IT, TRUTHS, ticks, with_iso_dates
@@ -167,7 +167,7 @@ class Feel:
             raise MbtError(f"`{name}` is not known as a function of text.")
         first, minus = args[0], Op("neg", (args[0],))
         if name in ("min", "max") and len(args) <= 8:
-            return reduce(lambda a, b: Op("if", (Op("<=" if name == "min" else ">=", (a, b)), a, b)), args)
+            return reduce(least if name == "min" else greatest, args)
         if name == "sum" or (name == "modulo" and len(args) == 2):
             return reduce(lambda a, b: Op("+" if name == "sum" else "%", (a, b)), args)
         unary = {

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError
 from mbtlab.logic.domain import Value, Values, spell
-from mbtlab.logic.expr import Expr, Op, Var, all_of, is_constant, substitute, variables
+from mbtlab.logic.expr import Expr, Op, Var, all_of, greatest, is_constant, least, substitute, variables
 from mbtlab.logic.solver import solve
 from mbtlab.models.machine import Action, Assign, Variable
 from mbtlab.models.machine.interpreter import Interpreter
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 Outcomes = list[tuple[Move, Configuration]]
 _COMBINED: dict[str, Callable[[Expr, Expr], Expr]] = {
     "SUM": lambda a, b: Op("+", (a, b)),
-    "MIN": lambda a, b: Op("if", (Op("<=", (a, b)), a, b)),
-    "MAX": lambda a, b: Op("if", (Op(">=", (a, b)), a, b)),
+    "MIN": least,
+    "MAX": greatest,
 }
 """How a table collects results that are formulas."""
 
