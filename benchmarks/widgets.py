@@ -12,7 +12,7 @@ from benchmarks.harness import Figure
 from mbtlab.course.answers import Answers
 from mbtlab.course.lessons import lesson_files
 from mbtlab.course.library import Library
-from mbtlab.formats.source import write_file
+from mbtlab.files import write_file
 from mbtlab.formats.yaml_text import yaml_text
 from tests.browser.lab import Lab
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mbtlab.errors import MbtError, in_file
-from mbtlab.formats.source import Source, write_file
+from mbtlab.files import write_file
+from mbtlab.formats.source import Source
 from mbtlab.formats.yaml_text import read_yaml, yaml_text
 
 FORMAT = 1

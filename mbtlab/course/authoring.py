@@ -11,7 +11,7 @@ from mbtlab.course.exercise import Exercise
 from mbtlab.course.library import NAME, Library
 from mbtlab.course.practice import is_practice
 from mbtlab.errors import MbtError
-from mbtlab.formats.source import write_file
+from mbtlab.files import write_file
 
 SAMPLE_VARIANTS = 25
 _SCAFFOLD = Path(__file__).with_name("scaffold")

@@ -9,7 +9,8 @@ from typing import Any
 from mbtlab.course.lessons import for_learners
 from mbtlab.course.library import BUILT_IN
 from mbtlab.errors import MbtError
-from mbtlab.formats.source import Source, write_file
+from mbtlab.files import write_file
+from mbtlab.formats.source import Source
 
 FOLDERS = ("notebooks", "exercises", "solutions")
 START_PAGE = "notebooks/00-start.ipynb"

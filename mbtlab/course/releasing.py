@@ -10,7 +10,7 @@ from mbtlab.course.copying import fingerprint, material, read_record, write_reco
 from mbtlab.course.lessons import for_learners
 from mbtlab.course.library import Library
 from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.formats.source import write_file
+from mbtlab.files import write_file
 from mbtlab.formats.yaml_text import yaml_text
 
 

@@ -18,7 +18,8 @@ from types import ModuleType
 from typing import cast
 
 from mbtlab.errors import MbtError, did_you_mean, in_file
-from mbtlab.formats.source import Part, Source, StrPath, no_parts, write_file
+from mbtlab.files import StrPath, write_file
+from mbtlab.formats.source import Part, Source, no_parts
 from mbtlab.models.base import Model, Unread, require_model
 
 SUFFIXES = {

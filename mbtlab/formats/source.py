@@ -1,22 +1,21 @@
-"""Where files come in and go out. Readers get a `Source` and open nothing themselves."""
+"""Where files come in. Readers get a `Source` and open nothing themselves."""
 
 from __future__ import annotations
 
-import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 from mbtlab.errors import MbtError, Span
+from mbtlab.files import StrPath
 
 if TYPE_CHECKING:
     from mbtlab.models.base import Model
 
-StrPath: TypeAlias = str | os.PathLike[str]
 MAX_BYTES = 20_000_000
 _ENCODINGS = ["utf_8", "utf_16", "cp949", "cp932", "cp1252"]
 MAX_LINES, MAX_LINE = 500_000, 400_000
@@ -101,24 +100,3 @@ def as_typed(line: str) -> str:
     if line.isascii():
         return line
     return _AUTOCORRECTED.sub(lambda match: match[1] or _AS_TYPED[match[0]], line)
-
-
-def write_file(path: StrPath, content: str | bytes) -> None:
-    """Replace a file all at once, so that a failure leaves the old one whole. Text is written as UTF-8."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as stream:
-                stream.write(content.encode() if isinstance(content, str) else content)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        advice = " If another program has it open, close it there." if isinstance(error, PermissionError) else ""
-        raise MbtError(f"This file cannot be written: {error.strerror}.{advice}", file=str(path)) from None

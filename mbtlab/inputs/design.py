@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mbtlab.errors import MbtError, counted
+from mbtlab.files import StrPath, write_file
 from mbtlab.formats.pict.rows import tsv_text
 from mbtlab.formats.sheets import csv_bytes, excel_bytes
-from mbtlab.formats.source import StrPath, write_file
 from mbtlab.inputs.arrays.chance import Ints
 from mbtlab.inputs.goals import Combination, Goals
 from mbtlab.inputs.measuring import TupleCoverage

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from mbtlab.errors import MbtError, did_you_mean, in_file
+from mbtlab.files import StrPath, write_file
 from mbtlab.formats import sheets
-from mbtlab.formats.source import Source, StrPath, write_file
+from mbtlab.formats.source import Source
 from mbtlab.models.suite import Suite
 from mbtlab.models.trace import spell_steps
 from mbtlab.suites import driver, junit, net_driver

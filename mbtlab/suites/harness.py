@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from mbtlab.errors import MbtError, in_file
+from mbtlab.files import StrPath
 from mbtlab.formats import mapping as mappings
-from mbtlab.formats.source import Source, StrPath
+from mbtlab.formats.source import Source
 from mbtlab.logic.domain import plain_values
 from mbtlab.models.base import Model
 from mbtlab.models.net import Net

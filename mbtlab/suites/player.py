@@ -11,8 +11,9 @@ from typing import Any, TypeAlias
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, in_file
+from mbtlab.files import StrPath
 from mbtlab.formats import suite as stored
-from mbtlab.formats.source import Source, StrPath
+from mbtlab.formats.source import Source
 from mbtlab.logic.domain import plain_values, spell_values
 from mbtlab.logic.expr import Expr, all_of, substitute, variables
 from mbtlab.logic.solver import solve

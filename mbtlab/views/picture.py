@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from mbtlab.child import Child
 from mbtlab.errors import MbtError
-from mbtlab.formats.source import StrPath, write_file
+from mbtlab.files import StrPath, write_file
 from mbtlab.models.base import Shown
 
 FONT = "Helvetica,Arial,sans-serif"

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mbtlab.errors import MbtError
-from mbtlab.formats.source import StrPath, write_file
+from mbtlab.files import StrPath, write_file
 from mbtlab.views.picture import TONES, Picture
 
 

@@ -12,7 +12,7 @@ from mbtlab.course.handing_in import bundle, is_stale
 from mbtlab.course.library import Library
 from mbtlab.course.practice import is_practice
 from mbtlab.errors import MbtError
-from mbtlab.formats.source import write_file
+from mbtlab.files import write_file
 from mbtlab.widgets.panel import Panel
 
 

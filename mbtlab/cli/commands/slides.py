@@ -17,7 +17,7 @@ def run(options: Namespace) -> int:
     from mbtlab.course.copying import copy_course
     from mbtlab.course.lessons import lesson_files
     from mbtlab.course.slides import slides
-    from mbtlab.formats.source import write_file
+    from mbtlab.files import write_file
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # a lesson may write files as it runs
         if not options.lessons:

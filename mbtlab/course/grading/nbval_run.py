@@ -10,7 +10,7 @@ from mbtlab.course.copying import material
 from mbtlab.course.grading.submission import Submission
 from mbtlab.course.library import Library
 from mbtlab.course.practice import is_practice
-from mbtlab.formats.source import write_file
+from mbtlab.files import write_file
 from mbtlab.formats.yaml_text import yaml_text
 
 SECONDS = 300

@@ -11,8 +11,8 @@ from mbtlab.course.grading import marking
 from mbtlab.course.grading.gradebook import Gradebook, mistakes
 from mbtlab.course.grading.submission import Submission
 from mbtlab.course.pages import page
+from mbtlab.files import write_file
 from mbtlab.formats.sheets import csv_bytes, excel_bytes
-from mbtlab.formats.source import write_file
 from mbtlab.views import picture
 
 MOST_LISTED = 8
