@@ -14,6 +14,7 @@ from importlib import import_module
 from mbtlab import __version__
 from mbtlab.cli import commands
 from mbtlab.errors import MbtError
+from mbtlab.files import protecting_inputs
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -36,7 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     options.words = words[1:]  # for a command that passes its options on
     try:
-        return int(options.run(options))
+        with protecting_inputs():
+            return int(options.run(options))
     except MbtError as error:
         print(error, file=sys.stderr)
         return 2

@@ -18,8 +18,9 @@ from types import ModuleType
 from typing import cast
 
 from mbtlab.errors import MbtError, did_you_mean, in_file
-from mbtlab.files import StrPath, write_file
+from mbtlab.files import StrPath, protecting_inputs, write_file
 from mbtlab.formats.source import Part, Source, no_parts
+from mbtlab.messages import gettext
 from mbtlab.models.base import Model, Unread, require_model
 
 SUFFIXES = {
@@ -45,6 +46,7 @@ SUFFIXES = {
     **{suffix: ["machines.page", "table.book"] for suffix in (".markdown", ".mdx")},
     ".smv": ["smv"],
 }
+_PAGES = (".md", ".markdown", ".mdx")
 TYPED = [
     "layers",
     "net",
@@ -109,7 +111,36 @@ def to_text(model: Model) -> str:
 def save(model: Model, path: StrPath) -> None:
     """Write a model to a file, in the format that its suffix names. `.states.csv` asks for a state table."""
     layout = ".states" * Path(path).stem.lower().endswith(".states")
-    write_file(path, write(model, layout + (Path(path).suffix or "(no suffix)")))
+    content = write(model, layout + (Path(path).suffix or "(no suffix)"))
+    # Saving over the model's own file is an edit. Saving over one of its parts is a slip.
+    with protecting_inputs(file for file in model.files() if file != model.file):
+        write_file(path, content, surplus=partial(_beyond_one_model, Path(path), model))
+
+
+def _beyond_one_model(path: Path, model: Model, suffix: str, old: bytes, new: bytes) -> str:
+    """A model may take the place of another of its kind, but not of anything else that the file holds."""
+    from mbtlab import surplus
+
+    try:
+        held = _chosen(_parts(Source(old, str(path)), _formats(suffix)), None)
+    except MbtError:
+        # Under a suffix that only models have, it is a draft. Under any other, it may be anything.
+        is_general = suffix in (".csv", ".tsv", ".xlsx", ".json", ".xml", *_PAGES)
+        return gettext("This file holds something other than a model, which would be lost.") if is_general else ""
+    if held.kind != model.kind and suffix != ".smv":
+        return gettext("This file holds another kind of model, which would be lost.")
+    if held.unread:
+        return gettext("This file holds something that would be lost: {part}.", part=held.unread[0].what)
+    if len(held.siblings()) > len(model.siblings()):
+        return gettext("This file holds further decisions, which would be lost.")
+    if suffix not in (".xlsx", *_PAGES):
+        return ""
+
+    # Whatever a page or workbook holds beyond its model, written back, is a person's.
+    alone = write(held, suffix)
+    if isinstance(alone, bytes):
+        return surplus.of_workbook(old, alone, columns=False)
+    return surplus.of_page(old, alone.encode())
 
 
 def _typed(text: str, resolve: Callable[[str], Model] = no_parts) -> Source:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from mbtlab.errors import MbtError, Span
-from mbtlab.files import StrPath
+from mbtlab.files import StrPath, note_input
 
 if TYPE_CHECKING:
     from mbtlab.models.base import Model
@@ -48,6 +48,7 @@ class Source:
                 data = stream.read(most + 1 if most else -1)
         except OSError as error:
             raise MbtError(f"This file cannot be read: {error.strerror}.", file=str(path)) from None
+        note_input(path)
         if most and len(data) > most:
             raise MbtError(f"This file is larger than {most // 10**6} MB.", file=str(path))
         return Source(data, str(path), resolve)

@@ -19,6 +19,7 @@ from mbtlab.inputs.goals import Combination, Goals
 from mbtlab.inputs.measuring import TupleCoverage
 from mbtlab.models.base import Shown
 from mbtlab.models.parameters import Level, Parameters
+from mbtlab.surplus import surplus
 
 if TYPE_CHECKING:
     import pandas
@@ -120,7 +121,7 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
         """As .tsv or .txt (PICT's output), .csv, .xlsx or .json."""
         suffix, table = Path(path).suffix.lower(), [list(self.names), *self.written(negative)]
         if suffix in (".tsv", ".txt"):
-            write_file(path, tsv_text(table))
+            write_file(path, tsv_text(table), surplus=lambda _, old, new: surplus(".tsv", old, new))
         elif suffix in (".csv", ".xlsx"):
             write_file(path, csv_bytes(table) if suffix == ".csv" else excel_bytes({"tests": table}))
         elif suffix == ".json":
