@@ -16,10 +16,12 @@ if TYPE_CHECKING:
 def add_criterion(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--cover",
+        action="append",
         metavar="CRITERION",
         help="states, transitions, all-transitions (a machine's default), 1-switch, 2-switch, ..., round-trips, "
         "conditions, mcdc, boundaries; rules for a table; tasks, flows, paths for a process; reachability-tree "
-        "(a net's default), transitions, states, depth, goals, assertions, deadlocks, sequences for a net",
+        "(a net's default), transitions, states, depth, goals, assertions, deadlocks, sequences for a net. "
+        "Repeat it for several",
     )
     parser.add_argument("--negative", action="store_true", help="for a net: add the firings that must be refused")
     parser.add_argument("--depth", type=int, metavar="N", help="for a net: go no further than N steps")

@@ -1,21 +1,31 @@
-"""Stored suites: the JSON that `generate` writes, or text with one test a line and commas between events."""
+"""Stored suites: the JSON or the sheet that `generate` writes, or text with one test a line."""
 
 import json
 import re
 from collections.abc import Collection
 from fractions import Fraction
+from pathlib import PurePath
 from typing import Any
 
 from mbtlab.errors import MbtError, Span
+from mbtlab.formats.grid import grids
 from mbtlab.formats.source import Source
-from mbtlab.logic.domain import Value
+from mbtlab.logic.domain import Value, plain
+from mbtlab.logic.names import OTHER, UNSET
+from mbtlab.logic.parse import parse_value
 from mbtlab.logic.scan import masked, split, unquote
 from mbtlab.logic.show import show_name
+from mbtlab.messages import gettext
 from mbtlab.models.suite import FORMAT, Script
 from mbtlab.models.trace import Step, Trace
 
 
 def read(source: Source, events: Collection[str] = ()) -> list[Script]:
+    suffix = PurePath(source.file or "").suffix.lower()
+    if suffix in (".csv", ".tsv", ".xlsx"):
+        return _from_sheet(source)
+    if suffix in (".py", ".java", ".feature"):
+        raise MbtError(gettext("Tests are not read back from `{suffix}`. Export them as .json.", suffix=suffix))
     if source.text.lstrip().startswith("{"):
         return _from_json(source.text)
     scripts = []
@@ -79,7 +89,7 @@ def _script(number: int, test: Any) -> Script:
 def _step(data: Any, place: str) -> Step:
     if not isinstance(data, dict) or not isinstance(data.get("event"), str):
         raise MbtError(f'{place} has no "event".')
-    for key in ("inputs", "values"):
+    for key in ("inputs", "exact", "values"):
         if not isinstance(data.get(key, {}), dict):
             raise MbtError(f'{place} must give its "{key}" by name, as in {{"amount": 3}}.')
     for key in ("transitions", "active", "outputs"):
@@ -87,4 +97,59 @@ def _step(data: Any, place: str) -> Step:
             raise MbtError(f'{place} must give its "{key}" as a list of names.')
     if not all(isinstance(value, Value) for value in data.get("inputs", {}).values()):
         raise MbtError(f"{place} has an input that is not a number, a text, true or false.")
-    return Step(data["event"], data.get("inputs", {}), tuple(data["transitions"]) if "transitions" in data else None)
+    inputs = dict(data.get("inputs", {}))
+    for name, fraction in data.get("exact", {}).items():
+        if not isinstance(fraction, str) or not re.fullmatch(r"-?\d+(/[1-9]\d*)?", fraction):
+            raise MbtError(f'{place} must give each "exact" input as a fraction, as in "1/3".')
+        if plain(Fraction(fraction)) == plain(inputs.get(name)):  # or else someone has edited the input
+            inputs[name] = Fraction(fraction)
+    return Step(data["event"], inputs, tuple(data["transitions"]) if "transitions" in data else None)
+
+
+def _from_sheet(source: Source) -> list[Script]:
+    """A row for each step, under the headings that `export` writes. Only `test` and `event` are needed."""
+    for grid in grids(source):
+        headings = [cell.casefold() for cell in grid.rows[0]]
+        if "test" in headings and "event" in headings:
+            break
+    else:
+        raise MbtError(gettext("A sheet of tests has the columns `test` and `event`, as `generate` writes it."))
+    tests: dict[str, list[dict[str, Span]]] = {}
+    number = ""
+    for cells in grid.rows[1:]:
+        row = dict(zip(headings, cells, strict=True))
+        number = row["test"] or number
+        tests.setdefault(number, []).append(row)
+    return [_script_of_rows(rows) for rows in tests.values()]
+
+
+def _script_of_rows(rows: list[dict[str, Span]]) -> Script:
+    steps, recorded = [], []
+    for row in rows:
+        inputs = _named_values(row.get("inputs", ""))
+        via = tuple(map(str, split(row["transitions"], ","))) if row.get("transitions") else None
+        if row.get("step") == "0":
+            steps.append(Step("", inputs, via))
+            continue
+        steps.append(Step(str(row["event"]), inputs, via))
+        expected: dict[str, Any] = {"values": _named_values(row.get("values", ""))}
+        if row.get("expect"):
+            expected["rejected"] = row["expect"].casefold() == "refused"
+        if row.get("state"):
+            expected["active"] = [str(row["state"])]
+        if row.get("outputs"):
+            expected["outputs"] = [str(row["outputs"])]
+        recorded.append(expected)
+    return Script(tuple(steps), tuple(recorded), rows[0]["event"].line)
+
+
+def _named_values(cell: str) -> dict[str, Value]:
+    """`a = 1, b = Gold`. A `?` stands for a value that is not known."""
+    values = {}
+    for pair in filter(None, split(cell, ",")):
+        name, *value = split(pair, "=", 1)
+        if not value:
+            raise MbtError(gettext("Write each value in `{cell}` as name = value.", cell=cell), pair)
+        if value[0] != "?":
+            values[unquote(name)] = value[0] if value[0] in (OTHER, UNSET) else parse_value(value[0])
+    return values

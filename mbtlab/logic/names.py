@@ -15,6 +15,16 @@ OTHER, UNSET = "(other)", "(unset)"
 _KINDS = {"bool": "yes/no", "number": "a number", "enum": "a named value"}
 
 
+def hull(one: Domain, other: Domain) -> Domain:
+    """The smallest domain that holds both, which are of one sort."""
+    if not one.numeric:
+        values = dict.fromkeys(one.values + other.values)
+        return one._replace(values=tuple(sorted(values, key=lambda value: value == OTHER)))
+    low = None if one.low is None or other.low is None else min(one.low, other.low)
+    high = None if one.high is None or other.high is None else max(one.high, other.high)
+    return Domain("real" if "real" in (one.kind, other.kind) else "int", low, high)
+
+
 @dataclass
 class _Type:
     """What is known of the names that must share one type."""
@@ -119,6 +129,10 @@ class Names:
             return _Type("enum", values={expr: None})
         if not isinstance(expr, Op):
             return _Type("bool") if isinstance(expr, bool) else _Type("number", isinstance(expr, Fraction))
+        if expr.op == "if":
+            test, then, otherwise = expr.args
+            self._unify(self._infer(test, at), _Type("bool"), test, at)
+            return self._unify(self._infer(otherwise, at), self._infer(then, at), otherwise, at)
         logical = expr.op in ("and", "or", "not")
         shared = _Type("bool" if logical else None if expr.op in ("==", "!=") else "number")
         for arg in expr.args:

@@ -2,12 +2,13 @@
 
 import re
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
+from itertools import islice
 from typing import Any
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration, Number, Value, quote
-from mbtlab.logic.expr import ARITHMETIC, Expr, Op, Var, conditions, substitute, walk
+from mbtlab.logic.expr import ARITHMETIC, Expr, Op, Var, conditions, greatest, least, substitute, walk
 from mbtlab.logic.scan import masked, split, unquote
 
 MAX_TERMS, MAX_DEPTH = 2000, 60
@@ -137,7 +138,7 @@ def _parse(text: str) -> Expr:
         place = span[len(text) if ended else error.pos_in_stream or 0 :]
         problem = "ends too soon" if ended else f"cannot be read from `{place}`"
         raise MbtError(f"`{text}` {problem}. Write something like `x > 0 and not done`.", place) from None
-    if sum(1 for _ in walk(expr)) > MAX_TERMS:
+    if sum(1 for _ in islice(walk(expr), MAX_TERMS + 1)) > MAX_TERMS:
         raise MbtError(f"This expression has more than {MAX_TERMS} terms. Split it.", span)
     return expr
 
@@ -150,10 +151,12 @@ def _build(tree: Any, text: Span, depth: int) -> Expr:
         return unquote(str(parts[0]))
     if tree.data == "words":
         return _words(" ".join(parts))
-    if tree.data == "call":
-        return Var(str(text[parts[0].start_pos : parts[-1].end_pos]), unknown=True)
     subtrees = [part for part in parts if not isinstance(part, str)]
+    if tree.data == "call" and not _is_built_in(parts[0], len(subtrees)):
+        return Var(str(text[parts[0].start_pos : parts[-1].end_pos]), unknown=True)
     args = [_build(part, text, depth + 1) for part in subtrees]
+    if tree.data == "call":
+        return _applied(parts[0], args)
     if tree.data == "group":
         return args[0]
     if tree.data in ("disjunction", "conjunction", "negated"):
@@ -174,6 +177,16 @@ def _build(tree: Any, text: Span, depth: int) -> Expr:
     for op, arg in zip(ops, args[1:], strict=True):
         result = Op(op, (result, arg))
     return result
+
+
+def _is_built_in(name: str, arguments: int) -> bool:
+    return arguments == 1 if name == "abs" else name in ("min", "max") and arguments > 1
+
+
+def _applied(name: str, args: list[Expr]) -> Expr:
+    if name == "abs":
+        return greatest(args[0], Op("neg", (args[0],)))
+    return reduce(least if name == "min" else greatest, args)
 
 
 def _words(words: str) -> Expr:

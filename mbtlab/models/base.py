@@ -78,6 +78,31 @@ class Model(Shown):
         """The names that a view can list as active."""
         return set()
 
+    def files(self) -> list[str]:
+        """The files that it was read from."""
+        return [self.file] if self.file else []
+
+    def siblings(self) -> Sequence[Model]:
+        """The other models that travel with it in one file, as the decisions of a DMN file do."""
+        return ()
+
+    def are_exclusive(self, first: str, second: str) -> bool:
+        """Whether the notation itself says that two states are never active together."""
+        return False
+
+    def stated_inputs(self) -> set[str]:
+        """The inputs whose values the model states. The types of the others are guessed from their use."""
+        return set()
+
+    def computing_inputs(self) -> set[str]:
+        """The inputs from which it computes a variable or a result."""
+        return set()
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether something in `unread` may change what it does, so that no verdict on its runs is certain."""
+        return bool(self.unread)
+
     def untold(self) -> set[str]:
         """The ids that a log leaves out of what a move fired, because they tell a reader nothing new."""
         return set()

@@ -53,6 +53,8 @@ class Move(NamedTuple):
     """Each state and event for which there were transitions, and none was enabled."""
     sure: bool = True
     """False when `when` rests on an unknown value, or the solver could not tell."""
+    stores: tuple[tuple[str, Expr], ...] = ()
+    """Each variable that is unknown after the move, as a formula of the inputs and the earlier unknowns."""
 
     @property
     def entered(self) -> tuple[str, ...]:
@@ -88,6 +90,8 @@ class Stepper(Generic[C]):
     """For a net, the names of each event's `Move.args`. Its moves leave no input open."""
     starts_first = False
     """Where there are several starts, a run that names none begins with the first."""
+    lists_refusals = False
+    """The moves of an event cover all its inputs: where none fires, a move with a fault says so."""
     can_grow = False
     """It counts tokens, so `statespace.growth` may prove that its configurations never end."""
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mbtlab.errors import counted
-from mbtlab.logic.domain import plain_values, spell_values
+from mbtlab.logic.domain import Value, exact, plain, plain_values, spell
+from mbtlab.logic.show import show_name
+from mbtlab.messages import gettext, ngettext
 from mbtlab.models.base import Model, Tabular
 from mbtlab.models.trace import Moment, Step, Trace, spell_steps
 
@@ -81,9 +83,52 @@ class Coverage(Tabular):
 
     @property
     def summary(self) -> str:
+        counts = {"criterion": self.criterion, "covered": f"{self.covered:,}", "percent": f"{self.percent:g}"}
         if not self.items:
-            return f"{self.criterion}: there is no item that a test could cover."
-        return f"{self.criterion}: {self.covered:,} of {counted(self.items, 'items')} covered ({self.percent:g}%)."
+            sentences = [gettext("{criterion}: there is no item that a test could cover.", **counts)]
+        elif self.infeasible:
+            sentences = [
+                ngettext(
+                    "{criterion}: {covered} of {count} feasible item covered.",
+                    "{criterion}: {covered} of {count} feasible items covered.",
+                    self.items,
+                    **counts,
+                )
+            ]
+        else:
+            sentences = [
+                ngettext(
+                    "{criterion}: {covered} of {count} item covered ({percent}%).",
+                    "{criterion}: {covered} of {count} items covered ({percent}%).",
+                    self.items,
+                    **counts,
+                )
+            ]
+        if self.items and self.infeasible:
+            numbers = {"some": f"{len(self.infeasible):,}", "all": f"{self.items + len(self.infeasible):,}"}
+            sentences.append(gettext("{some} of {all} cannot be covered by any test.", **numbers))
+        if self.undecided:
+            sentences.append(ngettext("{count} is undecided.", "{count} are undecided.", len(self.undecided)))
+        return " ".join(sentences)
+
+    @staticmethod
+    def joined(parts: Sequence[Coverage]) -> Coverage:
+        """One suite's coverage of several criteria. Each item is named after its criterion."""
+        if len(parts) == 1:
+            return parts[0]
+
+        def named(part: Coverage, item: str) -> str:
+            return f"{part.criterion}: {item}"
+
+        return Coverage(
+            model=parts[0].model,
+            criterion=" + ".join(part.criterion for part in parts),
+            elements={named(part, item): names for part in parts for item, names in part.elements.items()},
+            reached=frozenset(named(part, item) for part in parts for item in part.reached),
+            infeasible={named(part, item): why for part in parts for item, why in part.infeasible.items()},
+            undecided={named(part, item): why for part in parts for item, why in part.undecided.items()},
+            departures=parts[0].departures,
+        )
 
     def rows(self) -> list[dict[str, str]]:
         """Every item, those that need attention first."""
@@ -156,16 +201,16 @@ class Suite(Tabular):
                 "test": number,
                 "step": index,
                 "event": step.event or "start",
-                "inputs": spell_values(step.inputs),
+                "inputs": _cell(step.inputs),
                 "expect": "refused" if move.fault else "accepted",
                 "state": ", ".join(view.active),
-                "values": spell_values(view.values),
+                "values": _cell(view.values),
                 "outputs": "; ".join(move.outputs),
                 "transitions": ", ".join(move.fired),
             }
             for number, test in enumerate(self.tests, 1)
             for index, (step, move, view) in enumerate(test.moments)
-            if index or step.inputs
+            if index or step.inputs or move.args or not test.steps
         ]
 
     def to_json(self) -> dict[str, Any]:
@@ -185,11 +230,26 @@ class Suite(Tabular):
         return "\n".join(lines)
 
 
+def _cell(values: Mapping[str, Value | None]) -> str:
+    """`name = value, …` in a form that reads back the same."""
+    cells = []
+    for name, value in values.items():
+        if value is None:
+            text = "?"
+        else:
+            text = show_name(value) if isinstance(value, str) else spell(value)
+        cells.append(f"{show_name(name)} = {text}")
+    return ", ".join(cells)
+
+
 def moment_json(moment: Moment) -> dict[str, Any]:
     step, move, view = moment
+    # A JSON number cannot hold a third, so such an input is given a second time, as a fraction.
+    rounded = {name: str(value) for name, value in step.inputs.items() if exact(plain(value)) != value}
     return {
         "event": step.event,
         "inputs": plain_values(step.inputs),
+        **({"exact": rounded} if rounded else {}),
         "transitions": list(move.fired),
         "active": list(view.active),
         "values": plain_values(view.values),

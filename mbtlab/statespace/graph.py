@@ -14,6 +14,7 @@ from mbtlab.errors import counted
 from mbtlab.logic.domain import Values
 from mbtlab.logic.expr import Expr, all_of
 from mbtlab.logic.solver import solve
+from mbtlab.messages import gettext
 from mbtlab.models.base import Model, Shown, require_model
 from mbtlab.models.stepping import Fault, Move, Stepper, TooLarge, View
 from mbtlab.models.trace import Step
@@ -152,11 +153,31 @@ class Graph(Shown):
         """Where nothing can happen, though the run has not properly ended."""
         moves, spans = self.moves, enumerate(pairwise(self.offsets))
         doubtful = (n for n, (first, end) in spans if first == end or moves[first].fault)
-        return [n for n in doubtful if not any(self.successors(n)) and not self.view(n).final]
+        return [n for n in doubtful if self.has_ended(n) and not self.view(n).final]
+
+    def has_ended(self, n: int) -> bool | None:
+        """Whether nothing can happen in a configuration. None if that rests on what the search does not know."""
+        if n >= self.expanded:
+            return None
+        moves = [self.moves[edge] for edge in self.edges(n)]
+        if any(move.sure and not move.fault for move in moves):
+            return False
+        # An event that no case refuses happens in one way or another, whatever the unknown values are.
+        if {move.event for move in moves} - {move.event for move in moves if move.fault}:
+            return False if self.stepper.lists_refusals else None
+        if any(move.fault in (None, Fault.LIMIT) for move in moves):
+            return None
+        return True
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether it holds just the real configurations and steps: none stands for many values of a variable."""
+        moves = [*self.moves, *(move for move, _ in self.starts)]
+        return self.complete and all(move.sure and not move.stores for move in moves)
 
     def to_json(self) -> dict[str, Any]:
         steps = sum(not move.fault for move in self.moves)
-        counts = {"complete": self.complete, "states": len(self), "steps": steps, "deadlocks": len(self.deadlocks)}
+        counts = {"complete": self.is_exact, "states": len(self), "steps": steps, "deadlocks": len(self.deadlocks)}
         return {**counts, "unbounded": list(self.unbounded)} if self.unbounded else counts
 
     def __repr__(self) -> str:
@@ -164,4 +185,6 @@ class Graph(Shown):
         counts = ", ".join(counted(sizes[what], what) for what in ("states", "steps", "deadlocks"))
         if self.unbounded:
             return f"At least {counts}: the search is incomplete, as {', '.join(self.unbounded)} can grow for ever"
+        if self.complete and not self.is_exact:
+            return gettext("{counts}, if values that the search does not follow count as one", counts=counts)
         return counts if self.complete else f"At least {counts}: the search is incomplete. {self.obstacle}".rstrip(". ")

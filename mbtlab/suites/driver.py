@@ -22,6 +22,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
+_ABSENT = object()
+
 
 class Expect(NamedTuple):
     """A step and what must hold after it. The first of a test has no event: it is about the start."""
@@ -40,6 +42,8 @@ class Expect(NamedTuple):
     """For a person to verify."""
     marking: Mapping[str, Any] | None = None
     """For each marked place of a net, its tokens, or how many if they are plain."""
+    rejects: bool = False
+    """The model states this refusal, so the code may not just ignore the event."""
 
 
 class Mismatch(NamedTuple):
@@ -98,6 +102,26 @@ def described(error: BaseException) -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".py")]
     last = frames[-1] if frames and frames[-1].filename != __file__ else None
     return f"{text} (in {last.name}, {Path(last.filename).name}:{last.lineno})" if last else text
+
+
+def _status_of(error: BaseException) -> Any:
+    """The status that an exception carries, as those of HTTP clients and web frameworks do. None if it has none."""
+    for holder in (error, getattr(error, "response", None)):
+        for name in ("status_code", "status", "code"):
+            status = getattr(holder, name, None)
+            if isinstance(status, int | str | enum.Enum) and not isinstance(status, bool):
+                return status
+    for given in error.args:
+        if isinstance(given, enum.Enum) or re.fullmatch(r"\d+", str(given)):
+            return given
+    return None
+
+
+def _number_in(value: Any) -> int | None:
+    """A status as a number: 409 for `409`, `409 Conflict` and `HTTPStatus.CONFLICT`."""
+    text = str(value.value if isinstance(value, enum.Enum) else value)
+    found = re.fullmatch(r"\d+", text) or re.search(r"\b[1-5]\d\d\b", text)
+    return int(found[0]) if found else None
 
 
 def _find_method(sut: Any, name: str) -> Any:
@@ -161,15 +185,20 @@ class Driver:
             with ExitStack() as cleanup:
                 given, create = self._arguments(test[0]), self.mapping.get("create")
                 scope.update(given)
-                scope["sut"] = sut = eval(create, scope) if create else scope["Adapter"](**given)
+                scope["_cleanup"] = cleanup
+                made = eval(create, scope) if create else scope["Adapter"](**given)
+                scope["sut"] = sut = self._awaited(made, scope) if inspect.iscoroutine(made) else made
                 if hasattr(sut, "__enter__"):
                     cleanup.enter_context(sut)
+                elif hasattr(sut, "__aenter__"):
+                    self._awaited(sut.__aenter__(), scope)
+                    cleanup.callback(lambda: self._awaited(sut.__aexit__(None, None, None), scope))
                 cleanup.callback(exec, self.mapping.get("teardown", ""), scope)
                 exec(self.mapping.get("before", ""), scope)
                 for index, step in enumerate(test):
                     if index:
                         begun.append(time.monotonic())
-                    if differences := self._step(step, scope, cleanup):
+                    if differences := self._step(step, scope):
                         expected, actual, advice = (", ".join(filter(None, x)) for x in zip(*differences, strict=True))
                         found = Mismatch(index, "a refusal, which leaves " * step.refused + expected, actual, advice)
                         break
@@ -192,26 +221,77 @@ class Driver:
     def _refusals(self, sut: Any) -> Any:
         return self._refusal or getattr(sut, "refusal", None) or ()
 
-    def _step(self, step: Expect, scope: dict[str, Any], cleanup: ExitStack) -> list[Difference]:
-        returned, raised = None, False
-        try:
-            returned = self._call(step, scope) if step.event else None
-            if inspect.iscoroutine(returned):
-                import asyncio
+    def _awaited(self, value: Any, scope: dict[str, Any]) -> Any:
+        """The result of whatever is `async`. All of one test runs in one event loop."""
+        if not inspect.isawaitable(value):
+            return value
+        import asyncio
 
-                scope["_loop"] = scope.get("_loop") or cleanup.enter_context(asyncio.Runner())
-                returned = scope["_loop"].run(returned)
+        async def result() -> Any:
+            return await value
+
+        if "_loop" not in scope:
+            scope["_loop"] = scope["_cleanup"].enter_context(asyncio.Runner())
+        return scope["_loop"].run(result())
+
+    def _step(self, step: Expect, scope: dict[str, Any]) -> list[Difference]:
+        returned, raised = None, None
+        try:
+            if step.event:
+                returned = self._awaited(self._call(step, scope), scope)
         except Unfit:
             raise
         except self._refusals(scope["sut"]) as error:
             if not step.refused:
                 where = f", with state {', '.join(step.state)}" if step.state and step.marking is None else ""
                 return [Difference(f"it is accepted{where}", f"it is refused: {error!r}")]
-            raised = True
+            raised = error
         differences = [self._state(step, scope), *(self._variable(*pair, scope) for pair in step.values.items())]
-        if step.event and not raised and "outputs" not in self._ignored:
+        if step.rejects:
+            differences.append(self._refusal_seen(step, returned, raised, scope))
+        elif step.event and not step.refused and "outputs" not in self._ignored:
             differences.append(self._outputs(step, returned))
         return list(filter(None, differences))
+
+    def _refusal_seen(
+        self, step: Expect, returned: Any, raised: BaseException | None, scope: dict[str, Any]
+    ) -> Difference | None:
+        """The code says no by raising its `refusal`, or by returning the output of the `reject`."""
+        wants_output = bool(step.outputs) and "outputs" not in self._ignored
+        stated = "; ".join(step.outputs)
+        if raised is not None:
+            status = _status_of(raised)
+            if not wants_output or status is None or self._is_status(step.outputs, status) is None:
+                return None
+            self.compared.add("outputs")
+            if self._is_status(step.outputs, status):
+                return None
+            return Difference(f"status {stated}", f"status {status} in {raised!r}")
+        seen = list(returned) if isinstance(returned, list | tuple) else [returned]
+        status = getattr(returned, "status_code", returned)
+        if step.outputs and (self._same(list(step.outputs), seen) or self._is_status(step.outputs, status)):
+            if wants_output:
+                self.compared.add("outputs")
+            return None
+        actual = "it is not refused" if returned is None else f"output {returned!r}"
+        if wants_output:
+            self.compared.add("outputs")
+            advice = "If the code refuses in silence, put `ignore: outputs` in a mapping, and name no `refusal`."
+            return Difference(f"output {stated}", actual, advice if returned is None else "")
+        if self._refusals(scope["sut"]):
+            return Difference("its `refusal` raised", actual)
+        return None
+
+    def _is_status(self, outputs: Sequence[str], status: Any) -> bool | None:
+        """Whether a status is that of these outputs. None where the two cannot be compared, as 409 and `sorry`."""
+        if any(self._same(output, status) for output in outputs):
+            return True
+        named = [str(self._named(output)) for output in outputs]
+        numbers_stated = {_number_in(output) for output in named} - {None}
+        if _number_in(status) is not None:
+            return _number_in(status) in numbers_stated if numbers_stated else None
+        words = [output for output in named if re.fullmatch(r"[^\W\d][\w.-]*", output)]
+        return folded(str(status)) in map(folded, words) if words else None
 
     def _call(self, step: Expect, scope: dict[str, Any]) -> Any:
         code, inputs = self._code(step.event), self._arguments(step)
@@ -248,7 +328,7 @@ class Driver:
 
     def _read(self, code: str, scope: dict[str, Any]) -> Any:
         value = getattr(scope["sut"], code) if code.isidentifier() else eval(code, scope)
-        return value() if inspect.ismethod(value) else value
+        return self._awaited(value() if inspect.ismethod(value) else value, scope)
 
     def _state(self, step: Expect, scope: dict[str, Any]) -> Difference | None:
         accessors, active = self.mapping.get("states", {}), (*step.state, *step.inside)
@@ -280,11 +360,14 @@ class Driver:
 
     def _variable(self, name: str, value: Any, scope: dict[str, Any]) -> Difference | None:
         code = self.mapping.get("variables", {}).get(name)
-        present = hasattr(scope["sut"], identifier(name)) and not callable(getattr(scope["sut"], identifier(name)))
-        if name in self._ignored or not (code or present):
+        if name in self._ignored:
+            return None
+        seen = (
+            self._read(code, scope) if code else self._awaited(getattr(scope["sut"], identifier(name), _ABSENT), scope)
+        )
+        if seen is _ABSENT or (callable(seen) and not code):
             return None
         self.compared.add(name)
-        seen = self._read(code or identifier(name), scope)
         return None if self._same(value, seen) else Difference(f"{name} = {value!r}", f"{name} = {seen!r}")
 
     def _outputs(self, step: Expect, returned: Any) -> Difference | None:
@@ -296,7 +379,7 @@ class Driver:
         seen = list(returned) if isinstance(returned, list | tuple) else [] if returned is None else [returned]
         literal = all(re.fullmatch(r"[\w.+-]+", text) or text in self.mapping.get("names", ()) for text in step.outputs)
         texts = bool(seen) and all(isinstance(value, str) for value in seen)
-        if not step.outputs or not (literal and seen if step.refused else literal or texts):
+        if not step.outputs or not (literal or texts):
             return None
         self.compared.add("outputs")
         if self._same(list(step.outputs), seen):

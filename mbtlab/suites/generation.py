@@ -9,20 +9,22 @@ from math import inf
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, counted
+from mbtlab.logic.expr import all_of
 from mbtlab.models.base import Model, require_model
 from mbtlab.models.stepping import Move
-from mbtlab.models.suite import Suite
-from mbtlab.models.trace import Step
-from mbtlab.suites.criteria import of_kind, resolve
-from mbtlab.suites.measuring import Gauge
+from mbtlab.models.suite import Coverage, Suite
+from mbtlab.models.trace import Step, Trace
+from mbtlab.suites.criteria import Criteria, each_of, of_kind, resolve
+from mbtlab.suites.measuring import Gauge, coverage
 from mbtlab.suites.routes import Routes
 from mbtlab.suites.sampling import samples
 from mbtlab.suites.tour import Size, Tour, shortest
+from mbtlab.suites.varying import redrawn, varied
 
 
 def generate(
     model: Model,
-    criterion: str | None = None,
+    criterion: Criteria = None,
     *,
     max_length: int | None = None,
     seed: int = 0,
@@ -32,13 +34,53 @@ def generate(
 ) -> Suite:
     """Tests that cover every feasible item in the fewest steps, none longer than `max_length`.
 
+    Given a list of criteria, it makes one suite for them all. `seed` picks the inputs that a criterion leaves free.
     The criterion `random` walks at random instead, from `seed`, for `steps` steps in all.
     A net takes `negative`, `depth` and `sequences` too.
     """
-    kind = of_kind(require_model(model, "generate"), options)
+    of_kind(require_model(model, "generate"), options)
     for option, value in (("max_length", 1 if max_length is None else max_length), ("steps", steps)):
         if not isinstance(value, int) or value < 1:
             raise MbtError(f"`{option}` is a whole number of steps, at least 1, and not {value!r}.")
+    suites = [_generate(model, name, max_length, seed, steps, budget, dict(options)) for name in each_of(criterion)]
+    return suites[0] if len(suites) == 1 else _joined(suites, budget, options)
+
+
+def _joined(suites: list[Suite], budget: Budget, options: dict[str, object]) -> Suite:
+    """One suite for several criteria: the longest of theirs, and each other test that adds to it."""
+    model = suites[0].model
+    options = {name: value for name, value in options.items() if name != "sequences"}
+    names = [suite.coverage.criterion for suite in suites if suite.coverage]
+    wanted = Coverage.joined([suite.coverage for suite in suites if suite.coverage])
+    longest, *others = sorted(suites, key=lambda suite: -suite.steps)
+    measured = coverage(model, longest, names, budget=budget, **options)
+    if measured.reached >= wanted.reached and all(suite.lower_bound is not None for suite in suites):
+        return replace(longest, coverage=measured)  # whatever meets both criteria meets this one, so its bound holds
+
+    # A test that another begins with adds nothing.
+    tests = sorted((test for suite in (longest, *others) for test in suite), key=lambda test: -len(test.moments))
+    kept: list[Trace] = []
+    begun: set[tuple[str, ...]] = set()
+    for test in tests:
+        steps = tuple(f"{moment.step} {moment.move.fired}" for moment in test.moments)
+        if steps not in begun:
+            kept.append(test)
+            begun.update(steps[:length] for length in range(1, len(steps) + 1))
+    bound = max(suite.lower_bound or 0 for suite in suites) or None
+    measured = coverage(model, kept, names, budget=budget, **options)
+    return Suite(model=model, tests=tuple(kept), coverage=measured, lower_bound=bound)
+
+
+def _generate(
+    model: Model,
+    criterion: str | None,
+    max_length: int | None,
+    seed: int,
+    steps: int,
+    budget: Budget,
+    options: dict[str, object],
+) -> Suite:
+    kind = of_kind(model)
     criterion = criterion or ("sequences" if "sequences" in options else None)
     name = "random" if criterion == "random" and hasattr(kind, "criterion") else resolve(model, criterion)
     if hasattr(kind, "generate"):
@@ -54,7 +96,8 @@ def generate(
     max_length = max_length or watcher.longest
     if name == "random":
         return _suite(gauge, _random_walks(gauge, random.Random(seed), steps, max_length))
-    return _shortest_suite(gauge, max_length, budget)
+    shortest_suite = _shortest_suite(gauge, max_length, budget)
+    return replace(shortest_suite, tests=varied(shortest_suite.tests, gauge, random.Random(seed)))
 
 
 def _shortest_suite(gauge: Gauge, max_length: int | None, budget: Budget) -> Suite:
@@ -107,7 +150,9 @@ def _random_walks(gauge: Gauge, chance: random.Random, steps: int, longest: int 
         tests.append(test := [chance.choice(starts)])
         c = player.advance(None, test[0])[1]
         while steps and len(test) <= (longest or inf) and (moves := onward(c)):
-            test.append(chance.choice(samples(stepper, c, chance.choice(moves))))
+            move = chance.choice(moves)
+            step = chance.choice(samples(stepper, c, move))
+            test.append(redrawn(step, all_of([move.when, stepper.assumed(c)]), stepper, chance))
             c = player.advance(c, test[-1])[1]
             steps -= 1
     return tests or [player.starts[:1]]

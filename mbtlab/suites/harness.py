@@ -16,6 +16,7 @@ from mbtlab.formats.source import Source
 from mbtlab.logic.domain import plain_values
 from mbtlab.models.base import Model
 from mbtlab.models.net import Net
+from mbtlab.models.stepping import Fault
 from mbtlab.models.suite import Suite
 from mbtlab.models.trace import Moment, Trace
 from mbtlab.suites.criteria import of_kind
@@ -44,7 +45,7 @@ class Harness(NamedTuple):
             raise MbtError(f"Each test needs a new instance, so give the class: `{name}`, not `{name}()`.")
         folder, known = Path.cwd(), _names(model) if mapping else {}
         if isinstance(mapping, str | os.PathLike):
-            typed = isinstance(mapping, str) and ("\n" in mapping or ": " in mapping)
+            typed = isinstance(mapping, str) and is_typed(mapping)
             source = Source(str(mapping)) if typed else Source.open(mapping)
             folder = folder if typed else Path(mapping).resolve().parent
             with in_file(source.file):
@@ -96,6 +97,11 @@ class Harness(NamedTuple):
             yield driver
 
 
+def is_typed(mapping: str) -> bool:
+    """Whether it is the text of a mapping, and not the name of its file."""
+    return "\n" in mapping or ": " in mapping
+
+
 def expectations(trace: Trace) -> list[Expect]:
     """A kind of model may refine each, with `expect(model, moment, plain)` beside its criteria."""
     refine = getattr(of_kind(trace.model), "expect", None)
@@ -106,7 +112,16 @@ def _plain(moment: Moment) -> Expect:
     step, move, view = moment
     known = {name: value for name, value in plain_values(view.values).items() if value is not None}
     inputs = plain_values(step.inputs)
-    return Expect(step.event, inputs, view.active, view.enclosing, known, move.outputs, refused=bool(move.fault))
+    return Expect(
+        step.event,
+        inputs,
+        view.active,
+        view.enclosing,
+        known,
+        move.outputs,
+        refused=bool(move.fault),
+        rejects=move.fault is Fault.REJECTED,
+    )
 
 
 def _names(model: Model) -> mappings.Known:

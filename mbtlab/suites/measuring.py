@@ -1,26 +1,30 @@
 """How much of a model any suite covers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.models.base import Model, require_model
 from mbtlab.models.suite import Coverage, Departure, Script
 from mbtlab.models.trace import Trace
-from mbtlab.suites.criteria import of_kind, resolve
+from mbtlab.suites.criteria import Criteria, each_of, of_kind, resolve
 from mbtlab.suites.player import Player, Tests
 from mbtlab.suites.reach import Reach
 
 
 def coverage(
-    model: Model, tests: Tests, criterion: str | None = None, *, budget: Budget = DEFAULT, **options: object
+    model: Model, tests: Tests, criterion: Criteria = None, *, budget: Budget = DEFAULT, **options: object
 ) -> Coverage:
     """The items that the tests cover and miss, and where a test leaves the model."""
-    name = resolve(require_model(model, "coverage"), criterion)
-    kind = of_kind(model, options)
-    if hasattr(kind, "coverage"):
-        measured: Coverage = kind.coverage(model, tests, name, budget, **options)
-        return measured
-    return Gauge(model, name, budget).measure(tests)
+    kind = of_kind(require_model(model, "coverage"), options)
+    if isinstance(tests, Iterator):
+        tests = list(tests)  # each criterion goes through them
+    parts: list[Coverage] = []
+    for name in dict.fromkeys(resolve(model, name) for name in each_of(criterion)):
+        if hasattr(kind, "coverage"):
+            parts.append(kind.coverage(model, tests, name, budget, **options))
+        else:
+            parts.append(Gauge(model, name, budget).measure(tests))
+    return Coverage.joined(parts)
 
 
 class Gauge:
@@ -37,7 +41,9 @@ class Gauge:
 
     def covered_by(self, traces: Iterable[Trace], departures: Iterable[Departure] = ()) -> Coverage:
         """For runs that the model has already made."""
-        if twin := self._twin:
-            traces = (twin.follow(Script(tuple(moment.step for moment in trace.moments)))[0] for trace in traces)
-        reached = {item for trace in traces for item in self.reach.criterion.covered_by(trace)}
-        return self.reach.coverage(reached, departures)
+        return self.reach.coverage({item for trace in traces for item in self.items_of(trace)}, departures)
+
+    def items_of(self, trace: Trace) -> set[str]:
+        if self._twin:
+            trace, _ = self._twin.follow(Script(tuple(moment.step for moment in trace.moments)))
+        return set(self.reach.criterion.covered_by(trace))

@@ -52,7 +52,7 @@ def mutate(
     for index, (planted, mutant) in enumerate(_planted(seeds, most, seed), 1):
         player = Player(mutant, budget)
         kills = {name: _killed_at(one, player) for name, one in suites.items()}
-        killer, equivalent = judge.examine(planted, player) if None in kills.values() else (None, False)
+        killer, equivalent = judge.examine(player) if None in kills.values() else (None, False)
         equivalent &= all(spent is None for spent in kills.values())
         for name, spent in kills.items():
             judged[name].append(Mutant(*planted[:3], spent, killer if spent is None else None, equivalent))
@@ -113,11 +113,7 @@ class _Judge:
     def _graph(self) -> Graph:
         return explore(self._player.model, budget=self._budget)
 
-    @cached_property
-    def _loses_values(self) -> bool:
-        return any(None in self._graph.view(n).values.values() for n in range(len(self._graph)))
-
-    def examine(self, planted: Seed, mutant: Player) -> tuple[tuple[Step, ...] | None, bool]:
+    def examine(self, mutant: Player) -> tuple[tuple[Step, ...] | None, bool]:
         """The shortest test that kills a mutant, or else whether it is proved to behave like the model."""
         comparison = compare(self._player.model, mutant.model, budget=self._budget, most=1)
         found, starts = [], [(), *((start,) for start in self._player.starts if self._player.starts[1:])]
@@ -126,8 +122,7 @@ class _Judge:
                 trace = self._player.play([*start, *difference.steps])
                 if parted := parting(trace, mutant):
                     found.append(Trace(trace.model, trace.moments[: parted[0] + 1]).script)
-        if len(self._player.starts) == 1 and (self._loses_values or (comparison.differences and not found)):
+        if len(self._player.starts) == 1 and not found and (comparison.differences or comparison.suspected):
             sampled = sampled_difference(self._player, mutant, landmarks(guards_of(self._graph)))
             found += [sampled] if sampled else []
-        blind = self._loses_values and planted.operator == "wrong action"
-        return min(found, key=len, default=None), comparison.same and not found and not blind
+        return min(found, key=len, default=None), comparison.same and not found

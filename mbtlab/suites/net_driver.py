@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
 from typing import Any
 
 from mbtlab.suites.driver import Difference, Driver, Expect, identifier
@@ -14,12 +13,12 @@ class NetDriver(Driver):
     Its `tokens` are those to ask about in each place, or None for a place of plain tokens.
     """
 
-    def _step(self, step: Expect, scope: dict[str, Any], cleanup: ExitStack) -> list[Difference]:
+    def _step(self, step: Expect, scope: dict[str, Any]) -> list[Difference]:
         for place, held in (step.marking or {}).items():
             if not step.event and place in self.mapping.get("mutators", {}):
                 for values in [()] * held if isinstance(held, int) else held:
                     self._apply(self.mapping["mutators"][place], values, scope)
-        return super()._step(step, scope, cleanup)
+        return super()._step(step, scope)
 
     def _call(self, step: Expect, scope: dict[str, Any]) -> Any:
         names, code = self._entry(step.event)
@@ -36,9 +35,10 @@ class NetDriver(Driver):
         (names, code), arguments = entry, [self._object(value, scope) for value in values]
         named = dict(zip(names, arguments, strict=False))
         if not code.isidentifier():
-            return self._execute(code, {**scope, **named} if named else scope)
+            return self._awaited(self._execute(code, {**scope, **named} if named else scope), scope)
         method = self._method(code, scope)
-        return method(**named) if named and _accepts(method, **named) else method(*arguments)
+        result = method(**named) if named and _accepts(method, **named) else method(*arguments)
+        return self._awaited(result, scope)
 
     def _object(self, value: Any, scope: dict[str, Any]) -> Any:
         """Each is made once in a test, so it may be an instance."""

@@ -60,7 +60,9 @@ def scripts(tests: Tests, events: Collection[str]) -> list[Script]:
 
 def _is_file(tests: object) -> bool:
     if isinstance(tests, str) and "\n" not in tests and not tests.lstrip().startswith("{"):
-        return bool(re.search(r"(?i)\.(json|txt|suite)$", tests)) or (len(tests) < 80 and Path(tests).is_file())
+        return bool(re.search(r"(?i)\.(json|txt|suite|csv|tsv|xlsx)$", tests)) or (
+            len(tests) < 80 and Path(tests).is_file()
+        )
     return isinstance(tests, os.PathLike)
 
 
@@ -157,6 +159,11 @@ class Player:
         return script._replace(steps=(start, *script.steps[1:]), recorded=script.recorded[1:])
 
 
+def _listed(states: Iterable[str]) -> list[str]:
+    """A sheet has all the states in one cell, with commas between them."""
+    return sorted(set(", ".join(states).split(", ")))
+
+
 def _disagreement(recorded: Mapping[str, Any], moment: Moment) -> str:
     """How a stored expectation differs from the model's, if it does."""
     step, move, view = moment
@@ -164,12 +171,12 @@ def _disagreement(recorded: Mapping[str, Any], moment: Moment) -> str:
     shared = {name: value for name, value in plain_values(recorded.get("values", {})).items() if name in now}
     if recorded.get("rejected", bool(move.fault)) != bool(move.fault):
         then, instead = ("it to be accepted", "refuses it") if move.fault else ("a refusal", "accepts it")
-    elif set(recorded.get("active", view.active)) != set(view.active):
+    elif _listed(recorded.get("active", view.active)) != _listed(view.active):
         then, instead = ", ".join(recorded["active"]), f"is in {', '.join(view.active)}"
     elif changed := [name for name, value in shared.items() if value != now[name]]:
         then = ", ".join(f"{name} = {shared[name]}" for name in changed)
         instead = f"has {spell_values({name: view.values[name] for name in changed})}"
-    elif tuple(recorded.get("outputs", move.outputs)) != move.outputs:
+    elif "; ".join(recorded.get("outputs", move.outputs)).split() != "; ".join(move.outputs).split():
         then, instead = "; ".join(recorded["outputs"]) or "no output", f"gives {'; '.join(move.outputs) or 'none'}"
     else:
         return ""

@@ -9,6 +9,7 @@ from math import inf
 
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError
+from mbtlab.messages import gettext
 from mbtlab.models.base import Model
 from mbtlab.models.suite import Coverage, Departure
 from mbtlab.statespace import Graph, explore
@@ -59,6 +60,8 @@ class Reach:
                 return routes
         if self.possible.sure:
             return self.possible
+        if all(move.sure and not move.stores for move in self.possible.graph.moves):
+            return Routes(self.criterion, self.possible.graph, hopeful=False)
         for states in (_FIRST_LOOK // 10, _FIRST_LOOK, 5 * _FIRST_LOOK):
             limits = replace(self._budget, states=self._budget.states or states + 2 * len(self.possible.graph))
             graph = Graph(self.criterion.model, Sampled(self.possible.graph), limits)
@@ -79,9 +82,13 @@ class Reach:
             undecided = dict.fromkeys(absent, "part of the model could not be interpreted")
         else:
             undecided, infeasible = {}, {item: self.criterion.reason(item, possible.seen) for item in absent}
+        if possible.contested:
+            why = gettext("it lies behind a step with several outcomes, or an unknown value, so no test can force it")
+        else:
+            why = gettext("it rests on a value that the model does not know, and no inputs were found for it")
         for item in missed:
             if item in possible.items and item not in self.certain.items:
-                undecided[item] = "it rests on a value that the model does not know, and no inputs were found for it"
+                undecided[item] = why
         return Coverage(
             model=self.model,
             criterion=self.name,

@@ -42,7 +42,7 @@ class Routes:
     """A node is a configuration together with what the criterion remembers there."""
 
     def __init__(self, criterion: Criterion, graph: Graph, *, hopeful: bool) -> None:
-        """With `hopeful`, whatever rests on an unknown value is taken to be possible."""
+        """With `hopeful`, whatever rests on an unknown value or the system's own choice is taken to be possible."""
         self.criterion, self.graph, self._hopeful = criterion, graph, hopeful
         self.edges: list[Edge] = []
         self.horizon = inf
@@ -138,7 +138,11 @@ class Routes:
         ]
         self.contested |= bool(rivals)
         outcome = target, move.outputs, move.fault
-        return none_of(other.when for other, reached in rivals if (reached, other.outputs, other.fault) != outcome)
+        clear = none_of(other.when for other, reached in rivals if (reached, other.outputs, other.fault) != outcome)
+        if self._hopeful and clear is not True:
+            self.sure = False  # the system may take this move, but no test can make it
+            return True
+        return clear
 
     def _ways(self, c: Hashable, move: Move, clear: Expr) -> list[tuple[Expr, frozenset[str]]]:
         """Conditions on the move's inputs, each with the wishes that it grants."""

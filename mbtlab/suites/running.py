@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, counted
+from mbtlab.messages import gettext
 from mbtlab.models.base import Model, Tabular
 from mbtlab.models.suite import Suite, abridged
 from mbtlab.models.trace import Trace, spell_steps
@@ -41,6 +42,8 @@ class Run(Tabular):
     failures: tuple[Failure, ...]
     compared: tuple[str, ...]
     """What the system showed of itself: `state`, `outputs`, and variables by name."""
+    unknown: tuple[str, ...] = ()
+    """The variables whose values the model does not know at some step, so that any value passes there."""
 
     @property
     def failed(self) -> int:
@@ -53,6 +56,10 @@ class Run(Tabular):
     @property
     def summary(self) -> str:
         compared = f" Compared: {', '.join(self.compared)}." if self.compared else ""
+        if self.unknown:
+            compared += " " + gettext(
+                "Not compared, as the model does not know it: {names}.", names=", ".join(self.unknown)
+            )
         return f"{self.passed:,} passed, {self.failed:,} failed.{compared}"
 
     @property
@@ -121,7 +128,11 @@ def run(
         advice = "a `state` attribute, or name one with `state:`"
         advice = "attributes named as the places, or name them under `places:`" if suite.model.kind == "net" else advice
         raise MbtError(f"The adapter shows nothing to compare, so no test could fail. Give it {advice} in a mapping.")
-    return Run(suite, failures, tuple(sorted(driver.compared, key=lambda name: (name != "state", name))))
+    # A variable that the model loses track of was compared only until then, which is not worth reporting.
+    views = (moment.view for test in suite for moment in test.moments)
+    unknown = {name for view in views for name, value in view.values.items() if value is None}
+    compared = sorted(driver.compared - unknown, key=lambda name: (name != "state", name))
+    return Run(suite, failures, tuple(compared), tuple(sorted(unknown)))
 
 
 class _Attempts:

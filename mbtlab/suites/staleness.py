@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import counted
-from mbtlab.logic.domain import spell_values
 from mbtlab.models.base import Model, Tabular
 from mbtlab.models.trace import Moment, Step, spell_steps
 from mbtlab.statespace import Comparison, compare
+from mbtlab.statespace.sides import in_words
 from mbtlab.suites import player
 from mbtlab.suites.telling import parting
 
@@ -37,7 +37,7 @@ class Staleness(Tabular):
 
     @property
     def summary(self) -> str:
-        if self.stale or self.comparison.same:
+        if self.stale or not self.comparison.differences:
             return f"Stale: {len(self.stale):,} of {counted(self.tests, 'tests')}."
         return f"None of {counted(self.tests, 'tests')} is stale, so no test touches the change. Generate new ones."
 
@@ -73,11 +73,4 @@ def diff(
 
 
 def _words(moment: Moment | str) -> str:
-    if isinstance(moment, str):
-        return moment
-    _, move, view = moment
-    where = ", ".join(view.active)
-    what = (
-        moment.outcome if move.why else f"refuses, and stays in {where}" if move.fault else where and f"goes to {where}"
-    )
-    return "; ".join(filter(None, [what, *(f"outputs {text}" for text in move.outputs), spell_values(view.values)]))
+    return moment if isinstance(moment, str) else in_words(moment.move, moment.view)

@@ -36,6 +36,7 @@ class Atoms:
         self._of_states: dict[str, list[Constant]] = {}
         self._of_moves: dict[str, Callable[[Move], bool]] = {}
         self._labels: dict[int, int] = {}
+        self._asks_for_deadlock = False
 
     def bind(self, node: Node) -> Node:
         op, args, _, line = node
@@ -66,13 +67,20 @@ class Atoms:
         variables = {n: Variable(n, tuple(dict.fromkeys(values))) for n, values in self._of_states.items()}
         return Types(variables | {n: Variable(n, (False, True), "IVAR") for n in self._of_moves}, {})
 
-    def kripke(self, fairness: Sequence[Node] = ()) -> Kripke:
+    def kripke(self, fairness: Sequence[Node] = (), *, only_certain: bool = False) -> Kripke:
+        """Every run that the model may have, or with `only_certain`, those that it is known to have."""
         graph, kinds = self.graph, dict[tuple[bool, ...], int]()
         told = {id(move): tuple(test(move) for test in self._of_moves.values()) for move in self._moves}
         self._labels = {key: kinds.setdefault(truths, len(kinds)) for key, truths in told.items()}
         sources, labels, targets = array("i"), array("i"), array("i")
         for n in range(graph.expanded):
-            for move, target in list(graph.successors(n)) or [(STAY, n)]:
+            steps = list(graph.successors(n))
+            has_ended = graph.has_ended(n)
+            if only_certain:
+                steps = [(move, target) for move, target in steps if move.sure and self.is_known(target)]
+            if has_ended or (has_ended is None and not only_certain):
+                steps.append((STAY, n))
+            for move, target in steps:
                 sources.append(n)
                 labels.append(self._labels[id(move)])
                 targets.append(target)
@@ -81,6 +89,10 @@ class Atoms:
         return Kripke(
             len(graph), starts, sources, labels, targets, self._of_states, of_labels, graph.deadlocks, fairness
         )
+
+    def is_known(self, n: int) -> bool:
+        """Whether each atom's value in a configuration is certain. Only `deadlock` can be in doubt."""
+        return not self._asks_for_deadlock or self.graph.has_ended(n) is not None
 
     def edge(self, source: int, label: int, target: int) -> int | None:
         """The edge that a step of the Kripke structure stands for; None if the run has ended."""
@@ -124,6 +136,7 @@ class Atoms:
         if text == "final":
             return self._column(text, lambda view: view.final)
         if text == "deadlock":
+            self._asks_for_deadlock = True
             dead = set(self.graph.deadlocks)
             self._of_states[text] = [n in dead for n in range(len(self.views))]
             return name(text, line)

@@ -9,7 +9,7 @@ from mbtlab.models.net import Net
 from mbtlab.models.trace import Trace
 from mbtlab.statespace import explore
 from mbtlab.statespace.markings import meeting, way_to
-from mbtlab.temporal.verdicts import IGNORES_UNREAD, Run, Verdict
+from mbtlab.temporal.verdicts import Run, Verdict
 
 
 def claims(net: Model, budget: Budget) -> Iterator[Verdict]:
@@ -22,7 +22,7 @@ def claims(net: Model, budget: Budget) -> Iterator[Verdict]:
     cause = "The model has parts that are not interpreted" if net.unread else cause
     for claim in sorted((*net.assertions, *net.goals), key=lambda claim: claim.line or 0):
         is_goal = claim in net.goals
-        n = next(meeting(graph, claim, is_goal), None)
+        n = None if net.is_partial else next(meeting(graph, claim, is_goal), None)
         holds = is_goal if n is not None else not is_goal if graph.complete else None
         unsettled = f"{cause}, and the {len(graph):,} markings seen do not settle it."
         yield Verdict(
@@ -32,7 +32,7 @@ def claims(net: Model, budget: Budget) -> Iterator[Verdict]:
             line=claim.line,
             holds=holds,
             run=None if n is None else _run(way_to(graph, n)),
-            notes=(unsettled,) if holds is None else (IGNORES_UNREAD,) * bool(net.unread),
+            notes=(unsettled,) if holds is None else (),
         )
 
 

@@ -1,23 +1,24 @@
 """Checking a model that steps: explore it, check the graph, and tell the runs in the model's own words."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError
 from mbtlab.logic.domain import plain_values, spell_values
+from mbtlab.messages import gettext, ngettext
 from mbtlab.models.base import Model
 from mbtlab.models.smv import Property
 from mbtlab.models.smv.syntax import is_temporal
+from mbtlab.models.stepping import Fault
 from mbtlab.models.trace import Moment, Step, Trace
-from mbtlab.statespace.graph import explore
+from mbtlab.statespace.graph import Graph, explore
 from mbtlab.temporal.atoms import Atoms
 from mbtlab.temporal.checker import Outcome, Rows
 from mbtlab.temporal.ctl import existential, quantifiers
 from mbtlab.temporal.formulas import Formulas, Texts
 from mbtlab.temporal.running import run
-from mbtlab.temporal.verdicts import IGNORES_UNREAD, Run, Verdict, verdict
+from mbtlab.temporal.verdicts import Run, Verdict, verdict
 
 
 def verdicts(
@@ -30,12 +31,63 @@ def verdicts(
     atoms = Atoms(graph)
     formulas = Formulas(atoms.bind, atoms.types, define, atoms.names)
     properties = [formulas.property(text, line) for text, line in written]
-    outcomes = run("checker:check", budget, atoms.kripke(formulas.fairness(fairness)), properties, graph.complete)
-    return [_verdict(atoms, prop, outcome) for prop, outcome in zip(properties, outcomes, strict=True)]
+    fair = formulas.fairness(fairness)
+
+    def checked(*, only_certain: bool, doubt: bool) -> list[Outcome]:
+        kripke = atoms.kripke(fair, only_certain=only_certain)
+        outcomes: list[Outcome] = run("checker:check", budget, kripke, properties, doubt)
+        return outcomes
+
+    undecided = [_undecided(graph, prop) for prop in properties]
+    if model.is_partial:
+        return undecided
+    starts_are_sure = all(move.sure for move, _ in graph.starts)
+    is_whole = graph.expanded == len(graph) and all(move.fault is not Fault.LIMIT for move in graph.moves)
+    if is_whole and starts_are_sure and all(move.sure for move in graph.moves):
+        outcomes = checked(only_certain=False, doubt=True)
+        return [_verdict(atoms, prop, outcome) for prop, outcome in zip(properties, outcomes, strict=True)]
+
+    # The real runs lie between those that are certain and those that are possible. What holds of all the possible
+    # runs is true, and so is what a certain run shows.
+    found = undecided
+    if is_whole and all(atoms.is_known(n) for n in range(len(graph))):
+        for index, outcome in enumerate(checked(only_certain=False, doubt=False)):
+            if _rests_on(properties[index], outcome) <= {"A"}:
+                found[index] = _verdict(atoms, properties[index], outcome._replace(run=None))
+    if starts_are_sure and all(atoms.is_known(n) for _, n in graph.starts):
+        for index, outcome in enumerate(checked(only_certain=True, doubt=False)):
+            is_shown = outcome.run is not None or not is_temporal(properties[index].formula)
+            if _rests_on(properties[index], outcome) <= {"E"} and is_shown:
+                found[index] = _verdict(atoms, properties[index], outcome)
+    return found
+
+
+def _rests_on(prop: Property, outcome: Outcome) -> set[str]:
+    """What the outcome claims of the runs: `A`, that all are so, or `E`, that some is."""
+    if prop.logic == "COMPUTE":
+        return {"A", "E"}
+    used = quantifiers(existential(prop.formula)) if prop.logic == "CTL" else {"A"}
+    if outcome.holds:
+        return set(used)
+    return {"E" if quantifier == "A" else "A" for quantifier in used}
+
+
+def _undecided(graph: Graph, prop: Property) -> Verdict:
+    if graph.model.is_partial:
+        note = gettext("The model has parts that are not interpreted, and they may change the answer.")
+    elif graph.complete:
+        note = gettext("The answer rests on values that the search does not follow.")
+    else:
+        note = ngettext(
+            "The search was cut short, and the {count} state seen does not settle it.",
+            "The search was cut short, and the {count} states seen do not settle it.",
+            len(graph),
+        )
+    return verdict(prop, Outcome(None), None, [note])
 
 
 def _verdict(atoms: Atoms, prop: Property, outcome: Outcome) -> Verdict:
-    graph, notes = atoms.graph, []
+    notes = []
     found = outcome.run and _run(atoms, outcome.run)
     if outcome.deadlock:
         stuck = _place(atoms, int(outcome.deadlock.states[-1]["state"]))
@@ -44,21 +96,7 @@ def _verdict(atoms: Atoms, prop: Property, outcome: Outcome) -> Verdict:
         last = int(outcome.run.states[-1]["state"])
         how = "ends" if atoms.views[last].final else "is stuck in a deadlock"
         notes.append(f"The run {how} in {_place(atoms, last)}, and so stays there for ever.")
-    result = verdict(prop, outcome, found, notes)
-    used = {"A"} if prop.logic != "CTL" else quantifiers(existential(prop.formula))
-    by_example = used <= {"E" if outcome.holds else "A"} and prop.logic != "COMPUTE"
-    if not graph.complete and not (by_example and (found or not is_temporal(prop.formula))):
-        why = "The model has parts that are not interpreted" if graph.model.unread else "The search was cut short"
-        note = f"{why}, and the {len(graph):,} states seen do not settle it."
-        return replace(result, holds=None, value=None, run=None, notes=(note,))
-    if graph.model.unread:
-        result = replace(result, notes=(*result.notes, IGNORES_UNREAD))
-    by_all = used <= {"A" if outcome.holds else "E"} and prop.logic != "COMPUTE"
-    moves = [moment.move for moment in found.trace.moments] if by_example and found and found.trace else graph.moves
-    if not by_all and not all(move.sure for move in moves):
-        note = "This takes it that a guard on an unknown value can go either way, each time."
-        return replace(result, notes=(*result.notes, note))
-    return result
+    return verdict(prop, outcome, found, notes)
 
 
 def _ended(atoms: Atoms, rows: Rows) -> bool:

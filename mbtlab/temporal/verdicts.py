@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from mbtlab.models.trace import Trace
     from mbtlab.temporal.checker import Outcome
 
-IGNORES_UNREAD = "This run ignores the parts that are not interpreted."
-
 
 @dataclass(frozen=True, repr=False)
 class Run(Shown):
@@ -82,7 +80,7 @@ class Verdict(Shown):
     logic: str
     """CTL, LTL, INVAR or COMPUTE."""
     holds: bool | None
-    """None for COMPUTE, and when a search that was cut short cannot tell."""
+    """None for COMPUTE, and when it is undecided."""
     value: int | str | None = None
     """For COMPUTE: a number of steps, `infinity` or `undefined`."""
     run: Run | None = None
@@ -95,7 +93,7 @@ class Verdict(Shown):
     name: str = ""
 
     def __bool__(self) -> bool:
-        return bool(self.holds) or self.logic == "COMPUTE"
+        return bool(self.holds) or self.value is not None
 
     @property
     def answer(self) -> str:

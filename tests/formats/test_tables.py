@@ -95,6 +95,7 @@ def test_the_corpus_survives_writing(corpus, tmp_path, suffix):
             with pytest.raises(MbtError, match="holds one table"):
                 mbt.save(table, tmp_path / f"out{suffix}")
             continue
+        (tmp_path / f"out{suffix}").unlink(missing_ok=True)
         mbt.save(table, tmp_path / f"out{suffix}")
         again = mbt.load(tmp_path / f"out{suffix}")
         assert mbt.diff(table, again).same, path.name

@@ -107,7 +107,8 @@ def test_an_export_replaces_only_earlier_tests(tmp_path):
     code.write_text("class Fee: ...")
     table.write_text("condition,member,Y,N\naction,fee,0,3\n")
     suite = mbt.generate(mbt.load(table))
-    for file, message in ((code, "did not write"), (table, "made from this file")):
+    (other := tmp_path / "other.py").write_text("RATE = 3")
+    for file, message in ((other, "did not write"), (code, "made from this file"), (table, "made from this file")):
         before = file.read_bytes()
         with pytest.raises(mbt.MbtError, match=message):
             suites.export(suite, file, f"{code}:Fee")

@@ -11,11 +11,13 @@ from mbtlab.logic.domain import Value, spell_values
 from mbtlab.logic.expr import Expr, Op, all_of, substitute, variables
 from mbtlab.logic.names import OTHER
 from mbtlab.logic.solver import solve
+from mbtlab.messages import gettext
 from mbtlab.models.machine import Machine
 from mbtlab.models.machine.reduction import ceilings, idle_variables
 from mbtlab.models.stepping import Fault, Move
 from mbtlab.models.trace import Step
 from mbtlab.statespace.graph import explore
+from mbtlab.statespace.paths import Leg, inputs_along
 from mbtlab.statespace.replay import outcomes
 
 CUT_SHORT = "Is that so beyond the point where the search stopped?"
@@ -66,7 +68,32 @@ class Survey:
             "some steps were too long to follow": any(move.fault is Fault.LIMIT for move, _ in self.moves),
             "the solver could not decide some guards": self._undecided,
         }
-        return tuple(reason for reason, applies in reasons.items() if applies)
+        limits = [reason for reason, applies in reasons.items() if applies]
+        if supposed := self._supposed():
+            names = ", ".join(supposed)
+            limits.append(gettext("it rests on unknown values whether these ever fire: {names}", names=names))
+        return tuple(limits)
+
+    def _supposed(self) -> list[str]:
+        """The transitions that fire only if a variable that the search has lost has a suitable value."""
+        lost = {variable.name for variable in self.machine.variables}
+        certain, supposed = set[str](), set[str]()
+        if not any(move.stores for move, _ in self.moves):
+            return []
+        for move, n in self.moves:
+            if not move.fault:
+                reads_lost = any(var.name in lost for var in variables(move.when))
+                (supposed if reads_lost and not self._can_be_shown(move, n) else certain).update(move.fired)
+        return [t.id for t in self.machine.transitions if t.id in supposed - certain]
+
+    def _can_be_shown(self, move: Move, n: int) -> bool:
+        """Whether some inputs take a run along the shortest path to a configuration, and then make the move."""
+        graph = self.graph
+        edges = graph.path(n)
+        first = graph.source(edges[0]) if edges else n
+        start = next(made for made, reached in graph.starts if reached == first)
+        moves = [start, *(graph.moves[edge] for edge in edges), move]
+        return inputs_along([Leg(made.when, dict(made.stores)) for made in moves], self.budget) is not None
 
     def evidence(self, n: int, condition: Expr) -> Evidence | None:
         """How the condition can hold in a configuration, if it can."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.logic.domain import Value, Values
-from mbtlab.logic.expr import Expr, Var, all_of, substitute
+from mbtlab.logic.expr import Expr, Var, all_of, substitute, variables
 from mbtlab.logic.names import OTHER
 from mbtlab.logic.solver import solve
 from mbtlab.models.layered.feeding import FedMachine, Outcomes
@@ -104,18 +104,21 @@ class LayeredStepper(Stepper[Situation]):
         return self._machine.base.view(c.case)
 
     def _seen(self, c: Situation) -> dict[str, Value]:
-        """What the process reads of the machine. An unknown value stays an input."""
+        """What the process reads of the machine. It leaves out what is unknown."""
         view = self.case(c)
         asked = next((var.domain.values for var in self._read if var.name == STATE), ())
         state = next((name for name in (*view.active, *view.enclosing[::-1]) if name in asked), OTHER)
         return {STATE: state} | {name: value for name, value in view.values.items() if value is not None}
 
     def _steps(self, c: Situation) -> Iterator[tuple[Move, Marking]]:
-        seen = self._seen(c) if self._read else {}
+        unknown: dict[str, Expr] = {var.name: var._replace(unknown=True) for var in self._read}
+        seen = unknown | self._seen(c) if self._read else {}
         for move, tokens in self._process.moves(c.tokens) if self._process else ():
             if (when := substitute(move.when, seen)) is not False and solve(when, self._budget).possible is not False:
                 rivals = tuple((first, second, substitute(also, seen)) for first, second, also in move.rivals)
-                yield move._replace(when=when, rivals=rivals, guards=() if when is True else move.guards), tokens
+                guards = () if when is True else move.guards
+                sure = move.sure and not any(var.unknown for var in variables(when))
+                yield move._replace(when=when, rivals=rivals, guards=guards, sure=sure), tokens
 
     def _together(
         self, c: Situation, move: Move, tokens: Marking, answers: Outcomes
@@ -159,4 +162,5 @@ def _joined(first: Move, second: Move) -> Move:
         rivals=first.rivals + second.rivals,
         gaps=first.gaps + second.gaps,
         sure=first.sure and second.sure,
+        stores=first.stores + second.stores,
     )

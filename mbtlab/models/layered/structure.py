@@ -78,6 +78,18 @@ class Layered(Model):
     def state_names(self) -> set[str]:
         return {name for part in self.parts for name in part.state_names()}
 
+    def files(self) -> list[str]:
+        return [*super().files(), *(file for part in self.parts for file in part.files())]
+
+    def are_exclusive(self, first: str, second: str) -> bool:
+        return self.machine.are_exclusive(first, second)
+
+    def stated_inputs(self) -> set[str]:
+        return {name for part in self.parts for name in part.stated_inputs()}
+
+    def computing_inputs(self) -> set[str]:
+        return {name for part in self.parts for name in part.computing_inputs()}
+
     def untold(self) -> set[str]:
         return self.process.untold() if self.process else set()
 

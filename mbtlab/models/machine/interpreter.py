@@ -10,7 +10,21 @@ from typing import TYPE_CHECKING
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.logic.domain import Value, Values, exact, spell, spell_values
-from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, defined, negate, none_of, substitute, variables, within
+from mbtlab.logic.expr import (
+    Expr,
+    Op,
+    Var,
+    all_of,
+    any_of,
+    defined,
+    is_constant,
+    negate,
+    none_of,
+    substitute,
+    variables,
+    within,
+)
+from mbtlab.logic.names import OTHER
 from mbtlab.logic.show import show
 from mbtlab.logic.solver import solve
 from mbtlab.models.machine.chart import Arc, Group, Plan
@@ -30,6 +44,8 @@ QUESTION, UNDECIDED, FREE_QUESTIONS = 25, 50_000, 10
 
 
 class Interpreter(Stepper[Configuration]):
+    lists_refusals = True
+
     def __init__(self, machine: Machine, budget: Budget, *, reduced: bool = False) -> None:
         self.machine, self.events, self._budget = machine, machine.events, budget
         self._chart, self._tree = machine.chart, machine.tree
@@ -115,6 +131,8 @@ class Interpreter(Stepper[Configuration]):
             if name not in self._inputs:
                 raise MbtError(f"The machine has no input `{name}`.{did_you_mean(name, self._inputs)}")
             value = exact(given)
+            if isinstance(value, str) and OTHER in self._domains[name].values and not self._domains[name].holds(value):
+                value = OTHER  # nothing declares the input's values, so it may have one that no guard mentions
             if not isinstance(value, Value) or not self._domains[name].holds(value):
                 raise MbtError(f"`{name}` takes {self._domains[name]}, and {given!r} is not such a value.")
             checked[name] = value
@@ -270,7 +288,8 @@ class Interpreter(Stepper[Configuration]):
         value = substitute(action.value, run.env)
         checks = [(substitute(defined(action.value), run.env), "divides by zero")] if self._divides else []
         if isinstance(action.value, Var) and action.value.unknown:
-            value = Var(name, domain, True)
+            # What the call gives is not the variable's earlier value, so it needs a name of its own.
+            value = Var(f"{name} = {action.value.name}", domain, True)
         elif name not in self._idle and (fits := within(value, domain)) is not True:
             checks.append((fits, f"takes `{name}` outside {domain}"))
         for holds, problem in checks:
@@ -295,7 +314,9 @@ class Interpreter(Stepper[Configuration]):
                 sure = sure and not any(var.unknown for var in variables(when))
                 when = all_of([when, run.given])
             story = run.fired, run.guards, run.outputs, run.fault, run.why, run.hops, run.rivals, run.gaps
-            move = Move(event, (), when, *story, sure)
+            lost = (name for name, value in zip(self._names, values, strict=True) if not is_constant(value))
+            stores = () if run.fault else tuple((name, run.env[name]) for name in lost)
+            move = Move(event, (), when, *story, sure, stores)
             after = start if run.fault else Configuration(run.active, run.history, values)
             yield self._moves.setdefault(move, move), after
 

@@ -9,11 +9,11 @@ from graphlib import CycleError, TopologicalSorter
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.logic.expr import Expr
+from mbtlab.logic.expr import Expr, variables
 from mbtlab.models.base import Model
 from mbtlab.models.machine.chart import Chart
 from mbtlab.models.machine.interpreter import Interpreter
-from mbtlab.models.machine.parts import DONE, ROOT, Action, State, Transition, Variable
+from mbtlab.models.machine.parts import DONE, ROOT, Action, Assign, State, Transition, Variable
 from mbtlab.models.machine.tree import Tree
 
 
@@ -105,6 +105,23 @@ class Machine(Model):
 
     def state_names(self) -> set[str]:
         return set(self.state)
+
+    def are_exclusive(self, first: str, second: str) -> bool:
+        if first not in self.state or second not in self.state:
+            return False
+        is_nested = first in self.tree.lineage(second) or second in self.tree.lineage(first)
+        return not is_nested and not self.tree.orthogonal(first, second)
+
+    def stated_inputs(self) -> set[str]:
+        return {one.name for one in self.inputs if one.declared}
+
+    def computing_inputs(self) -> set[str]:
+        assigned = [action.value for action in self.actions() if isinstance(action, Assign)]
+        return {var.name for var in variables(*assigned)} & {one.name for one in self.inputs}
+
+    @property
+    def is_partial(self) -> bool:
+        return self.partial
 
     def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> Interpreter:
         return Interpreter(self, budget, reduced=reduced)

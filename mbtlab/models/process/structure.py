@@ -8,7 +8,9 @@ from functools import cached_property
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError
+from mbtlab.logic.domain import INT, REAL
 from mbtlab.logic.expr import Var, variables
+from mbtlab.logic.names import OTHER
 from mbtlab.models.base import Model
 from mbtlab.models.process.parts import ACTIVITIES, EVENTS, GATEWAYS, Drawing, Flow, Lane, Node, Pool
 from mbtlab.models.process.stepper import ProcessStepper
@@ -108,6 +110,9 @@ class Process(Model):
 
     def state_names(self) -> set[str]:
         return {node.id for node in self.nodes if node.name}
+
+    def stated_inputs(self) -> set[str]:
+        return {var.name for var in self.inputs if var.domain not in (INT, REAL) and OTHER not in var.domain.values}
 
     def untold(self) -> set[str]:
         """A step is named after its node, and no picture shows the ids of flows."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError
-from mbtlab.logic.domain import Domain, Value
+from mbtlab.logic.domain import Value
 from mbtlab.logic.expr import Expr, Op, Var, all_of, negate, substitute, within
-from mbtlab.logic.names import OTHER
+from mbtlab.logic.names import hull
 from mbtlab.logic.solver import solve
 from mbtlab.models.table.amounts import Amount
 from mbtlab.models.table.classes import bits
@@ -95,7 +95,7 @@ class _Search:
             for name, one in old.input.items()
             if one.declared and new.input.get(name, Input("", one.domain)).declared
         ]
-        wide = {name: Var(name, _hull(old.input[name].domain, new.input[name].domain)) for name in both}
+        wide = {name: Var(name, hull(old.input[name].domain, new.input[name].domain)) for name in both}
         takes = [all_of(within(wide[name], table.input[name].domain) for name in both) for table in (old, new)]
         if old.given is not True and new.given is not True:
             takes = [
@@ -162,12 +162,4 @@ def _merged(first: Input | None, second: Input | None) -> Input:
         )
     if first.declared != second.declared:
         return first if first.declared else second
-    return replace(first, domain=_hull(one, other))
-
-
-def _hull(one: Domain, other: Domain) -> Domain:
-    if not one.numeric:
-        return one._replace(values=tuple(sorted(dict.fromkeys(one.values + other.values), key=OTHER.__eq__)))
-    low = None if one.low is None or other.low is None else min(one.low, other.low)
-    high = None if one.high is None or other.high is None else max(one.high, other.high)
-    return Domain("real" if "real" in (one.kind, other.kind) else "int", low, high)
+    return replace(first, domain=hull(one, other))

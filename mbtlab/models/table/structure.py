@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.logic.domain import Values
-from mbtlab.logic.expr import Expr, all_of, substitute
+from mbtlab.logic.expr import Expr, all_of, substitute, variables
 from mbtlab.models.base import Model
 from mbtlab.models.table.classes import Classes, bits, is_simple
 from mbtlab.models.table.deciding import Decision, decide
@@ -175,6 +175,17 @@ class Table(Model):
             "actions": sum(len(table.actions) for table in tables),
             "rules": sum(len(table.rules) for table in tables),
         }
+
+    def siblings(self) -> tuple[Table, ...]:
+        return self.others
+
+    def stated_inputs(self) -> set[str]:
+        return {one.name for one in self.inputs if one.declared}
+
+    def computing_inputs(self) -> set[str]:
+        rows = [*(rule.outputs for rule in self.rules), self.defaults or ()]
+        formulas = [output for row in rows for output in row if output is not None]
+        return {var.name for var in variables(*formulas)}
 
     def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> TableStepper:
         return TableStepper(self, budget)

@@ -12,7 +12,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 from mbtlab.budget import Budget
 from mbtlab.errors import MbtError, did_you_mean
@@ -21,6 +21,8 @@ from mbtlab.models.base import Model
 from mbtlab.models.stepping import Move, Stepper, View
 from mbtlab.models.trace import Step, Trace
 
+Criteria: TypeAlias = str | Sequence[str] | None
+"""A criterion's name, several of them, or None for the default."""
 MAX_ITEMS = 100_000
 SPENT: Any = object()
 """The memory of a run that can cover nothing more."""
@@ -98,6 +100,10 @@ def of_kind(model: Model, options: Iterable[str] = ()) -> ModuleType:
     if unknown := [option for option in options if option not in getattr(kind, "OPTIONS", ())]:
         raise MbtError(f"Tests of {model.called} take no option `{unknown[0]}`.")
     return kind
+
+
+def each_of(criteria: Criteria) -> list[Any]:
+    return list(criteria) if isinstance(criteria, list | tuple) and criteria else [criteria or None]
 
 
 def resolve(model: Model, name: str | None) -> str:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from mbtlab.logic.boundary import beside, thresholds
+from mbtlab.logic.domain import exact
 from mbtlab.logic.expr import (
     COMPARISONS,
     Expr,
@@ -102,6 +103,10 @@ def _sides(atom: Op) -> list[tuple[Expr, Expr]]:
         return []
     for var, points in thresholds(atom).items():
         near = list(beside(points[0], var.domain))
+        if exact(float(near[1])) != near[1] and var.domain.kind == "real" and atom.op not in ("==", "!="):
+            # No tester can type a limit such as 1000/11, and no float holds it. Take the decimals on each side.
+            below = points[0] // _REAL_STEP * _REAL_STEP
+            near = [below, below + _REAL_STEP]
         answers = {x: substitute(atom, {var.name: x}) for x in near}
         return [(var, x) for x in sorted({x for a, b in pairwise(near) if answers[a] != answers[b] for x in (a, b)})]
     left, right = atom.args

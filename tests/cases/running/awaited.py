@@ -1,0 +1,8 @@
+class A:
+    s = "Idle"
+
+    async def state(self):
+        return self.s
+
+    async def start(self):
+        self.s = "Running"
