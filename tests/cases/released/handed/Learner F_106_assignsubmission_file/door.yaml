@@ -1,0 +1,5 @@
+format: 1
+exercise: door
+learner: Learner F
+answers:
+  why: Uploaded.

@@ -1,0 +1,4 @@
+format: 1
+exercise: door
+answers:
+  why: Unsigned.
