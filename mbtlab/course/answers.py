@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -10,12 +11,15 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mbtlab.course.library import Library
 from mbtlab.errors import MbtError, in_file
 from mbtlab.files import write_file
 from mbtlab.formats.source import Source
 from mbtlab.formats.yaml_text import read_yaml, yaml_text
+from mbtlab.messages import gettext
 
 FORMAT = 1
+LOCK_SECONDS = 10
 MEDIA_TYPE = "application/vnd.mbtlab.answers+json"
 """Under which a notebook's output carries a copy of the answer file."""
 
@@ -63,7 +67,7 @@ class Answers:
 
 
 class AnswerFile:
-    """Each change is made to what the file holds at that moment, so two tabs do not undo each other."""
+    """Each change is made to what the file holds at that moment, under a lock, so tabs do not undo each other."""
 
     def __init__(self, exercise: str, folder: Path | None) -> None:
         """With no folder, answers are kept in memory."""
@@ -97,27 +101,38 @@ class AnswerFile:
     def change(self, part: str, change: Callable[[Any], Any]) -> bool:
         """Save `change(answer)`. True if it had been changed elsewhere: that version is kept under `replaced`."""
         seen = self._seen.get(part)
-        try:
-            current = self.read().parts.get(part)
-        except MbtError:
-            self._unsaved[part] = self._seen[part] = change(deepcopy(seen))
-            self.answers = replace(self.answers, parts={**self.answers.parts, **self._unsaved})
-            raise
-        value, others = change(deepcopy(current)), dict(self.answers.others)
-        yaml_text(value)
-        if clashed := current not in (seen, value, None):
-            earlier = others.get("replaced")
-            others["replaced"] = [*(earlier if isinstance(earlier, list) else []), {part: current}]
-        self._unsaved[part] = self._seen[part] = value
-        self._write(replace(self.answers, parts={**self.answers.parts, part: value}, others=others))
+        with ExitStack() as held:
+            try:
+                held.enter_context(self._locked())
+                current = self.read().parts.get(part)
+            except MbtError:
+                # The change waits in memory for the next save that works.
+                self._unsaved[part] = self._seen[part] = change(deepcopy(seen))
+                self.answers = replace(self.answers, parts={**self.answers.parts, **self._unsaved})
+                raise
+            value, others = change(deepcopy(current)), dict(self.answers.others)
+            yaml_text(value)  # raises if it cannot be stored
+            clashed = current not in (seen, value, None)
+            if clashed:
+                earlier = others.get("replaced")
+                others["replaced"] = [*(earlier if isinstance(earlier, list) else []), {part: current}]
+            self._unsaved[part] = self._seen[part] = value
+            self._write(replace(self.answers, parts={**self.answers.parts, part: value}, others=others))
         return clashed
 
     def sign(self, learner: Learner) -> None:
-        """Put the learner's name on this file and the others beside it."""
-        self._write(replace(self.read(), learner=learner))
-        for answers in answers_in(self.path.parent) if self.path else ():
-            if answers.learner != learner and self.path:
-                write_file(self.path.with_name(f"{answers.exercise}.yaml"), _text(replace(answers, learner=learner)))
+        """Put the learner's name on this file and the others beside it. Refuses an id that has no homework variant."""
+        if not self.path:
+            self._write(replace(self.answers, learner=learner))
+            return
+        folder = self.path.parent
+        with self._locked():
+            begun = {self.answers.exercise, *(path.stem for path in folder.glob("*.yaml"))}
+            Library.around(folder).check_id(learner.id, begun)
+            self._write(replace(self.read(), learner=learner))
+            for answers in answers_in(folder):
+                if answers.learner != learner:
+                    write_file(folder / f"{answers.exercise}.yaml", _text(replace(answers, learner=learner)))
 
     def set_aside(self) -> Path:
         """Rename a damaged file, and carry on with the answers that are in memory."""
@@ -127,8 +142,27 @@ class AnswerFile:
             self.path.rename(aside)
         except OSError as error:
             raise MbtError(f"This file cannot be renamed: {error.strerror}.", file=str(self.path)) from None
-        self._write(self.read())
+        with self._locked():
+            self._write(self.read())
         return aside
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Keep other processes from saving. One lock serves the whole folder, since signing changes every file."""
+        from filelock import FileLock, Timeout
+
+        with ExitStack() as held:
+            if self.path:
+                folder = self.path.parent
+                try:
+                    held.enter_context(FileLock(folder.with_name(f".{folder.name}.lock"), timeout=LOCK_SECONDS))
+                except Timeout:
+                    message = gettext("Another notebook is still saving in this folder. Try again.")
+                    raise MbtError(message, file=str(self.path)) from None
+                except OSError as error:
+                    message = gettext("This file cannot be written: {cause}.", cause=error.strerror)
+                    raise MbtError(message, file=str(self.path)) from None
+            yield
 
     def _write(self, answers: Answers) -> None:
         self.answers = replace(answers, saved=datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S.%f UTC"))

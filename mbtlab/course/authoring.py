@@ -1,17 +1,21 @@
 """Writing an exercise without Python: a scaffold to start from, and proof that it works."""
 
 import json
+import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mbtlab.course import variants
 from mbtlab.course.checking import check, is_blank
-from mbtlab.course.exercise import Exercise
+from mbtlab.course.exercise import Exercise, Part
+from mbtlab.course.lessons import read_notebook
 from mbtlab.course.library import NAME, Library
+from mbtlab.course.naming import Glossary
 from mbtlab.course.practice import is_practice
-from mbtlab.errors import MbtError
+from mbtlab.errors import MbtError, did_you_mean, in_file
 from mbtlab.files import write_file
+from mbtlab.messages import gettext
 
 SAMPLE_VARIANTS = 25
 _SCAFFOLD = Path(__file__).with_name("scaffold")
@@ -32,24 +36,71 @@ def new_exercise(name: str, course: Path, *, homework: bool = False) -> list[Pat
     for path in filter(Path.exists, files):
         raise MbtError("This file exists already. Pick another name.", file=str(path))
     if homework and not (course / variants.SECRET).exists():
+        _refuse_a_second_secret(course)
         files[course / variants.SECRET] = secrets.token_hex(16) + "\n"
     for path, text in files.items():
         write_file(path, text)
     return list(files)
 
 
+def _refuse_a_second_secret(course: Path) -> None:
+    """With a new secret, homework that is out already would be marked against other variants."""
+    library = Library(course)
+    for name in library.names(course):
+        if library.is_personal(name):
+            message = gettext("The variants of {name} are drawn from this file. Restore it first.", name=name)
+            raise MbtError(message, file=str(course / variants.SECRET))
+
+
 def exercise_notebook(name: str) -> str:
     return (_SCAFFOLD / "exercise.json").read_text("utf-8").replace("NAME", json.dumps(name, ensure_ascii=False)[1:-1])
 
 
-def validate(library: Library, name: str) -> list[str]:
-    """What is wrong with an exercise. Homework is tried in a sample of its variants."""
+def validate(library: Library, name: str, learner_ids: Sequence[str] = ()) -> list[str]:
+    """What is wrong with an exercise, each with its file.
+
+    Homework is tried in the variants of these learners, or else in a sample of its variants.
+    """
+    problems = []
+    for find in (_solution_problems(library, name, learner_ids), _notebook_problems(library, name)):
+        try:
+            for problem in find:
+                problems.append(str(problem))
+        except MbtError as error:
+            problems.append(str(error))
+    return list(dict.fromkeys(problems))
+
+
+def _solution_problems(library: Library, name: str, learner_ids: Sequence[str]) -> Iterator[MbtError]:
+    file = str(library.course_of(name) / "solutions" / f"{name}.yaml")
     if library.files(name)[1] is None:
-        return [f"there is no solutions/{name}.yaml"]
-    ids = [f"sample-{number}" for number in range(SAMPLE_VARIANTS)] if library.is_personal(name) else [""]
-    missing = not (library.course_of(name) / "exercises" / f"{name}.ipynb").is_file()
-    problems = (problem for learner_id in ids for problem in flaws(library.load(name, learner_id)))
-    return [*[f"there is no exercises/{name}.ipynb"] * missing, *dict.fromkeys(problems)]
+        yield MbtError(gettext("There is no such file, so {name} has no solution.", name=name), file=file)
+        return
+    ids: Sequence[str] = [""]
+    if library.is_personal(name):
+        ids = learner_ids or [f"sample-{number}" for number in range(SAMPLE_VARIANTS)]
+    with in_file(file):
+        one_id_each = {repr(library.variant(name, learner_id)): learner_id for learner_id in ids}
+        for learner_id in one_id_each.values():
+            for flaw in flaws(library.load(name, learner_id)):
+                yield MbtError(flaw, file=file)
+
+
+def _notebook_problems(library: Library, name: str) -> Iterator[MbtError]:
+    path = library.course_of(name) / "exercises" / f"{name}.ipynb"
+    if not path.is_file():
+        yield MbtError(gettext("There is no such file, so {name} has no notebook.", name=name), file=str(path))
+        return
+    code = "\n".join(cell["source"] for cell in read_notebook(path)["cells"] if cell["cell_type"] == "code")
+    code = re.sub(r"(?m)^\s*#.*", "", code)
+    opened = re.findall(r"""\bexercise\(\s*(?:name\s*=\s*)?["']([^"']*)["']""", code)
+    for other in opened:
+        if other != name and not is_practice(other):
+            message = gettext("This notebook opens the exercise `{other}`, not `{name}`.", other=other, name=name)
+            yield MbtError(message, file=str(path))
+    if not re.search(r"\bexercise\(", code):
+        message = gettext('This notebook opens no exercise. Add a cell with `mbt.exercise("{name}")`.', name=name)
+        yield MbtError(message, file=str(path))
 
 
 def flaws(exercise: Exercise) -> Iterator[str]:
@@ -58,11 +109,50 @@ def flaws(exercise: Exercise) -> Iterator[str]:
     untouched = {name: part.spec.get("start", part.spec.get("model")) for name, part in exercise.parts.items()}
     for name, verdict in check(exercise, stored).parts.items():
         if verdict.faulty:
-            yield f"the solution of `{name}` fails: {' '.join(r.text for r in verdict.remarks if r.lost)}"
+            why = " ".join(remark.text for remark in verdict.remarks if remark.lost)
+            yield gettext("The solution of `{part}` fails: {why}", part=name, why=why)
     for name, verdict in check(exercise, untouched).parts.items():
         if verdict.passed and not is_blank(untouched[name]):
-            yield f"`{name}` passes with no change to what it starts with"
+            yield gettext("`{part}` passes with no change to what it starts with.", part=name)
     for part in exercise.parts.values():
-        yield from (f"in `{part.name}`, {flaw}" for flaw in getattr(part.kind, "flaws", lambda _: ())(part))
+        for flaw in getattr(part.kind, "flaws", lambda _: ())(part):
+            yield gettext("In `{part}`: {flaw}", part=part.name, flaw=flaw)
+        yield from _stray_entries(part)
     if check(exercise, {}).passed:
-        yield "the blank exercise passes, as it has no part that is checked"
+        yield gettext("The blank exercise passes, as it has no part that is checked.")
+
+
+def _stray_entries(part: Part) -> Iterator[str]:
+    """Entries of `feedback` and `also` that name no item or option of the part, and so would never be used."""
+    if part.spec["kind"] not in ("choice", "number"):
+        return
+    items = [str(item) for item in part.spec.get("items") or ()]
+    for key in ("feedback", "also"):
+        entries = part.spec.get(key) or {}
+        if not items:
+            yield from _stray_options(part, key, entries)
+        elif not isinstance(entries, dict):
+            yield gettext("In `{part}`, give `{key}` for each item.", part=part.name, key=key)
+        else:
+            for item, own in entries.items():
+                if str(item) in items:
+                    yield from _stray_options(part, key, own or ())
+                else:
+                    places = {"part": part.name, "key": key, "item": item}
+                    message = gettext("In `{part}`, `{key}` names `{item}`, which is no item.", **places)
+                    yield message + did_you_mean(str(item), items)
+
+
+def _stray_options(part: Part, key: str, named: object) -> Iterator[str]:
+    if not isinstance(named, list | dict | tuple):
+        yield gettext("In `{part}`, `{key}` must list the answers that it is for.", part=part.name, key=key)
+        return
+    options = [str(option) for option in part.spec.get("options") or ()]
+    meaning = Glossary(options, part.spec.get("aka"))
+    for option in map(str, named):
+        places = {"part": part.name, "key": key, "option": option}
+        if part.spec["kind"] == "choice" and meaning(option) is None:
+            message = gettext("In `{part}`, `{key}` names `{option}`, which is no option.", **places)
+            yield message + did_you_mean(option, options)
+        if part.spec["kind"] == "number" and not re.fullmatch(r"[-+]?\d[\d.,/]*\s*%?", option):
+            yield gettext("In `{part}`, `{key}` names `{option}`, which is no number.", **places)

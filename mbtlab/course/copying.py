@@ -1,21 +1,23 @@
-"""A learner's own copy of the course, which an upgrade adds to but never takes from."""
+"""A learner's own copy of the course, which an upgrade or a corrected release adds to but never takes from."""
 
-import hashlib
-import json
-from collections.abc import Iterator
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 from mbtlab.course.lessons import for_learners
 from mbtlab.course.library import BUILT_IN
+from mbtlab.course.records import fingerprint, fingerprint_of, read_json, write_json
 from mbtlab.errors import MbtError
 from mbtlab.files import write_file
-from mbtlab.formats.source import Source
+from mbtlab.messages import gettext, ngettext
 
 FOLDERS = ("notebooks", "exercises", "solutions")
 START_PAGE = "notebooks/00-start.ipynb"
 RECORD = Path(".mbtlab.json")
-"""In a copy: what each file held when it was put there, and whether an instructor released the copy."""
+"""In a copy: what each file held when it was put there, whether it is a release, and which release it follows."""
 
 
 def material(course: Path, *folders: str) -> Iterator[tuple[str, bytes]]:
@@ -26,48 +28,111 @@ def material(course: Path, *folders: str) -> Iterator[tuple[str, bytes]]:
             yield "/".join(parts), path.read_bytes()
 
 
-def copy_course(folder: Path) -> list[str]:
-    """Bring a folder up to date, and say what was done. A released copy gets only the lessons that it lacks."""
+def copy_around(folder: Path) -> Path | None:
+    """The copy of a course that this folder is, or that holds it among its lessons, exercises or solutions."""
+    if _is_copy(folder):
+        return folder
+    for inner in (folder, *folder.parents):
+        if inner.name in FOLDERS and _is_copy(inner.parent):
+            return inner.parent
+    return None
+
+
+def _is_copy(folder: Path) -> bool:
+    return (folder / RECORD).is_file() or is_release(folder)
+
+
+def is_release(folder: Path) -> bool:
+    if (folder / RECORD).is_file():
+        return bool(read_record(folder).get("released"))
+    # An upload or a copy by hand can drop the record, since it is a hidden file.
+    return (folder / START_PAGE).is_file() and (folder / "exercises").is_dir() and not (folder / "solutions").exists()
+
+
+def copy_course(folder: Path, release: Path | None = None) -> list[str]:
+    """Bring a folder up to date, and say what was done.
+
+    It follows `release`, a folder or a zip, and goes on following it while that is there. With none it follows the
+    built-in course, of which a released copy gets only the lessons that it lacks.
+    """
     if folder == BUILT_IN.resolve():
         return []
     record = read_record(folder)
     known: dict[str, str] = record.setdefault("files", {})
-    notes, added = [], 0
-    released = bool(record.get("released"))
-    for name, content in material(BUILT_IN, *(FOLDERS[:1] if released else FOLDERS)):
-        if released and name in known:
-            continue  # the instructor may have changed it
-        if released and name.endswith(".ipynb"):
-            content = for_learners(BUILT_IN / name)
-        path, shipped = folder / name, fingerprint(content)
-        there = fingerprint(path.read_bytes()) if path.is_file() else None
-        if there != shipped and there in (None, known.get(name)):
-            write_file(path, content)
-            added += 1
-        elif shipped not in (there, known.get(name)):
-            beside = path.with_name(f"{path.stem}.new-{shipped[:4]}{path.suffix}" + ".txt" * (path.suffix == ".yaml"))
-            if not beside.exists():
-                write_file(beside, content)
-            notes.append(f"Kept your {name}; the new version is {beside.name}.")
-        known[name] = shipped
+    if release is None and "follows" in record and Path(record["follows"]).exists():
+        release = Path(record["follows"])
+
+    if release is not None:
+        files = _released_files(release)
+        record |= {"released": True, "follows": str(release.resolve())}
+    elif is_release(folder):
+        files = _lacking_lessons(folder, known)
+        record["released"] = True
+    else:
+        files = dict(material(BUILT_IN, *FOLDERS))
+
+    # The record goes first, so that a copy that was cut short is still known for what it is.
     write_record(folder, record)
-    return [*notes, f"The course is in {folder} ({added} files added or updated)."]
+    notes, updated = [], 0
+    try:
+        for name, content in files.items():
+            path, new = folder / name, fingerprint(content)
+            there = fingerprint_of(path)
+            if there != new and there in (None, known.get(name)):
+                write_file(path, content)
+                updated += 1
+            elif new not in (there, known.get(name)):  # both the learner and the course have changed it
+                beside = _put_beside(path, content)
+                notes.append(gettext("Kept your {file}; the new version is {new}.", file=name, new=beside.name))
+            known[name] = new
+    finally:
+        write_record(folder, record)
+    summary = ngettext(
+        "The course is in {folder} ({count} file added or updated).",
+        "The course is in {folder} ({count} files added or updated).",
+        updated,
+        folder=folder,
+    )
+    return [*notes, summary]
+
+
+def _released_files(release: Path) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        candidates = [release]
+        if release.is_file() and zipfile.is_zipfile(release):
+            try:
+                shutil.unpack_archive(release, scratch, "zip")
+            except (zipfile.BadZipFile, OSError) as error:
+                message = gettext("This zip file cannot be read: {cause}.", cause=error)
+                raise MbtError(message, file=str(release)) from None
+            candidates = [Path(scratch), *Path(scratch).iterdir()]  # a zip of a folder has that folder on top
+        for candidate in candidates:
+            if is_release(candidate):
+                return dict(material(candidate, "notebooks", "exercises"))
+    raise MbtError(
+        gettext("This is not a release: a folder that `mbtlab release` made, or its zip."), file=str(release)
+    )
+
+
+def _lacking_lessons(folder: Path, known: Collection[str]) -> dict[str, bytes]:
+    lacking = {}
+    for name, content in material(BUILT_IN, "notebooks"):
+        if name not in known and not (folder / name).exists():
+            lacking[name] = for_learners(BUILT_IN / name) if name.endswith(".ipynb") else content
+    return lacking
+
+
+def _put_beside(path: Path, content: bytes) -> Path:
+    suffix = ".yaml.txt" if path.suffix == ".yaml" else path.suffix  # or it would be taken for another exercise
+    beside = path.with_name(f"{path.stem}.new-{fingerprint(content)[:4]}{suffix}")
+    if not beside.exists():
+        write_file(beside, content)
+    return beside
 
 
 def read_record(folder: Path) -> dict[str, Any]:
-    if not (folder / RECORD).is_file():
-        return {}
-    try:
-        return dict(json.loads(Source.open(folder / RECORD).text))
-    except (ValueError, TypeError):
-        raise MbtError(
-            "This record of the course is damaged. Restore it, or use a new folder.", file=str(folder / RECORD)
-        ) from None
+    return read_json(folder / RECORD)
 
 
 def write_record(folder: Path, record: dict[str, Any]) -> None:
-    write_file(folder / RECORD, json.dumps(record, indent=1, sort_keys=True))
-
-
-def fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+    write_json(folder / RECORD, record)

@@ -71,6 +71,27 @@ _DEFINITION: Shape = {
     "shared": {NAME: object},
     "parts!": {NAME: {NAME: object}},
 }
+_PUBLIC_IN_ANY_PART = "kind title prompt gate model points hints aka"
+_PUBLIC = {
+    "abstraction": "states least",
+    "boundaries": "at_most",
+    "cell": "inputs",
+    "choice": "options items",
+    "findings": "inputs",
+    "formula": "logic names types",
+    "interview": "replies",
+    "iterations": "formula structure define",
+    "model": "start compare_with variables negative inputs lint most_states scenarios never returns roles",
+    "net": "start",
+    "number": "items",
+    "pairwise": "parameters strength at_most",
+    "process": "start lint",
+    "suite": "cover at_most inputs",
+    "table": "start minimal",
+    "text": "items",
+    "trial": "system at_most",
+}
+"""The keys that a release gives to learners. Any other stays with the instructor, in whichever file it stands."""
 _SOLUTION: Shape = {
     **dict.fromkeys(("format", "exercise", "learner", "id", "saved"), str),
     "replaced": object,
@@ -89,6 +110,21 @@ def check_definition(definition: Any) -> None:
 
 def check_solution(solution: Any, definition: Any) -> None:
     _check(solution, _SOLUTION | _parts(definition) | {"answers": dict.fromkeys(definition["parts"], object)}, "")
+
+
+def for_learners(definition: dict[str, Any]) -> dict[str, Any]:
+    """A definition that has been checked, with only the keys that learners may see, and nothing of its variants."""
+    top = ("title", "intro", "model", "lesson", "minutes", "order", "shared", "parts")
+    public = {key: value for key, value in definition.items() if key in top}
+    public["parts"] = {}
+    allowed_in_some_part = set()
+    for name, part in definition["parts"].items():
+        allowed = f"{_PUBLIC_IN_ANY_PART} {_PUBLIC[part['kind']]}".split()
+        public["parts"][name] = {key: value for key, value in part.items() if key in allowed}
+        allowed_in_some_part.update(allowed)
+    if public.get("shared"):
+        public["shared"] = {key: value for key, value in public["shared"].items() if key in allowed_in_some_part}
+    return public
 
 
 def _parts(definition: Any) -> Shape:

@@ -8,6 +8,12 @@ from typing import Any, NamedTuple
 
 from mbtlab.errors import MbtError
 from mbtlab.formats.source import Source
+from mbtlab.messages import gettext
+
+_SPARE = re.compile(r"(?i).*\..*|untitled\d*|.*[-_ ](copy|복사본|사본|の?コピー)[ (\d)]*|.*\(\d+\)|.*-checkpoint")
+"""The stems that Jupyter, a file manager, a browser or an upgrade gives to a scratch notebook or a spare copy."""
+_CELL_KEYS = ("cell_type", "id", "source", "attachments")
+_CELL_METADATA = ("slideshow", "tags", "jupyter", "editable", "deletable", "collapsed", "scrolled", "format")
 
 
 class Lesson(NamedTuple):
@@ -24,6 +30,7 @@ def read_notebook(path: Path) -> dict[str, Any]:
         notebook = dict(json.loads(Source.open(path).text))
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"])
+            cell.setdefault("metadata", {})
     except (ValueError, KeyError, TypeError) as error:
         raise MbtError(f"This is not a notebook: {error}.", file=str(path)) from None
     return notebook
@@ -40,27 +47,47 @@ def read_lesson(path: Path) -> Lesson:
 
 
 def lesson_files(course: Path) -> list[Path]:
-    """In order, without the start page and without the copies that an upgrade puts beside changed lessons."""
-    return [
-        p for p in sorted((course / "notebooks").glob("*.ipynb")) if not p.name.startswith("00") and "." not in p.stem
-    ]
+    """In order, without the start page, scratch notebooks and spare copies."""
+    notebooks = sorted((course / "notebooks").glob("*.ipynb"))
+    return [path for path in notebooks if not path.name.startswith("00") and not _SPARE.fullmatch(path.stem)]
 
 
 def for_learners(path: Path, left_out: Collection[str] = ()) -> bytes:
     """A notebook without outputs, widget state, the instructor's notes, solutions, or links to what is left out."""
+    notebook = read_notebook(path)
+    metadata = notebook.get("metadata", {})
+    public = {
+        "cells": [_public_cell(cell, left_out) for cell in notebook["cells"] if not _is_private(cell)],
+        "metadata": {key: metadata[key] for key in ("kernelspec", "language_info") if key in metadata},
+        "nbformat": notebook.get("nbformat", 4),
+        "nbformat_minor": notebook.get("nbformat_minor", 0),
+    }
+    return json.dumps(public, indent=1, ensure_ascii=False).encode()
 
+
+def _is_private(cell: dict[str, Any]) -> bool:
+    metadata = cell["metadata"]
+    is_note = metadata.get("slideshow", {}).get("slide_type") == "notes"
+    is_tagged = any(str(tag).casefold() in ("solution", "solutions") for tag in metadata.get("tags", ()))
+    answers = cell["cell_type"] == "code" and bool(re.search(r"\.answer\s*\(", cell["source"]))
+    return is_note or is_tagged or answers
+
+
+def _public_cell(cell: dict[str, Any], left_out: Collection[str]) -> dict[str, Any]:
     def link(match: re.Match[str]) -> str:
-        return f"{match[1]} (not in this copy)" if match[2] == "solutions" or match[3] in left_out else match[0]
+        if match["folder"] == "solutions" or match["name"] in left_out:
+            return gettext("{text} (not in this copy)", text=match["text"])
+        return match[0]
 
-    notebook, cells = read_notebook(path), []
-    for cell in notebook["cells"]:
-        metadata = cell["metadata"]
-        if cell["cell_type"] == "markdown":
-            cell["source"] = re.sub(r"\[([^][]*)]\(\.\./(exercises|solutions)/([^()/]*)\.ipynb\)", link, cell["source"])
-        is_note = metadata.get("slideshow", {}).get("slide_type") == "notes"
-        answers = cell["cell_type"] == "code" and re.search(r"""\.answer\(\s*["']""", cell["source"])
-        if not (is_note or answers or "solution" in metadata.get("tags", ())):
-            metadata.get("mbtlab", {}).pop("notes", None)
-            cells.append(cell | {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else cell)
-    kept = {key: value for key, value in notebook.get("metadata", {}).items() if key in ("kernelspec", "language_info")}
-    return json.dumps(notebook | {"cells": cells, "metadata": kept}, indent=1, ensure_ascii=False).encode()
+    public = {key: cell[key] for key in _CELL_KEYS if key in cell}
+    public["metadata"] = {key: cell["metadata"][key] for key in _CELL_METADATA if key in cell["metadata"]}
+    if "minutes" in cell["metadata"].get("mbtlab", {}):
+        public["metadata"]["mbtlab"] = {"minutes": cell["metadata"]["mbtlab"]["minutes"]}
+    if cell["cell_type"] == "code":
+        public |= {"outputs": [], "execution_count": None}
+    if cell["cell_type"] == "markdown":
+        # An HTML comment does not show, so it is the author's own, unless it stands in code.
+        text = re.sub(r"(?s)(?P<code>(`+).*?\2)|<!--.*?-->", lambda match: match["code"] or "", cell["source"])
+        links = r"\[(?P<text>[^][]*)]\(\.\./(?P<folder>exercises|solutions)/(?P<name>[^()/]*)\.ipynb\)"
+        public["source"] = re.sub(links, link, text)
+    return public

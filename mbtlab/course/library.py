@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,30 @@ class Library:
     def is_personal(self, name: str) -> bool:
         """Whether each learner has a variant of their own."""
         return not practice.is_practice(name) and variants.varies(self.files(name)[0])
+
+    def check_id(self, learner_id: str, begun: Collection[str]) -> None:
+        """Refuse an id that the released homework does not know, or that leaves begun homework without its variant."""
+        course = self.courses[0]
+        released = {}
+        for name in self.names(course) if course != BUILT_IN else ():
+            try:
+                definition = _read(course / "exercises" / f"{name}.yaml")
+            except MbtError:  # its own form reports that
+                continue
+            if isinstance(definition.get("variants"), dict):
+                released[name] = definition
+
+        # Homework may be set for a part of the class only, so one that knows the id is enough.
+        known = any(variants.alias(learner_id) in definition["variants"] for definition in released.values())
+        for name, definition in released.items():
+            if name in begun or (learner_id and not known):
+                variants.values_for(name, definition, learner_id, course)
+
+    def variant(self, name: str, learner_id: str) -> dict[str, Any]:
+        """The values of a learner's variant. Empty for an exercise that is the same for all."""
+        if not self.is_personal(name):
+            return {}
+        return variants.values_for(name, self.files(name)[0], learner_id, self.course_of(name))
 
     def load(self, name: str, learner_id: str = "") -> Exercise:
         if not isinstance(name, str):

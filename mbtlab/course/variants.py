@@ -50,6 +50,11 @@ def values_for(name: str, definition: Mapping[str, Any], learner_id: str, course
     return values
 
 
+def places(data: Any) -> set[str]:
+    """The names that stand as `${name}` anywhere in the data."""
+    return set(_PLACE.findall(repr(data)))
+
+
 def filled(data: Any, values: Mapping[str, Any]) -> Any:
     if isinstance(data, dict):
         return {filled(key, values): filled(value, values) for key, value in data.items()}

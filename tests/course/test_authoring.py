@@ -44,10 +44,10 @@ def test_every_kind_has_its_keys():
 )
 def test_a_wrong_key_is_refused_with_its_file_and_place(tmp_path, folder, old, new, message):
     library = changed(tmp_path, folder, old, new)
-    for use in (lambda: validate(library, "door"), lambda: release(library, tmp_path / "out", only=["door"])):
-        with pytest.raises(mbt.MbtError, match=re.escape(message)) as caught:
-            use()
-        assert caught.value.file == str(tmp_path.resolve() / folder / "door.yaml")
+    for problems in (validate(library, "door"), release(library, tmp_path / "out", only=["door"]).problems):
+        (problem,) = problems
+        assert message in problem
+        assert problem.startswith(str(tmp_path.resolve() / folder / "door.yaml"))
     assert not (tmp_path / "out").exists()
 
 

@@ -204,7 +204,8 @@ def test_learners_who_give_no_id(cli, tmp_path):
     (handed := tmp_path / "in").mkdir()
     for name, text in files.items():
         (handed / name).write_text(text)
-    result = cli("grade", handed, "-o", tmp_path / "out", "--format", "json")[1]
+    only = ["--only", "ev-charger", "--only", "abstraction"]
+    result = cli("grade", handed, "-o", tmp_path / "out", *only, "--format", "json")[1]
     assert [s["file"] for s in result["submissions"] if s["problem"]] == ["c.yaml", "d.yaml"]
     with (tmp_path / "out/gradebook.csv").open(encoding="utf-8-sig") as stream:
         assert [row["learner"] for row in csv.DictReader(stream)] == ["kim", "lee", "lee", "park", "park"]

@@ -1,13 +1,16 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import mbtlab as mbt
 from mbtlab.course import copying
-from mbtlab.course.answers import Answers, Learner
+from mbtlab.course.answers import AnswerFile, Answers, Learner
 from mbtlab.course.handing_in import read_submission
 from mbtlab.formats.source import Source
+from tests.conftest import ROOT
 
 CELL = {"state": "Idle", "event": "auth_ok"}
 
@@ -28,6 +31,24 @@ def test_two_tabs_lose_nothing(file):
     second.answer("repair", "A --> B : second\n")
     assert Answers.load(file).others == {"replaced": [{"repair": "A --> B : first\n"}]}
     assert "changed elsewhere" in second.notice
+
+
+def test_two_processes_lose_nothing(tmp_path):
+    script = (
+        "import pathlib, sys; from mbtlab.course.answers import AnswerFile\n"
+        "file = AnswerFile('door', pathlib.Path(sys.argv[1])); print(flush=True); input()\n"
+        "for n in range(60): file.change(sys.argv[2], lambda earlier: [*(earlier or []), n])"
+    )
+    command = [sys.executable, "-c", script, tmp_path / "answers"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": ROOT}
+    with subprocess.Popen([*command, "a"], **pipes) as first, subprocess.Popen([*command, "b"], **pipes) as second:
+        for process in (first, second):
+            process.stdout.readline()
+        for process in (first, second):  # both have started up, so they save at the same time
+            process.stdin.write(b"\n")
+            process.stdin.flush()
+    saved = AnswerFile("door", tmp_path / "answers").read()
+    assert (saved.parts, saved.others) == ({"a": list(range(60)), "b": list(range(60))}, {})
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,10 @@ from mbtlab.cli.options import add_course, add_format, library, progress, show
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("handed", metavar="FOLDER_OR_ZIP")
     parser.add_argument("-o", "--output", required=True, metavar="DIR")
-    parser.add_argument("--roster", metavar="FILE", help="a sheet with `id` and `name`, to list who is missing")
+    parser.add_argument("--roster", metavar="FILE", help="the class list: your own, Moodle's or Canvas's")
+    parser.add_argument(
+        "--only", action="append", default=[], metavar="NAME", help="count this exercise; may be repeated"
+    )
     parser.add_argument("--nbval", action="store_true", help="run your own exercise notebooks on the answers")
     parser.add_argument("--seconds", type=float, default=30, metavar="N", help="the time for one file (default: 30)")
     parser.add_argument("--strict", action="store_true", help="exit with 1 unless everything passes")
@@ -26,6 +29,7 @@ def run(options: Namespace) -> int:
         Path(options.output),
         library(options),
         roster=options.roster and Path(options.roster),
+        only=options.only,
         nbval=options.nbval,
         seconds=options.seconds,
         progress=progress,

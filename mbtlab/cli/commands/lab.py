@@ -7,7 +7,10 @@ _SWITCHES = ("--copy-only", "--no-browser", "--allow-root", "--debug", "--autore
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", metavar="DIR", help=f"default: this folder if it is a course, or {FOLDER}")
+    parser.add_argument("folder", nargs="?", metavar="DIR", help=f"default: the course that you are in, or {FOLDER}")
+    parser.add_argument(
+        "--from", dest="release", metavar="RELEASE", help="a release, or its zip, to copy or update from"
+    )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     parser.set_defaults(words=[])
 
@@ -16,11 +19,13 @@ def run(options: Namespace) -> int:
     from pathlib import Path
 
     from mbtlab.cli.options import progress
-    from mbtlab.course.copying import RECORD, START_PAGE, copy_course
+    from mbtlab.course.copying import START_PAGE, copy_around, copy_course
 
-    folder, for_jupyter = _split(options.words)
-    course = Path(folder or ("." if RECORD.is_file() else FOLDER)).resolve()
-    for line in copy_course(course):
+    own = ArgumentParser(add_help=False, allow_abbrev=False)
+    own.add_argument("--from")
+    folder, for_jupyter = _split(own.parse_known_args(options.words)[1])
+    course = copy_around(Path(folder or ".").resolve()) or Path(folder or FOLDER).resolve()
+    for line in copy_course(course, options.release and Path(options.release)):
         progress(line)
     if options.copy_only:
         return 0

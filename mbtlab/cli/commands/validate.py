@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mbtlab.cli.options import add_course, library
+from mbtlab.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,9 +15,14 @@ def run(options: Namespace) -> int:
     from mbtlab.course.authoring import validate
 
     exercises = library(options)
+    for name in options.names:
+        exercises.course_of(name)  # a name that is no exercise is bad usage
     failed = False
     for name in options.names or exercises.names(exercises.courses[0]):
         problems = validate(exercises, name)
-        print(f"{name}: " + ("\n  ".join(problems) or "the solution passes, and the blank exercise fails."))
-        failed |= bool(problems)
+        if problems:
+            print(gettext("{name} is not ready:", name=name), *problems, sep="\n  ")
+            failed = True
+        else:
+            print(gettext("{name}: the solution passes, and the blank exercise fails.", name=name))
     return failed

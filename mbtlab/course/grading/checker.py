@@ -27,10 +27,21 @@ def check_file(content: bytes, name: str, owner: str, library: Library) -> list[
     return [_checked(Submission(name, owner, answers), answers, library) for answers in found]
 
 
+def check_again(submission: Submission, library: Library) -> list[Submission]:
+    """Homework that has been given its learner's own id."""
+    assert submission.answers
+    checked = _checked(Submission(submission.file, submission.owner, submission.answers), submission.answers, library)
+    if checked.problem in submission.problem:
+        return [replace(checked, problem=submission.problem)]
+    return [replace(checked, problem=submission.problem).with_problem(checked.problem)]
+
+
 def _checked(submission: Submission, answers: Answers, library: Library) -> Submission:
     try:
         personal = library.is_personal(answers.exercise)
-        exercise = _exercise(library.courses, answers.exercise, answers.learner.id * personal)
+        if personal and not answers.learner.id:
+            return submission  # the roster may yet tell whose it is
+        exercise = _exercise(library.courses, answers.exercise, answers.learner.id if personal else "")
         if not all(part.solved for part in exercise.parts.values()):
             raise MbtError(f"The solution of {exercise.name} is not here. Name your own folder with --course.")
         result = check(exercise, answers.parts)

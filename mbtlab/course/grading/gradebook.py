@@ -1,68 +1,77 @@
 """A class's marks, as tables."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from mbtlab.course.answers import Learner
+from mbtlab.course.grading.people import Person
 from mbtlab.course.grading.submission import Submission
-from mbtlab.course.naming import fold
-from mbtlab.errors import counted
+from mbtlab.course.roster import Enrolled
+from mbtlab.messages import gettext, ngettext
 
 
 @dataclass(frozen=True, repr=False)
 class Gradebook:
-    submissions: list[Submission]
-    roster: list[Learner]
+    senders: list[Person]
+    """All who handed in answers, in the order of their names."""
+    unread: list[Submission]
+    """The files in which no answers could be read."""
+    roster: list[Enrolled]
+    most: dict[str, float]
+    """The maximum of each exercise that counts."""
     unused_marks: list[str]
 
     @cached_property
-    def people(self) -> list[list[Submission]]:
-        """What counts for each learner, in the order of their names."""
-        found: dict[tuple[str, ...], list[Submission]] = {}
-        for submission in self.submissions:
-            if submission.counts:
-                found.setdefault(submission.person, []).append(submission)
-        return sorted(found.values(), key=lambda own: own[0].learner)
+    def people(self) -> list[Person]:
+        """Those who have marks."""
+        return [person for person in self.senders if person.counting]
+
+    @cached_property
+    def submissions(self) -> list[Submission]:
+        read = [submission for person in self.senders for submission in person.submissions]
+        return sorted([*read, *self.unread], key=lambda submission: (submission.file, submission.exercise))
 
     @cached_property
     def exercises(self) -> dict[str, list[Submission]]:
-        counting = [submission for own in self.people for submission in own]
+        """What counts, for each exercise that was handed in."""
+        counting = [submission for person in self.people for submission in person.counting]
         return {name: [s for s in counting if s.exercise == name] for name in sorted({s.exercise for s in counting})}
 
     @cached_property
+    def absent(self) -> list[Enrolled]:
+        """Those on the roster of whom nothing could be graded."""
+        present = {person.enrolled for person in self.people}
+        return [learner for learner in self.roster if learner not in present]
+
+    @property
     def missing(self) -> list[Learner]:
-        """Those on the roster of whom nothing could be graded. A name stands in for an id only if it is unique."""
-        present = [own[0].learner for own in self.people]
-        ids = {learner.id.casefold() for learner in present} - {""}
-        names, unnumbered = {fold(learner.name) for learner in present}, {fold(p.name) for p in present if not p.id}
-        namesakes = Counter(fold(learner.name) for learner in self.roster)
+        return [Learner(learner.name, learner.signs_as) for learner in self.absent]
 
-        def is_here(learner: Learner) -> bool:
-            by_name = namesakes[fold(learner.name)] == 1 and fold(learner.name) in (unnumbered if learner.id else names)
-            return by_name or learner.id.casefold() in ids or fold(learner.id) in unnumbered - {""}
+    def marks(self, person: Person) -> list[float | None]:
+        """A mark for each exercise that counts, or None where it was not handed in."""
+        scores = {submission.exercise: submission.score for submission in person.counting}
+        return [scores.get(name) for name in self.most]
 
-        return [learner for learner in self.roster if not is_here(learner)]
+    def total(self, person: Person) -> float:
+        return round(sum(mark for mark in self.marks(person) if mark is not None), 2)
 
     def totals(self) -> Iterator[list[object]]:
-        most = sum(max(s.result.max for s in own if s.result) for own in self.exercises.values())
-        yield ["id", "learner", *self.exercises, "total", "max", "note"]
-        for own in self.people:
-            scores, learner = {s.exercise: s.score or 0 for s in own}, own[0].learner
-            notes = [
-                *(s.problem for s in own if s.problem),
-                *["Free text is not marked yet."] * any(s.unmarked for s in own),
-            ]
-            marks = [scores.get(name) for name in self.exercises]
-            yield [learner.id, learner.name, *marks, round(sum(scores.values()), 2), most, " ".join(notes)]
+        most = sum(self.most.values())
+        yield ["id", "learner", *self.most, "total", "max", "note"]
+        for person in self.people:
+            notes = [submission.problem for submission in person.submissions if submission.problem]
+            if any(submission.unmarked for submission in person.counting):
+                notes.append(gettext("Free text is not marked yet."))
+            note = " ".join(dict.fromkeys(notes))
+            yield [person.learner.id, person.learner.name, *self.marks(person), self.total(person), most, note]
         for learner in self.missing:
-            yield [learner.id, learner.name, *[None] * (len(self.exercises) + 1), most, "missing"]
+            yield [learner.id, learner.name, *[None] * len(self.most), None, most, "missing"]
 
     def parts(self) -> Iterator[list[object]]:
         yield ["id", "learner", "exercise", "part", "mark", "max", "why"]
-        for s in (submission for own in self.people for submission in own):
+        for s in (submission for person in self.people for submission in person.counting):
             for name, verdict in s.result.parts.items() if s.result else ():
                 why = s.decisions[name].reason if name in s.decisions else "; ".join(mistakes(s, name))
                 yield [s.learner.id, s.learner.name, s.exercise, name, s.mark(name), verdict.max, why]
@@ -80,11 +89,22 @@ class Gradebook:
             "unused_marks": self.unused_marks,
         }
 
+    @property
+    def headline(self) -> str:
+        graded = sum(len(person.counting) for person in self.people)
+        learners = ngettext("{count} learner", "{count} learners", len(self.people))
+        return ngettext(
+            "Graded {count} submission of {learners}.",
+            "Graded {count} submissions of {learners}.",
+            graded,
+            learners=learners,
+        )
+
     def __repr__(self) -> str:
-        graded = counted(sum(map(len, self.people)), "submissions")
-        lines = [f"Graded {graded} of {counted(len(self.people), 'learners')}."]
+        lines = [self.headline]
         lines += [f"{problem['file']}: {problem['problem']}" for problem in self.problems()]
-        return "\n".join([*lines, *(f"Missing: {learner}" for learner in self.missing)])
+        lines += [gettext("Missing: {learner}", learner=learner) for learner in self.missing]
+        return "\n".join(lines)
 
 
 def mistakes(submission: Submission, part: str) -> list[str]:

@@ -8,17 +8,12 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from mbtlab.course.grading.uploaders import ANSWERS, uploader_of
 from mbtlab.errors import MbtError
 from mbtlab.formats.source import MAX_BYTES, Source, tidy
 
 MAX_INNER_FILES = 500
 _UTF8_NAME = 0x800
-_ANSWERS = "exercises/answers/"
-_OWNERS = [
-    re.compile(r"(?:^|/)([^/]+?_\d+)_assignsubmission_"),  # Moodle: name_number_assignsubmission_file
-    re.compile(r"(?:^|/)([^/_]+)_(?:LATE_|late_)?(\d+)_\d+_[^/]+(?:/|$)"),  # Canvas: name_user_upload_file
-    re.compile(rf"^(.+)/{_ANSWERS}"),  # a clone of each learner's course
-]
 
 
 class Handed(NamedTuple):
@@ -28,7 +23,8 @@ class Handed(NamedTuple):
     @property
     def owner(self) -> str:
         """Who uploaded it, where the file's place says so."""
-        return next(("_".join(match.groups()) for owner in _OWNERS if (match := owner.search(self.name))), "")
+        uploader = uploader_of(self.name)
+        return uploader.label if uploader else ""
 
 
 def handed_in(path: Path, leave_out: Path) -> Iterator[Handed]:
@@ -54,13 +50,13 @@ def handed_in(path: Path, leave_out: Path) -> Iterator[Handed]:
 
 def _wanted(files: list[Handed]) -> Iterator[Handed]:
     """Of a whole course only the answers, and nothing that an operating system or an editor left behind."""
-    courses = tuple({file.name.partition(_ANSWERS)[0] for file in files if _ANSWERS in file.name})
+    courses = tuple({file.name.partition(ANSWERS)[0] for file in files if ANSWERS in file.name})
     for file in files:
         parts = PurePosixPath(file.name).parts
         hidden = any(
             re.fullmatch(r"\.[^.].*|__MACOSX|Thumbs\.db|desktop\.ini|practice-.*\.yaml", part) for part in parts
         )
-        if not hidden and (re.search(rf"{_ANSWERS}[^/]+\.yaml$", file.name) or not file.name.startswith(courses)):
+        if not hidden and (re.search(rf"{ANSWERS}[^/]+\.yaml$", file.name) or not file.name.startswith(courses)):
             yield file
 
 

@@ -1,17 +1,19 @@
 """Running the instructor's own copy of an exercise notebook, under nbval, on a learner's answers."""
 
+import os
 import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from mbtlab.course.copying import material
+from mbtlab.course.copying import FOLDERS, material
 from mbtlab.course.grading.submission import Submission
-from mbtlab.course.library import Library
+from mbtlab.course.library import BUILT_IN, Library
 from mbtlab.course.practice import is_practice
 from mbtlab.files import write_file
 from mbtlab.formats.yaml_text import yaml_text
+from mbtlab.messages import gettext
 
 SECONDS = 300
 _PYTEST = ["-m", "pytest", "-q", "--nbval-lax", "--nbval-current-env", "-p", "no:cacheprovider", "--color=no"]
@@ -23,21 +25,32 @@ def confirmed(submission: Submission, library: Library) -> Submission:
         return submission
     name, course = submission.exercise, library.course_of(submission.exercise)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for path, content in material(course, "exercises", "solutions"):
-            if not path.endswith(".ipynb") or path == f"exercises/{name}.ipynb":
-                write_file(Path(folder, path), content)
+        # The notebook finds what it finds in a release: the lessons' files too, and the instructor's over the built-in.
+        files = dict(material(BUILT_IN, "notebooks")) | dict(material(course, *FOLDERS))
+        for path, content in files.items():
+            Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, path).write_bytes(content)
         exercises = Path(folder, "exercises")
         write_file(exercises / "answers" / f"{name}.yaml", yaml_text(submission.answers.to_data()))
         try:
             run = subprocess.run(
-                [sys.executable, *_PYTEST, f"{name}.ipynb"], cwd=exercises, capture_output=True, timeout=SECONDS
+                [sys.executable, *_PYTEST, f"{name}.ipynb"],
+                cwd=exercises,
+                capture_output=True,
+                timeout=SECONDS,
+                env=os.environ | {"PYTHONIOENCODING": "utf-8"},
             )
         except subprocess.TimeoutExpired:
-            return submission.with_problem(f"The notebook took more than {SECONDS} s under nbval.", result=None)
+            return submission.with_problem(
+                gettext("The notebook took more than {seconds} s under nbval.", seconds=SECONDS), result=None
+            )
     output = (run.stdout + run.stderr).decode(errors="replace")
     own_failure = run.returncode == 1 and submission.result.summary in output
     if (run.returncode == 0 and submission.result.passed) or own_failure:
         return submission
-    last = " ".join(re.sub(r"\x1b\[[\d;]*m", "", output).split()[-40:])
-    what = "passes, though the answers are wrong: does it call `check()`?" if run.returncode == 0 else f"fails: {last}"
-    return submission.with_problem(f"Under nbval, your notebook {name}.ipynb {what}", result=None)
+    if run.returncode == 0:
+        problem = gettext("Under nbval, your {name}.ipynb passes on wrong answers. Does it call `check()`?", name=name)
+    else:
+        last_words = " ".join(re.sub(r"\x1b\[[\d;]*m", "", output).split()[-40:])
+        problem = gettext("Under nbval, your notebook {name}.ipynb fails: {output}", name=name, output=last_words)
+    return submission.with_problem(problem, result=None)

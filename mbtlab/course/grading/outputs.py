@@ -7,11 +7,11 @@ from typing import Any
 
 from markupsafe import Markup
 
-from mbtlab.course.grading import marking
+from mbtlab.course.grading import lms, marking
 from mbtlab.course.grading.gradebook import Gradebook, mistakes
 from mbtlab.course.grading.submission import Submission
 from mbtlab.course.pages import page
-from mbtlab.files import write_file
+from mbtlab.course.records import write_generated
 from mbtlab.formats.sheets import csv_bytes, excel_bytes
 from mbtlab.views import picture
 
@@ -19,24 +19,35 @@ MOST_LISTED = 8
 _MISSED = "missed: "
 
 
-def write_outputs(book: Gradebook, decisions: marking.Decisions, out: Path) -> None:
-    write_file(out / marking.FILE, marking.workbook(decisions, book.submissions))
+def write_outputs(book: Gradebook, out: Path) -> list[str]:
+    """Write all but the marking workbook. Gives what the instructor should be told."""
     problems = [["file", "learner", "problem"], *(list(problem.values()) for problem in book.problems())]
-    write_file(out / "gradebook.csv", csv_bytes(book.totals()))
-    write_file(
-        out / "gradebook.xlsx", excel_bytes({"Totals": book.totals(), "Parts": book.parts(), "Problems": problems})
-    )
-    pages: dict[str, list[Submission]] = {}
-    for own in book.people:
-        stem = re.sub(r"[\W_]+", "-", f"{own[0].learner.id} {own[0].learner.name}").strip("-")[:60].lower()
-        names = (f"for-{stem or 'unnamed'}{f'-{n}' * (n > 1)}.html" for n in range(1, len(pages) + 2))
-        pages[name := next(name for name in names if name not in pages)] = own
-        write_file(out / "feedback" / name, page("feedback.html", submissions=own))
-    for old in (out / "feedback").glob("for-*.html"):
-        if old.name not in pages:
-            old.unlink()
+    moodle = lms.for_moodle(book)
+    pages = _feedback_pages(book)
     exercises = {name: _summary(submissions) for name, submissions in book.exercises.items()}
-    write_file(out / "report.html", page("class_report.html", book=book, exercises=exercises, pages=pages))
+    files = {
+        "gradebook.csv": csv_bytes(book.totals()),
+        "gradebook.xlsx": excel_bytes({"Totals": book.totals(), "Parts": book.parts(), "Problems": problems}),
+        lms.MOODLE: csv_bytes(moodle.rows),
+        lms.CANVAS: csv_bytes(lms.for_canvas(book)),
+        "report.html": page("class_report.html", book=book, exercises=exercises, pages=pages).encode(),
+    }
+    for name, submissions in pages.items():
+        files[f"feedback/{name}"] = page("feedback.html", submissions=submissions).encode()
+    return [*moodle.notes, *write_generated(out, files, outdated="feedback/for-*.html")]
+
+
+def _feedback_pages(book: Gradebook) -> dict[str, list[Submission]]:
+    """What each learner's page shows, under a file name of its own."""
+    pages: dict[str, list[Submission]] = {}
+    for person in book.people:
+        stem = re.sub(r"[\W_]+", "-", f"{person.learner.id} {person.learner.name}").strip("-")[:60].lower() or "unnamed"
+        name, number = f"for-{stem}.html", 1
+        while name in pages:
+            number += 1
+            name = f"for-{stem}-{number}.html"
+        pages[name] = sorted(person.counting, key=lambda submission: submission.exercise)
+    return pages
 
 
 def _summary(submissions: list[Submission]) -> dict[str, Any]:

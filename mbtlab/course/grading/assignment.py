@@ -1,0 +1,40 @@
+"""What was set: which exercises count, and which variant of homework is each learner's own."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mbtlab.course import variants
+from mbtlab.course.grading.people import Person, id_key
+from mbtlab.course.library import BUILT_IN, Library
+from mbtlab.course.releasing import Log
+
+
+def exercises_set(people: Sequence[Person], library: Library, log: Log) -> list[str]:
+    """For an instructor who does not say. Their last release tells, if it was for these hand-ins."""
+    takers = Counter(name for person in people for name in {one.exercise for one in person.submissions if one.result})
+    released = [name for name in log.chosen if name in takers]
+    # One who is ahead of the class does not make this the grading of the latest release.
+    if released and 2 * max(takers[name] for name in released) >= max(takers.values()):
+        return sorted(released)
+
+    # A built-in exercise that just one learner did, while others share another, is that learner's own practice.
+    built_in = library.names(BUILT_IN)
+    is_a_class = any(count > 1 for count in takers.values())
+    return sorted(name for name, count in takers.items() if count > 1 or name not in built_in or not is_a_class)
+
+
+def variant_id(person: Person, signed_id: str, released: Sequence[str], *, has_roster: bool) -> str | None:
+    """The id from which this person's variant was drawn. None if they were given none.
+
+    `released` has the aliases of the ids that releases gave a variant to, as far as those are known.
+    """
+    enrolled = person.enrolled
+    if enrolled and enrolled.id and id_key(signed_id) not in map(id_key, enrolled.ids):
+        ids = enrolled.ids
+    else:
+        ids = [id for id in (signed_id, *(enrolled.ids if enrolled else [person.learner.id])) if id]
+    for id in ids:
+        if variants.alias(id) in released:
+            return id
+    is_vouched_for = enrolled or not (has_roster or released)
+    return ids[0] if ids and is_vouched_for else None
