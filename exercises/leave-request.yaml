@@ -58,14 +58,17 @@ parts:
       Arrange cover: [대체 인력]
       Record leave: [휴가 기록]
       Notify: [통보]
+      approve: [approved, approval, accept, accepted, grant, granted, 승인]
+      reject: [rejected, rejection, refuse, refused, deny, denied, decline, declined, 거절, 거부]
+      send back: [sent back, return, returned, rework, 보완, 재작성]
       Employee: [직원]
       Team lead: [팀장]
       Head of department: [부서장]
       HR: [인사]
     prompt: |
       Edit the text until the process does just what the handbook says, with no lint finding. Keep the names of the
-      lanes, the tasks and the timer. Gateways, labels and ends are up to you: the check compares the orders in which
-      tasks can happen, and shows a run that is wrong.
+      lanes, the tasks and the timer. Gateways and ends are up to you: the check compares the orders in which
+      tasks can happen and where each decision leads, and shows a run that is wrong.
     hints:
       - The lint sees two faults in the flow and one missing check point. Only the handbook shows the other two faults.
       - A timer is either `during` a task or `interrupts` it. An `xor` lets each token through, and an `and` waits for all.

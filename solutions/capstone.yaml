@@ -41,6 +41,46 @@ parts:
         process: There is one thing with a life cycle here, and no work that is handed from role to role.
       fee:
         state machine: The fee depends on two values, and not on the order of events.
+  model:
+    shows: [fee]
+    behaves_like:
+      - |
+        var tries: 0..2 = 0
+        var fee: 0..8 = 0
+        input correct: bool
+        input member: bool
+        input days: 0..14
+        Empty --> Waiting : deposit
+        Waiting --> Open : enter_code [correct and (days <= 2 or member and days <= 7)] / tries = 0
+        Waiting --> Payment : enter_code [correct and (not member and 2 < days <= 7 or member and days > 7)] / fee = 3; tries = 0
+        Waiting --> Payment : enter_code [correct and not member and days > 7] / fee = 8; tries = 0
+        Waiting --> Waiting : enter_code [not correct and tries < 2] / tries += 1
+        Waiting --> Blocked : enter_code [not correct and tries == 2] / tries = 0
+        Payment --> Open : pay / fee = 0
+        Payment --> Waiting : cancel / fee = 0
+        Open --> Empty : close_door
+        Blocked --> Waiting : unblock
+        Waiting --> Expired : expire / tries = 0
+        Blocked --> Expired : expire
+        Expired --> Empty : take_back
+      - |
+        var tries: 0..2 = 0
+        var fee: 0..8 = 0
+        input correct: bool
+        input price: 0..8
+        assume price == 0 or price == 3 or price == 8
+        Empty --> Waiting : deposit
+        Waiting --> Open : enter_code [correct and price == 0] / tries = 0
+        Waiting --> Payment : enter_code [correct and price > 0] / fee = price; tries = 0
+        Waiting --> Waiting : enter_code [not correct and tries < 2] / tries += 1
+        Waiting --> Blocked : enter_code [not correct and tries == 2] / tries = 0
+        Payment --> Open : pay / fee = 0
+        Payment --> Waiting : cancel / fee = 0
+        Open --> Empty : close_door
+        Blocked --> Waiting : unblock
+        Waiting --> Expired : expire / tries = 0
+        Blocked --> Expired : expire
+        Expired --> Empty : take_back
   tests:
     explanation: |
       These three tests were written by someone who knew the faults. Without that knowledge, join the suites for

@@ -38,7 +38,10 @@ KINDS: dict[str, Shape] = {
     "choice": {"options": _NAMES, "items": _TEXTS, "also": object, "feedback": {NAME: object}},
     "findings": {"defects": _CLAIMS, "defensible": _CLAIMS, "inputs": _TEXTS},
     "formula": {"logic": str, "names": _TEXTS, "types": _TEXTS, "feedback": _TEXTS},
-    "interview": {"replies": [{"text!": str, "cues!": [str], "gap": str}]},
+    "interview": {
+        "replies": [{"text!": str, "cues!": [str], "gap": str, "question": str, "words": [str]}],
+        "words": [str],
+    },
     "iterations": {"formula": str, "structure": str, "define": _TEXTS},
     "model": {
         **dict.fromkeys(("start", "keeps", "compare_with"), str),
@@ -49,6 +52,8 @@ KINDS: dict[str, Shape] = {
         "scenarios": [{"says!": str, "steps!": str, "ends": str, "refused": bool}],
         "says": _TEXTS,
         "optional": _NAMES,
+        "behaves_like": [str],
+        "shows": _NAMES,
         "never": [{"says!": str, "observer!": str}],
         "returns": [{"says!": str, "from!": str, "to!": str}],
         "cells": _CELLS,

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 
 from mbtlab.errors import MbtError
 
@@ -34,6 +35,16 @@ class Glossary:
 def yes_or_no(value: object) -> bool | None:
     answers = {True: "true yes y o ○ 예 네 はい 1", False: "false no n x × 아니오 아니요 いいえ 0"}
     return next((truth for truth, words in answers.items() if fold(value) in words.split()), None)
+
+
+def number_in(value: object) -> Fraction | None:
+    """A number as people write it: `87.5`, `87,5 %`, `1,200`, `.5` or `7/8`. None if it is not one."""
+    text = unicodedata.normalize("NFKC", str(value)).replace("−", "-").replace(" ", "").removesuffix("%")
+    if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3}){1,9}(\.[0-9]{1,30})?", text):
+        return Fraction(text.replace(",", ""))
+    if re.fullmatch(r"[-+]?([0-9]{1,30}[.,]?|[0-9]{0,30}[.,][0-9]{1,30}|[0-9]{1,30}/[1-9][0-9]{0,30})", text):
+        return Fraction(text.replace(",", "."))
+    return None
 
 
 def rows_of(answer: object, example: str) -> list[dict[str, object]]:

@@ -56,7 +56,9 @@ class Side:
 
 
 class Sides:
-    def __init__(self, old: Model, new: Model, budget: Budget) -> None:
+    def __init__(self, old: Model, new: Model, budget: Budget, *, sees_answers: bool = True) -> None:
+        """A tester who does not see answers learns of a refusal only by the state that it leaves."""
+        self._sees_answers = sees_answers
         self.both = self.old, self.new = Side(old, "old", budget), Side(new, "new", budget)
         self.shared_variables = [name for name in self.old.variables if name in self.new.variables]
         self.shared_states = old.state_names() & new.state_names()
@@ -112,7 +114,7 @@ class Sides:
 
     def alike(self, old: Outcome, new: Outcome) -> Expr:
         """When a tester cannot tell the two outcomes apart."""
-        if not _answers_alike(old.move, new.move):
+        if self._sees_answers and not _answers_alike(old.move, new.move):
             return False
         if self.old.binds and self.new.binds:
             places = self.shared_states
@@ -120,7 +122,7 @@ class Sides:
         here, there = self.old.stepper.view(old.after), self.new.stepper.view(new.after)
         if self._states_differ(here, there):
             return False
-        if old.move.fault and old.move.event:  # nothing has changed
+        if old.move.fault and new.move.fault and old.move.event:  # nothing has changed
             return True
         return all_of(self._equal(_value(name, old, here), _value(name, new, there)) for name in self.shared_variables)
 

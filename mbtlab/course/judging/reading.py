@@ -9,9 +9,9 @@ from mbtlab.course.naming import Glossary
 from mbtlab.errors import MbtError
 from mbtlab.formats import fsm
 from mbtlab.formats.source import Source
-from mbtlab.logic.expr import Expr, substitute, variables
+from mbtlab.logic.expr import Expr, variables
 from mbtlab.logic.parse import parse_domain
-from mbtlab.models.machine import Action, Assign, Machine, Variable
+from mbtlab.models.machine import Machine, Variable
 
 
 def machine_of(part: Part, key: str) -> Machine:
@@ -53,21 +53,8 @@ def with_fixed_inputs(part: Part, machine: Machine) -> Machine:
             env[own.name] = fixed.setdefault(name, replace(own, domain=domains[name], declared=True)).var
     if not env:
         return machine
-
-    def retype(actions: tuple[Action, ...]) -> tuple[Action, ...]:
-        return tuple(Assign(a.name, substitute(a.value, env)) if isinstance(a, Assign) else a for a in actions)
-
-    root, *states = (
-        replace(s, entry=retype(s.entry), exit=retype(s.exit), start=retype(s.start))
-        for s in (machine.root, *machine.states)
-    )
     return replace(
-        machine,
-        root=root,
-        states=tuple(states),
-        transitions=tuple(
-            replace(t, guard=substitute(t.guard, env), actions=retype(t.actions)) for t in machine.transitions
-        ),
+        machine.substituted(env),
         inputs=(*fixed.values(), *(own for own in machine.inputs if own.name not in env)),
         assumptions=tuple(a for a in machine.assumptions if not any(var.name in env for var in variables(a))),
         assumed=tuple(note for note in machine.assumed if not any(note.startswith(f"`{name}`") for name in env)),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mbtlab.course.judging.candidate import BUDGET, Candidate
+from mbtlab.course.judging.likeness import behaves_like
 from mbtlab.course.judging.observers import keeps, never
 from mbtlab.course.judging.scenarios import scenarios
 from mbtlab.course.verdict import Remark
@@ -100,4 +101,4 @@ def refusals(candidate: Candidate) -> Iterator[Remark]:
                 yield candidate.remark(why, candidate.path(place), outcome, REFUSAL, f"rejects {event} in {role}")
 
 
-ALL = (lints, shape, keeps, scenarios, never, returns, refusals)
+ALL = (lints, shape, keeps, behaves_like, scenarios, never, returns, refusals)

@@ -10,6 +10,8 @@ The answer is text with commas between the values.
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -56,6 +58,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
 def _words(answer: Any, whole: Partitions) -> list[str]:
     text = unicodedata.normalize("NFKC", str(stored(answer))).replace("−", "-")
     text = _DATE.sub(lambda date: f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}", text)
+    text = _without_commas_in_numbers(text, whole)
     words = re.findall(r"[^\s,;、\[\]{}()'\"]+", text)
     if len(words) > _MAX_VALUES:
         raise MbtError(f"It has more than {_MAX_VALUES} values.")
@@ -63,6 +66,18 @@ def _words(answer: Any, whole: Partitions) -> list[str]:
         example = whole.representatives().valid[0]
         raise MbtError(f"`{odd[0]}` is not a plain value like `{example}`. Leave out units, and put commas between.")
     return words
+
+
+def _without_commas_in_numbers(text: str, whole: Partitions) -> str:
+    """Where something else parts the values, a comma between digits is a decimal point or marks thousands."""
+    if not re.search(r"\d\s*(;|,\s|\s|、)\s*[-+]?\d", text):
+        return text
+    limits: list[Any] = [value for value in whole.boundaries() if isinstance(value, int | float | Decimal | Fraction)]
+    if any(abs(value) >= 1000 for value in limits):
+        text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d|,\d)", lambda found: found[0].replace(",", ""), text)
+    if any(value != int(value) for value in limits) and "." not in text:
+        text = re.sub(r"(?<![\d,])(\d+),(\d+)(?!\d|,\d)", r"\1.\2", text)
+    return text
 
 
 def _exposes(tick: int, fault: _Fault) -> bool:

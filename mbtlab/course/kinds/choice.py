@@ -28,7 +28,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     for item in part.spec["items"]:
         right = [(part.solution or {}).get(item), *also.get(item, ())]
         yield from _judge(
-            part, f"{item}: ", answer.get(item), right, feedback.get(item, {}), 1 / len(part.spec["items"])
+            part, f"`{item}`: ", answer.get(item), right, feedback.get(item, {}), 1 / len(part.spec["items"])
         )
 
 
@@ -44,4 +44,4 @@ def _judge(
         yield Remark(f"{label}`{given}` is not one of: {options}.", share, f"{label}not an option")
     elif chosen not in map(meaning, right):
         why = next((text for option, text in feedback.items() if meaning(option) == chosen), "")
-        yield Remark(f"{label}{why or f'{chosen} is not the best fit.'}", share, f"{label}{chosen}")
+        yield Remark(f"{label}{why or f'“{chosen}” is not the best fit.'}", share, f"{label}{chosen}")

@@ -1,7 +1,8 @@
 """The review table for `model`: rows of `{type, element, why, fix}`. Only type and element are judged.
 
 The solution lists the root causes as `defects`, and as `defensible` what a careful reviewer may also claim. Each
-has `types`, `elements` (any of which points at it), `context` (names that may come along) and `says`.
+has `types`, `elements` (any of which points at it), `context` (names that may come along) and `says`. A claim that
+the model itself shows to be true is defensible without being listed.
 """
 
 import re
@@ -11,6 +12,7 @@ from typing import Any
 
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
+from mbtlab.course.judging.truths import true_claims
 from mbtlab.course.naming import Glossary, rows_of
 from mbtlab.course.verdict import Remark
 from mbtlab.errors import counted, did_you_mean
@@ -105,12 +107,12 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
             yield Remark(f"Row {number} does not count: pick its type{choices}.")
             continue
         hits = [index for index, defect in enumerate(defects) if _points_at(defect, types, named)]
-        excuses = [entry for entry in part.spec.get("defensible", ()) if _points_at(entry, types, named)]
-        stray = _unexplained(places, [defects[index] for index in hits])
+        excuses = [entry for entry in _defensible(part) if _points_at(entry, types, named)]
+        stray = _unexplained(places, [*(defects[index] for index in hits), *excuses])
         if hits and not stray:
             found.update(hits)
-        elif excuse := next((entry for entry in excuses if not _unexplained(places, [entry])), None):
-            yield Remark(f"Row {number} is a fair judgement, though not one that is counted. {excuse['says']}")
+        elif excuses and not stray:
+            yield Remark(f"Row {number} is a fair judgement, though not one that is counted. {excuses[0]['says']}")
         elif not named:
             hint = did_you_mean(element, [*machine.state, *machine.events]) if element else ""
             yield Remark(f"Row {number} does not count: it names no state, transition or event of the model.{hint}")
@@ -125,6 +127,13 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     for index, defect in enumerate(defects):
         if index not in found:
             yield Remark(f"One is missing. {defect.get('ask', '')}".strip(), share, f"missed: {defect['says']}")
+
+
+def _defensible(part: Part) -> list[Any]:
+    if "defensible" not in part.cache:
+        part.cache["defensible"] = [*part.spec.get("defensible", ()), *true_claims(machine_of(part, "model"))]
+    entries: list[Any] = part.cache["defensible"]
+    return entries
 
 
 def _points_at(entry: Mapping[str, Any], types: set[str], named: set[str]) -> bool:

@@ -1,7 +1,11 @@
 """Questions to a requirement's author, who has stored `replies`.
 
-A reply has its `text`, and `cues`: patterns that must all occur in the question. The first that fits is given.
-One with a `gap` settles something that the requirement leaves open, and the part is scored on those.
+A reply has its `text`, and `cues`: patterns that must all occur in the question. One with a `gap` settles something
+that the requirement leaves open, and the part is scored on those.
+
+Cues alone would answer "Do members get an SMS?" with what members pay. So where the part lists `words` that any
+question may hold, a reply is given only if those, its cues and its own `words` account for every word of the question.
+Otherwise the author offers the `question` of each reply that came near.
 """
 
 import re
@@ -12,27 +16,63 @@ from typing import Any
 from mbtlab.course.exercise import Part
 from mbtlab.course.verdict import Remark
 from mbtlab.errors import MbtError
+from mbtlab.messages import gettext
 
 NEEDS_SOLUTION = False
-_PUZZLED = "I am not sure what you mean. Ask about one situation, in the words of my note."
+_MAX_CHARACTERS, _MAX_OFFERED = 500, 3
+_WORD = re.compile(r"[a-z']+|[가-힣]+|[一-龯]+|[ァ-ヶー]+")
+"""Japanese particles and endings are in hiragana, and so are passed over."""
 
 
 def reply(part: Part, question: str) -> Mapping[str, Any]:
-    asked = unicodedata.normalize("NFKC", question)
-    fitting = (r for r in part.needs("replies") if all(re.search(str(cue), asked, re.IGNORECASE) for cue in r["cues"]))
-    found: Mapping[str, Any] = next(fitting, {"text": _PUZZLED})
-    return found
+    """The author's `text`, with the `gap` that the question is about, if any."""
+    asked = unicodedata.normalize("NFKC", question).casefold().replace("’", "'")
+    replies: list[Mapping[str, Any]] = part.needs("replies")
+    for stored in replies:
+        if asked.strip() == str(stored.get("question", "")).casefold():
+            return stored
+    near = [stored for stored in replies if all(_occurs(cue, asked) for cue in stored["cues"])]
+    for stored in near:
+        if "words" not in part.spec or _accounts_for(
+            asked, [*part.spec["words"], *stored["cues"], *stored.get("words", ())]
+        ):
+            return stored
+    offered = [f"“{stored['question']}”" for stored in near[:_MAX_OFFERED] if "question" in stored]
+    if not offered:
+        return {"text": gettext("I am not sure what you mean. Ask about one situation, in the words of my note.")}
+    text = gettext("I am not sure what you mean. I can answer this: {questions}", questions=" ".join(offered))
+    # An unusual wording must not cost the mark, where only one gap can be meant.
+    gaps = {stored["gap"] for stored in near if "gap" in stored}
+    return {"text": text, "gap": gaps.pop()} if len(gaps) == 1 else {"text": text}
+
+
+def _occurs(pattern: object, text: str) -> bool:
+    return re.search(str(pattern), text, re.IGNORECASE) is not None
+
+
+def _accounts_for(question: str, patterns: list[object]) -> bool:
+    """Whether each word of the question begins within a match of some pattern."""
+    matched = {
+        position
+        for pattern in patterns
+        for match in re.finditer(str(pattern), question, re.IGNORECASE)
+        for position in range(*match.span())
+    }
+    return all(word.start() in matched for word in _WORD.finditer(question))
 
 
 def questions(answer: Any) -> list[str]:
     listed = answer.splitlines() if isinstance(answer, str) else answer or []
     if not isinstance(listed, list):
-        raise MbtError("Give a list of questions.")
-    return [str(question)[:500] for question in listed if str(question).strip()]
+        raise MbtError(gettext("Give a list of questions."))
+    return [str(question)[:_MAX_CHARACTERS] for question in listed if str(question).strip()]
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
-    gaps = list(dict.fromkeys(r["gap"] for r in part.needs("replies") if "gap" in r))
+    gaps = list(dict.fromkeys(stored["gap"] for stored in part.needs("replies") if "gap" in stored))
     asked = {reply(part, question).get("gap") for question in questions(answer)}
-    for gap in (gap for gap in gaps if gap not in asked):
-        yield Remark(f"Something is still open about {gap}.", 1 / len(gaps), f"did not ask about {gap}")
+    for gap in gaps:
+        if gap not in asked:
+            yield Remark(
+                gettext("Something is still open about {gap}.", gap=gap), 1 / len(gaps), f"did not ask about {gap}"
+            )

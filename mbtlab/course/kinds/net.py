@@ -4,13 +4,15 @@ Its events must be able to fire in just the orders, and with just the values, th
 and assertions are the learner's own affair. `aka` gives other names that count, for events and for objects.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from mbtlab.budget import Budget
 from mbtlab.course.exercise import ExerciseError, Part
-from mbtlab.course.judging.runs import Runs, partings
+from mbtlab.course.judging.runs import Parting, Runs, partings
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
@@ -18,7 +20,7 @@ from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.formats import net as nets
 from mbtlab.formats.source import Source
 from mbtlab.models.net import Net
-from mbtlab.models.net.parts import called
+from mbtlab.models.net.parts import Rule, called
 from mbtlab.models.trace import Trace
 from mbtlab.statespace import explore
 from mbtlab.statespace.markings import way_to
@@ -26,8 +28,7 @@ from mbtlab.statespace.markings import way_to
 __all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
 NEEDS_SOLUTION = True
 BUDGET = Budget(states=5000)
-FAULT = 0.5
-"""The share of the points that a firing too many costs, and that one too few does."""
+_MAX_PAIRS = 20_000
 
 
 def read_answer(answer: Any) -> Net:
@@ -49,7 +50,36 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     right, own = _Firings(solution, glossary), _Firings(net, glossary)
     if not right.graph.complete:
         raise ExerciseError(f"The solution of `{part.name}` has more than {BUDGET.states:,} markings.")
-    yield from _differences(right, own)
+    found, complete = partings(right, own, _MAX_PAIRS)
+    if found:
+        lost = _share_of_wrong_events(solution, net, glossary, right, found)
+        yield from (_remark(parting, own, lost / len(found)) for parting in found)
+    elif not complete:
+        yield Remark("The net has too many markings to check. Does a place grow without end?", 1, "unbounded")
+
+
+def _share_of_wrong_events(solution: Net, net: Net, glossary: Glossary, right: _Firings, found: list[Parting]) -> float:
+    """Each event's rules are tried among the solution's others, so that mending one never costs for another."""
+    wrong = 0
+    for event in solution.parameters:
+        own = [rule for rule in net.rules if glossary(rule.event) == event]
+        if all(solution.places.get(arc.place) == len(arc.terms) for rule in own for arc in rule.arcs):
+            others = [rule for rule in solution.rules if rule.event != event]
+            wrong += not _fires_alike(right, solution, (*others, *own), net, glossary)
+        else:
+            # Rules on places of the learner's own cannot be tried in the solution. The wrong runs speak for them.
+            steps = [step for parting in found for step in (*parting.done, parting.step)]
+            wrong += any(step.partition("(")[0] == event for step in steps)
+    return max(wrong, 1) / len(solution.parameters)
+
+
+def _fires_alike(right: _Firings, solution: Net, rules: tuple[Rule, ...], net: Net, glossary: Glossary) -> bool:
+    try:
+        mixed = _Firings(replace(solution, rules=rules, places={**net.places, **solution.places}), glossary)
+    except MbtError:
+        return False
+    found, complete = partings(right, mixed, _MAX_PAIRS)
+    return complete and not found
 
 
 class _Firings:
@@ -74,16 +104,11 @@ class _Firings:
         return way_to(self.graph, start, *edges)
 
 
-def _differences(right: _Firings, own: _Firings) -> Iterator[Remark]:
-    """The shortest run that only the learner's net has, and the shortest that it lacks."""
-    found, complete = partings(right, own, 4 * (BUDGET.states or 0))
-    for done, name, is_missing, runs in found:
-        after, event = f"After `{', '.join(done)}`" if done else "At the start", name.partition("(")[0]
-        if is_missing:
-            text = f"{after}, your net cannot fire `{name}`, which must be possible there."
-            yield Remark(text, FAULT, f"{event} cannot fire", own.shown(runs))
-        else:
-            text = f"{after}, your net can fire `{name}`, which must not happen there."
-            yield Remark(text, FAULT, f"{event} fires when it must not", own.shown(runs))
-    if not complete and not found:
-        yield Remark("The net has too many markings to check. Does a place grow without end?", 1, "unbounded")
+def _remark(parting: Parting, own: _Firings, lost: float) -> Remark:
+    done, name, is_missing, runs = parting
+    after, event = f"After `{', '.join(done)}`" if done else "At the start", name.partition("(")[0]
+    if is_missing:
+        text = f"{after}, your net cannot fire `{name}`, which must be possible there."
+        return Remark(text, lost, f"{event} cannot fire", own.shown(runs))
+    text = f"{after}, your net can fire `{name}`, which must not happen there."
+    return Remark(text, lost, f"{event} fires when it must not", own.shown(runs))

@@ -3,13 +3,12 @@
 The solution may add a `tolerance`, and `feedback` for wrong numbers that are common, by item if there are items.
 """
 
-import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
 from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.naming import number_in
 from mbtlab.course.verdict import Remark
 from mbtlab.errors import MbtError
 
@@ -33,17 +32,11 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
 def _judge(
     part: Part, label: str, given: Any, right: Any, feedback: Mapping[Any, str], share: float
 ) -> Iterator[Remark]:
-    number, wanted = _number(given), _number(right)
+    number, wanted = number_in(given), number_in(right)
     if wanted is None:
         raise ExerciseError(f"The solution of `{part.name}` needs a number, not {right!r}.")
     if number is None:
         yield Remark(f"{label}give a number, such as 12 or 87.5.", share, f"{label}not a number")
     elif abs(number - wanted) > Fraction(str(part.spec.get("tolerance", 0))):
-        why = next((text for wrong, text in feedback.items() if _number(wrong) == number), "")
+        why = next((text for wrong, text in feedback.items() if number_in(wrong) == number), "")
         yield Remark(f"{label}{why or f'{given} is not right.'}", share, f"{label}{float(number):g}")
-
-
-def _number(value: Any) -> Fraction | None:
-    text = unicodedata.normalize("NFKC", str(value)).strip().removesuffix("%").strip()
-    match = re.fullmatch(r"[-+]?([0-9]{1,30}|[0-9]{1,3}(,[0-9]{3}){1,9})(\.[0-9]{1,30})?", text)
-    return Fraction(text.replace(",", "")) if match else None

@@ -2,7 +2,8 @@
 
 It must have no lint error, nor anything from the rules under `lint`. Its tasks and events must be able to
 happen in just the orders that the solution's can, and in the same lanes. Gateways, flows and ends are the
-learner's own affair. `aka` gives other names that count.
+learner's own affair, but a label or an input that the solution has must lead where it does there.
+`aka` gives other names that count.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,6 +12,7 @@ from typing import Any
 
 from mbtlab.budget import Budget
 from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.judging.decisions import Decisions, known_labels, wrong_turn
 from mbtlab.course.judging.requirements import lint_remarks
 from mbtlab.course.judging.runs import END, Runs, partings
 from mbtlab.course.kinds.model import stored
@@ -20,6 +22,8 @@ from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.formats import process as processes
 from mbtlab.formats.source import Source
 from mbtlab.linter import lint
+from mbtlab.logic.domain import spell_values
+from mbtlab.messages import gettext
 from mbtlab.models.process import Process
 from mbtlab.models.trace import Step, spell_steps
 from mbtlab.statespace import explore, replay
@@ -55,6 +59,8 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     yield from (differences := list(_differences(right, own)))
     if not differences and not own.graph.complete:
         yield Remark("Tokens pile up without end, so the runs cannot be checked.", 2 * ORDER, "unbounded")
+    elif not differences:
+        yield from _wrong_turns(right, own, Glossary(known_labels(right.process), part.spec.get("aka")))
     for node in process.nodes:
         meant = right.process.node.get(glossary(node.id) or "")
         if meant and meant.kind in ("boundary", "catch") and node.type != meant.type:
@@ -81,7 +87,7 @@ class _Runs:
         found, todo = dict(paths), list(paths)
         for n in todo:
             for edge in self._edges(n):
-                if self._seen(edge) is None and (target := self.graph.targets[edge]) not in found:
+                if self.step_at(edge) is None and (target := self.graph.targets[edge]) not in found:
                     found[target] = (*found[n], edge)
                     todo.append(target)
         return found
@@ -92,7 +98,7 @@ class _Runs:
             if self.graph.view(n).final:
                 found[END] = {n: path}
             for edge in self._edges(n):
-                if (name := self._seen(edge)) is not None:
+                if (name := self.step_at(edge)) is not None:
                     found.setdefault(name, {}).setdefault(self.graph.targets[edge], (*path, edge))
         return {name: self._closed(reached) for name, reached in found.items()}
 
@@ -105,9 +111,25 @@ class _Runs:
     def _edges(self, n: int) -> Iterable[int]:
         return (edge for edge in self.graph.edges(n) if not self.graph.moves[edge].fault)
 
-    def _seen(self, edge: int) -> str | None:
+    def step_at(self, edge: int) -> str | None:
         event = self.graph.moves[edge].event
         return None if event in self._decisions else self._names.get(event)
+
+
+def _wrong_turns(right: _Runs, own: _Runs, labels: Glossary) -> Iterator[Remark]:
+    theirs, ours = (Decisions(runs.process, runs.graph, runs.step_at, labels) for runs in (right, own))
+    turn = wrong_turn(theirs, ours, BUDGET)
+    if turn is None:
+        return
+    decision = turn.label or spell_values(turn.inputs)
+    places = {"steps": spell_steps(map(Step, turn.done)), "decision": decision, "step": turn.step}
+    if not decision:
+        text = gettext("After `{steps}`, a decision in your process leads the wrong way.", **places)
+    elif turn.step == END:
+        text = gettext("After `{steps}` and the decision `{decision}`, your process must not end.", **places)
+    else:
+        text = gettext("After `{steps}` and the decision `{decision}`, `{step}` must not follow.", **places)
+    yield Remark(text, ORDER, f"{decision} leads the wrong way")
 
 
 def _differences(right: _Runs, own: _Runs) -> Iterator[Remark]:

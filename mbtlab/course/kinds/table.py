@@ -6,11 +6,13 @@ the fewest rules that do so without overlapping.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from mbtlab.budget import Budget
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.kinds.model import stored
+from mbtlab.course.naming import fold, number_in
 from mbtlab.course.verdict import Remark
 from mbtlab.errors import MbtError, counted, did_you_mean
 from mbtlab.formats import table as tables
@@ -65,15 +67,22 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
 
 
 def _spelt_like(right: Table, table: Table) -> Table:
-    """`15`, `15 %` and `15%` are one answer."""
+    """`15`, `15.0 %` and `0.15` are all the answer `15%`."""
 
-    def bare(output: object) -> str:
-        return str(output).replace(" ", "").removesuffix("%").casefold()
+    def meaning(output: object) -> object:
+        number = number_in(output)
+        return fold(output) if number is None else number
 
-    known = {bare(output): output for rule in right.rules for output in rule.outputs if isinstance(output, str)}
+    texts = [output for rule in right.rules for output in rule.outputs if isinstance(output, str)]
+    known = {meaning(text): text for text in texts}
+    shares = {number / 100: text for text in texts if text.endswith("%") and (number := number_in(text))}
 
     def spelt(output: Expr | None) -> Expr | None:
-        return None if output is None else known.get(bare(output), output)
+        if output is None:
+            return None
+        if isinstance(output, Fraction) and output not in known:
+            return shares.get(output, output)
+        return known.get(meaning(output), output)
 
     return replace(
         table,

@@ -7,24 +7,18 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from mbtlab.course.judging.truths import claim_of
 from mbtlab.errors import MbtError, counted
 from mbtlab.formats import fsm
 from mbtlab.formats.source import Source
 from mbtlab.formats.yaml_text import read_yaml
-from mbtlab.linter import Finding, lint
+from mbtlab.linter import lint
 from mbtlab.logic.expr import Op
 from mbtlab.models.machine import Machine, Transition
 
 Arrows = list[Transition]
 USUAL_NUMBER, ATTEMPTS = 3, 40
 
-_ALSO_CALLED = {
-    "unreachable-state": ["missing-transition"],
-    "dead-end": ["trap", "stuck", "missing-transition"],
-    "trap": ["dead-end", "stuck", "missing-transition"],
-    "nondeterminism": ["guard-overlap"],
-    "guard-gap": ["stuck", "missing-transition"],
-}
 _QUESTIONS = {
     "unreachable-state": "Does an arrow lead to every state?",
     "dead-end": "Does an arrow leave every state?",
@@ -118,21 +112,6 @@ def _exercise(title: str, machine: Machine) -> tuple[dict[str, Any], dict[str, A
     }
     blanks = {"types": ["unspecified-events"], "says": "The blank cells are real, but were not planted."}
     rows = [{"type": f.rule, "element": ", ".join(f.elements), "why": f.why, "fix": f.fix} for f in errors]
-    key = {"defects": [_key(machine, finding) for finding in errors], "defensible": [blanks]}
+    key = {"defects": [claim_of(machine, f) | {"ask": _QUESTIONS[f.rule]} for f in errors], "defensible": [blanks]}
     definition = {"title": f"Practice: {title.lower()}", "model": fsm.write(machine), "parts": {"defects": part}}
     return definition, {"answers": {"defects": rows}, "parts": {"defects": key}}
-
-
-def _key(machine: Machine, finding: Finding) -> dict[str, Any]:
-    arrows = [
-        t
-        for t in machine.transitions
-        if t.id in finding.elements or (not finding.event and t.source in finding.elements)
-    ]
-    return {
-        "says": finding.why,
-        "ask": _QUESTIONS[finding.rule],
-        "types": [finding.rule, *_ALSO_CALLED[finding.rule]],
-        "elements": [*finding.elements, finding.state, *filter(None, [finding.event]), *(t.id for t in arrows)],
-        "context": [name for t in arrows for name in (t.target, t.event)],
-    }

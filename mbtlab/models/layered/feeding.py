@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import product
@@ -13,7 +13,7 @@ from mbtlab.errors import MbtError
 from mbtlab.logic.domain import Value, Values, spell
 from mbtlab.logic.expr import Expr, Op, Var, all_of, greatest, is_constant, least, substitute, variables
 from mbtlab.logic.solver import solve
-from mbtlab.models.machine import Action, Assign, Variable
+from mbtlab.models.machine import Assign, Variable
 from mbtlab.models.machine.interpreter import Interpreter
 from mbtlab.models.machine.run import Configuration
 from mbtlab.models.stepping import Fault, Move
@@ -142,23 +142,9 @@ class FedMachine:
         if results not in self._filled:
             machine = self._machine
             env = {name: substitute(value, self._inputs) for name, value in results} | self._inputs
-            states = [
-                replace(s, entry=_filled(s.entry, env), exit=_filled(s.exit, env), start=_filled(s.start, env))
-                for s in machine.states
-            ]
-            self._filled[results] = replace(
-                machine,
-                states=tuple(states),
-                transitions=tuple(
-                    replace(t, guard=substitute(t.guard, env), actions=_filled(t.actions, env))
-                    for t in machine.transitions
-                ),
-                inputs=(
-                    *(Variable(var.name, var.domain) for var in self._inputs.values()),
-                    *(variable for variable in machine.inputs if variable.name not in env),
-                ),
-                assumptions=tuple(substitute(assumption, env) for assumption in machine.assumptions),
-            ).stepper(self._budget)
+            inputs = [Variable(var.name, var.domain) for var in self._inputs.values()]
+            inputs += [variable for variable in machine.inputs if variable.name not in env]
+            self._filled[results] = replace(machine.substituted(env), inputs=tuple(inputs)).stepper(self._budget)
         return self._filled[results]
 
     def _by_event(self, interpreter: Interpreter, c: Configuration) -> dict[str, Outcomes]:
@@ -166,7 +152,3 @@ class FedMachine:
         for move, after in interpreter.moves(c):
             found[move.event].append((move, after))
         return found
-
-
-def _filled(actions: Sequence[Action], env: Mapping[str, Expr]) -> tuple[Action, ...]:
-    return tuple(Assign(a.name, substitute(a.value, env)) if isinstance(a, Assign) else a for a in actions)

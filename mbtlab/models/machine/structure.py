@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from mbtlab.budget import DEFAULT, Budget
 from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.logic.expr import Expr, variables
+from mbtlab.logic.expr import Expr, substitute, variables
 from mbtlab.models.base import Model
 from mbtlab.models.machine.chart import Chart
 from mbtlab.models.machine.interpreter import Interpreter
@@ -94,6 +94,25 @@ class Machine(Model):
             yield from (*state.entry, *state.exit, *state.start)
         for transition in self.transitions:
             yield from transition.actions
+
+    def substituted(self, env: Mapping[str, Expr]) -> Machine:
+        """The machine with these expressions in place of names, wherever a guard or an action reads one."""
+
+        def filled(actions: tuple[Action, ...]) -> tuple[Action, ...]:
+            return tuple(Assign(a.name, substitute(a.value, env)) if isinstance(a, Assign) else a for a in actions)
+
+        def filled_state(state: State) -> State:
+            return replace(state, entry=filled(state.entry), exit=filled(state.exit), start=filled(state.start))
+
+        return replace(
+            self,
+            root=filled_state(self.root),
+            states=tuple(map(filled_state, self.states)),
+            transitions=tuple(
+                replace(t, guard=substitute(t.guard, env), actions=filled(t.actions)) for t in self.transitions
+            ),
+            assumptions=tuple(substitute(assumption, env) for assumption in self.assumptions),
+        )
 
     def counts(self) -> dict[str, int]:
         arrows = (bool(t.copy_of is None and (t.targets or t.rejects)) for t in self.transitions)

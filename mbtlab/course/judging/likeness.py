@@ -1,0 +1,126 @@
+"""The requirement `behaves_like`: after any events, the state and the variables are those of the author's machine."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mbtlab.course.judging.candidate import BUDGET, Candidate
+from mbtlab.course.judging.reading import authored
+from mbtlab.course.verdict import Remark
+from mbtlab.logic.expr import Expr, Var, variables
+from mbtlab.messages import and_list, gettext, or_list
+from mbtlab.models.machine import Action, Assign, Machine, Transition, Variable
+from mbtlab.models.trace import Step
+from mbtlab.statespace.pairs import PairSearch
+from mbtlab.statespace.sides import Sides
+
+UNLIKE = 0.5
+"""The share of the points that any difference costs."""
+
+
+def behaves_like(candidate: Candidate) -> Iterator[Remark]:
+    """`behaves_like` lists machines that read different inputs. The one that fits the learner's inputs is used.
+
+    Only the state and the variables under `shows` are compared, as a test rig would see them.
+    """
+    spec = candidate.part.spec
+    references = [authored(candidate.part, text) for text in spec.get("behaves_like") or ()]
+    if not references:
+        return
+    shown = [str(name) for name in spec.get("shows") or ()]
+    own_variables = {candidate.key(variable.name): variable.name for variable in candidate.machine.variables}
+    if lacking := [name for name in shown if candidate.key(name) not in own_variables]:
+        yield Remark(gettext("The model needs the variable `{name}`.", name=lacking[0]), UNLIKE, "lacks a variable")
+        return
+    for reference in references:
+        inputs = _matched_inputs(candidate, reference)
+        if inputs is not None:
+            names = {own_variables[candidate.key(name)]: name for name in shown}
+            yield from _differences(candidate, reference, inputs, names)
+            return
+    choices = or_list(and_list(f"`{one.name}`" for one in reference.inputs) for reference in references)
+    yield Remark(gettext("The check can follow a model whose inputs are {inputs}.", inputs=choices), 1, "other inputs")
+
+
+def _matched_inputs(candidate: Candidate, reference: Machine) -> dict[str, Variable] | None:
+    """The author's input for each one that the learner's machine reads. None if they do not go together.
+
+    One number may have a name of the learner's own, unless the exercise fixes its name under `inputs`.
+    """
+    machine = candidate.machine
+    read = variables(
+        *(t.guard for t in machine.transitions), *(a.value for a in machine.actions() if isinstance(a, Assign))
+    )
+    used = [one for one in machine.inputs if one.var in read]
+    wanted = {candidate.key(one.name): one for one in reference.inputs}
+    matched = {one.name: wanted.pop(candidate.key(one.name)) for one in used if candidate.key(one.name) in wanted}
+    others = [one for one in used if one.name not in matched]
+    free = [one for one in wanted.values() if one.name not in (candidate.part.spec.get("inputs") or ())]
+    if len(others) == len(free) == 1:
+        matched[others.pop().name] = free[0]
+    same_sort = all(one.domain.numeric == matched[one.name].domain.numeric for one in used if one.name in matched)
+    return matched if same_sort and not others else None
+
+
+def _differences(
+    candidate: Candidate, reference: Machine, inputs: dict[str, Variable], shown: dict[str, str]
+) -> Iterator[Remark]:
+    own = _in_authors_terms(candidate, reference, inputs, shown)
+    search = PairSearch(Sides(reference, own, BUDGET, sees_answers=False), BUDGET)
+    found = next(search.differences(), None)
+    if found is None and search.is_complete:
+        return
+    if found is None or not found.is_proved:
+        yield Remark(gettext("The model is too large to check. Give each variable a small range."), 1, "too large")
+        return
+    own_inputs = {theirs.name: name for name, theirs in inputs.items()}
+    steps = [
+        Step(candidate.own_event(step.event), {own_inputs.get(name, name): v for name, v in step.inputs.items()})
+        for step in found.difference.steps
+    ]
+    rule = gettext("The model does not yet do what the author means.")
+    outcome = gettext("it {does}", does=found.difference.new)
+    yield candidate.remark(rule, steps, outcome, UNLIKE, f"wrong at {steps[-1].event if steps else 'the start'}")
+
+
+def _in_authors_terms(
+    candidate: Candidate, reference: Machine, inputs: dict[str, Variable], shown: dict[str, str]
+) -> Machine:
+    """The learner's machine with the author's names. A variable that is not shown gets a name that nobody has."""
+    machine = candidate.machine
+    spelling = {candidate.key(name): name for name in (*reference.state, *reference.events)}
+    renamed = {one.name: shown.get(one.name, f"{one.name}'") for one in machine.variables}
+
+    def spelt(name: str) -> str:
+        return spelling.get(candidate.key(name), name)
+
+    def assigning(actions: tuple[Action, ...]) -> tuple[Action, ...]:
+        return tuple(Assign(renamed[a.name], a.value) if isinstance(a, Assign) else a for a in actions)
+
+    def translated(t: Transition) -> Transition:
+        targets, event = tuple(map(spelt, t.targets)), t.event and spelt(t.event)
+        return replace(t, source=spelt(t.source), targets=targets, event=event, actions=assigning(t.actions))
+
+    env: dict[str, Expr] = {one.name: Var(renamed[one.name], one.domain) for one in machine.variables}
+    env |= {name: theirs.var for name, theirs in inputs.items()}
+    machine = machine.substituted(env)
+    root, *states = (
+        replace(
+            state,
+            name=spelt(state.name),
+            parent=spelt(state.parent),
+            initial=tuple(map(spelt, state.initial)),
+            entry=assigning(state.entry),
+            exit=assigning(state.exit),
+            start=assigning(state.start),
+        )
+        for state in (machine.root, *machine.states)
+    )
+    return replace(
+        machine,
+        root=root,
+        states=tuple(states),
+        transitions=tuple(map(translated, machine.transitions)),
+        variables=tuple(replace(one, name=renamed[one.name]) for one in machine.variables),
+        inputs=tuple(inputs.values()),
+        assumptions=(),
+    )
