@@ -84,7 +84,7 @@ _PUBLIC = {
     "choice": "options items",
     "findings": "inputs",
     "formula": "logic names types",
-    "interview": "replies",
+    "interview": "replies words",
     "iterations": "formula structure define",
     "model": "start compare_with variables negative inputs lint most_states scenarios never returns roles",
     "net": "start",
