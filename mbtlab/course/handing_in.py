@@ -2,13 +2,76 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from mbtlab.course.answers import FORMAT, MEDIA_TYPE, Answers
+from mbtlab.course.answers import FORMAT, MEDIA_TYPE, Answers, Learner
+from mbtlab.course.practice import is_practice
 from mbtlab.errors import MbtError, in_file
+from mbtlab.files import write_file
 from mbtlab.formats.source import Source
 from mbtlab.formats.yaml_text import read_yaml, yaml_text
+from mbtlab.messages import gettext
+
+
+class Saved(NamedTuple):
+    path: Path
+    answers: Answers
+
+
+class Gathered(NamedTuple):
+    """The answer files of a course."""
+
+    by_exercise: dict[str, list[Saved]]
+    """The newest first. There are several where an exercise was opened from notebooks in different folders."""
+    left_out: dict[Path, MbtError]
+
+
+def gather(course: Path) -> Gathered:
+    """A form saves beside its notebook, which may lie anywhere that the course is found from."""
+    gathered = Gathered({}, {})
+    paths = [path for above in ("", "*/", "*/*/") for path in sorted(course.glob(f"{above}answers/*.yaml"))]
+    for path in paths:
+        if is_practice(path.stem) or not _is_learners(path.parent.parent, course):
+            continue
+        try:
+            answers = Answers.load(path)
+            if answers.exercise != path.stem:
+                raise MbtError(gettext("No form reads this file, since it is not named after its exercise."))
+        except MbtError as error:
+            gathered.left_out[path] = error
+        else:
+            gathered.by_exercise.setdefault(path.stem, []).append(Saved(path, answers))
+    for files in gathered.by_exercise.values():
+        files.sort(key=lambda file: (bool(file.answers.parts), file.answers.saved), reverse=True)
+    return gathered
+
+
+def _is_learners(folder: Path, course: Path) -> bool:
+    """Worked solutions are not, nor are other people's files, such as an unpacked download of a class's hand-ins."""
+    if folder == course / "exercises":
+        return True
+    return folder != course / "solutions" and any(folder.glob("*.ipynb")) and not _is_in_other_course(folder, course)
+
+
+def _is_in_other_course(folder: Path, course: Path) -> bool:
+    return any((place / "exercises").is_dir() for place in (folder, *folder.parents) if course in place.parents)
+
+
+def bundle_path(course: Path, learner: Learner) -> Path:
+    return course / f"hand-in-{re.sub(r'[^0-9A-Za-z-]', '_', learner.id)}.yaml"
+
+
+def renew_bundle(course: Path, answers: Answers) -> None:
+    """Put changed answers into the learner's bundle, if one was made, so that it never holds older ones."""
+    path = bundle_path(course, answers.learner)
+    if is_practice(answers.exercise) or not path.is_file():
+        return
+    held = {one.exercise: one for one in read_submission(Source.open(path))}
+    if all(one.learner.id == answers.learner.id for one in held.values()):
+        held[answers.exercise] = answers
+        write_file(path, bundle([replace(one, learner=answers.learner) for one in held.values()]))
 
 
 def read_submission(source: Source) -> list[Answers]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mbtlab.course.answers import Answers
 from mbtlab.course.checking import check
+from mbtlab.course.handing_in import Gathered, gather
 from mbtlab.course.lessons import lesson_files, read_lesson
 from mbtlab.course.library import Library
 from mbtlab.errors import MbtError
@@ -49,12 +49,13 @@ def progress() -> Progress:
 
 def _items(library: Library, course: Path) -> Iterator[Item]:
     by_lesson: dict[str, list[tuple[int, Item]]] = {}
+    gathered = gather(course)
     for name in library.names(course):
         link = _link(course / "exercises" / f"{name}.ipynb")
         try:
             spec = library.files(name)[0]
             item = Item(
-                "exercise", spec.get("title", name), link, spec.get("minutes", 0), *_status(library, course, name)
+                "exercise", spec.get("title", name), link, spec.get("minutes", 0), *_status(library, gathered, name)
             )
         except MbtError as error:
             spec, item = {}, Item("exercise", name, link, 0, "started", str(error))
@@ -70,10 +71,14 @@ def _items(library: Library, course: Path) -> Iterator[Item]:
     yield from (item for rest in by_lesson.values() for _, item in sorted(rest))
 
 
-def _status(library: Library, course: Path, name: str) -> tuple[Status, str]:
-    path = course / "exercises" / "answers" / f"{name}.yaml"
-    if not path.is_file() or not (answers := Answers.load(path)).parts:
+def _status(library: Library, gathered: Gathered, name: str) -> tuple[Status, str]:
+    for path, error in gathered.left_out.items():
+        if path.stem == name:
+            raise error
+    files = gathered.by_exercise.get(name)
+    if not files or not files[0].answers.parts:
         return "to do", ""
+    answers = files[0].answers
     result = check(library.load(name, answers.learner.id), answers.parts)
     return "done" if result.passed else "started", result.summary.partition(": ")[2]
 

@@ -177,7 +177,7 @@ class _Diagram:
         ]
         for t in self._merged([t for t in self._machine.leaving[state.name] if not t.targets or t.id in self._listed]):
             own, sort = self._marks.get(t.id), ["reject"] * t.rejects + ["↺"] * bool(t.targets)
-            text = " ".join([t.id, *sort, *label(t), *([own.badge] if own else [])])
+            text = " ".join([_tag(t, own), *sort, *label(t)])
             width = 44 if t.targets else 30
             lines += [_font(line, TONES[own.tone].line if own else INK, 10) for line in _wrapped(text, width)]
         if lines:
@@ -261,12 +261,16 @@ def _distances(machine: Machine) -> dict[str, int]:
     return found | {name: 0 for name in machine.state if name not in found}
 
 
+def _tag(t: Transition, mark: Mark | None) -> str:
+    """The id stands between the mark and the label, or `n += 1` and `✖ 3` would read as a product."""
+    return f"{mark.badge} {t.id}" if mark else t.id
+
+
 def _label_lines(t: Transition, mark: Mark | None) -> list[str]:
     color, parts = TONES[mark.tone].line if mark else INK, label(t)
     pieces = [" ".join(parts)] if len(" ".join(parts)) <= 18 else parts
     lines = [_font(line, color) for piece in pieces for line in _wrapped(piece)] or [""]
-    lines[0] = _font(t.id + " ", color if mark else FAINT, 10) + lines[0]
-    lines[-1] += _font(" " + mark.badge, color) if mark else ""
+    lines[0] = _font(_tag(t, mark) + " ", color if mark else FAINT, 10) + lines[0]
     return lines
 
 

@@ -17,14 +17,20 @@ if TYPE_CHECKING:
 
 
 def edit(model: Model | None = None) -> Editor:
-    """An editor with live lint; an empty state machine by default. `.model` is the current model."""
+    """An editor with live lint; an empty state machine by default. `.model` is the current model.
+
+    In a notebook each change is kept, and running the cell again brings it back.
+    """
     from mbtlab.formats import to_text
 
     if model is None:
-        return editor_for("machine")("")
-    if require_model(model, "edit").kind == "smv":
+        editor = editor_for("machine")("")
+    elif require_model(model, "edit").kind == "smv":
         raise MbtError("There is no editor for SMV. Edit it in a `%%model` cell, which shows its picture.")
-    return editor_for(model.kind)(to_text(model).lstrip("\n"), file=model.file)
+    else:
+        editor = editor_for(model.kind)(to_text(model).lstrip("\n"), file=model.file)
+    editor.keep_with_cell(editor.text)
+    return editor
 
 
 def editor_for(kind: str) -> type[Editor]:

@@ -1,6 +1,5 @@
 """Editing any model as text, with live lint, undo and saving. A notation's own editor adds forms to this."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,15 +10,14 @@ from mbtlab.errors import MbtError
 from mbtlab.formats.fsm.edit import has_code
 from mbtlab.formats.source import Source
 from mbtlab.linter import Finding, Remedy, Report, lint
+from mbtlab.messages import gettext
 from mbtlab.models.base import Model
 from mbtlab.models.trace import spell_steps
 from mbtlab.views import Mark, draw
-from mbtlab.widgets.panel import Panel
+from mbtlab.widgets.workspace import Workspace
 
 LIVE = Budget(states=3000, rlimit=300_000)
 """A smaller search than `lint` makes, since it runs at every keystroke."""
-PAUSE_SECONDS = 1.5
-"""Typing without such a pause is undone as one change."""
 
 
 def _held(path: Path) -> str:
@@ -27,8 +25,11 @@ def _held(path: Path) -> str:
     return repr(source.content) if path.suffix.lower() == ".xlsx" else source.text
 
 
-class Editor(Panel):
+class Editor(Workspace[str]):
     template = "editor.html"
+    typing = ("type", "write")
+    suffix = ".fsm"
+    """Of a file whose name is given without one."""
 
     def __init__(
         self,
@@ -40,14 +41,13 @@ class Editor(Panel):
     ) -> None:
         """`read` makes the model of the text, and `changed` is told of every new text, valid or not."""
         self._read, self._changed = read, changed
-        self._past: list[str] = []
-        self._future: list[str] = []
-        self._typed_at = 0.0
         self.report: Report | None = None
         """Of the last text that could be read."""
         self.opened: tuple[str, tuple[str, ...]] | None = None
-        self.tab, self.notice = "text", ""
+        self.tab = "text"
         self.file = file or ""
+        self.taken = ""
+        """The name of a file that holds something else, while the user is asked whether to replace it."""
         self._replaceable = {Path(file).resolve(): text} if file else {}
         self._show(text)
         super().__init__()
@@ -57,12 +57,22 @@ class Editor(Panel):
         """The current model. While the text has an error, this raises it."""
         return self._read(self.text)
 
-    def replace(self, text: str) -> None:
-        """Change the text, as one step that can be undone."""
-        if text != self.text:
-            self._past.append(self.text)
-            self._future, self._typed_at = [], 0.0
-            self._take(text)
+    @property
+    def work(self) -> str:
+        return self.text
+
+    def restore(self, work: str) -> None:
+        self._show(work)
+
+    def as_text(self) -> str:
+        return self.text
+
+    def from_text(self, text: str) -> str:
+        return text
+
+    def store(self) -> None:
+        self._changed(self.text)
+        super().store()
 
     def apply(self, remedy: Remedy) -> None:
         """A notation's editor carries out its own fixes."""
@@ -74,10 +84,12 @@ class Editor(Panel):
         return {
             "report": self.report,
             "picture": self.report and draw(self.report, {k: v for k, v in path.items() if k not in self.chosen}),
-            "can_undo": bool(self._past),
-            "can_redo": bool(self._future),
             "spell_steps": spell_steps,
         }
+
+    @property
+    def text_problem(self) -> str:
+        return str(self.text_error or "")
 
     @property
     def finding(self) -> Finding | None:
@@ -90,22 +102,12 @@ class Editor(Panel):
         """The elements to stress in the picture."""
         return self.finding.elements if self.finding else ()
 
-    def act(self, action: str, /, **arguments: Any) -> None:
-        self.notice = ""
-        super().act(action, **arguments)
+    def handle(self, action: str, arguments: dict[str, Any]) -> None:
+        self.taken = ""
+        super().handle(action, arguments)
 
     def on_type(self, value: str) -> None:
-        if time.monotonic() - self._typed_at < PAUSE_SECONDS:
-            self._take(value)
-        else:
-            self.replace(value)
-        self._typed_at = time.monotonic()
-
-    def on_undo(self) -> None:
-        self._travel(self._past, self._future)
-
-    def on_redo(self) -> None:
-        self._travel(self._future, self._past)
+        self.restore(value)
 
     def on_tab(self, name: str) -> None:
         self.tab = name
@@ -119,32 +121,29 @@ class Editor(Panel):
             self.apply(self.finding.remedies[index])
 
     def on_save(self, file: str) -> None:
-        """A file that holds something else is replaced only when Save is pressed a second time."""
+        """Asks before it replaces a file that holds something else."""
         self.file = file.strip()
-        if not self.file:
-            raise MbtError("Give the file a name.")
-        path, model = Path(self.file).resolve(), self.model
-        there = _held(path) if path.exists() else None
-        if there is not None and there.strip() != self._replaceable.get(path, "").strip():
-            self._replaceable[path] = there
-            raise MbtError(f"{self.file} holds something else. Press Save again to replace it, or give another name.")
-        formats.save(model, path)
+        if not Path(self.file).name:
+            raise MbtError(gettext("Give the file a name."))
+        # What follows the dot in `door v1.2` is no suffix.
+        if not Path(self.file).suffix[1:].isalpha():
+            self.file = self.file.rstrip(".") + self.suffix
+        path = Path(self.file).resolve()
+        if path.exists() and _held(path).strip() != self._replaceable.get(path, "").strip():
+            self.taken = self.file
+        else:
+            self.on_replace(self.file)
+
+    def on_replace(self, file: str) -> None:
+        path = Path(file).resolve()
+        formats.save(self.model, path)
         self._replaceable[path] = _held(path)
-        self.notice = f"Saved to {self.file}."
-
-    def _travel(self, source: list[str], sink: list[str]) -> None:
-        if source:
-            sink.append(self.text)
-            self._typed_at = 0.0
-            self._take(source.pop())
-
-    def _take(self, text: str) -> None:
-        self._show(text)
-        self._changed(text)
+        self.notice = gettext("Saved to {file}.", file=file)
 
     def _show(self, text: str) -> None:
-        self.text, self.text_problem = text, ""
+        self.text = text
+        self.text_error: MbtError | None = None
         try:
             self.report = lint(self._read(text), budget=LIVE) if has_code(text) else None
         except MbtError as error:
-            self.text_problem = str(error)
+            self.text_error = error

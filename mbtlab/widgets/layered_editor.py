@@ -8,6 +8,8 @@ from mbtlab.widgets import editor
 
 
 class Editor(editor.Editor):
+    suffix = ".layers"
+
     def __init__(self, text: str, *, file: str | None = None) -> None:
         if not file:
             raise MbtError("Edit the layers in their cell, or one part, as in `mbt.edit(model.machine)`.")

@@ -7,6 +7,7 @@ from mbtlab.formats.fsm.edit import apply
 from mbtlab.formats.fsm.writer import label_of, label_text
 from mbtlab.linter import Remedy
 from mbtlab.logic.domain import spell
+from mbtlab.messages import gettext
 from mbtlab.models.machine import Machine
 from mbtlab.views.state_table import StateTable
 from mbtlab.widgets import editor
@@ -25,6 +26,8 @@ class Editor(editor.Editor):
     """The edit whose form is open."""
     fields: dict[str, Any]
     forms_opened = 0
+    wanted = ""
+    """The field of the transition's form that takes the focus."""
 
     @property
     def machine(self) -> Machine | None:
@@ -53,20 +56,34 @@ class Editor(editor.Editor):
         else:
             self.on_form(remedy.edit, **remedy.arguments)
 
+    def restore(self, work: str) -> None:
+        """A form on something that exists is closed: in another text it may be gone, or its id may be another's."""
+        if self.form and (self.fields.get("id") or self.fields.get("old")):
+            self.form = ""
+        super().restore(work)
+
     def on_pick(self, sort: str, name: str) -> None:
         """One state opens its form. A second state starts a transition from the first."""
         if sort == "transition":
             self.on_form("put_transition", id=name)
         elif self.form == "put_state" and self.fields["old"]:
             self.on_form("put_transition", source=self.fields["old"], target=name)
-        elif self.form == "put_transition" and not (self.fields["source"] and self.fields["target"]):
-            self.fields["target" if self.fields["source"] else "source"] = name
+        elif self.form == "put_transition" and not self.fields["source"].strip():
+            self._fill("source", name)
+        elif self.form == "put_transition" and not (self.fields["id"] and self.fields["target"].strip()):
+            self._fill("target", name)
         else:
             self.on_form("put_state", old=name)
 
     def on_form(self, edit: str, **given: Any) -> None:
         self.form, self.fields = edit, _BLANK[edit] | self._current(edit, given.get("id") or given.get("old")) | given
         self.forms_opened += 1
+        self._want_first_blank()
+
+    def on_field(self, name: str, value: str) -> None:
+        """From and To are reported as they are typed, so that a click on a state knows which is still to fill."""
+        if self.form == "put_transition":
+            self.fields[name] = value
 
     def on_close(self) -> None:
         self.form = ""
@@ -80,12 +97,23 @@ class Editor(editor.Editor):
         except MbtError as error:
             raise MbtError(error.message) from None  # its line is in a text that the user never saw
         self.form = ""
-        self.replace(text)
+        self.restore(text)
+
+    def _fill(self, field: str, state: str) -> None:
+        self.fields[field] = state
+        self._want_first_blank()
+
+    def _want_first_blank(self) -> None:
+        self.wanted = next((end for end in ("source", "target") if not self.fields.get(end)), "event")
 
     def _current(self, edit: str, name: str | None) -> dict[str, Any]:
         machine = self.machine
         if not machine or not name:
             return {}
+        variables = {variable.name: variable for variable in (*machine.variables, *machine.inputs)}
+        known = {"put_transition": machine.transition, "put_state": machine.state, "put_variable": variables}
+        if name not in known[edit]:
+            raise MbtError(gettext("`{name}` is not in the model any more.", name=name))
         if edit == "put_transition":
             t = machine.transition[name]
             _, guard, action, _ = label_of(machine, t)
@@ -94,6 +122,6 @@ class Editor(editor.Editor):
         if edit == "put_state":
             state = machine.state[name]
             return {"name": name, "final": state.final, "initial": name in machine.tree[state.parent].initial}
-        variable = next(v for v in (*machine.variables, *machine.inputs) if v.name == name)
+        variable = variables[name]
         initial = "" if variable.initial is None else spell(variable.initial)
         return {"name": name, "domain": str(variable.domain), "initial": initial, "is_input": not initial}

@@ -3,12 +3,15 @@
 In a template, `{{ do("name", key=value) }}` on a button calls `on_name(key=value)`. On a form it calls that
 with the form's named fields too, and on an input with `value`, at every change. What the user has typed is
 kept until the template gives that field another value, or gives an element around it another `data-key`.
+
+A click that waits for the kernel is dropped if, by its turn, the page no longer offers the same thing under the same
+`data-key`. So give a list whose buttons go by position a key that changes when the positions do.
 """
 
 import gc
 import json
+import os
 import re
-import traceback
 from collections.abc import Callable, Collection
 from functools import cache
 from html import unescape
@@ -21,14 +24,17 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from mbtlab.errors import MbtError
+from mbtlab.messages import gettext
 from mbtlab.views import Picture
 from mbtlab.views.markup import badge, environment, markdown, table
 
 _HERE = Path(__file__).parent
+_SCRIPTS = ("merge.js", "keys.js", "answers.js", "panel.js")
+"""They are joined into one module, since a widget's script cannot import its neighbours."""
 
 
 class Panel(anywidget.AnyWidget):
-    _esm = (_HERE / "static" / "panel.js").read_text("utf-8")
+    _esm = "\n".join((_HERE / "static" / name).read_text("utf-8") for name in _SCRIPTS)
     _css = (_HERE / "static" / "panel.css").read_text("utf-8")
     frame = traitlets.Dict().tag(sync=True)
 
@@ -57,12 +63,20 @@ class Panel(anywidget.AnyWidget):
     def act(self, action: str, /, **arguments: Any) -> None:
         """Do what a click or keystroke does. A failure is shown in the panel, where it cannot go unseen."""
         self.problem = ""
-        handler: Callable[..., None] = getattr(self, f"on_{action}")
-        self._guarded(lambda: handler(**arguments))
+        self._guarded(lambda: self.handle(action, arguments))
         if not self._guarded(self.redraw):
             shown = Markup('<p class="mbt-problem" role="alert">✖ {}</p>').format(self.problem)
             last = self.frame["html"].partition("<!--failed-->")[0]
             self.frame = self.frame | {"html": f"{last}<!--failed-->{shown}", "ticket": self._ticket}
+
+    def handle(self, action: str, arguments: dict[str, Any]) -> None:
+        getattr(self, f"on_{action}")(**arguments)
+
+    def look(self, page: str, can_carry: bool) -> None:
+        """Called as the user comes back to a panel whose template has `data-look`: files may have changed meanwhile.
+
+        `page` is new after each reload. `can_carry` is whether it can put answers into its notebook by itself.
+        """
 
     def on_zoom(self) -> None:
         self.large = not self.large
@@ -72,18 +86,26 @@ class Panel(anywidget.AnyWidget):
             work()
         except MbtError as error:
             self.problem = str(error)
-        except Exception as error:
-            self.problem = f"mbtlab failed here: {traceback.format_exception_only(error)[-1].strip()}"
+        except Exception:
+            if os.environ.get("MBTLAB_DEBUG"):
+                raise
+            self.problem = gettext(
+                "That did not work, through a fault in mbtlab. To report it, start Jupyter with MBTLAB_DEBUG=1, "
+                "do it again, and copy what the log console shows."
+            )
         else:
             return True
         return False
 
     def _receive(self, message: dict[str, Any]) -> None:
-        self._ticket = message["ticket"]
-        self.act(message["action"], **message["arguments"])
+        if "look" in message:
+            self._guarded(lambda: self.look(**message["look"]))
+        else:
+            self._ticket = message["ticket"]
+            self.act(message["action"], **message["arguments"])
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} widget: run this cell in JupyterLab to use it>"
+        return gettext("<A widget. To use it, open this notebook in Jupyter and choose Run > Run All Cells.>")
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         settle()

@@ -24,6 +24,7 @@ class Editor(editor.Editor):
     """`.design` holds the rows that are shown."""
 
     template = "parameters_editor.html"
+    suffix = ".pict"
     design: Design | None = None
     strategy, strength, effort = "t-way", 2, LIVE_EFFORT
 
@@ -31,7 +32,7 @@ class Editor(editor.Editor):
         super().__init__(text, **{"read": lambda text: formats.read(text, ".pict"), **options})
 
     def context(self) -> dict[str, Any]:
-        found = {"can_undo": bool(self._past), "can_redo": bool(self._future), "strategies": STRATEGIES}
+        found: dict[str, Any] = {"strategies": STRATEGIES}
         if (design := self.design) is None:
             return found
         coverage = self._coverage
@@ -66,7 +67,7 @@ class Editor(editor.Editor):
         self.notice = f"Saved the rows to {path}."
 
     def _show(self, text: str, effort: float = LIVE_EFFORT) -> None:
-        self.text, self.text_problem, self.effort = text, "", effort
+        self.text, self.text_error, self.effort = text, None, effort
         strength = self.strength if self.strategy in ("t-way", "orthogonal") else None
         try:
             design = combine(self._read(text), strength, strategy=self.strategy, effort=effort)
@@ -74,4 +75,4 @@ class Editor(editor.Editor):
             self._curve = coverage.curve
             self.design, self._coverage, self.count = design, coverage, len(design)
         except MbtError as error:
-            self.text_problem = str(error)
+            self.text_error = error

@@ -19,6 +19,7 @@ from mbtlab.course.exercise import Part
 from mbtlab.course.verdict import Verdict
 from mbtlab.formats.yaml_text import as_text
 from mbtlab.widgets.panel import Panel
+from mbtlab.widgets.workspace import Workspace
 
 if TYPE_CHECKING:
     from mbtlab.widgets.exercise_form import ExerciseForm
@@ -44,6 +45,8 @@ class PartForm(ipywidgets.VBox):  # type: ignore[misc]
         Its widget is made now all the same, so that opening it only has to show it.
         """
         self.opened = self.opened or "gate" not in self.part.spec or not is_blank(self.answer)
+        self.shown = self.answer
+        """The answer as this form last showed or changed it."""
         own = find_spec(self._module) and import_module(self._module)
         self.widget: Any = own.widget(self.part, self.answer, self.save) if own else None
         self.question, self.marking = _Question(self), _Marking(self)
@@ -59,20 +62,34 @@ class PartForm(ipywidgets.VBox):  # type: ignore[misc]
         self.change(lambda _: value)
 
     def change(self, change: Any) -> None:
-        if self.marking.verdict:
-            self.marking.act("outdate")
-        self.form.change(self.part.name, change)
+        try:
+            self.form.change(self.part.name, change)
+        finally:
+            self.shown = self.answer
+            if self.marking.verdict or self.marking.revealed:
+                self.marking.act("outdate")
 
     def __repr__(self) -> str:
         return f"<part {self.part.name}>"
 
 
-class _Question(Panel):
+class _Question(Workspace[Any]):
     template = "part_question.html"
+    typing = ("set",)
 
     def __init__(self, owner: PartForm) -> None:
-        self.owner, self.removals = owner, 0
+        self.owner = owner
+        self.shifts = 0
+        """How often the rows may have changed places."""
         super().__init__()
+
+    @property
+    def work(self) -> Any:
+        return self.owner.answer
+
+    def restore(self, work: Any) -> None:
+        self.shifts += 1
+        self.owner.save(work)
 
     def context(self) -> dict[str, Any]:
         part, answer = self.owner.part, self.owner.answer
@@ -94,7 +111,7 @@ class _Question(Panel):
         self.owner.change(change)
 
     def on_remove(self, index: int) -> None:
-        self.removals += 1
+        self.shifts += 1
         self.owner.change(lambda rows: [row for number, row in enumerate(rows or ()) if number != index])
 
     def _at(self, *path: Key) -> Any:

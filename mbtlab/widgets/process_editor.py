@@ -5,3 +5,4 @@ from mbtlab.widgets import editor
 
 class Editor(editor.Editor):
     template = "process_editor.html"
+    suffix = ".process"

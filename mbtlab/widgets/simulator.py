@@ -1,6 +1,7 @@
 """The simulator, for any model that steps."""
 
 import random
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -72,8 +73,9 @@ class Simulator(Panel):
         self.simulation.forward()
 
     def on_restart(self) -> None:
+        """Forward then walks the same run again."""
         self.playing, self.replaying = False, None
-        self.simulation.restart()
+        self.simulation.restart([*self.trace.script, *self.simulation.planned])
 
     def on_random(self) -> None:
         if moves := self.simulation.enabled():
@@ -90,10 +92,13 @@ class Simulator(Panel):
     def _replay(self, finding: Finding) -> None:
         """Run the finding's path and set the inputs to its witness. Back and Forward then walk along it."""
         self.playing, self.replaying = False, finding
-        self.simulation.restart(finding.path)
+        self._walk(finding.path)
+        self.typed |= {name: spell(v) for name, v in finding.witness.items() if name in self.inputs and v is not None}
+
+    def _walk(self, steps: Iterable[Step]) -> None:
+        self.simulation.restart(steps)
         while self.simulation.planned:
             self.simulation.forward()
-        self.typed |= {name: spell(v) for name, v in finding.witness.items() if name in self.inputs and v is not None}
 
     def _value(self, name: str) -> Value:
         text, domain = self.typed[name], self.inputs[name].domain

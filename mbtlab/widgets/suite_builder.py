@@ -1,11 +1,13 @@
 """Building tests by clicking through a model, while the coverage fills in."""
 
+import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from mbtlab.errors import MbtError
+from mbtlab.formats import to_text
 from mbtlab.logic.domain import spell, spell_values
 from mbtlab.models.base import Model, require_model
 from mbtlab.models.stepping import Move
@@ -18,6 +20,7 @@ from mbtlab.suites.player import Tests
 from mbtlab.views import Mark, coverage, draw
 from mbtlab.widgets.editor import LIVE
 from mbtlab.widgets.simulator import Simulator
+from mbtlab.widgets.workspace import Workspace
 
 _OF_MACHINES = ("states", "transitions", "all-transitions", "1-switch", "round-trips")
 _USUAL = (*_OF_MACHINES, "rules", "tasks", "flows", "paths", "boundaries")
@@ -26,10 +29,24 @@ _FEW_EDGES = 100
 
 def build_tests(model: Model, *criteria: str, tests: Tests = ()) -> "SuiteBuilder":
     """Build tests by clicking, with a bar for each criterion. `.suite` is what has been built."""
-    return SuiteBuilder(model, criteria, tests)
+    builder = SuiteBuilder(model, criteria, tests)
+    builder.keep_with_cell(_text_of(model) + builder.as_text())
+    return builder
 
 
-class SuiteBuilder(Simulator):
+def _text_of(model: Model) -> str:
+    try:
+        return to_text(model)
+    except MbtError:  # not all that other tools' files hold can be written
+        return repr(model)
+
+
+class Built(NamedTuple):
+    finished: tuple[Trace, ...]
+    going_on: Trace | None = None
+
+
+class SuiteBuilder(Simulator, Workspace[Built]):
     template = "suite_builder.html"
 
     def __init__(
@@ -38,7 +55,7 @@ class SuiteBuilder(Simulator):
         criteria: Iterable[str] = (),
         tests: Tests = (),
         *,
-        changed: Callable[[Suite], None] | None = None,
+        changed: Callable[[Built], None] | None = None,
     ) -> None:
         """With `changed` it answers an exercise, and so does not give the shortest suite away."""
         self.model, self.changed = require_model(model, "build_tests"), changed
@@ -77,11 +94,26 @@ class SuiteBuilder(Simulator):
             "shortest": self._shortest(self.criterion) if self.comparing else None,
         }
 
-    def act(self, action: str, /, **arguments: Any) -> None:
-        before = [test.steps for test in self.suite]
-        super().act(action, **arguments)
-        if self.changed and before != [test.steps for test in self.suite]:
-            self._guarded(lambda: self.changed and self.changed(self.suite))
+    @property
+    def work(self) -> Built:
+        trace = self.trace
+        return Built(tuple(self.finished), trace if trace.steps else None)
+
+    def restore(self, work: Built) -> None:
+        self.finished = list(work.finished)
+        self._walk(work.going_on.script if work.going_on else ())
+
+    def as_text(self) -> str:
+        return json.dumps(self.suite.to_json() | {"finished": len(self.finished)}, ensure_ascii=False)
+
+    def from_text(self, text: str) -> Built:
+        tests, finished = suite(self.model, text).tests, json.loads(text)["finished"]
+        return Built(tests[:finished], *tests[finished:])
+
+    def store(self) -> None:
+        if self.changed:
+            self.changed(self.work)
+        super().store()
 
     def on_click(self, sort: str, name: str) -> None:
         """Take a transition, or go to a state, with the inputs as typed if they allow it."""
@@ -112,7 +144,7 @@ class SuiteBuilder(Simulator):
         self.simulation.restart()
 
     def on_remove(self, index: int) -> None:
-        del self.finished[index]
+        self.finished = [test for number, test in enumerate(self.finished) if number != index]
 
     def on_criterion(self, name: str) -> None:
         self.criterion = name

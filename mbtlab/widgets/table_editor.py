@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from mbtlab import formats
-from mbtlab.errors import MbtError
+from mbtlab.errors import MbtError, Span
 from mbtlab.formats import table as tables
 from mbtlab.formats.source import Source
 from mbtlab.formats.table.draft import Draft
@@ -24,8 +24,15 @@ MAX_RULES = 150
 """A larger table is edited as text."""
 
 
+class Cell(NamedTuple):
+    row: int
+    rule: str | None = None
+    """None for the row's heading."""
+
+
 class Editor(editor.Editor):
     template = "table_editor.html"
+    suffix = ".csv"
     can_minimise = True
 
     def __init__(
@@ -39,6 +46,8 @@ class Editor(editor.Editor):
         self._drafts: list[Draft] = []
         self._drafted: str | None = None
         """The text that the drafts stand for. They keep the blanks of a half-typed table, which it cannot."""
+        self._written: Cell | None = None
+        """The cell that was last typed in."""
         self.shown = 0
         self.typed: dict[str, str] = {}
         super().__init__(text, file=file, read=read, changed=changed)
@@ -88,8 +97,7 @@ class Editor(editor.Editor):
         findings = [f for f in report.findings if f.state in (None, table.name)] if report and table else []
         return {
             "report": report,
-            "can_undo": bool(self._past),
-            "can_redo": bool(self._future),
+            "faulty": self._faulty_cell(),
             "draft": self.draft,
             "policies": POLICIES.values(),
             "policy": table and table.hit_policy,
@@ -111,7 +119,8 @@ class Editor(editor.Editor):
         if draft := self.draft:
             EDITS[edit](draft, text=value, **place)
             self._drafted = tables.draft_text(self._drafts)
-            self.on_type(self._drafted)
+            self._written = Cell(**place)
+            self.restore(self._drafted)
 
     def on_policy(self, value: str) -> None:
         self.on_edit("set_policy", policy=value)
@@ -139,13 +148,31 @@ class Editor(editor.Editor):
         if self.table:
             self._put(self.table.expand())
 
+    def _faulty_cell(self) -> Cell | None:
+        """The cell of the grid that the text's error lies in."""
+        error, shown = self.text_error, self.draft
+        if not error or not shown:
+            return None
+        try:
+            # The grid's own drafts hold what was typed. Only those read from the text know their places in it.
+            drafts = tables.read_drafts(Source(self.text))
+        except MbtError:
+            return self._written
+        for draft in drafts:
+            for row, column in enumerate(draft.conditions + draft.actions):
+                texts = [(None, column.heading), *zip(draft.rules, column.cells, strict=True), ("else", column.default)]
+                for rule, text in texts:
+                    if isinstance(text, Span) and (text.line, text.column) == (error.line, error.column):
+                        return Cell(row, rule) if draft.name == shown.name else None
+        return self._written
+
     def _put(self, table: Table) -> None:
         """Put another table in place of the one that is shown."""
         first = self.drafts[0].name if table.others else table.name
-        self.replace(tables.write(replace(table).decision(first)))
+        self.restore(tables.write(replace(table).decision(first)))
         self.shown = next((n for n, draft in enumerate(self.drafts) if draft.name == table.name), 0)
 
     def _edit(self, draft: Draft, edit: str, arguments: dict[str, Any]) -> None:
         EDITS[edit](draft, **arguments)
         self._drafted = tables.draft_text(self._drafts)
-        self.replace(self._drafted)
+        self.restore(self._drafted)

@@ -122,6 +122,10 @@ class Lab:
         """Wait until the kernel has answered all that the widgets have sent."""
         expect(page.locator('.mbt[aria-busy="true"]')).to_have_count(0)
 
+    def save_by_keys(self, page):
+        with page.expect_response(lambda reply: reply.request.method == "PUT" and "/api/contents/" in reply.url):
+            page.keyboard.press("Control+s")
+
     def screenshot(self, page, path):
         """The whole notebook, however long."""
         size = page.viewport_size

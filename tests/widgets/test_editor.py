@@ -1,5 +1,5 @@
 import mbtlab as mbt
-from mbtlab.widgets import editor as editing
+from mbtlab.widgets import workspace
 
 DOOR = "# door\nClosed --> Open : open\n"
 
@@ -18,7 +18,7 @@ def test_bad_input_is_shown_in_place_and_loses_nothing():
 
 
 def test_undo_takes_back_a_burst_of_typing_and_redo_returns_it(monkeypatch):
-    monkeypatch.setattr(editing, "PAUSE_SECONDS", 1000)
+    monkeypatch.setattr(workspace, "PAUSE_SECONDS", 1000)
     editor = mbt.edit(mbt.machine(DOOR))
     editor.act("edit", edit="reject", state="Open", event="open")
     rejected = editor.text
@@ -34,9 +34,10 @@ def test_undo_takes_back_a_burst_of_typing_and_redo_returns_it(monkeypatch):
 def test_saving_asks_before_it_replaces_something_else(tmp_path):
     (other := tmp_path / "other.fsm").write_text("A --> B : e")
     editor = mbt.edit(mbt.machine(DOOR))
-    editor.act("save", file=str(other))
-    assert (other.read_text(), "Press Save again" in editor.problem) == ("A --> B : e", True)
-    editor.act("save", file=str(other))
+    for _ in range(3):
+        editor.act("save", file=str(other))
+    assert (other.read_text(), "Replace it" in editor.frame["html"]) == ("A --> B : e", True)
+    editor.act("replace", file=str(other))
     assert other.read_text() == DOOR
 
 

@@ -12,6 +12,7 @@ from mbtlab.formats.labels import Label
 from mbtlab.formats.source import tidy
 from mbtlab.logic.scan import masked
 from mbtlab.logic.show import show_name
+from mbtlab.messages import gettext
 from mbtlab.models.machine.parts import ROOT
 
 
@@ -99,6 +100,8 @@ class Draft(Text):
         """Add a state, or rename and change the one called `old`."""
         if not name:
             raise MbtError("A state needs a name.")
+        if old and old not in self.machine.state:
+            raise MbtError(gettext("There is no state `{name}` any more.", name=old))
         if name != old and name in self.machine.state:
             raise MbtError(f"There is a state `{name}` already.")
         if old and old != name:

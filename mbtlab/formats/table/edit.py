@@ -5,6 +5,7 @@ from itertools import count
 
 from mbtlab.errors import MbtError
 from mbtlab.formats.table.draft import Column, Draft
+from mbtlab.messages import gettext
 from mbtlab.models.table.parts import UNDECIDED
 
 
@@ -19,20 +20,20 @@ def add_rules(draft: Draft, rules: Sequence[Sequence[str]] = ((),)) -> None:
 
 
 def delete_rule(draft: Draft, rule: str) -> None:
-    n = draft.rules.index(rule)
+    n = _position(draft, rule)
     for listed in (draft.rules, *(column.cells for column in draft.conditions + draft.actions)):
         del listed[n]
 
 
 def move_rule(draft: Draft, rule: str, by: int) -> None:
-    n = draft.rules.index(rule)
+    n = _position(draft, rule)
     for listed in (draft.rules, *(column.cells for column in draft.conditions + draft.actions)):
         listed.insert(max(n + by, 0), listed.pop(n))
 
 
 def narrow_rule(draft: Draft, rule: str, parts: Sequence[Sequence[str]]) -> None:
     """Put rules with these condition cells in its place, all with its actions."""
-    n = draft.rules.index(rule)
+    n = _position(draft, rule)
     fresh = (name for number in count(2) if (name := f"{rule}.{number}") not in draft.rules)
     draft.rules[n : n + 1] = [rule, *(next(fresh) for _ in parts[1:])]
     for index, condition in enumerate(draft.conditions):
@@ -43,15 +44,15 @@ def narrow_rule(draft: Draft, rule: str, parts: Sequence[Sequence[str]]) -> None
 
 def set_cell(draft: Draft, row: int, rule: str, text: str) -> None:
     """Rows are counted through the conditions, then the actions. The rule `else` is the default."""
-    column = (draft.conditions + draft.actions)[row]
-    if rule in draft.rules:
-        column.cells[draft.rules.index(rule)] = text
-    else:
+    column = _column(draft, row)
+    if rule == "else" and rule not in draft.rules:
         column.default = text
+    else:
+        column.cells[_position(draft, rule)] = text
 
 
 def set_heading(draft: Draft, row: int, text: str) -> None:
-    (draft.conditions + draft.actions)[row].heading = text
+    _column(draft, row).heading = text
 
 
 def add_row(draft: Draft, sort: str) -> None:
@@ -62,16 +63,28 @@ def add_row(draft: Draft, sort: str) -> None:
 
 
 def delete_row(draft: Draft, row: int) -> None:
-    columns, n = (
-        (draft.conditions, row) if row < len(draft.conditions) else (draft.actions, row - len(draft.conditions))
-    )
+    doomed = _column(draft, row)
+    columns = draft.conditions if row < len(draft.conditions) else draft.actions
     if len(columns) == 1:
         raise MbtError("A table needs at least one condition and one action.")
-    del columns[n]
+    columns[:] = [column for column in columns if column is not doomed]
 
 
 def set_policy(draft: Draft, policy: str) -> None:
     draft.policy = policy
+
+
+def _position(draft: Draft, rule: str) -> int:
+    if rule not in draft.rules:
+        raise MbtError(gettext("There is no rule {rule} any more.", rule=rule))
+    return draft.rules.index(rule)
+
+
+def _column(draft: Draft, row: int) -> Column:
+    columns = draft.conditions + draft.actions
+    if row >= len(columns):
+        raise MbtError(gettext("There is no row {number} any more.", number=row + 1))
+    return columns[row]
 
 
 EDITS: dict[str, Callable[..., None]] = {

@@ -1,109 +1,84 @@
-// The browser's half of every widget: it merges the kernel's HTML into the page, and reports what the user does.
+// The browser's half of every widget: it shows the kernel's HTML, and reports what the user does.
 
-const FIELDS = "input, textarea, select";
 const PATIENCE_MS = 4000;
+const PAGE = (window.mbtlabPage ??= Math.random().toString(36));
 
-const keyOf = (node) => node.dataset?.key;
-const same = (a, b) => a.nodeName === b.nodeName && keyOf(a) === keyOf(b);
-
-// What the template gives a field, as opposed to what the user has made of it.
-function given(field) {
-  if (field.nodeName === "SELECT") return ([...field.options].find((o) => o.defaultSelected) ?? field.options[0])?.value;
-  return ["checkbox", "radio"].includes(field.type) ? field.defaultChecked : field.defaultValue;
+// What an element offers to do. It differs once the rows that the element goes by have moved.
+function offerOf(element) {
+  return [element.dataset.do, element.dataset.with, element.closest("[data-key]")?.dataset.key].join(" ");
 }
 
-function valueOf(field) {
-  return field.type === "checkbox" ? field.checked : field.value;
+function fieldsOf(form) {
+  const named = [...form.elements].filter((field) => field.name && (field.type !== "radio" || field.checked));
+  return Object.fromEntries(named.map((field) => [field.name, valueOf(field)]));
 }
 
-function mergeAttributes(old, fresh) {
-  for (const { name } of [...old.attributes]) {
-    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
-  }
-  for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  }
-}
-
-function mergeField(old, fresh, busy) {
-  if (busy(old)) return; // touching a field would break the syllable that an input method is composing
-  const property = ["checkbox", "radio"].includes(old.type) ? "checked" : "value";
-  const value = given(fresh) !== given(old) ? given(fresh) : old[property];
-  mergeAttributes(old, fresh);
-  mergeChildren(old, fresh, busy);
-  if (old[property] !== value) old[property] = value;
-}
-
-function merge(old, fresh, busy) {
-  if (old.nodeType !== Node.ELEMENT_NODE) {
-    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-  } else if (old.matches(FIELDS)) {
-    mergeField(old, fresh, busy);
-  } else if (!old.isEqualNode(fresh)) {
-    mergeAttributes(old, fresh);
-    mergeChildren(old, fresh, busy);
-  }
-}
-
-// Nodes are never moved, since moving one takes its focus away.
-function mergeChildren(parent, fresh, busy) {
-  let old = parent.firstChild;
-  for (const child of [...fresh.childNodes]) {
-    let match = old;
-    while (match && !same(match, child) && (keyOf(child) || !keyOf(match))) match = match.nextSibling;
-    if (match && same(match, child) && (match === old || child.nodeType === Node.ELEMENT_NODE)) {
-      while (old !== match) {
-        const next = old.nextSibling;
-        old.remove();
-        old = next;
-      }
-      merge(match, child, busy);
-      old = match.nextSibling;
-    } else {
-      parent.insertBefore(child, old);
-    }
-  }
-  while (old) {
-    const next = old.nextSibling;
-    old.remove();
-    old = next;
-  }
+function download(link) {
+  Object.assign(document.createElement("a"), { href: link.href, download: link.download }).click();
 }
 
 function render({ model, el }) {
   const root = el.appendChild(document.createElement("div"));
   root.className = "mbt tex2jax_ignore mathjax_ignore";
   root.tabIndex = -1;
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys for its own commands
+  const listeners = new AbortController();
   const queue = []; // the first has been sent; the rest wait for its answer
+  const postponed = []; // to be called when the queue is empty
   let composing = null;
-  let timer;
+  let clicked = null; // the offer of the last click
+  let patience;
+  let tick;
   const busy = (field) => field === composing || queue.some((message) => message.field === field);
 
+  // Talking to the kernel
+
+  function post(message) {
+    message.ticket = Math.random().toString(36);
+    model.send({ action: message.action, arguments: message.args, ticket: message.ticket });
+  }
+
+  // Typing always counts. A click counts only while the page still offers what was clicked.
+  function stillCounts({ field, offer }) {
+    return field || [...root.querySelectorAll("[data-do]:not(:disabled)")].some((e) => offerOf(e) === offer);
+  }
+
+  function release() {
+    for (const call of postponed.splice(0)) setTimeout(call, 50); // the notebook takes in its outputs first
+  }
+
   function sendFirst() {
-    clearTimeout(timer);
+    clearTimeout(patience);
     root.classList.remove("mbt-waiting");
+    while (queue.length && !stillCounts(queue[0])) queue.shift();
     root.setAttribute("aria-busy", queue.length > 0);
-    if (!queue.length) return;
-    const { action, args } = queue[0];
-    queue[0].ticket = Math.random().toString(36);
-    timer = setTimeout(() => root.classList.add("mbt-waiting"), PATIENCE_MS);
-    model.send({ action, arguments: args, ticket: queue[0].ticket });
+    if (!queue.length) return release();
+    patience = setTimeout(() => {
+      root.classList.add("mbt-waiting");
+      release();
+    }, PATIENCE_MS);
+    post(queue[0]);
   }
 
   function send(element, extra = {}, field = null) {
     const args = { ...JSON.parse(element.dataset.with ?? "{}"), ...extra };
     if (field && queue.length > 1 && queue.at(-1).field === field) queue.pop();
-    if (queue.push({ action: element.dataset.do, args, field }) === 1) sendFirst();
+    if (queue.push({ action: element.dataset.do, args, field, offer: offerOf(element) }) === 1) sendFirst();
   }
+
+  function postpone(call) {
+    return queue.length > 0 && !root.classList.contains("mbt-waiting") && postponed.push(call) > 0;
+  }
+
+  function look() {
+    if (root.querySelector("[data-look]")) model.send({ look: { page: PAGE, can_carry: Boolean(notebookOf(model)) } });
+  }
+
+  // Drawing
 
   function draw() {
     const { html, ticket, name } = model.get("frame");
     root.dataset.widget = name;
-    if (queue[0]?.ticket === ticket) {
-      queue.shift();
-      sendFirst();
-    }
+    const answered = queue[0]?.ticket === ticket ? queue.shift() : null;
     const fresh = document.createElement("template");
     fresh.innerHTML = html;
     const focused = root.contains(document.activeElement);
@@ -112,17 +87,48 @@ function render({ model, el }) {
     if (focused && !composing) {
       const wanted = [...root.querySelectorAll("[data-focus]")].find((element) => !known.has(element));
       const lost = !root.contains(document.activeElement) || document.activeElement.disabled;
-      (wanted ?? (lost ? root : null))?.focus({ preventScroll: !wanted });
+      if (wanted) wanted.focus();
+      else if (lost) root.focus({ preventScroll: true });
+    }
+    root.querySelectorAll(".mbt-numbered > textarea").forEach(alignNumbers);
+    if (answered) {
+      // A link is followed only now that the kernel has made its file afresh.
+      const link = [...root.querySelectorAll("a[download]")].find((a) => offerOf(a) === answered.offer);
+      if (link) download(link);
+      sendFirst();
     }
     const playing = root.querySelector("[data-after]"); // an element that presses itself, for animation
-    clearTimeout(root.tick);
-    if (playing && !queue.length) root.tick = setTimeout(() => send(playing), Number(playing.dataset.after));
+    clearTimeout(tick);
+    if (playing && !queue.length) tick = setTimeout(() => send(playing), Number(playing.dataset.after));
   }
+
+  function alignNumbers(box) {
+    if (box.matches(".mbt-numbered > textarea")) box.previousElementSibling.scrollTop = box.scrollTop;
+  }
+
+  // What the user does
 
   function changed({ target }) {
     if (target.matches(FIELDS) && target.dataset.do && target !== composing) {
       send(target, { value: valueOf(target) }, target);
     }
+  }
+
+  // A form is sent at the click on its button, which Enter in a field causes too. No form is ever submitted, since a
+  // sandbox such as VS Code's forbids that.
+  function click(event) {
+    const submitter = event.target.closest("button");
+    const form = submitter?.type === "submit" ? submitter.form : null;
+    const element = form ?? event.target.closest("[data-do]");
+    if (!element || (!form && element.matches(`form, ${FIELDS}`))) return;
+    event.preventDefault();
+    if (element.matches("a")) event.stopPropagation(); // or JupyterLab would follow it
+
+    // A double click acts once. A longer run of clicks goes on only at a button that offers the same again.
+    const isRepeat = event.detail === 2 || (event.detail > 2 && offerOf(element) !== clicked);
+    if (isRepeat) return;
+    clicked = offerOf(element);
+    send(element, form ? fieldsOf(form) : {});
   }
 
   root.addEventListener("input", changed);
@@ -131,37 +137,27 @@ function render({ model, el }) {
     composing = null;
     changed(event);
   });
-  root.addEventListener("click", (event) => {
-    if (event.target.closest("a[download]")) return event.stopPropagation(); // keep it from JupyterLab
-    const element = event.target.closest("[data-do]");
-    if (element && !element.matches(`form, ${FIELDS}`) && !(element.form && element.type === "submit")) send(element);
-  });
-  root.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const named = [...event.target.elements].filter((f) => f.name && (f.type !== "radio" || f.checked));
-    const sender = event.submitter?.dataset.do ? event.submitter : event.target;
-    send(sender, Object.fromEntries(named.map((field) => [field.name, valueOf(field)])));
-  });
-  root.addEventListener("keydown", (event) => {
-    if (event.isComposing) return;
-    const control = event.ctrlKey || event.metaKey;
-    const keys = `${control ? "ctrl+" : ""}${control && event.shiftKey ? "shift+" : ""}${event.key.toLowerCase()}`;
-    const typing = control && event.target.matches(FIELDS);
-    const shortcut = [...root.querySelectorAll("[data-keys]")].find((e) => e.dataset.keys.split(" ").includes(keys));
-    const pressed = ["enter", " "].includes(keys) && event.target.matches("g[data-do]") ? event.target : null;
-    const element = pressed ?? (typing || shortcut?.disabled ? null : shortcut);
-    if (element) {
-      event.preventDefault();
-      send(element);
-    }
-    if (element || ["enter", " "].includes(keys)) event.stopPropagation();
-  });
+  root.addEventListener("click", click);
+  root.addEventListener("submit", (event) => event.preventDefault());
+  root.addEventListener("scroll", ({ target }) => alignNumbers(target), { capture: true });
+  listenToKeys(root, { press: send, postpone, signal: listeners.signal });
+
   model.on("change:frame", draw);
+  model.on("comm_live_update", () => root.classList.add("mbt-stopped"));
   draw();
+  const watcher = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && look());
+  watcher.observe(root);
+  window.addEventListener("focus", look, { signal: listeners.signal });
+  look();
+
   return () => {
     model.off("change:frame", draw);
-    clearTimeout(root.tick);
+    listeners.abort();
+    watcher.disconnect();
+    clearTimeout(tick);
+    clearTimeout(patience);
+    queue.slice(1).filter((message) => message.field).forEach(post); // typing that still waits is not lost
   };
 }
 
-export default { render };
+export default { initialize, render };

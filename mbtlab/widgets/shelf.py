@@ -1,0 +1,86 @@
+"""Where a notebook cell's widget keeps its work, so that running the cell again brings it back.
+
+Work is filed under the cell, the notebook and what the widget started from. A change to any of the three starts a new
+file, so no work is ever written over by a widget that did not show it.
+"""
+
+import hashlib
+import json
+import os
+import re
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from mbtlab.files import write_file
+
+FOLDER = ".mbtlab-kept"
+"""Beside the notebook."""
+_made: Counter[str] = Counter()
+"""How many shelves each run of a cell has asked for."""
+
+
+class Shelf:
+    def __init__(self, folder: Path, notebook: str, cell: str, start: str) -> None:
+        self._folder = folder / FOLDER
+        self._notebook, self._cell, self._start = digest(notebook), digest(cell), digest(start)
+        self._path = self._folder / f"{self._notebook}-{self._cell}-{self._start}.txt"
+
+    def put(self, work: str) -> None:
+        write_file(self._path, work)
+
+    def kept(self) -> str | None:
+        """This cell's work on the same start. A notebook that was renamed or copied takes over the original's."""
+        return self._newest(self._path.name) or self._newest(f"*-{self._cell}-{self._start}.txt")
+
+    def related(self) -> str | None:
+        """This cell's work on another start, or else the work of another cell of this notebook on the same start."""
+        return self._newest(f"*-{self._cell}-*.txt") or self._newest(f"{self._notebook}-*-{self._start}.txt")
+
+    def _newest(self, pattern: str) -> str | None:
+        files = sorted(self._folder.glob(pattern), key=lambda path: path.stat().st_mtime_ns)
+        return files[-1].read_bytes().decode(errors="replace") if files else None
+
+
+class Given:
+    """What code last gave as the answer to each part of an exercise. It tells that from what a person made."""
+
+    def __init__(self, folder: Path | None, exercise: str) -> None:
+        """With no folder, it is kept in memory."""
+        self._path = folder and folder / FOLDER / f"{exercise}.json"
+        self._parts: dict[str, Any] = {}
+
+    def get(self, part: str) -> Any:
+        if self._path:
+            with suppress(OSError, ValueError):  # with no record, all counts as a person's, and so is kept
+                self._parts = dict(json.loads(self._path.read_bytes()))
+        return self._parts.get(part)
+
+    def put(self, part: str, value: Any) -> None:
+        self._parts[part] = value
+        if self._path:
+            write_file(self._path, json.dumps(self._parts, default=str))
+
+
+def shelf_of_running_cell(start: str) -> Shelf | None:
+    """None outside a kernel, where there is no cell to run again."""
+    shell = get_ipython()  # type: ignore[no-untyped-call]
+    request = getattr(shell, "parent_header", None)
+    if not request:
+        return None
+    # JupyterLab sends the id that the notebook stores. Other front ends send none that lasts, so the code stands in.
+    cell = str(request["metadata"].get("cellId", ""))
+    if not re.fullmatch(r"[\w-]+", cell):
+        cell = request["content"].get("code", "")
+    run = request["header"]["msg_id"]
+    _made[run] += 1
+    notebook = shell.user_ns.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")
+    return Shelf(Path.cwd(), Path(notebook).name, f"{cell} {_made[run]}", start)
+
+
+def digest(text: str) -> str:
+    """A short name for a text, fit for a file."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
