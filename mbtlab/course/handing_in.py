@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from mbtlab.course.answers import FORMAT, MEDIA_TYPE, Answers, Learner
 from mbtlab.course.practice import is_practice
 from mbtlab.errors import MbtError, in_file
-from mbtlab.files import write_file
+from mbtlab.files import update_file
 from mbtlab.formats.source import Source
 from mbtlab.formats.yaml_text import read_yaml, yaml_text
 from mbtlab.messages import gettext
@@ -71,7 +71,7 @@ def renew_bundle(course: Path, answers: Answers) -> None:
     held = {one.exercise: one for one in read_submission(Source.open(path))}
     if all(one.learner.id == answers.learner.id for one in held.values()):
         held[answers.exercise] = answers
-        write_file(path, bundle([replace(one, learner=answers.learner) for one in held.values()]))
+        update_file(path, bundle([replace(one, learner=answers.learner) for one in held.values()]))
 
 
 def read_submission(source: Source) -> list[Answers]:

@@ -64,9 +64,11 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
             self._head.redraw()
         elif isinstance(value, Suite | list | tuple) and self.parts[part].part.spec["kind"] in _TESTS:
             self.change(part, lambda typed: _with_typed_lines(stored, str(kind.stored(typed)), given))
+        elif not self.file.path:
+            self.change(part, lambda _: stored)
         else:
             # A file that has not been opened has seen no answer, and so keeps the one that it replaces.
-            AnswerFile(self.name, self.file.path and self.file.path.parent).change(part, lambda _: stored)
+            AnswerFile(self.name, self.file.path.parent).change(part, lambda _: stored)
             self.change(part, lambda _: stored)
             self.notice = gettext("A cell replaced what the form held. That is kept in the file, under `replaced`.")
             self._head.redraw()

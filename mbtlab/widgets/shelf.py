@@ -15,7 +15,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from mbtlab.files import write_file
+from mbtlab.files import update_file
 
 FOLDER = ".mbtlab-kept"
 """Beside the notebook."""
@@ -30,11 +30,12 @@ class Shelf:
         self._path = self._folder / f"{self._notebook}-{self._cell}-{self._start}.txt"
 
     def put(self, work: str) -> None:
-        write_file(self._path, work)
+        update_file(self._path, work)
 
     def kept(self) -> str | None:
         """This cell's work on the same start. A notebook that was renamed or copied takes over the original's."""
-        return self._newest(self._path.name) or self._newest(f"*-{self._cell}-{self._start}.txt")
+        own = self._newest(self._path.name)
+        return self._newest(f"*-{self._cell}-{self._start}.txt") if own is None else own
 
     def related(self) -> str | None:
         """This cell's work on another start, or else the work of another cell of this notebook on the same start."""
@@ -62,7 +63,7 @@ class Given:
     def put(self, part: str, value: Any) -> None:
         self._parts[part] = value
         if self._path:
-            write_file(self._path, json.dumps(self._parts, default=str))
+            update_file(self._path, json.dumps(self._parts, default=str))
 
 
 def shelf_of_running_cell(start: str) -> Shelf | None:

@@ -55,10 +55,10 @@ class Workspace(Panel, Generic[Work]):
         if not self._shelf:
             return
         kept = self._shelf.kept()
-        self.related = kept or self._shelf.related()
+        self.related = self._shelf.related() if kept is None else kept
         if self.related == self.as_text():
             self.related = None
-        elif kept:
+        elif kept is not None:
             self.act("bring_back")
         elif self.related:
             self.redraw()
@@ -79,7 +79,7 @@ class Workspace(Panel, Generic[Work]):
         self._travel(self.future, self.past)
 
     def on_bring_back(self) -> None:
-        if self.related:
+        if self.related is not None:
             self.restore(self.from_text(self.related))
             self.related = None
             self.notice = gettext("Your earlier work is back. Undo returns to what the cell gives.")

@@ -44,9 +44,10 @@ def test_shift_enter_in_a_text_box_runs_the_cell_and_keeps_the_typing(lab):
 
 HOST = """async ([script, first]) => {
   const widget = (await import(URL.createObjectURL(new Blob([script], {type: "text/javascript"})))).default;
-  let frame = first, draw;
-  const send = async (message) => { frame = await window.kernel(message); draw(); };
-  widget.render({el: document.body, model: {get: () => frame, on: (_, call) => (draw = call), send}});
+  let frame = first;
+  const listeners = {};
+  const send = async (message) => { frame = await window.kernel(message); listeners["change:frame"](); };
+  widget.render({el: document.body, model: {get: () => frame, on: (name, call) => (listeners[name] = call), send}});
 }"""
 
 

@@ -112,7 +112,7 @@ def test_a_double_click_deletes_one_and_undo_brings_it_back(lab):
         # A quick double click, one slow enough for the rows to move, and two single clicks that outrun the kernel
         for double_click in (
             lambda cross=cross: cross.dblclick(),
-            lambda cross=cross: cross.click(click_count=3, delay=120),
+            lambda cross=cross: cross.click(click_count=3, delay=150),
             lambda cross=cross: cross.evaluate("cross => { cross.click(); cross.click() }"),
         ):
             double_click()
