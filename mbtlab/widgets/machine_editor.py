@@ -1,5 +1,6 @@
 """The state machine editor: forms, a clickable diagram and a clickable state table."""
 
+from collections.abc import Collection
 from typing import Any
 
 from mbtlab.errors import MbtError
@@ -111,7 +112,11 @@ class Editor(editor.Editor):
         if not machine or not name:
             return {}
         variables = {variable.name: variable for variable in (*machine.variables, *machine.inputs)}
-        known = {"put_transition": machine.transition, "put_state": machine.state, "put_variable": variables}
+        known: dict[str, Collection[str]] = {
+            "put_transition": machine.transition,
+            "put_state": machine.state,
+            "put_variable": variables,
+        }
         if name not in known[edit]:
             raise MbtError(gettext("`{name}` is not in the model any more.", name=name))
         if edit == "put_transition":

@@ -68,9 +68,9 @@ class Given:
 
 def shelf_of_running_cell(start: str) -> Shelf | None:
     """None outside a kernel, where there is no cell to run again."""
-    shell = get_ipython()  # type: ignore[no-untyped-call]
+    shell = get_ipython()
     request = getattr(shell, "parent_header", None)
-    if not request:
+    if not shell or not request:
         return None
     # JupyterLab sends the id that the notebook stores. Other front ends send none that lasts, so the code stands in.
     cell = str(request["metadata"].get("cellId", ""))
