@@ -19,9 +19,7 @@ from mbtlab.files import protecting_inputs
 
 def main(argv: Sequence[str] | None = None) -> int:
     """0: all is well. 1: the answer is no. 2: bad input or usage."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a CP949 console lacks some characters
+    _prepare_output()
     parser = argparse.ArgumentParser(prog="mbtlab", description="Model-based testing: learn it, and do it.")
     parser.add_argument("--version", action="version", version=f"mbtlab {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -51,6 +49,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         print(_unforeseen(error), file=sys.stderr)
         return 2
+
+
+def _prepare_output() -> None:
+    """A file or pipe gets UTF-8, in any locale. A console keeps its encoding, and shows what that lacks as escapes."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _unforeseen(error: Exception) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -11,6 +11,21 @@ if TYPE_CHECKING:
 
     from mbtlab.budget import Budget
     from mbtlab.course.library import Library
+
+
+class FileNames(Action):
+    """Takes several files. PowerShell and cmd.exe pass `*.fsm` on as it is typed, so it is expanded here."""
+
+    def __call__(self, parser: ArgumentParser, options: Namespace, words: Any, option: str | None = None) -> None:
+        setattr(options, self.dest, [name for word in words or () for name in _files_matching(word)])
+
+
+def _files_matching(word: str) -> list[str]:
+    """A word that matches nothing stays, so that the command can say which file is missing."""
+    import glob
+
+    pattern = word.replace("[", "[[]")  # only `*` and `?` are wildcards: `[draft]` is a name
+    return sorted(glob.glob(pattern, recursive=True)) or [word]  # noqa: PTH207 - `Path.glob` takes no absolute pattern
 
 
 def add_format(parser: ArgumentParser, *others: str) -> None:

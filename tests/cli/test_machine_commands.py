@@ -83,7 +83,7 @@ def test_a_cp949_console_a_hangul_path_and_no_graphviz(cases, tmp_path):
         env = {**os.environ, "PYTHONIOENCODING": "cp949", "PATH": ""}
         return subprocess.run([sys.executable, "-m", "mbtlab", *words], env=env, capture_output=True)
 
-    assert "정산완료 has transitions" in run("lint", model).stdout.decode("cp949")
+    assert "정산완료 has transitions" in run("lint", model).stdout.decode()
     assert json.loads(run("lint", model, "--format", "json").stdout)["findings"][0]["elements"] == ["오류"]
     assert run("draw", model, "-o", model.with_suffix(".svg")).returncode == 0
 

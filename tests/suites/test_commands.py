@@ -50,7 +50,7 @@ def test_the_same_suite_in_every_process_and_on_a_korean_console(cases):
     def generate(seed, file, criterion):
         command = [sys.executable, "-m", "mbtlab", "generate", cases / "machines" / file, "--cover", criterion]
         env = {**os.environ, "PYTHONHASHSEED": seed, "PYTHONIOENCODING": "cp949"}
-        return subprocess.run(command, env=env, capture_output=True, check=True).stdout.decode("cp949")
+        return subprocess.run(command, env=env, capture_output=True, check=True).stdout.decode()
 
     assert generate("1", "claims.fsm", "round-trips") == generate("2", "claims.fsm", "round-trips")
     assert "주문취소" in generate("1", "refusal.fsm", "all-transitions")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -69,8 +67,6 @@ def run(options: Namespace) -> int:
         show_json(design.to_json(options.negative))
         return 0
     if not options.output:
-        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8")  # a file or pipe gets every value whole, in any locale
         print(design.to_tsv(options.negative), end="", flush=True)
     ruled_out = [f"Ruled out: {one}" for one in design.ruled_out[:_LISTED]]
     more = ["--format json lists the rest."] * (design.goals.impossible > _LISTED)

@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mbtlab.cli.options import add_budget, add_format, budget, show_json
+from mbtlab.cli.options import FileNames, add_budget, add_format, budget, show_json
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("files", nargs="+", action=FileNames, metavar="FILE")
     parser.add_argument("--strict", action="store_true", help="fail on warnings and an incomplete search too")
     add_format(parser, "markdown", "csv", "github")
     add_budget(parser)

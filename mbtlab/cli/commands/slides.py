@@ -2,11 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mbtlab.cli.options import progress
+from mbtlab.cli.options import FileNames, progress
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("lessons", nargs="*", metavar="NOTEBOOK", help="default: every built-in lesson")
+    parser.add_argument(
+        "lessons", nargs="*", action=FileNames, metavar="NOTEBOOK", help="default: every built-in lesson"
+    )
     parser.add_argument("-o", "--output", default="slides", metavar="DIR", help="default: slides")
 
 
