@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.files import StrPath, note_input
+from mbtlab.messages import gettext
 
 if TYPE_CHECKING:
     from mbtlab.models.base import Model
 
 MAX_BYTES = 20_000_000
-_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp932", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp949", "cp932", "cp1252"]
 MAX_LINES, MAX_LINE = 500_000, 400_000
 _AUTOCORRECTED = re.compile(r"""("(?:\\.|[^"\\])*+"|\d–\d)|[“”„‘’–—−\uf0e0]""")
 _AS_TYPED = dict(zip("“”„‘’–—−\uf0e0", '"""\'\'---→', strict=True))
@@ -57,14 +58,13 @@ class Source:
     def text(self) -> str:
         if isinstance(self.content, str):
             return tidy(self.content)
-        from charset_normalizer import from_bytes
+        import chardet
 
-        telling = re.sub(rb"(?m)^[\x01-\x09\x0b-\x7f]*\n", b"", self.content)  # English lines would outvote the rest
-        readings = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-        best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-        text = self.content.decode(best.encoding, "replace") if best else "\0"
-        if "\0" in text:
-            raise MbtError("This is not a text file in an encoding that we read. Save it as UTF-8.", file=self.file)
+        encoding = chardet.detect(self.content, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+        text = self.content.decode(encoding, "replace") if encoding else None
+        if text is None or "\0" in text:
+            message = gettext("This is not a text file in an encoding that we read. Save it as UTF-8.")
+            raise MbtError(message, file=self.file)
         is_page = Path(self.file or "").suffix.lower() in (".md", ".markdown", ".mdx")
         fenced = None if is_page else re.fullmatch(r"(?s)(\s*)```\w*[ \r]*(\n.*\n)```\s*", text.lstrip("\ufeff"))
         return tidy(fenced[1] + fenced[2] if fenced else text)  # as copied from a page or a chat
