@@ -31,14 +31,17 @@ class MachineBuilder:
     <machine Lamp: 2 states, 2 transitions, 1 event>
     """
 
-    def __init__(self, name: str = "", *, file: str | None = None, foreign: bool = False) -> None:
-        """With `foreign`, a guard or action that cannot be read is noted and left unknown, not refused."""
+    def __init__(self, name: str = "", *, file: str | None = None, foreign: bool = False, floats: bool = False) -> None:
+        """With `foreign`, a guard or action that cannot be read is noted and left unknown, not refused.
+
+        With `floats`, so is arithmetic that the file's own engine would round.
+        """
         self.name, self._file, self.foreign = name, file, foreign
         self.aside = ""
         self._partial = False
         self._notes: list[str] = []
         self._also_drawn = 0, 0
-        self._words = Vocabulary(foreign=foreign)
+        self._words = Vocabulary(foreign=foreign, floats=floats)
         self._states = {ROOT: State(ROOT)}
         self._behaviour: dict[tuple[str, str], list[int]] = {}
         self._transitions: list[tuple[Transition, int | None, list[int]]] = []

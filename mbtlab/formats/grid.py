@@ -19,10 +19,16 @@ from typing import Any, NamedTuple
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.source import Source, as_typed, tidy
+from mbtlab.messages import gettext
 
 MAX_CELLS, MAX_UNPACKED = 2_000_000, 20_000_000
 _MAX_TITLES = 50
 _RULER = re.compile(r"\s*+\|?+\s*+:?-++:?\s*+(\|\s*+:?-++:?\s*+)*+\|?\s*+")
+_MARKED_NUMBER = re.compile(
+    r'("[^"]*")|(?<![\d,])(?<!\d\.)'
+    r"([1-9]\d{0,2}(?:(?:\.\d{3}){1,3},\d+|(?:,\d{3}){1,3}\.\d+|(?:\.\d{3}){2}|(?:,\d{3}){2})|\d+[.,]\d+)(?!\d|[.,]\d)"
+)
+"""Quoted text, or a number with points or commas in it."""
 
 
 class Grid(NamedTuple):
@@ -136,9 +142,44 @@ def _separated(text: str) -> Grid:
     except csv.Error as error:
         raise MbtError(f"This cannot be read as CSV: {error}.", reader.line_num) from None
     if separator == ";":
-        decimal = re.compile(r'("[^"]*")|(?<![\d,])(?<!\d\.)(\d+),(\d+)(?!\d|,\d)')
-        rows = [(n, [decimal.sub(lambda m: m[1] or f"{m[2]}.{m[3]}", cell) for cell in row]) for n, row in rows]
+        rows = _with_plain_numbers(rows)
     return grid_of(_placed(rows))
+
+
+def _with_plain_numbers(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """`1.000` and `1,000` are one or a thousand. The file's other numbers must show which sign starts decimals."""
+    numbers = [
+        Span.at(match[2], line, column)
+        for line, row in rows
+        for column, cell in enumerate(row, 1)
+        for match in _MARKED_NUMBER.finditer(cell)
+        if match[2]
+    ]
+    shown = {_decimal_sign(number) for number in numbers} - {None}
+    unclear = next((number for number in numbers if _decimal_sign(number) is None), None)
+    if unclear and len(shown) != 1:
+        message = gettext(
+            "In a file with `;` between its cells, `{number}` could have thousands or decimals. Write a whole "
+            "number without a separator, or a decimal with one more 0 at its end.",
+            number=unclear,
+        )
+        raise MbtError(message, unclear)
+
+    def plain(match: re.Match[str]) -> str:
+        if match[1]:
+            return match[1]
+        sign = _decimal_sign(match[2]) or next(iter(shown))
+        return match[2].replace("." if sign == "," else ",", "").replace(",", ".")
+
+    return [(line, [_MARKED_NUMBER.sub(plain, cell) for cell in row]) for line, row in rows]
+
+
+def _decimal_sign(number: str) -> str | None:
+    """The sign that starts decimals where numbers are written like this one. None if that could be either."""
+    signs = re.findall(r"[.,]", number)
+    if len(signs) == 1:
+        return None if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number) else str(signs[0])
+    return "," if signs[0] == "." else "."  # the first of several sets thousands apart
 
 
 def _markdown(lines: list[Span]) -> Iterator[Grid]:

@@ -1,11 +1,29 @@
-"""Writing spreadsheets in which users' text stays text."""
+"""What all spreadsheets share: how well one fits a reading, and writing in which users' text stays text."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
 
+from mbtlab.errors import MbtError
+from mbtlab.messages import gettext
+
+EXCEL_COLUMNS, EXCEL_ROWS, EXCEL_CHARACTERS = 16_384, 1_048_576, 32_767
 Rows = Iterable[Sequence[object]]
+
+
+class Fit(IntEnum):
+    """How well a sheet fits one way of reading it."""
+
+    NONE = 0
+    PARTLY = 1
+    """Some cells would be remarks, or errors."""
+    WHOLLY = 2
+    STATED = 3
+    """Its headings or labels can hardly mean anything else."""
+    MARKED = 4
+    """It has a mark that only this kind of sheet has."""
 
 
 def csv_text(rows: Rows, separator: str = ",") -> str:
@@ -39,7 +57,8 @@ def excel_bytes(sheets: Mapping[str, Rows]) -> bytes:
     book.remove(book.worksheets[0])
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
-        for row in rows:
+        for number, row in enumerate(rows, 1):
+            _require_room(number, row)
             sheet.append([ILLEGAL_CHARACTERS_RE.sub(" ", cell) if isinstance(cell, str) else cell for cell in row])
         for column in sheet.iter_cols():
             column[0].font = Font(bold=True)
@@ -52,6 +71,21 @@ def excel_bytes(sheets: Mapping[str, Rows]) -> bytes:
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()
+
+
+def _require_room(number: int, row: Sequence[object]) -> None:
+    """Excel calls a larger sheet damaged, and openpyxl cuts a longer cell short."""
+    if len(row) > EXCEL_COLUMNS:
+        message = gettext("An Excel sheet holds {most:,} columns, and this needs more. Write .csv.", most=EXCEL_COLUMNS)
+    elif number > EXCEL_ROWS:
+        message = gettext("An Excel sheet holds {most:,} rows, and this needs more. Write .csv.", most=EXCEL_ROWS)
+    elif any(isinstance(cell, str) and len(cell) > EXCEL_CHARACTERS for cell in row):
+        message = gettext(
+            "An Excel cell holds {most:,} characters, and one here needs more. Write .csv.", most=EXCEL_CHARACTERS
+        )
+    else:
+        return
+    raise MbtError(message)
 
 
 def _as_text(cell: object) -> object:

@@ -14,6 +14,7 @@ from mbtlab.logic.expr import Expr, Op, Var, variables
 from mbtlab.logic.names import Names, capitalised_values
 from mbtlab.logic.parse import parse_condition, parse_domain, parse_value
 from mbtlab.logic.scan import masked, split, unquote
+from mbtlab.logic.script import inexact_names, may_round
 from mbtlab.models.base import Unread
 from mbtlab.models.machine import Action, Assign, Output, Raise, Variable, in_state
 
@@ -50,8 +51,8 @@ class Settled(NamedTuple):
 class Vocabulary:
     """Takes text and hands back numbers, since a name's type is known only when every use has been seen."""
 
-    def __init__(self, *, foreign: bool) -> None:
-        self._foreign = foreign
+    def __init__(self, *, foreign: bool, floats: bool) -> None:
+        self._foreign, self._floats = foreign, floats
         self._declared: dict[str, Variable] = {}
         self._conditions: list[Span] = []
         self._actions: list[Span | Action] = []
@@ -92,6 +93,8 @@ class Vocabulary:
         strict = bool(self._declared) and not self._foreign
         conditions = [self._parse_condition(text, states, strict=strict) for text in self._conditions]
         actions = [self._parse_action(item, events) for item in self._actions]
+        if self._floats:
+            self._forget_what_rounds(conditions, actions)
         assignments = [action for action in actions if isinstance(action, Assign)]
         assigned = {action.name for action in assignments}
         declared = {name: variable.domain for name, variable in self._declared.items()}
@@ -126,13 +129,31 @@ class Vocabulary:
             ),
         )
 
+    def _forget_what_rounds(self, conditions: list[Expr], actions: list[Action | Code]) -> None:
+        """In floats 0.1 + 0.2 is not 0.3, so an exact result would be a wrong one."""
+        assignments = [Op("==", (Var(a.name), a.value)) for a in actions if isinstance(a, Assign)]
+        starts = [Op("==", (Var(v.name), v.initial)) for v in self._declared.values() if v.initial is not None]
+        inexact = inexact_names([*conditions, *assignments, *starts])
+        for index, text in enumerate(self._conditions):
+            if may_round(conditions[index], inexact):
+                self.unread.append(Unread(f"the rounding of floats in `{brief(text)}`", text.line))
+                conditions[index] = Var(f"unread({' '.join(text.split())})", unknown=True)
+        for index, written in enumerate(self._actions):
+            action = actions[index]
+            if isinstance(action, Assign) and isinstance(written, Span) and may_round(action.value, inexact):
+                actions[index] = Code.called(f"the rounding of floats in `{brief(written)}`", action.name, written.line)
+
     def _parse_condition(self, text: Span, states: Collection[str], *, strict: bool) -> Expr:
         try:
-            if isinstance(text, Code) or (self._foreign and _NO_VALUE.search(masked(text, brackets=False))):
+            if isinstance(text, Code) or (self._foreign and self._has_no_value(text)):
                 raise MbtError("This guard is in another language.", text)
             return _with_states(parse_condition(text, prose=not strict), states, text)
         except MbtError as error:
             return self._unknown(text, error)
+
+    def _has_no_value(self, text: str) -> bool:
+        """Whether it speaks of `null` or the like, and that is not just the name of a variable."""
+        return any(word not in self._declared for word in _NO_VALUE.findall(masked(text, brackets=False)))
 
     def _use_condition(self, names: Names, condition: Expr, text: Span) -> Expr:
         try:
@@ -153,8 +174,11 @@ class Vocabulary:
             return Raise(unquote(raised[1]))
         try:
             action = parse_action(item)
-            bare = masked(item, brackets=False)
-            if self._foreign and (_NO_VALUE if isinstance(action, Assign) else _CHANGES).search(bare):
+            if isinstance(action, Assign):
+                is_code = self._has_no_value(item)
+            else:
+                is_code = bool(_CHANGES.search(masked(item, brackets=False)))
+            if self._foreign and is_code:
                 raise MbtError("This action is in another language.", item)
         except MbtError as error:
             return self._opaque(item, error)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mbtlab.errors import MbtError, Span, in_file
 from mbtlab.formats.source import Source
+from mbtlab.logic.domain import quote
 from mbtlab.logic.scan import split, unquote
 from mbtlab.models.base import Waiver
 
@@ -16,6 +17,11 @@ def parse_waiver(text: str) -> Waiver:
     rule, *elements = split(what, r"\s+", 1)
     named = split(elements[0], ",") if elements else []
     return Waiver(str(rule), tuple(map(unquote, named)), str(reason[0]), Span.of(text).line)
+
+
+def waiver_text(waiver: Waiver) -> str:
+    """What `parse_waiver` reads back, whatever the elements are called."""
+    return f"{waiver.rule} {', '.join(map(quote, waiver.elements))} : {waiver.reason}"
 
 
 def project_waivers(model_file: Path) -> list[Waiver]:

@@ -26,6 +26,13 @@ class Op(NamedTuple):
 
 Expr: TypeAlias = Value | Var | Op
 
+
+def remainder(dividend: Any, divisor: Any) -> Any:
+    """With the sign of the dividend, as `%` has it in JavaScript, Java and C."""
+    size = abs(dividend) % abs(divisor)
+    return -size if dividend < 0 else size
+
+
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -41,8 +48,9 @@ ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "/": Fraction,
     "//": operator.floordiv,
     "%": operator.mod,
+    "rem": remainder,
 }
-DIVISIONS = ("/", "//", "%")
+DIVISIONS = ("/", "//", "%", "rem")
 _APPLY: dict[str, Callable[..., Any]] = {**COMPARISONS, **ARITHMETIC, "neg": operator.neg}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
@@ -81,6 +89,14 @@ def least(first: Expr, second: Expr) -> Expr:
 
 def greatest(first: Expr, second: Expr) -> Expr:
     return Op("if", (Op(">=", (first, second)), first, second))
+
+
+def extreme_name(expr: Op) -> str | None:
+    """`min` or `max`, if this is what `least` or `greatest` makes."""
+    for name, op in (("min", "<="), ("max", ">=")):
+        if expr.op == "if" and expr.args[0] == Op(op, expr.args[1:]):
+            return name
+    return None
 
 
 def negate(expr: Expr) -> Expr:

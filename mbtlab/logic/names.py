@@ -130,9 +130,11 @@ class Names:
         if not isinstance(expr, Op):
             return _Type("bool") if isinstance(expr, bool) else _Type("number", isinstance(expr, Fraction))
         if expr.op == "if":
-            test, then, otherwise = expr.args
+            test, then, other = expr.args
             self._unify(self._infer(test, at), _Type("bool"), test, at)
-            return self._unify(self._infer(otherwise, at), self._infer(then, at), otherwise, at)
+            first = self._infer(then, at)
+            second = self._infer(other, at)
+            return self._unify(second, self._types[first.names[0]] if first.names else first, other, at)
         logical = expr.op in ("and", "or", "not")
         shared = _Type("bool" if logical else None if expr.op in ("==", "!=") else "number")
         for arg in expr.args:

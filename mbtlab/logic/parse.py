@@ -10,6 +10,7 @@ from mbtlab.errors import MbtError, Span
 from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration, Number, Value, quote
 from mbtlab.logic.expr import ARITHMETIC, Expr, Op, Var, conditions, greatest, least, substitute, walk
 from mbtlab.logic.scan import masked, split, unquote
+from mbtlab.messages import gettext
 
 MAX_TERMS, MAX_DEPTH = 2000, 60
 
@@ -24,7 +25,7 @@ _UNITS: dict[str, Fraction] = {
     }.items()
     for unit in units.split()
 }
-_SPELLINGS = {"=": "==", "===": "==", "!==": "!=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "×": "*", "−": "-"}
+SPELLINGS = {"=": "==", "===": "==", "!==": "!=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "×": "*", "−": "-"}
 _TRUTHS = {"true": True, "false": False, "always": True, "항상": True, "常に": True}
 _SLIPS = [
     (r"=>", "`=>` is not a comparison. Write `>=`."),
@@ -35,6 +36,9 @@ _SLIPS = [
     (r"[$€£₩¥]|(?<=\d)%(?!\s*[\w(])", "This unit is unknown. Write the bare number."),
     (r"[<>=≤≥≠](?=\s*($|\)|and\b|or\b|&&|\|\|))", "This comparison has no right side. Write one, as in `x > 0`."),
 ]
+_DATE = re.compile(
+    r"(?<![\w.])(\d{4}([-/])\d\d?\2\d\d?|\d\d?([-/])\d\d?\3(\d{4}|\d\d)|(19|20)\d\d[-/](0\d|1[0-2]))(?![\d.])"
+)
 
 
 def parse(text: str) -> Expr:
@@ -113,11 +117,54 @@ def _quote_prose(text: Span) -> str:
     return "".join(pieces)
 
 
+def syntax_tree(grammar: str, text: str, start: str = "start") -> Any:
+    """The tree of text in another language, by a grammar in this folder. None if the text does not fit it."""
+    from lark import UnexpectedInput
+
+    _require_short(text)
+    try:
+        tree = _grammar(grammar).parse(text, start)
+    except UnexpectedInput:
+        return None
+    todo = [(tree, 0)]
+    for node, depth in todo:
+        depth += len(node.children) // 2 if node.data in ("sum", "product", "equality") else 0
+        if depth > MAX_DEPTH:
+            raise MbtError(gettext("This expression nests more than {most} deep. Split it.", most=MAX_DEPTH))
+        todo += [(child, depth + 1) for child in node.children if not isinstance(child, str)]
+    return tree
+
+
+def require_small(expr: Expr, at: str | None = None) -> Expr:
+    if len(list(islice(walk(expr), MAX_TERMS + 1))) > MAX_TERMS:
+        raise MbtError(gettext("This expression has more than {most} terms. Split it.", most=MAX_TERMS), at)
+    return expr
+
+
+def refuse_dates(text: str) -> None:
+    """`2024-11-30` and `1/31/2024` would pass for a subtraction and a division."""
+    date = _DATE.search(masked(text, brackets=False))
+    if date:
+        message = gettext(
+            "`{date}` looks like a date. A table's cell takes one as in `< 2024-12-31`. Elsewhere, count days in "
+            "a whole number. For arithmetic, put spaces around the signs.",
+            date=date[0],
+        )
+        raise MbtError(message, Span.of(text)[date.start() :])
+
+
+def _require_short(text: str) -> None:
+    if len(text) > 50 * MAX_TERMS:
+        message = gettext("This expression is longer than {most:,} characters. Split it.", most=50 * MAX_TERMS)
+        raise MbtError(message, text)
+
+
 @cache
-def _grammar() -> Any:
+def _grammar(name: str) -> Any:
     from lark import Lark
 
-    return Lark.open("expr.lark", rel_to=__file__, parser="lalr", maybe_placeholders=False)
+    starts = ["expression", "tests"] if name == "feel.lark" else ["start"]
+    return Lark.open(name, rel_to=__file__, parser="lalr", start=starts, maybe_placeholders=False)
 
 
 @lru_cache(maxsize=4096)
@@ -125,10 +172,10 @@ def _parse(text: str) -> Expr:
     from lark import UnexpectedInput
 
     span = Span.at(text, None, 1)
-    if len(text) > 50 * MAX_TERMS:
-        raise MbtError(f"This expression is longer than {50 * MAX_TERMS:,} characters. Split it.", span)
+    _require_short(span)
+    refuse_dates(span)
     try:
-        expr = _build(_grammar().parse(text), span, 0)
+        expr = _build(_grammar("expr.lark").parse(text), span, 0)
     except UnexpectedInput as error:
         bare = masked(text, brackets=False)
         for pattern, message in _SLIPS:
@@ -138,9 +185,7 @@ def _parse(text: str) -> Expr:
         place = span[len(text) if ended else error.pos_in_stream or 0 :]
         problem = "ends too soon" if ended else f"cannot be read from `{place}`"
         raise MbtError(f"`{text}` {problem}. Write something like `x > 0 and not done`.", place) from None
-    if sum(1 for _ in islice(walk(expr), MAX_TERMS + 1)) > MAX_TERMS:
-        raise MbtError(f"This expression has more than {MAX_TERMS} terms. Split it.", span)
-    return expr
+    return require_small(expr, span)
 
 
 def _build(tree: Any, text: Span, depth: int) -> Expr:
@@ -150,13 +195,13 @@ def _build(tree: Any, text: Span, depth: int) -> Expr:
     if tree.data == "quoted":
         return unquote(str(parts[0]))
     if tree.data == "words":
-        return _words(" ".join(parts))
+        return read_words(" ".join(parts))
     subtrees = [part for part in parts if not isinstance(part, str)]
-    if tree.data == "call" and not _is_built_in(parts[0], len(subtrees)):
+    if tree.data == "call" and not is_built_in(parts[0], len(subtrees)):
         return Var(str(text[parts[0].start_pos : parts[-1].end_pos]), unknown=True)
     args = [_build(part, text, depth + 1) for part in subtrees]
     if tree.data == "call":
-        return _applied(parts[0], args)
+        return applied(parts[0], args)
     if tree.data == "group":
         return args[0]
     if tree.data in ("disjunction", "conjunction", "negated"):
@@ -169,7 +214,7 @@ def _build(tree: Any, text: Span, depth: int) -> Expr:
             )
     if tree.data == "minus":
         return -args[0] if isinstance(args[0], int | Fraction) else Op("neg", (args[0],))
-    ops = [_SPELLINGS.get(op, str(op)) for op in parts[1::2]]
+    ops = [SPELLINGS.get(op, str(op)) for op in parts[1::2]]
     if tree.data == "comparison":
         links = tuple(Op(op, (args[i], args[i + 1])) for i, op in enumerate(ops))
         return links[0] if len(links) == 1 else Op("and", links)
@@ -179,17 +224,22 @@ def _build(tree: Any, text: Span, depth: int) -> Expr:
     return result
 
 
-def _is_built_in(name: str, arguments: int) -> bool:
-    return arguments == 1 if name == "abs" else name in ("min", "max") and arguments > 1
+def is_built_in(name: str, arguments: int) -> bool:
+    if name in ("min", "max"):
+        return arguments > 1
+    return (name, arguments) in (("abs", 1), ("rem", 2))
 
 
-def _applied(name: str, args: list[Expr]) -> Expr:
+def applied(name: str, args: list[Expr]) -> Expr:
+    if name == "rem":
+        return Op("rem", tuple(args))
     if name == "abs":
         return greatest(args[0], Op("neg", (args[0],)))
     return reduce(least if name == "min" else greatest, args)
 
 
-def _words(words: str) -> Expr:
+def read_words(words: str) -> Expr:
+    """A truth, a number, a duration, or else a name."""
     if words.lower() in _TRUTHS:
         return _TRUTHS[words.lower()]
     match = re.fullmatch(r"(\d{1,300}(\.\d{1,300})?) ?(\w*)", words)

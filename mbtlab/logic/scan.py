@@ -5,6 +5,8 @@ import re
 from mbtlab.errors import Span
 
 _QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|(?<!\w)'[^']*'(?!\w)""")
+_COMMENT = re.compile(r"""(?s)("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)|//[^\n]*|/\*.*?(?:\*/|\Z)""")
+_ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|U(0[0-9a-fA-F]{5})|x([0-9a-fA-F]{2})|(.))")
 
 
 def masked(text: str, *, brackets: bool = True) -> str:
@@ -32,6 +34,26 @@ def split(text: str, separator: str, most: int = -1) -> list[Span]:
         pieces.append(span[start : match.start()].strip())
         start = match.end()
     return [*pieces, span[start:].strip()]
+
+
+def without_comments(code: str) -> str:
+    """JavaScript, Java or FEEL without `// …` and `/* … */`."""
+    return _COMMENT.sub(lambda match: match[1] or " ", str(code))
+
+
+def unescaped(literal: str) -> str:
+    """The text of a string in JavaScript, Java or FEEL, given with its quotes."""
+
+    def meant(escape: re.Match[str]) -> str:
+        digits = escape[1] or escape[2] or escape[3] or escape[4]
+        if digits:
+            return chr(int(digits, 16))
+        known = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
+        return known.get(escape[5], escape[0])
+
+    text = _ESCAPE.sub(meant, literal[1:-1])
+    # Two escapes may be the halves of one character.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def unquote(text: str) -> str:

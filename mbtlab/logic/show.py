@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from mbtlab.logic.domain import quote, spell
-from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var
+from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, extreme_name
 
 _BINDING = {"or": 1, "and": 2, "not": 3, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "neg": 7}
 _PLAIN = re.compile(r"(?!\d)[\w.]+( [\w.]+)*")
@@ -22,10 +22,11 @@ def show(expr: Expr, context: int = 0) -> str:
         text = spell(expr)
         return f"({text})" if isinstance(expr, Fraction) and "/" in text else text
     if expr.op == "if":
-        for name, op in (("max", ">="), ("min", "<=")):
-            if expr.args[0] == Op(op, expr.args[1:]):
-                return f"{name}({', '.join(map(show, expr.args[1:]))})"
+        if extreme_name(expr):
+            return f"{extreme_name(expr)}({', '.join(map(show, expr.args[1:]))})"
         return "(if {} then {} else {})".format(*map(show, expr.args))
+    if expr.op == "rem":
+        return f"rem({show(expr.args[0])}, {show(expr.args[1])})"
     binding = _BINDING.get(expr.op, 6)
     if expr.op in ("not", "neg"):
         text = ("not " if expr.op == "not" else "-") + show(expr.args[0], 8)

@@ -76,6 +76,9 @@ def _term(expr: Expr, ids: dict[str, str], codes: dict[str, int]) -> str:
         size = f"(/ {abs(expr.numerator)} {expr.denominator})" if isinstance(expr, Fraction) else abs(expr)
         return f"(- {size})" if expr < 0 else str(size)
     args = [_term(arg, ids, codes) for arg in expr.args]
+    if expr.op == "rem":
+        size = "(mod (abs a) (abs b))" if is_whole(expr) else "(- (abs a) (* (abs b) (to_int (abs (/ a b)))))"
+        return f"(let ((a {args[0]}) (b {args[1]})) (ite (< a 0) (- {size}) {size}))"
     if expr.op not in ("//", "%"):
         return f"({_OPERATORS.get(expr.op, expr.op)} {' '.join(args)})"
     dividend, divisor = args

@@ -52,7 +52,7 @@ def test_an_input_may_carry_the_unit_of_its_row_and_no_other():
     table = row("5만원 미만|5만원 이상")
     assert [table.decide(v=v).rules for v in (49999, "5만원", "49999")] == [("R1",), ("R2",), ("R1",)]
     with pytest.raises(MbtError, match="is in `h`"):
-        row("within 24h|over 24h").decide(v="10min")
+        row("within 24h|over 24h").decide(v="10kg")
 
 
 @pytest.mark.parametrize(

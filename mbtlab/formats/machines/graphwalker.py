@@ -12,9 +12,11 @@ from mbtlab.formats.builder import MachineBuilder
 from mbtlab.formats.fsm.reader import ID
 from mbtlab.formats.labels import assigned_name
 from mbtlab.formats.machines.prose import distinct, names_of
+from mbtlab.formats.machines.scripts import LONE_EQUALS, action_of, guard_of, reworded, statements_of
 from mbtlab.formats.source import Source, tidy
+from mbtlab.formats.vocabulary import Code
 from mbtlab.logic.expr import all_of
-from mbtlab.logic.scan import split
+from mbtlab.logic.scan import masked, without_comments
 from mbtlab.models.machine import Machine
 
 KIND = "machine"
@@ -42,8 +44,14 @@ class _Element(NamedTuple):
         return value
 
     def actions(self) -> list[Span]:
-        statements = (part for script in self.items("actions", str) for part in split(tidy(script), r"[;\n]") if part)
-        return [Span.at(re.sub(r"^(var|let|const)\s+", "", statement), self.line) for statement in statements]
+        scripts = map(tidy, self.items("actions", str))
+        return [action_of(statement, self.line) for script in scripts for statement in statements_of(script)]
+
+    def guard(self) -> Span:
+        code = self.text("guard")
+        if LONE_EQUALS.search(masked(without_comments(code), brackets=False)):  # it assigns
+            return Code.called("", code, self.line)
+        return guard_of(code) if code else code
 
 
 class _Edge(NamedTuple):
@@ -128,7 +136,7 @@ class _Graph:
 
     def machine(self, rivals: Collection[int]) -> Machine:
         """The edges numbered in `rivals` get an event each, though they share a name."""
-        builder = MachineBuilder(self._name, file=self._file, foreign=True)
+        builder = MachineBuilder(self._name, file=self._file, foreign=True, floats=True)
         for (number, id), vertex in self._vertices.items():
             entry = [self._scoped(number, action) for action in vertex.actions()]
             builder.state(Span.at(self._states[number, id], vertex.line), entry=entry)
@@ -141,7 +149,7 @@ class _Graph:
                 Span.at(source, edge.line),
                 target,
                 f"{name} ({called})" if index in rivals else name or called,
-                guard=self._scoped(number, edge.text("guard")),
+                guard=self._scoped(number, edge.guard()),
                 action=[self._scoped(number, action) for action in edge.actions()],
                 id=id if uses[id] == 1 and re.fullmatch(ID, id) else None,
             )
@@ -177,7 +185,7 @@ class _Graph:
     def _assigned(self, number: int) -> set[str]:
         model = self._models[number]
         elements = (model, *model.items("vertices", _Element), *model.items("edges", _Element))
-        return {name for element in elements for action in element.actions() if (name := assigned_name(action))}
+        return {name for element in elements for action in element.actions() if (name := _assigned_by(action))}
 
     def _scoped(self, number: int, code: Span) -> Span:
         """Each model has its own variables, so a name that several assign gets the model's in front."""
@@ -185,7 +193,11 @@ class _Graph:
             return code
         model = re.sub(r"\W+", "_", self._models[number].text("name")).lstrip("0123456789") or f"model{number + 1}"
         words = re.compile(r""""[^"]*"|'[^']*'|[\w.]+""")
-        return Span.at(words.sub(lambda m: f"{model}.{m[0]}" if m[0] in self._private else m[0], code), code.line)
+        return reworded(code, words.sub(lambda m: f"{model}.{m[0]}" if m[0] in self._private else m[0], code))
+
+
+def _assigned_by(action: Span) -> str | None:
+    return str(action) if isinstance(action, Code) else assigned_name(action)
 
 
 def _rivals(machine: Machine) -> Iterator[int]:

@@ -9,6 +9,7 @@ from mbtlab.formats.machines.prose import like
 from mbtlab.formats.machines.sketch import DIRECTIVE, Statement, directive, machine_of
 from mbtlab.formats.machines.sketch_writer import SketchWriter
 from mbtlab.formats.source import Source
+from mbtlab.logic.scan import masked
 from mbtlab.models.machine import Machine
 
 KIND = "machine"
@@ -21,6 +22,8 @@ _STATE = re.compile(
     r"(?:(?:<<|\[\[)(?P<kind>\w+)(?:>>|]]))?\s*(?::(?P<text>.*)|(?P<opens>\{))?"
 )
 _PLAIN = re.compile(rf"({_ID}){_CLASS}\s*(?::(.*))?")
+_NEXT_STATEMENT = re.compile(rf"(#\w+;|&\w+;)|;(?=\s*(?:$|state\s|(?:{_ID}){_CLASS}\s*(?:-->|:(?!=))))")
+"""A `;` ends a label where a statement follows it. Elsewhere it ends an entity, or stands between two actions."""
 _STYLE = re.compile(r"(?i)(direction|classDef|class|style|click|scale|hide)\s+[^\s:-].*|acc(Title|Descr)\s*:.*|#.*")
 
 
@@ -59,12 +62,21 @@ def _statements(lines: Iterator[Span]) -> Iterator[Statement]:
         if rest.startswith("{") and held:
             yield held._replace(sort="open")
             held, rest = None, rest[1:].strip()
-        for statement in _line(rest):
+        for statement in (statement for piece in _pieces(rest) for statement in _line(piece)):
             yield from filter(None, [held])
             held = statement if statement.sort == "state" else None
             if held is None:
                 yield statement
     yield from filter(None, [held])
+
+
+def _pieces(line: Span) -> Iterator[Span]:
+    start = 0
+    for cut in _NEXT_STATEMENT.finditer(masked(line, brackets=False)) if not _STYLE.fullmatch(line) else ():
+        if not cut[1]:
+            yield line[start : cut.start()].strip()
+            start = cut.end()
+    yield line[start:].strip()
 
 
 def _line(rest: Span) -> Iterator[Statement]:

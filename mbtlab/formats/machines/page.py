@@ -7,9 +7,8 @@ from functools import partial
 from mbtlab.errors import Span
 from mbtlab.formats.grid import grids
 from mbtlab.formats.machines import mermaid, plantuml
-from mbtlab.formats.machines.sheet import with_decision_table
+from mbtlab.formats.machines.sheet import parts_in, with_decision_table
 from mbtlab.formats.machines.table_writer import TableWriter
-from mbtlab.formats.machines.tables import parts_in
 from mbtlab.formats.sheets import markdown_text
 from mbtlab.formats.source import Part, Source
 from mbtlab.models.machine import Machine

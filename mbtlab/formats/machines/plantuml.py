@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mbtlab.errors import MbtError, Span
+from mbtlab.formats.machines.plantuml_nesting import declared_in_place, with_paths
 from mbtlab.formats.machines.prose import like
 from mbtlab.formats.machines.sketch import DIRECTIVE, Statement, directive, machine_of
 from mbtlab.formats.machines.sketch_writer import SketchWriter
@@ -55,8 +56,13 @@ def diagrams(lines: list[Span], file: str | None) -> list[Part]:
         marked = any(s.sort in ("state", "open") or "[*]" in (s.subject, s.other) for s in statements)
         unread = [s.subject for s in statements if s.sort == "unread"]
         if marked and not any(map(_OTHER_KINDS.match, unread)):
-            found.append(Part(lines[start].line, partial(machine_of, statements, file)))
+            found.append(Part(lines[start].line, partial(_machine, statements, lines[start:end], file)))
     return found
+
+
+def _machine(statements: list[Statement], lines: list[Span], file: str | None) -> Machine:
+    has_paths = not any(re.match(r"(?i)\s*set\s+(namespace)?separator\s+[^.\s]", line) for line in lines)
+    return machine_of(declared_in_place(with_paths(statements) if has_paths else statements), file)
 
 
 def _statements(written: list[Span]) -> Iterator[Statement]:

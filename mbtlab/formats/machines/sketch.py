@@ -128,7 +128,7 @@ class _Sketch:
         kind, builder = self._kind(s.subject), self._builder
         if kind == "start":
             return
-        top = Claim.TARGET if self._draws_in else Claim.SOURCE
+        top = Claim.TARGET if self._draws_in else Claim.DECLARED
         name = self._outline.mention(self._name(s.subject, s.subject), Claim.DECLARED if self._blocks else top)
         if not s.other or s.subject in self._composites - {s.subject if kind == "parallel" else ""}:
             return

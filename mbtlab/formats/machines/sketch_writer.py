@@ -13,7 +13,8 @@ from mbtlab.models.machine import Machine, State, Transition
 
 _RESERVED = (
     r"(?i)state|note|class(def)?|style|direction|scale|hide|show|remove|title|as|end|default|click|href|acc(title|descr)"
-    r"|statediagram|skinparam|legend|header|footer|caption|frame|json|set|left|right|top"
+    r"|statediagram|skinparam|legend|header|footer|caption|frame|json|set|left|right|top|restore"
+    r"|root|\w*_(start|end)"  # Mermaid's own ids for the diagram, and for each `[*]`
 )
 
 

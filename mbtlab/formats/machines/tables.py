@@ -5,7 +5,8 @@ A row with one cell holds a line of `.fsm`, such as `var n: 0..5 = 0`.
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.builder import MachineBuilder
@@ -14,7 +15,7 @@ from mbtlab.formats.grid import Grid
 from mbtlab.formats.labels import Label
 from mbtlab.formats.machines.prose import like, loose_label
 from mbtlab.formats.outline import TERMINAL, Claim, Outline
-from mbtlab.formats.source import Part
+from mbtlab.formats.sheets import Fit
 from mbtlab.logic.domain import quote
 from mbtlab.logic.scan import masked, split, unquote
 from mbtlab.models.machine import Machine
@@ -39,24 +40,58 @@ _REMARKS = re.compile(r"(?i)(note|comment|remark|description|meaning)s?|비고|�
 _BLANK = re.compile(r"(?i)[-–—−ー－×✕xX/.]?|n/?a|-+|불가|不可|N\.A\.")
 _REFUSAL = re.compile(r"(?i)(⊘ ?)?(reject(ed)?|refused?|invalid|거부|拒否)|⊘")
 _STAYS = re.compile(r"(?i)ignored?|stay|same|no change|무시|유지|無視")
+_SURELY_SOURCES = re.compile(r"(?i)(from|source|src|origin)(\b|_|state)")
+_SURELY_EVENTS = re.compile(r"(?i)event|trigger|stimulus|이벤트|트리거|イベント|トリガ")
+_YES_OR_NO = re.compile(r"(?i)y|n|t|f|yes|no|true|false|o|x|○|×|예|아니[오요]|はい|いいえ|-|")
 _STARTS = re.compile(r"(?i)^(→|->|▶)\s*|\s*\((initial|start|초기|初期)\)$")
 _ENDS = re.compile(r"(?i)^\*\s*|\s*\((final|end|최종|最終)\)$")
 
 
-def parts_in(grids: list[Grid], file: str | None) -> list[Part]:
-    """The grids that hold a state machine."""
-    found = []
-    for grid in grids:
-        remarks = {n for n, cell in enumerate(grid.rows[0]) if _REMARKS.fullmatch(cell)}
-        said = [_declaration([cell for n, cell in enumerate(row) if n not in remarks]) for row in grid.rows]
-        lines = list(filter(None, [*(_declaration([title]) for title in grid.titles), *said]))
-        columns = zip(*(row for row, line in zip(grid.rows, said, strict=True) if not line), strict=True)
-        rows = [list(row) for row in zip(*filter(any, columns), strict=True)]
-        if rows[1:] and {"source", "target"} <= _roles(rows[0]).keys() and not _is_test_sheet(rows[0]):
-            found.append(Part(rows[0][0].line, partial(_machine, grid, lines, rows, file, is_list=True)))
-        elif matrix := _matrix(rows):
-            found.append(Part(rows[0][0].line, partial(_machine, grid, lines, matrix, file, is_list=False)))
-    return found
+class _Sheet(NamedTuple):
+    lines: list[Span]
+    """The rows that hold a line of `.fsm`."""
+    rows: Rows
+
+
+def list_fit(grid: Grid) -> Fit:
+    rows = _sheet(grid).rows
+    roles = _roles(rows[0]) if rows[1:] else {}
+    if not {"source", "target"} <= roles.keys() or _is_test_sheet(rows[0]):
+        return Fit.NONE
+    # `start`, `next`, `end` and `on` are as likely to be events, or states, along the top of a state table.
+    source, target = rows[0][roles["source"]], rows[0][roles["target"]]
+    has_events = roles.get("event", 0) > 0 and _SURELY_EVENTS.match(rows[0][roles["event"]])
+    if has_events or _SURELY_SOURCES.match(source) or re.search(f"(?i){_STATE}", target):
+        return Fit.STATED
+    remarks = [n for n, cell in enumerate(rows[0]) if n not in roles.values() and not _REMARKS.fullmatch(cell)]
+    return Fit.PARTLY if remarks or not all(row[roles["target"]] for row in rows[1:]) else Fit.WHOLLY
+
+
+def state_table_fit(grid: Grid) -> Fit:
+    rows = _matrix(_sheet(grid).rows)
+    if rows is None:
+        return Fit.NONE
+    if _is_marked(rows) and len({_bare(row[0]) for row in rows[1:]}) == len(rows) - 1:
+        return Fit.MARKED
+    return Fit.WHOLLY if _share(rows) == 1 else Fit.PARTLY
+
+
+def read_list(grid: Grid, file: str | None) -> Machine:
+    sheet = _sheet(grid)
+    return _machine(grid, sheet.lines, sheet.rows, file, is_list=True)
+
+
+def read_state_table(grid: Grid, file: str | None) -> Machine:
+    sheet = _sheet(grid)
+    return _machine(grid, sheet.lines, _matrix(sheet.rows) or [], file, is_list=False)
+
+
+def _sheet(grid: Grid) -> _Sheet:
+    remarks = {n for n, cell in enumerate(grid.rows[0]) if _REMARKS.fullmatch(cell)}
+    said = [_declaration([cell for n, cell in enumerate(row) if n not in remarks]) for row in grid.rows]
+    lines = list(filter(None, [*(_declaration([title]) for title in grid.titles), *said]))
+    columns = zip(*(row for row, line in zip(grid.rows, said, strict=True) if not line), strict=True)
+    return _Sheet(lines, [list(row) for row in zip(*filter(any, columns), strict=True)])
 
 
 def _declaration(row: list[Span]) -> Span | None:
@@ -167,21 +202,33 @@ def _matrix(rows: Rows) -> Rows | None:
             and way[1][0] in ("", way[0][0])
         ):
             way = way[1:]  # a heading such as `Event` above the events
-        states = _states(way)
-        cells = [cell for row in way[1:] for cell in row[1:] if not _BLANK.fullmatch(cell)][:500]
-        targets = [_entry(next(_entries(cell, states)))[0] for cell in cells]
-        known = sum(_key(target) in states for target in targets)
-        fitting = known + sum(bool(_REFUSAL.fullmatch(t) or _STAYS.fullmatch(t)) for t in targets)
-        is_named = re.search(f"(?i){_STATE}", way[0][0])
-        is_table = re.match(r"(?i)condition|action|조건|条件|rule", way[1][0]) and not is_named
-        if (
-            known
-            and not is_table
-            and all(way[0][1:])
-            and (own := fitting / len(cells) + 0.25 * bool(is_named)) > max(share, 0.7)
-        ):
+        if not all(way[0][1:]):
+            continue
+        if _is_marked(way):
+            return way
+        is_named = bool(re.search(f"(?i){_STATE}", way[0][0]))
+        is_yes_no = all(_YES_OR_NO.fullmatch(row[0]) for row in way[2:]) and len(way) > 2
+        own = _share(way) + 0.25 * is_named
+        if (is_named or not is_yes_no) and own > max(share, 0.7):
             best, share = way, own
     return best
+
+
+def _is_marked(rows: Rows) -> bool:
+    """Whether one state has the mark of the initial one, and the cells are arrows too, or at least name states."""
+    starts = [row for row in rows[1:] if _STARTS.search(row[0])]
+    cells = [cell for row in rows[1:] for cell in row[1:] if cell]
+    return len(starts) == 1 and (all(cell.startswith(("→", "⊘")) for cell in cells) or _share(rows) > 0.5)
+
+
+def _share(rows: Rows) -> float:
+    """The share of the cells that lead to a state down the side, or refuse or ignore. It is 0 if none leads on."""
+    states = _states(rows)
+    cells = list(islice((cell for row in rows[1:] for cell in row[1:] if not _BLANK.fullmatch(cell)), 500))
+    targets = [_entry(next(_entries(cell, states)))[0] for cell in cells]
+    known = sum(_key(target) in states for target in targets)
+    staying = sum(_key(t) not in states and bool(_REFUSAL.fullmatch(t) or _STAYS.fullmatch(t)) for t in targets)
+    return (known + staying) / len(cells) if known else 0
 
 
 def _key(name: str) -> str:

@@ -11,8 +11,10 @@ from lxml import etree
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.net.reader import with_claims
 from mbtlab.formats.source import Source, tidy
+from mbtlab.formats.waivers import parse_waiver, waiver_text
 from mbtlab.formats.xml import Element, attribute, children, line, parse, tag
 from mbtlab.logic.domain import quote
+from mbtlab.messages import gettext
 from mbtlab.models.base import Unread
 from mbtlab.models.net import Arc, Line, Net, Rule, Token
 from mbtlab.models.net.counting import weights
@@ -22,7 +24,7 @@ from mbtlab.statespace import explore
 KIND = "net"
 _GRAMMAR = "http://www.pnml.org/version-2009/grammar/"
 _SORTS = {"inhibitor": "inhibitors", "tapninhibitor": "inhibitors", "read": "reads", "test": "reads", "reset": "resets"}
-_STATED = ("GOAL", "ASSERT", "SEQUENCE")
+_STATED = ("GOAL", "ASSERT", "SEQUENCE", "allow")
 _COLOURED = ("hlinitialMarking", "hlinscription", "declaration")
 
 
@@ -76,6 +78,7 @@ def read(source: Source) -> Net:
         initial=(tuple(Token.of(place, (), times) for place, times in counts.items() if times),),
         sequences=tuple(Line(f"SEQUENCE{n}", str(x), x.line) for n, x in enumerate(stated["SEQUENCE"], 1)),
         counting=True,
+        waivers=tuple(map(parse_waiver, stated["allow"])),
         unread=tuple(unread),
     )
     return with_claims(net, [*stated["GOAL"], *_final_markings(nets[0], places)], stated["ASSERT"])
@@ -133,11 +136,16 @@ def _resolved(key: Span, nodes: dict[str, Element]) -> str:
 
 
 def _final_markings(net: Element, places: dict[str, str]) -> Iterator[Span]:
-    """Process mining tools say where a run should end. That is a goal."""
+    """Process mining tools say where a run should end. That is a goal, in which every other place is empty."""
     for marking in (marking for listed in children(net, "finalmarkings") for marking in listed):
-        held = ((places.get(p.get("idref", "")), "".join(map(str, p.itertext())).strip()) for p in marking)
-        if parts := [f"count({quote(place)}) >= {n}" for place, n in held if place and n not in ("", "0")]:
-            yield Span.at(", ".join(parts), line(marking))
+        held = {place.get("idref", ""): "".join(map(str, place.itertext())).strip() or "0" for place in marking}
+        if set(held.values()) <= {"0"}:  # what these tools write when there is none
+            continue
+        for key in held:
+            if key not in places:
+                raise MbtError(gettext("The final marking names `{id}`, which is no place.", id=key), line(marking))
+        counts = (f"count({quote(place)}) == {held.get(key, 0)}" for key, place in places.items())
+        yield Span.at(", ".join(counts), line(marking))
 
 
 def write(net: Net) -> bytes:
@@ -152,10 +160,13 @@ def write(net: Net) -> bytes:
     root = etree.Element("pnml", xmlns=_GRAMMAR + "pnml")
     body = add(root, "net", id="net", type=_GRAMMAR + "ptnet")
     add(body, "name", net.name)
-    if any(stated := (net.goals, net.assertions, net.sequences)):
+    claims = zip(_STATED, (net.goals, net.assertions, net.sequences), strict=False)
+    notes = [f"{word} {claim.text}" for word, listed in claims for claim in listed]
+    notes += [f"allow {waiver_text(waiver)}" for waiver in net.waivers if waiver.line]
+    if notes:
         tool = add(body, "toolspecific", tool="mbtlab", version="1")
-        for word, claim in ((word, claim) for word, claims in zip(_STATED, stated, strict=True) for claim in claims):
-            add(tool, "line").text = f"{word} {claim.text}"
+        for note in notes:
+            add(tool, "line").text = note
     page, held = add(body, "page", id="page"), {token.place: token.times for token in net.initial[0]}
     ids = {place: f"p{number}" for number, place in enumerate(net.places, 1)}
     for place, key in ids.items():

@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fnmatch import fnmatchcase
+from itertools import product
 from typing import Any, NoReturn
 
 from mbtlab.errors import MbtError, Span, did_you_mean
 from mbtlab.logic.expr import COMPARISONS, Expr, all_of, any_of, negate
+from mbtlab.messages import gettext
 from mbtlab.models.parameters import Constraint, Parameter, Parameters
 
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,6})?"
@@ -35,6 +37,29 @@ def _inside(token: str) -> str:
 
 def _is_numeric(parameter: Parameter) -> bool:
     return all(re.fullmatch(_NUMBER, level.names[0]) for level in parameter.levels)
+
+
+def _numbers(parameter: Parameter) -> list[list[Decimal]]:
+    """For each value of a numeric parameter, the numbers that a row may show for it."""
+    levels = parameter.levels if _is_numeric(parameter) else ()
+    return [[Decimal(name) for name in level.names if re.fullmatch(_NUMBER, name)] for level in levels]
+
+
+def _require_one_answer(
+    compare: Callable[[Any, Any], bool], left: list[list[Any]], right: list[list[Any]], parameter: Parameter, at: Span
+) -> None:
+    """Aliases take turns in the rows, so a row could break a comparison that holds only of their first names."""
+    if all(len(names) == 1 for names in (*left, *right)):
+        return
+    for ones, others in product(left, right):
+        if len({compare(one, other) for one, other in product(ones, others)}) > 1:
+            message = gettext(
+                "This comparison of `{name}` holds for some of the aliases in `{aliases}`, and not for others. "
+                "Make them values of their own, with commas between them.",
+                name=parameter.name,
+                aliases="|".join(map(str, ones if len(ones) > 1 else others)),
+            )
+            raise MbtError(message, at)
 
 
 class _Reader:
@@ -119,10 +144,13 @@ class _Reader:
         compare = COMPARISONS[_RELATIONS[relation]]
         if not self.ahead.startswith("["):
             value = self.value(left, known=relation in ("=", "<>"))
+            if relation not in ("=", "<>"):  # `= 1` names the value with all its aliases
+                _require_one_answer(compare, _numbers(left), [[value]], left, relation)
             return _where(left, (compare(key, value) for key in keys))
         right = self.named()
         if _is_numeric(left) != _is_numeric(right):
             raise MbtError(f"Of `{left.name}` and `{right.name}`, one has numbers and the other text.", relation)
+        _require_one_answer(compare, _numbers(left), _numbers(right), left, relation)
         others = self.keys(right)
         return any_of(
             all_of([left.at(level), _where(right, (compare(key, other) for other in others))])

@@ -7,10 +7,12 @@ from dataclasses import replace
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.process.bpmn_diagram import read_drawing
-from mbtlab.formats.process.bpmn_writer import ELEMENTS, TRIGGERS, write
-from mbtlab.formats.process.conditions import with_conditions
+from mbtlab.formats.process.bpmn_writer import ELEMENTS, OURS, TRIGGERS, write
+from mbtlab.formats.process.conditions import RELEASED, Foreign, with_conditions
 from mbtlab.formats.source import Source, tidy
+from mbtlab.formats.waivers import parse_waiver
 from mbtlab.formats.xml import Element, attribute, children, line, parse, tag
+from mbtlab.logic.parse import parse_domain
 from mbtlab.models.base import Unread
 from mbtlab.models.process import Flow, Lane, Node, Pool, Process
 from mbtlab.models.process.parts import ACTIVITIES, Kind
@@ -76,8 +78,15 @@ class _Reader:
                 self._nodes[self._id(element)] = self._node(element, process)
         self._defaults = {str(attribute(element, "default")) for element, _ in contents}
         self._conditions: dict[str, str] = {}
+        self._languages: dict[str, str] = {}
+        is_released = root.get("targetNamespace") == OURS and not root.get("exporter")
+        self._language = RELEASED if is_released else root.get("expressionLanguage", "")
         sequence = [self._flow(element) for element, _ in contents if tag(element) == "sequenceFlow"]
-        flows, assumed = with_conditions(sequence, self._conditions, {}, self._unread)
+        declared = {
+            str(attribute(element, "name")): parse_domain(attribute(element, "type"))
+            for element in root.iter(f"{{{OURS}}}input")
+        }
+        flows, assumed = with_conditions(sequence, self._conditions, declared, Foreign(self._languages, self._unread))
         ends = {*self._nodes, *(pool.id for pool in pools)}
         messages = [self._link(element, ends) for talk in talks for element in children(talk, "messageFlow")]
         has_data = any(re.match(r"data(Object|Store)", tag(element)) for element, _ in contents)
@@ -89,6 +98,7 @@ class _Reader:
             messages=tuple(messages),
             pools=tuple(pools),
             lanes=tuple(lanes),
+            waivers=tuple(parse_waiver(attribute(element, "text")) for element in root.iter(f"{{{OURS}}}allow")),
             drawing=read_drawing(root, self._ids),
             assumed=(*assumed, *["data objects and stores hold no token back"] * has_data),
             unread=tuple(self._unread),
@@ -171,7 +181,23 @@ class _Reader:
         if tag(definition) == "linkEventDefinition":
             return _name(definition) or _name(event)
         error = self._defined.get(_reference(definition, "errorRef") or " ")
-        return "" if error is None else str(attribute(error, "errorCode") or _name(error) or attribute(error, "id"))
+        if error is None:
+            return ""
+        if attribute(error, "errorCode"):
+            return str(attribute(error, "errorCode"))
+        if tag(event) == "boundaryEvent" and not self._has_rival_without_code(event):
+            return ""  # it catches any error
+        return str(_name(error) or attribute(error, "id"))
+
+    def _has_rival_without_code(self, boundary: Element) -> bool:
+        """Where two on one activity would both catch any error, each is for the error that it names."""
+        for other in (*boundary.itersiblings(), *boundary.itersiblings(preceding=True)):
+            if _reference(other, "attachedToRef") == _reference(boundary, "attachedToRef"):
+                for definition in children(other, "errorEventDefinition"):
+                    error = self._defined.get(_reference(definition, "errorRef") or " ")
+                    if error is None or not attribute(error, "errorCode"):
+                        return True
+        return False
 
     def _flow(self, element: Element) -> Flow:
         flow = self._link(element, set(self._nodes))
@@ -185,6 +211,7 @@ class _Reader:
             return replace(flow, default=True)
         for condition in children(element, "conditionExpression"):
             self._conditions[flow.id] = Span.at(tidy(condition.text or "").strip(), line(condition))
+            self._languages[flow.id] = condition.get("language") or self._language
         return flow
 
     def _link(self, element: Element, known: set[str]) -> Flow:

@@ -3,8 +3,10 @@
 from lxml import etree
 
 from mbtlab.errors import MbtError
+from mbtlab.formats.waivers import waiver_text
 from mbtlab.formats.xml import Element
-from mbtlab.logic.show import show
+from mbtlab.logic.feel import feel_text
+from mbtlab.logic.names import OTHER
 from mbtlab.models.process import Flow, Lane, Node, Pool, Process
 from mbtlab.models.process.layout import drawing_of
 from mbtlab.models.process.parts import Kind
@@ -23,7 +25,9 @@ ELEMENTS: dict[Kind, str] = {
     "race": "eventBasedGateway",
 }
 TRIGGERS = ("timer", "message", "conditional", "link", "error", "terminate")
+OURS = "urn:mbtlab"
 _SPACES = {
+    "mbt": OURS,
     "bpmn": "http://www.omg.org/spec/BPMN/20100524/MODEL",
     "bpmndi": "http://www.omg.org/spec/BPMN/20100524/DI",
     "dc": "http://www.omg.org/spec/DD/20100524/DC",
@@ -51,7 +55,9 @@ class _Writer:
             *process.messages,
         ]
         self._ids = ids = {part.id: f"id{number}" for number, part in enumerate(parts, 1)}
-        self.root = etree.Element(f"{{{_SPACES['bpmn']}}}definitions", targetNamespace="urn:mbtlab", nsmap=_SPACES)
+        self.root = etree.Element(f"{{{_SPACES['bpmn']}}}definitions", targetNamespace=OURS, nsmap=_SPACES)
+        self.root.set("exporter", "mbtlab")
+        self.root.set("expressionLanguage", "https://www.omg.org/spec/DMN/20191111/FEEL/")
         codes = dict.fromkeys(node.code for node in process.nodes if node.type == "error" and node.code)
         self._errors = {code: f"error{number}" for number, code in enumerate(codes, 1)}
         for code, key in self._errors.items():
@@ -66,6 +72,8 @@ class _Writer:
                 self._flow(talk, "messageFlow", message)
         for key, name in pools.items():
             element = _add(self.root, "process", id=name, name=process.name)
+            if name == "process1":
+                self._declarations(element)
             if lanes := [lane for lane in process.lanes if lane.pool == key]:
                 holder = _add(element, "laneSet", id=f"{name}_lanes")
                 for lane in lanes:
@@ -74,6 +82,18 @@ class _Writer:
                         _add(own, "flowNodeRef").text = ids[node.id]
             self._scope(element, [node for node in process.nodes if node.pool == key and not node.parent])
         self._diagram("collaboration" if drawn else "process1")
+
+    def _declarations(self, holder: Element) -> None:
+        """The types of inputs and the waivers, which BPMN cannot say, stand in a namespace of our own."""
+        inputs = [var for var in self._process.inputs if OTHER not in var.domain.values]
+        waivers = [waiver for waiver in self._process.waivers if waiver.line]
+        if not inputs and not waivers:
+            return
+        extensions = _add(holder, "extensionElements")
+        for var in inputs:
+            _add(extensions, "mbt:input", name=var.name, type=str(var.domain))
+        for waiver in waivers:
+            _add(extensions, "mbt:allow", text=waiver_text(waiver))
 
     def _scope(self, holder: Element, nodes: list[Node]) -> None:
         process, ids = self._process, self._ids
@@ -105,7 +125,7 @@ class _Writer:
         for flow in (flow for flow in process.flows if (flow.source or flow.target) in here):
             element = self._flow(holder, "sequenceFlow", flow)
             if flow.prose or flow.condition is not None:
-                text = None if flow.condition is None else f"${{{show(flow.condition)}}}"
+                text = None if flow.condition is None else f"= {feel_text(flow.condition)}"
                 _add(element, "conditionExpression").text = text
 
     def _flow(self, holder: Element, name: str, flow: Flow) -> Element:

@@ -4,40 +4,83 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.grid import with_plain_signs
 from mbtlab.logic.domain import Domain
-from mbtlab.logic.expr import Expr, Op, Var, substitute, variables, walk
+from mbtlab.logic.expr import (
+    Expr,
+    Op,
+    Var,
+    all_of,
+    any_of,
+    extreme_name,
+    is_constant,
+    negate,
+    substitute,
+    variables,
+    walk,
+)
+from mbtlab.logic.expr import conditions as atoms_of
+from mbtlab.logic.feel import FeelParser
 from mbtlab.logic.names import Names
-from mbtlab.logic.parse import parse, parse_condition
+from mbtlab.logic.null import NULL, compared_with_null, mentions_null, when_true
+from mbtlab.logic.parse import parse, parse_condition, require_small
 from mbtlab.logic.scan import masked, unquote
+from mbtlab.logic.script import inexact_names, may_round, parse_script
+from mbtlab.messages import gettext
 from mbtlab.models.base import Unread
 from mbtlab.models.process import Flow
 from mbtlab.models.process.parts import STATE
 
-_WRAPPED = re.compile(r"(?s)[$#]\{(.*)\}|=(.*)")
-_EL = {"eq": "==", "ne": "!=", "gt": ">", "ge": ">=", "lt": "<", "le": "<="}
+OUR_LANGUAGE = "mbtlab"
+RELEASED = "mbtlab format 1"
+"""Our first BPMN files had our own language inside `${…}`."""
+_EL = re.compile(r"(?s)[$#]\{(.*)\}")
+_NOT_OURS = re.compile(r"\b(null|div|mod|empty)\b|%|//|/\*")
+"""What our own language would misread, in a condition whose file does not say which language it is in."""
+
+
+class Foreign(NamedTuple):
+    """How the conditions of a BPMN file are read."""
+
+    languages: Mapping[str, str]
+    """What the file says each flow's condition is written in. `mbtlab` is our own language."""
+    unread: list[Unread]
+    """Takes those that have no meaning here."""
+
+
+class _Parsed(NamedTuple):
+    condition: Expr
+    is_feel: bool = False
 
 
 def with_conditions(
-    flows: Sequence[Flow], texts: Mapping[str, str], declared: Mapping[str, Domain], unread: list[Unread] | None = None
+    flows: Sequence[Flow], texts: Mapping[str, str], declared: Mapping[str, Domain], foreign: Foreign | None = None
 ) -> tuple[tuple[Flow, ...], tuple[str, ...]]:
-    """The flows with the conditions in `texts`, and what was assumed. Without `unread`, a bad one is refused."""
+    """The flows with the conditions in `texts`, and what was assumed. In our own text, a bad one is refused."""
+    written: dict[str, _Parsed] = {}
     parsed: dict[str, Expr] = {}
 
     def refuse(name: str, error: MbtError) -> None:
-        if unread is None:
+        if foreign is None:
             raise error
-        unread.append(Unread(f"the condition `{' '.join(texts[name].split())}`", Span.of(texts[name]).line))
+        foreign.unread.append(Unread(f"the condition `{' '.join(texts[name].split())}`", Span.of(texts[name]).line))
         parsed.pop(name, None)
 
     for name, text in texts.items():
         try:
-            if (condition := _parse(text, declared)) is not None:
-                parsed[name] = condition
+            found = _parse(text, declared, foreign.languages.get(name, "") if foreign else OUR_LANGUAGE)
+            if found:
+                written[name] = found
         except MbtError as error:
             refuse(name, error)
+    flagged = _nullable_numbers([found.condition for found in written.values()])
+    for name, found in written.items():
+        parsed[name] = when_true(found.condition, flagged, three_valued=found.is_feel)
+        if mentions_null(parsed[name]):
+            refuse(name, MbtError(gettext("Only a name can be compared with `null`."), texts[name]))
     words = _bare_values(parsed.values(), declared)
     parsed = {
         name: substitute(condition, {word: word for word in words}) if words else condition
@@ -83,20 +126,74 @@ def _listed(domain: Domain) -> str:
     return f"one of {named}" if named.values[1:] else f"{named} or something else"
 
 
-def _parse(text: str, declared: Mapping[str, Domain]) -> Expr | None:
+def _nullable_numbers(conditions: list[Expr]) -> set[str]:
+    """The names that are compared with null, and are also used as a number or a truth."""
+    nullable = {name for condition in conditions for name in compared_with_null(condition)}
+    not_text: set[str] = set()
+    for condition in conditions:
+        for atom in atoms_of(condition):
+            sides = atom.args if isinstance(atom, Op) and atom.op in ("==", "!=") else ()
+            if not sides or not all(isinstance(side, Var | str) for side in sides):
+                not_text.update(var.name for var in variables(atom))
+    return nullable & not_text
+
+
+def _parse(text: str, declared: Mapping[str, Domain], language: str) -> _Parsed | None:
     """None for prose."""
     if not text.isascii():
         text = Span.at(with_plain_signs(text), Span.of(text).line, Span.of(text).column)
     code = re.sub(r"""(?:\w+:)?getDataObject\(\s*['"]([^'"]+)['"]\s*\)""", r"\1", text) if "get" in text else text
-    if wrapped := _WRAPPED.fullmatch(code):
-        code = re.sub(r"(?<=\s)(eq|ne|gt|ge|lt|le)(?=\s)", lambda word: _EL[word[1]], wrapped[1] or wrapped[2] or "")
-    if code == text and not re.search(r"[<>=≤≥≠]", masked(text, brackets=False)):
+    is_code = code != text or code.startswith("=") or _EL.fullmatch(code)
+    if not is_code and not re.search(r"[<>=≤≥≠]", masked(text, brackets=False)):
         try:
             names = {var.name for var in variables(parse(text))}
         except MbtError:
             return None
-        return parse(text) if names and names <= declared.keys() else None
-    condition = parse_condition(text if code == text else code.strip(), prose=False)
-    if odd := [v.name for v in variables(condition) if v.unknown or re.search(r"\b(satisfies|in|if)\b", v.name)]:
-        raise MbtError(f"`{odd[0]}` has no meaning in a condition. Compare an input, as in `days > 3`.", text)
-    return condition if isinstance(condition, tuple) else None
+        return _Parsed(parse(text)) if names and names <= declared.keys() else None
+    found = _parse_code(code if is_code else text, language.lower())
+    for var in variables(found.condition):
+        if var != NULL and var.name not in declared and (var.unknown or re.search(r"\b(satisfies|in|if)\b", var.name)):
+            raise MbtError(f"`{var.name}` has no meaning in a condition. Compare an input, as in `days > 3`.", text)
+    return None if is_constant(found.condition) else found
+
+
+def _parse_code(code: str, language: str) -> _Parsed:
+    """By its wrapper, or else by the language that its file names. Modellers often name one that they do not use."""
+    el = _EL.fullmatch(code)
+    if code.startswith("=") or (not el and "feel" in language):
+        try:
+            condition = FeelParser().expression(code.removeprefix("="))
+            return _Parsed(require_small(_without_if(condition)), is_feel=True)
+        except MbtError:
+            if code.startswith("=") or _NOT_OURS.search(masked(code, brackets=False)):
+                raise
+    inner = el[1].strip() if el else code
+    is_script = bool(el) or bool(re.search("script|groovy|juel", language))
+    could_mislead = bool(_NOT_OURS.search(masked(inner, brackets=False)))
+    if (el and language != RELEASED) or (language not in (OUR_LANGUAGE, RELEASED) and (is_script or could_mislead)):
+        script = parse_script(inner)
+        if script is not None:
+            if may_round(script, inexact_names([script])):
+                raise MbtError(gettext("An engine rounds this arithmetic. Compare whole numbers."), code)
+            return _Parsed(script)
+        if could_mislead:
+            raise MbtError(gettext("`{text}` is beyond the simple expressions that are read.", text=inner), code)
+    return _Parsed(parse_condition(inner, prose=False))
+
+
+def _without_if(condition: Expr) -> Expr:
+    """`(if c then a else b) > 5` as `c and a > 5 or not c and b > 5`, which the text form can say."""
+    choices = (node for node in walk(condition) if isinstance(node, Op) and node.op == "if")
+    choice = next((node for node in choices if not extreme_name(node)), None)
+    if choice is None:
+        return condition
+    test, then, other = choice.args
+    ways = [(test, then), (negate(test), other)]
+    cases = any_of(all_of([when, _replaced(condition, choice, value)]) for when, value in ways)
+    return _without_if(require_small(cases))
+
+
+def _replaced(expr: Expr, old: Op, new: Expr) -> Expr:
+    if expr == old:
+        return new
+    return Op(expr.op, tuple(_replaced(arg, old, new) for arg in expr.args)) if isinstance(expr, Op) else expr

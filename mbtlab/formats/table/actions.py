@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Collection
 from fractions import Fraction
 
-from mbtlab.errors import MbtError, did_you_mean
+from mbtlab.errors import MbtError, Span, did_you_mean
 from mbtlab.formats.table.draft import Column, Draft, typed_name
 from mbtlab.formats.table.feel import DASHES, GROUPED, NUMBER
 from mbtlab.logic.domain import Value
 from mbtlab.logic.expr import Expr, Op, variables
-from mbtlab.logic.scan import masked, split, unquote
+from mbtlab.logic.scan import masked, split, unescaped, unquote, without_comments
 from mbtlab.models.table import Action
 from mbtlab.models.table.parts import TRUTHS, UNDECIDED
 
@@ -45,14 +45,16 @@ class Actions:
         return Action(unquote(name), ranking, marks=marks), meant
 
     def _output(self, text: str, has_yes: bool) -> Expr | None:
+        if self._draft.feel:
+            text = Span.at(without_comments(text).strip(), Span.of(text).line)
         if text in ("", *DASHES) or (self._draft.feel and text == "null"):
             return None
         if NUMBER.fullmatch(text) and (self._draft.feel or not re.fullmatch(r"0\d+", text)):
             return Fraction(text) if "." in text else int(text)
-        if GROUPED.fullmatch(text):
+        if GROUPED.fullmatch(text) and not self._draft.feel:
             return int(text.replace(",", ""))
         if re.fullmatch(r'"_*"', masked(text)):
-            return unquote(text)
+            return unescaped(text) if self._draft.feel else unquote(text)
         if self._draft.feel:
             date = re.fullmatch(r'(?:date|time|date and time|duration)\s*\("([^"]*)"\)', text)
             return date[1] if date else self._parse(text)

@@ -9,10 +9,12 @@ from mbtlab.formats.table.actions import Actions
 from mbtlab.formats.table.conditions import Row
 from mbtlab.formats.table.draft import Column, Draft, typed_name
 from mbtlab.formats.table.feel import Feel
+from mbtlab.formats.table.nulls import without_nulls
 from mbtlab.formats.table.wording import looks_like_a_limit
-from mbtlab.logic.domain import BOOL, INT, REAL, Domain
-from mbtlab.logic.expr import Expr, Op, Var, all_of, substitute, variables, walk
+from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration
+from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, all_of, substitute, variables, walk
 from mbtlab.logic.names import OTHER, Names
+from mbtlab.logic.null import mentions_null
 from mbtlab.logic.parse import parse_domain
 from mbtlab.logic.scan import masked, split, unquote
 from mbtlab.models.base import Unread
@@ -25,6 +27,7 @@ _UNRANKED = "the rules rank in their order, since no action lists its values, as
 class TableBuilder:
     def __init__(self, draft: Draft, file: str | None, foreign: Collection[str], fed: Mapping[str, Domain]) -> None:
         """`foreign` are the names that other decisions offer, and `fed` the types of those."""
+        draft = without_nulls(draft) if draft.feel else draft
         self._draft, self._file, self._foreign, self._fed = draft, file, foreign, fed
         self._unread: list[Unread] = []
         self._declared: dict[str, Domain] = {}
@@ -113,7 +116,7 @@ class TableBuilder:
         if re.search(r"[<>=≤≥≠]", masked(name)) or (_is_formula(name) and not is_yes_no):
             return self._feel.expression(text[: len(text.rstrip("?？"))])
         words = [word.strip() for word in re.split(r"(?i)\b(?:and|or|not)\b", name)]
-        if len(words) > 1 and all(word in self._known for word in words if word):
+        if len(words) > 1 and any(words) and all(word in self._known for word in words if word):
             return Feel(self._known - {name}, strict=False).expression(text)
         return Var(unquote(name))
 
@@ -177,6 +180,7 @@ class TableBuilder:
             except MbtError as error:
                 raise MbtError(error.message.replace(_MARK, ""), text) from None
         inputs: list[Input] = []
+        timed = _compared_with_durations(uses)
         columns = [*self._draft.inputs, *self._draft.conditions]
         texts = {c.subject or c.heading for c in columns if c.domain and c.domain.kind == "enum"}
         for var in variables(*subjects, *uses):
@@ -193,7 +197,7 @@ class TableBuilder:
                 elif var.name in texts:  # it is compared only with other inputs, so it needs two values
                     domain = Domain("enum", values=("(some text)", OTHER))
             calendar, unit = self._calendars.get(var.name, ""), self._units.get(var.name, "")
-            inputs.append(Input(var.name, domain, var.name in self._declared, calendar, unit))
+            inputs.append(Input(var.name, domain, var.name in self._declared, calendar, unit, var.name in timed))
         return inputs
 
     def _untested(self, name: str) -> Domain:
@@ -213,7 +217,9 @@ class TableBuilder:
 
     def _read(self, parse: Callable[[str], Expr], text: str, what: str) -> Expr:
         try:
-            return parse(text)
+            expr = parse(text)
+            if not mentions_null(expr):
+                return expr
         except MbtError:
             if not self._draft.feel:
                 raise
@@ -235,9 +241,9 @@ class TableBuilder:
         if one.declared or one.calendar or one.name in self._fed or one.domain.kind == "bool":
             return ""
         if one.domain.numeric:
-            return (
-                f"`{one.name}` is {'a whole' if one.domain.kind == 'int' else 'any'} number"
-                + f", in {one.unit}" * bool(one.unit)
+            unit = "seconds" if one.is_duration else one.unit
+            return f"`{one.name}` is {'a whole' if one.domain.kind == 'int' else 'any'} number" + (
+                f", in {unit}" if unit else ""
             )
         return f"`{one.name}` has only the values that the table mentions, {one.domain}".replace(f'"{OTHER}"', "…")
 
@@ -251,6 +257,16 @@ def _unrelated(inputs: list[Input]) -> list[str]:
     asked = [f"`{one.name}`" for one in inputs if one.domain == BOOL and looks_like_a_limit(one.name)]
     advice = "have nothing to do with each other (if they do, write them like `amount >= 50000`)"
     return [f"{' and '.join(asked)} {advice}"] if asked[1:] else []
+
+
+def _compared_with_durations(uses: list[Expr]) -> set[str]:
+    pairs = (node.args for use in uses for node in walk(use) if isinstance(node, Op) and node.op in COMPARISONS)
+    return {
+        side.name
+        for pair in pairs
+        for side, other in (pair, pair[::-1])
+        if isinstance(side, Var) and isinstance(other, Duration)
+    }
 
 
 def _quoted(expr: Expr) -> Expr:

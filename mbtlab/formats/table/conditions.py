@@ -8,7 +8,7 @@ from mbtlab.formats.table.actions import CROSSES, RINGS
 from mbtlab.formats.table.draft import Column, Draft
 from mbtlab.formats.table.feel import ANY
 from mbtlab.formats.table.wording import limits_in, looks_like_a_limit, respelt
-from mbtlab.logic.domain import Domain, quote
+from mbtlab.logic.domain import Domain, Duration, quote
 from mbtlab.logic.expr import Expr, Op, walk
 from mbtlab.models.table.parts import TRUTHS
 
@@ -25,7 +25,8 @@ class Row:
         """Each cell as FEEL."""
         written = [text for text in self.meant.values() if text not in ANY]
         self._is_listed = stated.kind == "enum" if stated else may_be_fed and not any(map(_SIGN.match, written))
-        limits, self.unit = ({}, "") if self._is_listed else limits_in(written)
+        is_timed = stated is not None and any(isinstance(end, Duration) for end in (stated.low, stated.high))
+        limits, self.unit = ({}, "") if self._is_listed else limits_in(written, is_timed=is_timed)
         if written and not stated and all(text in (*RINGS, *CROSSES) for text in written):
             limits = _marks(draft, written)
         self.is_text = not limits and (self._is_listed if stated else _holds_names(written, names))

@@ -1,15 +1,16 @@
-"""The part of FEEL, DMN's language, that tables use: unary tests and simple expressions."""
+"""A table's cells and formulas. The plain cells are read here, so that most tables need no parser at all."""
 
 import re
 from collections.abc import Collection
 from fractions import Fraction
-from functools import reduce
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.logic.domain import Duration
-from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, greatest, least, negate, substitute
+from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, negate
+from mbtlab.logic.feel import FeelParser
 from mbtlab.logic.parse import parse
-from mbtlab.logic.scan import masked, split, unquote
+from mbtlab.logic.scan import masked, unquote, without_comments
+from mbtlab.messages import gettext
 from mbtlab.models.table.parts import IT, TRUTHS, ticks, with_iso_dates
 
 DASHES = ("-", "–", "—", "－", "―", "ー", "ㅡ")
@@ -19,28 +20,46 @@ NUMBER = re.compile(r"[-+]?(\d{1,300}(\.\d{1,300})?|\.\d{1,300})")
 _OPERATORS = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "=": "=="}
 _RANGE = re.compile(r"([\[(\]])?\s*(.+?)\s*\.\.\s*(.+?)\s*(?(1)([\])\[]))")
 GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(,\d{3})+(?![\d,])")
+_LITERAL = rf"(?:{DATE.pattern}|-?\d+(\.\d+)?)"
+_PLAIN_RANGE = rf"[\[(\]]\s*{_LITERAL}\s*\.\.\s*{_LITERAL}\s*[\])\[]"
+_PLAIN_TEST = rf'\s*(?:"[^"\\]*"|true|false|([<>]=?)?\s*{_LITERAL}|{_PLAIN_RANGE})\s*'
+_PLAIN_TESTS = re.compile(rf"(?>{_PLAIN_TEST})(?:,(?>{_PLAIN_TEST}))*+")
+"""These mean the same in DMN as in a sheet."""
+_PLAIN_COMPARISON = re.compile(r"([^\W\d]\w*) ?([<>]=?|[=!]=) ?(\d{1,300})")
+_DECIMAL_COMMA = re.compile(r"(?:[<>≤≥]=?|\.\.) ?-?(\d+,\d+)")
 
 
 class Feel:
     """Parses text to expressions whose names have no types yet."""
 
     def __init__(self, names: Collection[str], *, strict: bool) -> None:
-        """Unless `strict`, a bare word that is not one of `names` is text."""
+        """With `strict` the text is DMN's. Otherwise a bare word that is not one of `names` is text."""
         self._names, self._strict = names, strict
-        odd = [name for name in names if not re.fullmatch(r"(?!\d)\w[\w.]*( \w+)*", name) or _has_keyword(name)]
-        self._odd = sorted(odd, key=len, reverse=True)
+        self._parser = FeelParser(names, strict=strict, dates=self._date)
         self.calendar = ""
         """The sort of date that was last read."""
 
     def tests(self, text: str, *, is_text: bool = False) -> Expr:
         """A cell, as a condition on `IT`. With `is_text`, a bare word is text whatever it looks like."""
         span, it = Span.of(text).strip(), Var(IT)
+        if self._strict:
+            span = Span.at(without_comments(span).strip(), span.line)
         if span.lower() in ANY:
             return True
+        if self._strict and not _PLAIN_TESTS.fullmatch(span):
+            return self._parser.tests(span)
         if re.fullmatch(r"(?i)not\s*\(_*\)", masked(span)):
             return negate(self.tests(span[span.index("(") + 1 : -1], is_text=is_text))
         if not self._strict and not is_text and re.search(r"[<>=≤≥]|\.\.|,0", span):
             span = Span.at(GROUPED.sub(lambda m: m[0].replace(",", ""), span), span.line, span.column)
+        decimal = None if self._strict else _DECIMAL_COMMA.search(masked(span, brackets=False))
+        if decimal and not is_text:
+            message = gettext(
+                "`{number}` could be one number or two. Write a decimal with a point, and a list with a space after "
+                "each comma.",
+                number=decimal[1],
+            )
+            raise MbtError(message, span)
         pieces, start = [], 0
         flat = re.sub(
             r"[\[(\]][^,()[\]]*\.\.[^,()[\]]*[\])\[]", lambda m: "_" * len(m[0]), masked(span, brackets=False)
@@ -52,18 +71,16 @@ class Feel:
 
     def expression(self, text: str) -> Expr:
         span = Span.of(text).strip()
-        hidden = span.replace("\n", " ")
         if not self._strict and (date := DATE.search(with_iso_dates(masked(span, brackets=False)))):
             raise MbtError(f'A date in a formula is written `date("{date[0]}")`. Or compare it in the cells.', span)
-        for number, name in enumerate(self._odd):
-            pattern = rf'("(?:\\.|[^"\\])*")|(?<!\w){re.escape(name)}(?!\w)'
-            hidden = re.sub(pattern, lambda m: m[1] or f"__name{number}", hidden)  # noqa: B023 - used at once
-        hidden = re.sub(r'("(?:\\.|[^"\\])*")|\?', lambda m: m[1] or "__it", hidden)
-        try:
-            expr = self._expression(hidden.replace("date and time", "datetime"))
-        except MbtError as error:
-            raise MbtError(error.message.replace(hidden, span), span) from None
-        return substitute(expr, {"__it": Var(IT), **{f"__name{n}": Var(name) for n, name in enumerate(self._odd)}})
+        plain = _PLAIN_COMPARISON.fullmatch(span)
+        if plain and plain[1] not in ("null", "true", "false") and span not in self._names:
+            return Op(plain[2], (Var(plain[1]), int(plain[3])))
+        return self._parser.expression(span)
+
+    def _date(self, text: str, calendar: str) -> int:
+        self.calendar = calendar
+        return ticks(text, calendar)
 
     def _test(self, piece: Span, it: Var, is_text: bool) -> Expr:
         bare = masked(piece, brackets=False)
@@ -71,7 +88,7 @@ class Feel:
             raise MbtError("A comma in this cell has nothing beside it.", piece)
         if re.fullmatch(r'"_*"', bare) or (is_text and not re.match(r"!=|≠", piece)):
             return Op("==", (it, unquote(piece)))
-        if piece.lower() in TRUTHS and (not self._strict or piece in ("true", "false")):
+        if piece.lower() in TRUTHS:
             return it if TRUTHS[piece.lower()] else negate(it)
         if re.search(r"(?<![\w?])\?", bare):
             return self.expression(piece)
@@ -90,7 +107,7 @@ class Feel:
 
     def _value(self, text: Span) -> Expr:
         """What a cell is to equal."""
-        if self._strict or NUMBER.fullmatch(text) or DATE.fullmatch(text) or re.match(r"date( and time)?\(", text):
+        if NUMBER.fullmatch(text) or DATE.fullmatch(text) or re.match(r"date( and time)?\(", text):
             return self._operand(text)
         if re.fullmatch(r"\d[\d.]* ?[^\W\d]+", text) and isinstance(duration := _duration(text), Duration):
             return duration
@@ -105,8 +122,7 @@ class Feel:
         if NUMBER.fullmatch(text):
             return Fraction(text) if "." in text else int(text)
         if date := DATE.fullmatch(text):
-            self.calendar = "date and time" if date[1] else "date"
-            return ticks(text, self.calendar)
+            return self._date(text, "date and time" if date[1] else "date")
         if re.fullmatch(r"\d\d?:\d\d", text):
             raise MbtError(
                 f"`{text}` is a time of day, which is not read. Write a number, such as `930` for 9:30.", text
@@ -114,81 +130,6 @@ class Feel:
         if re.match(r"\d[\d.]* ?(%|[^\W\d])", text) and not isinstance(_duration(text), int | Fraction | Op):
             raise MbtError(f"`{text}` has a unit that is unknown. Write the bare number.", text)
         return self.expression(text)
-
-    def _expression(self, text: str) -> Expr:
-        text = text.strip()
-        bare = masked(text)
-        if re.match(r"if\b", bare) and (then := re.search(r"\bthen\b", bare)):
-            depth = 0
-            for word in re.finditer(r"\b(if|else)\b", bare[then.end() :]):
-                if (depth := depth + (1 if word[0] == "if" else -1)) < 0:
-                    middle = text[then.end() : then.end() + word.start()]
-                    parts = text[2 : then.start()], middle, text[then.end() + word.end() :]
-                    return Op("if", tuple(map(self._expression, parts)))
-        inner: dict[str, Expr] = {}
-
-        def hide(expr: Expr) -> str:
-            inner[name := f"__part{len(inner)}"] = expr
-            return f" {name} "
-
-        def within(match: re.Match[str]) -> str:
-            tests = match[1][1:-1] if match[1][0] + match[1][-1] in ("()", "[]") and ".." not in match[1] else match[1]
-            return f" in{hide(self.tests(tests))}"
-
-        text = re.sub(r"\s+in\s*([\[(][^()[\]]*[\])])", within, text) if re.search(r"\sin\b", bare) else text
-        for group in reversed(list(re.finditer(r"(?:\b(?!and\b|or\b)(\w+)\s*)?\(_*\)", masked(text)))):
-            arguments = split(text[text.index("(", group.start()) + 1 : group.end() - 1], ",")
-            text = text[: group.start()] + hide(self._call(group[1] or "", arguments)) + text[group.end() :]
-        text = re.sub(r"([\w.]+(?: (?!and\b|or\b)[\w.]+)*) between (\S+) and (\S+)", _between, text)
-        return self._restored(parse(text), inner)
-
-    def _restored(self, expr: Expr, inner: dict[str, Expr]) -> Expr:
-        if isinstance(expr, Op):
-            args = tuple(self._restored(arg, inner) for arg in expr.args)
-            if expr.op not in ("==", "!=") and any(isinstance(arg, str) for arg in args):
-                raise MbtError("Text can only be compared, with `=` or `!=`.")
-            return Op(expr.op, args)
-        if not isinstance(expr, Var) or expr.name in self._names:
-            return expr
-        if member := re.fullmatch(r"(.+) in (__part\d+)", expr.name):
-            return substitute(inner[member[2]], {IT: self._restored(Var(member[1]), inner)})
-        if expr.name not in inner and ("__part" in expr.name or _has_keyword(expr.name)):
-            raise MbtError("This expression is beyond the simple ones that are read.")
-        return inner.get(expr.name, expr)
-
-    def _call(self, name: str, arguments: list[Span]) -> Expr:
-        if name in ("date", "datetime") and len(arguments) == 1 and DATE.fullmatch(text := unquote(arguments[0])):
-            self.calendar = "date" if name == "date" else "date and time"
-            return ticks(text, self.calendar)
-        if len(arguments) == 1 and name in ("min", "max", "sum") and arguments[0].startswith("["):
-            arguments = split(arguments[0][1:-1], ",")
-        args = [self._expression(argument) for argument in arguments]
-        if name and any(isinstance(arg, str) for arg in args):
-            raise MbtError(f"`{name}` is not known as a function of text.")
-        first, minus = args[0], Op("neg", (args[0],))
-        if name in ("min", "max") and len(args) <= 8:
-            return reduce(least if name == "min" else greatest, args)
-        if name == "sum" or (name == "modulo" and len(args) == 2):
-            return reduce(lambda a, b: Op("+" if name == "sum" else "%", (a, b)), args)
-        unary = {
-            "": first,
-            "not": Op("not", (first,)),
-            "abs": Op("if", (Op("<", (first, 0)), minus, first)),
-            "floor": Op("//", (first, 1)),
-            "ceiling": Op("neg", (Op("//", (minus, 1)),)),
-        }
-        if len(args) > 1 or name not in unary:
-            known = "min, max, sum, abs, floor, ceiling, modulo, not and date"
-            raise MbtError(f"The function `{name}` is not known. These are: {known}.")
-        return unary[name]
-
-
-def _between(match: re.Match[str]) -> str:
-    return f"({match[2]} <= {match[1]} <= {match[3]})"
-
-
-def _has_keyword(name: str) -> bool:
-    return bool(re.search(r"(?i)\b(and|or|not|if|then|else|in|between|null|satisfies|instance|return)\b", name))
 
 
 def is_duration(text: str) -> bool:

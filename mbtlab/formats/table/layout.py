@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from typing import Any
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.grid import Grid, frame_grid, grid_of
+from mbtlab.formats.sheets import Fit
 from mbtlab.formats.table.draft import Column, Draft
 from mbtlab.formats.table.network import build_all
 from mbtlab.formats.waivers import parse_waiver
@@ -61,9 +63,33 @@ def read_frame(frame: Any) -> Table:
     return replace(table, assumed=(f"the last column, `{grid.rows[0][-1]}`, is the action", *table.assumed))
 
 
-def _draft(grid: Grid) -> Draft | None:
-    generic = re.fullmatch(r"(?i)(sheet|시트|シート|tabelle|feuil) ?\d*", grid.sheet)
-    draft = Draft("" if generic else grid.sheet, line=grid.rows[0][0].line if grid.rows else None)
+def decision_table_fit(grid: Grid) -> Fit:
+    try:
+        body = _body(Draft(), grid)
+    except MbtError:  # a waiver that cannot be read: whoever reads the sheet says so
+        body = grid
+    fit = Fit.NONE
+    for rows in (body.rows, body.turned().rows):
+        column = _labels(rows)
+        if column is None:
+            continue
+        labels = list(dropwhile(lambda label: not role(label), (row[column] for row in rows if row[column])))
+        is_named = all(row[column + 1 : column + 2] != [""] for row in rows if role(row[column]))
+        if not all(map(role, labels)) or not is_named:
+            fit = max(fit, Fit.PARTLY)  # labels may head sections, or just be words that a machine uses too
+        elif "condition" in map(role, labels) and not _names_a_state(rows[0][column]):
+            fit = max(fit, Fit.MARKED if len(set(labels)) < len(labels) else Fit.STATED)
+        else:
+            fit = max(fit, Fit.WHOLLY)
+    return fit
+
+
+def _names_a_state(heading: str) -> bool:
+    return bool(re.search(r"(?i)state|status|상태|状態|^from$|^source$", heading))
+
+
+def _body(draft: Draft, grid: Grid) -> Grid:
+    """The grid without its title and settings, which go into the draft."""
     titles = [Span.of(grid.title)] * bool(grid.title)
     rows = [row for row in ([titles] if titles else []) + grid.rows if not _setting(draft, row)]
     if rows and rows[0] is titles:
@@ -75,6 +101,13 @@ def _draft(grid: Grid) -> Draft | None:
         body = body._replace(rows=[[Span.of(body.title), *[Span("")] * (len(body.rows[0]) - 1)], *body.rows])
     elif body.title:
         draft.name = str(body.title)
+    return body
+
+
+def _draft(grid: Grid) -> Draft | None:
+    generic = re.fullmatch(r"(?i)(sheet|시트|シート|tabelle|feuil) ?\d*", grid.sheet)
+    draft = Draft("" if generic else grid.sheet, line=grid.rows[0][0].line if grid.rows else None)
+    body = _body(draft, grid)
     ways = [(turned, side.rows) for turned, side in enumerate((body, body.turned())) if _labels(side.rows) is not None]
     if not ways:
         return None

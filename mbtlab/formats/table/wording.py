@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.table.feel import GROUPED, is_duration
+from mbtlab.logic.parse import read_words
 from mbtlab.models.table.amounts import Amount, amount
 from mbtlab.models.table.parts import CATCH_ALL, with_iso_dates
 
@@ -40,6 +41,7 @@ _NUMERAL = (
     r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b"
 )
 _ANY = re.compile(r"(?i)any|don'?t care|무관|상관 ?없음|不問|どちらでも(?:よい)?")
+_SYMBOLS = ("ms", "s", "min", "h", "d")
 _MOST = 80
 """A longer cell is not taken for a limit."""
 
@@ -70,8 +72,12 @@ def respelt(cell: str, row: Collection[str], listed: Collection[str]) -> str:
     return _in_place(f"not({text})" if is_excluded else text, cell)
 
 
-def limits_in(cells: Iterable[str]) -> tuple[dict[str, str], str]:
-    """The cells of a row that need it, as FEEL, and the row's unit. A row that sets no limit holds names."""
+def limits_in(cells: Iterable[str], *, is_timed: bool = False) -> tuple[dict[str, str], str]:
+    """The cells of a row that need it, as FEEL, and the row's unit. A row that sets no limit holds names.
+
+    A row counts in its own unit. Durations are seconds where units differ, where they are written as in a guard
+    (`< 24h`), or where the row `is_timed`: its heading has a range of durations.
+    """
     read: dict[str, list[list[Limit]]] = {}
     for cell in cells:
         try:
@@ -83,9 +89,9 @@ def limits_in(cells: Iterable[str]) -> tuple[dict[str, str], str]:
     if all(limit.op in ("==", "!=") for _, limit in limits):
         return {}, ""
     named = [(cell, limit.amount) for cell, limit in limits if limit.amount.unit]
-    in_seconds = all(is_duration(f"1{one.unit}") for _, one in named) and (
-        len({one.sort for _, one in named}) > 1 or not any(limit.is_worded for _, limit in limits)
-    )
+    is_like_a_guard = not any(limit.is_worded for _, limit in limits) and all(one.unit in _SYMBOLS for _, one in named)
+    is_mixed = len({one.sort for _, one in named}) > 1
+    in_seconds = all(is_duration(f"1{one.unit}") for _, one in named) and (is_like_a_guard or is_mixed or is_timed)
     for cell, one in named if not in_seconds else ():
         if one.sort != next(iter(units), None):
             other = f"in `{next(iter(units.values()))}`" if units else "bare numbers"
@@ -160,8 +166,13 @@ def _limit(text: str) -> Limit | None:
     return Limit(op, one, bool(re.search(r"[\w+~]", word)))
 
 
+def _symbol(unit: str) -> str:
+    """`min` for `분`, so that the cell is seconds in any row."""
+    return next((symbol for symbol in _SYMBOLS if read_words(f"1{symbol}") == read_words(f"1{unit}")), unit)
+
+
 def _written(test: list[Limit], with_units: bool) -> str:
-    ends = [limit.amount.number + limit.amount.unit * with_units for limit in test]
+    ends = [limit.amount.number + (_symbol(limit.amount.unit) if with_units else "") for limit in test]
     if len(test) == 1:
         return f"{test[0].op} {ends[0]}".removeprefix("== ")
     return f"{'[' if test[0].op == '>=' else '('}{ends[0]}..{ends[1]}{']' if test[1].op == '<=' else ')'}"

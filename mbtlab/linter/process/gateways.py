@@ -6,8 +6,9 @@ from typing import Any
 from mbtlab.linter.findings import Finding, Rule
 from mbtlab.linter.process.survey import Survey
 from mbtlab.logic.domain import spell_values
-from mbtlab.logic.expr import Expr, Op, all_of, variables
+from mbtlab.logic.expr import Expr, Op, Var, all_of, variables
 from mbtlab.logic.names import OTHER
+from mbtlab.logic.null import NULL_TEXT
 from mbtlab.logic.solver import solve
 from mbtlab.models.process import Process
 from mbtlab.models.stepping import Move
@@ -55,7 +56,7 @@ def undecided(process: Process, graph: Graph, moves: Iterable[Move]) -> Iterator
 
 def evidence(graph: Graph, edge: int, condition: Expr) -> dict[str, Any] | None:
     """A finding's path, witness and doubt, if it can hold. Text compared with several values is one of them."""
-    listed = all_of(Op("!=", (var, OTHER)) for var in variables(condition) if OTHER in var.domain.values[2:])
+    listed = all_of(Op("!=", (var, OTHER)) for var in variables(condition) if _is_listed(var))
     possible, witness = solve(all_of([condition, listed]), graph.budget)
     if possible is False:
         return None
@@ -63,6 +64,11 @@ def evidence(graph: Graph, edge: int, condition: Expr) -> dict[str, Any] | None:
     way = graph.path(graph.source(edge))
     path = tuple(graph.step(earlier)._replace(via=None) for earlier in way if graph.moves[earlier].event)
     return {"path": path, "witness": dict(witness), "doubt": doubt, "event": graph.moves[edge].event}
+
+
+def _is_listed(var: Var) -> bool:
+    """Asking whether text is missing or empty names none of its real values."""
+    return OTHER in var.domain.values and len({*var.domain.values} - {OTHER, NULL_TEXT, ""}) > 1
 
 
 def when(details: dict[str, Any]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.logic.domain import Value, Values, plain, spell, spell_values
 from mbtlab.logic.expr import Expr, Var, substitute, variables
+from mbtlab.logic.null import NULL_TEXT, flag_name
 from mbtlab.logic.show import show
 from mbtlab.models.base import Shown
 from mbtlab.models.table.amounts import Amount, amount
@@ -112,7 +113,19 @@ def decide(table: Table, given: Mapping[str, object]) -> Decision:
                 raise MbtError(f"`{name}` is a condition that the table works out. Give a value for {wanted}.")
             raise MbtError(f"The table has no input `{name}`.{did_you_mean(name, known.values())}")
         values[known[name]] = unicodedata.normalize("NFC", value) if isinstance(value, str) else value
-    return _fed(table, table.decisions, values, {})
+    return _fed(table, table.decisions, _with_null_flags(values, known), {})
+
+
+def _with_null_flags(given: dict[str, object], known: Collection[str]) -> dict[str, object]:
+    """Where a table asks `weight is null`, a value for `weight` answers that, and so does None or `null`."""
+    values = dict(given)
+    for name, value in given.items():
+        if flag_name(name) in known:
+            is_null = value is None or value == NULL_TEXT
+            values.setdefault(flag_name(name), is_null)
+            if is_null:
+                del values[name]
+    return values
 
 
 def _fed(table: Table, network: Sequence[Table], given: dict[str, object], done: dict[str, Decision]) -> Decision:
@@ -124,12 +137,21 @@ def _fed(table: Table, network: Sequence[Table], given: dict[str, object], done:
         elif one.name in feeds:
             source, index = feeds[one.name]
             fed = done[source.name] = done.get(source.name) or _fed(source, network, given, done)
+            is_null = not fed.problem and all(row[index] is None for row in fed.outputs)
+            if is_null and flag_name(one.name) in table.input:
+                values[flag_name(one.name)] = True
+                continue
+            if is_null and NULL_TEXT in one.domain.values:
+                values[one.name] = NULL_TEXT
+                continue
             if fed.problem or len(fed.outputs) != 1 or (value := fed.outputs[0][index]) is None:
                 why = fed.problem or f"It gives {'several results' if fed.outputs[1:] else 'no result'} for them."
                 return Decision(table, (), (), f"`{table.name}` needs `{source.name}` to decide these inputs. {why}")
             if isinstance(value, str) != (one.domain.kind == "enum"):
                 raise MbtError(f"`{source.name}` gives `{spell(value)}`, but `{one.name}` takes {one.domain}.")
             values[one.name] = value
+            if flag_name(one.name) in table.input:
+                values.setdefault(flag_name(one.name), False)
     if substitute(table.given, values) is False:
         raise MbtError(f"The inputs {spell_values(values)} go against `{show(table.given)}`.")
     matches = []

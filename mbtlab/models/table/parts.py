@@ -12,8 +12,11 @@ from typing import NamedTuple
 from mbtlab.errors import MbtError, did_you_mean
 from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration, Value, exact, spell
 from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, is_whole
-from mbtlab.logic.parse import parse_value
+from mbtlab.logic.feel import IT as IT
+from mbtlab.logic.null import NULL_TEXT
+from mbtlab.logic.parse import parse_value, read_words
 from mbtlab.logic.show import show
+from mbtlab.messages import gettext
 from mbtlab.models.table.amounts import Amount, amount
 
 POLICIES = {
@@ -24,8 +27,6 @@ POLICIES = {
     "C#": "COLLECT COUNT",
 }
 """The hit policies, by DMN's letters."""
-IT = "?"
-"""In a cell's test, the name of the value that is tested."""
 UNDECIDED = "?"
 """An action that the author has yet to decide."""
 TRUTHS = {
@@ -63,6 +64,8 @@ class Input:
     """A key of TICKS, if it is a date."""
     unit: str = field(default="", compare=False)
     """What its cells count in, if they say."""
+    is_duration: bool = field(default=False, compare=False)
+    """Its cells are durations such as `24h`, so it counts in seconds."""
 
     @property
     def var(self) -> Var:
@@ -71,15 +74,22 @@ class Input:
     def read(self, given: object) -> Value:
         """A value from Python, or as it is typed."""
         value = exact(given.item() if hasattr(given, "item") else given)
-        if self.calendar and not isinstance(value, int):
+        if value is None and NULL_TEXT in self.domain.values:
+            value = NULL_TEXT
+        elif self.calendar and not isinstance(value, int):
             value = ticks(str(value), self.calendar)
         elif isinstance(value, str) and self.domain.kind == "bool":
             value = TRUTHS.get(value.lower(), value)
         elif isinstance(value, str) and self.unit and (typed := amount(value)):
-            if typed.unit and typed.sort != Amount("", self.unit).sort:
-                raise MbtError(f"`{self.name}` is in `{self.unit}`, and {given!r} is not.")
-            value = parse_value(typed.number)
+            value = self._in_own_unit(typed)
         elif isinstance(value, str) and self.domain.numeric:
+            if self.is_duration and re.fullmatch(r"[\d.]*[1-9][\d.]*", value.strip()):
+                message = gettext(
+                    "`{name}` is a duration. Give {number} its unit, as in `{number}s`, `{number}h` or `{number}d`.",
+                    name=self.name,
+                    number=value.strip(),
+                )
+                raise MbtError(message)
             value = parse_value(value) if value.strip() else value
         elif self.domain.kind == "enum" and isinstance(value, int | Fraction) and not isinstance(value, bool):
             value = spell(value)
@@ -93,6 +103,16 @@ class Input:
             hint = did_you_mean(str(given), self.domain.values) if len(self.domain.values) > 16 else ""
             raise MbtError(f"`{self.name}` takes {takes}, and {given!r} is not such a value.{hint}")
         return value
+
+    def _in_own_unit(self, typed: Amount) -> Value:
+        if not typed.unit or typed.sort == Amount("", self.unit).sort:
+            return parse_value(typed.number)
+        seconds, one_unit = read_words(typed.number + typed.unit), read_words(f"1{self.unit}")
+        if isinstance(seconds, int | Fraction) and isinstance(one_unit, int | Fraction):
+            return Fraction(seconds, one_unit)
+        raise MbtError(
+            gettext("`{name}` is in `{unit}`, and `{given}` is not.", name=self.name, unit=self.unit, given=typed)
+        )
 
     def show(self, value: Value) -> Value:
         """A date as text, and any other value as it is."""

@@ -7,20 +7,33 @@ from mbtlab.errors import MbtError, Span
 from mbtlab.formats import xml
 from mbtlab.formats.builder import MachineBuilder
 from mbtlab.formats.labels import assigned_name
+from mbtlab.formats.machines.scripts import LONE_EQUALS, action_of, guard_of, reworded, statements_of
 from mbtlab.formats.vocabulary import Code, brief
 from mbtlab.formats.xml import Element, attribute, tag
 from mbtlab.logic.domain import Domain, quote
 from mbtlab.logic.parse import parse_value
-from mbtlab.logic.scan import masked, split
+from mbtlab.logic.scan import masked, split, without_comments
 from mbtlab.logic.show import show_name
 from mbtlab.models.machine import Action, Output, Raise
 
 OURS = "{urn:mbtlab}"
 _WORDS = re.compile(r"""In\('\w+'\)|"(?:\\.|[^"\\])*+"|'[^']*'|[\w.]+""")
-_ASSIGNS = re.compile(r"(?<![=!<>~])=(?![=>])")
 _SYSTEM = re.compile(r"\b_(event(?!\.data\b)|name|sessionid|x)\b")
 """The name and origin of an event are not the tester's to choose, as its data is."""
-_OPERATORS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_WHOLE_NAME = re.compile(r"_event\.name === '\w+'(?: && \((.*)\))?")
+"""How our writer keeps an event such as `done` from matching the engine's `done.state.…` too."""
+_DIVIDES_WHOLE = ("jexl", "promela", "cplusplus", "c")
+"""In these, 7 / 2 is 3."""
+
+
+def is_written_exactly(root: Element) -> bool:
+    """Format 1 of our own files had our own `%` in its expressions. Later ones say in JavaScript what that means."""
+    return root.get(OURS + "semantics") == "fsm" and root.get(OURS + "format") is None
+
+
+def has_floats(root: Element) -> bool:
+    """What our writer gives rounds its results, and so is exact."""
+    return root.get(OURS + "semantics") is None and root.get(OURS + "format") is None
 
 
 class Content:
@@ -32,12 +45,11 @@ class Content:
             data.get("id", ""): show_name(name) for data in self._data if (name := data.get(OURS + "name"))
         }
         self._states = {f"In('{e.get('id')}')": f"In({quote(n)})" for e in root.iter() if (n := e.get(OURS + "name"))}
-        self._spellings = self._true_names | (_OPERATORS if root.get("datamodel") in ("jexl", None) else {})
+        self._language = root.get("datamodel")
+        self._is_like_ours = is_written_exactly(root) or self._language == "python"
         self._scripted = root.get("datamodel") not in (None, "null", "xpath")
         """Then `=` does not compare."""
-        self._fractional = {
-            a.get("location") for a in root.iter("{*}assign") if re.search(r"/|\d\.\d", a.get("expr", ""))
-        }
+        self._fractional = _fractional_names(root)
         self.may_fail = any(True for _ in root.iter("{*}assign", "{*}script", "{*}foreach", "{*}send"))
         scripts = list(root.iter("{*}script"))
         functions = (text for script in scripts if re.search(r"\bfunction\b|=>|\bdef\b", text := _code_in(script)))
@@ -47,21 +59,35 @@ class Content:
         )
 
     def condition(self, element: Element) -> Span:
-        text = self._expression(element, "cond")
-        if self._scripted and _ASSIGNS.search(masked(text, brackets=False)):
+        text = attribute(element, "cond")
+        whole_name = _WHOLE_NAME.fullmatch(text) if element.get(OURS + "id") else None
+        if whole_name:
+            text = Span.at(whole_name[1] or "", text.line)
+        bare = masked(text if self._is_like_ours else without_comments(text), brackets=False)
+        if self._scripted and LONE_EQUALS.search(bare):
             self._builder.unread(f"the assignment inside the guard `{brief(text)}`", text.line, steers=True)
-        elif not _SYSTEM.search(text):
-            return text
+        elif not _SYSTEM.search(text) and not self._divides_whole(bare):
+            guard = text if self._is_like_ours or not text else guard_of(text)
+            return reworded(guard, self._renamed(guard))
         return Code.called("", text, text.line)
+
+    def _assignment(self, statement: str, line: int | None) -> Span:
+        if self._divides_whole(masked(without_comments(statement), brackets=False)):
+            return Code.called(f"the action `{brief(statement)}`", assigned_name(statement) or statement, line)
+        action = Span.at(statement, line) if self._is_like_ours else action_of(statement, line)
+        return reworded(action, self._renamed(action))
+
+    def _divides_whole(self, bare: str) -> bool:
+        return self._language in _DIVIDES_WHOLE and "/" in bare
 
     def declare(self) -> Iterator[str | Action]:
         """Declare the data. Gives the actions that set those whose value is not a plain number or truth."""
         seen = set()
         for data in self._data:
-            name, text = (
-                self._expression(data, "id"),
-                self._expression(data, "expr") or Span.of((data.text or "").strip()),
-            )
+            name = self._expression(data, "id")
+            code = attribute(data, "expr") or Span.of((data.text or "").strip())
+            setting = self._assignment(f"{attribute(data, 'id')} = {code}", name.line)
+            text = setting[:0] if isinstance(setting, Code) else split(setting, "=", 1)[-1]
             plain = Span.at(data.get(OURS + "name") or name, name.line)
             try:
                 value = parse_value(text)
@@ -77,7 +103,7 @@ class Content:
                     plain, "real" if kind.kind == "int" and name in self._fractional else str(kind), value
                 )
             elif data.get("expr") and name not in seen:
-                yield Span.at(f"{name} = {text}", name.line)
+                yield setting
             else:
                 yield Code.called(f"the data `{name}`", name, name.line)
             seen.add(name)
@@ -88,7 +114,8 @@ class Content:
 
     def action(self, element: Element) -> Iterator[str | Action]:
         sort, line = tag(element), xml.line(element)
-        statements = [part for part in split(self._renamed(element.text or ""), r"[;\n]") if part]
+        script = element.text or ""
+        statements = list(filter(None, split(script, r"[;\n]"))) if self._is_like_ours else statements_of(script)
         if sort == "raise" and element.get("event"):
             yield Raise(self._heard_as(event := attribute(element, "event")) or str(event))
         elif sort == "send":
@@ -101,11 +128,12 @@ class Content:
             shown = [attribute(element, "label"), attribute(element, "expr").strip("'\" ")]
             yield Output(" ".join(filter(None, shown)) or "log")
         elif sort == "assign" and (name := self._expression(element, "location") or self._expression(element, "name")):
-            value = self._expression(element, "expr")
+            value = attribute(element, "expr")
             if re.match(r"_(event|name|sessionid|ioprocessors|x)\b", name):
                 self._builder.unread(f"what follows the engine's refusal to set `{name}`", line, steers=True)
             if value and assigned_name(f"{name} = 0") and not self._calls(value):
-                yield Span.at(f"{name} = {value}", line)
+                location = attribute(element, "location") or attribute(element, "name")
+                yield self._assignment(f"{location} = {value}", line)
             else:
                 yield self._code(f"the value given to `{name}`", name + " ()" * self._calls(value), line)
         elif (
@@ -114,7 +142,7 @@ class Content:
             and all(map(assigned_name, statements))
             and not self._calls(element.text or "")
         ):
-            yield from (Span.at(re.sub(r"^(var|let|const)\s+", "", statement), line) for statement in statements)
+            yield from (self._assignment(statement, line) for statement in statements)
         else:
             if any(True for _ in element.iter("{*}raise", "{*}send")):
                 self._builder.unread(f"<{sort}>", line, steers=True)
@@ -153,8 +181,20 @@ class Content:
         return Span.at(self._renamed(attribute(element, key)), xml.line(element))
 
     def _renamed(self, code: str) -> str:
-        spellings = self._spellings if " " in code.strip() else self._true_names
-        return _WORDS.sub(lambda word: self._states.get(word[0]) or spellings.get(word[0], word[0]), code)
+        return _WORDS.sub(lambda word: self._states.get(word[0]) or self._true_names.get(word[0], word[0]), code)
+
+
+def _fractional_names(root: Element) -> set[str]:
+    """The data that may come to hold a fraction. JavaScript has one kind of number, so 0 says nothing of that."""
+    settings = [(e.get("location") or e.get("id", ""), e.get("expr", "")) for e in root.iter("{*}assign", "{*}data")]
+    for script in root.iter("{*}script"):
+        settings += [(assigned_name(one) or "", one) for one in statements_of(script.text or "")]
+    found = {name for name, code in settings if re.search(r"/|\.\d", without_comments(code))}
+    while True:
+        more = {name for name, code in settings if not found.isdisjoint(re.findall(r"[\w.]+", code))} - found
+        if not more:
+            return found
+        found |= more
 
 
 def _code_in(element: Element) -> str:

@@ -7,7 +7,7 @@ from mbtlab.errors import MbtError, Span
 from mbtlab.formats import xml
 from mbtlab.formats.builder import MachineBuilder
 from mbtlab.formats.fsm.reader import Statements
-from mbtlab.formats.machines.scxml.content import OURS, Content
+from mbtlab.formats.machines.scxml.content import OURS, Content, has_floats
 from mbtlab.formats.outline import Outline
 from mbtlab.formats.source import Source
 from mbtlab.formats.xml import Element, attribute, children, tag
@@ -31,7 +31,8 @@ def read(source: Source) -> Machine:
 
 class _Reader:
     def __init__(self, root: Element, file: str | None) -> None:
-        self._builder = builder = MachineBuilder(attribute(root, "name"), file=file, foreign=True)
+        builder = MachineBuilder(attribute(root, "name"), file=file, foreign=True, floats=has_floats(root))
+        self._builder = builder
         self._is_ours = root.get(OURS + "semantics") == "fsm"
         """Then events match whole, and the order of transitions settles nothing."""
         self._names = {root: Span(ROOT)}

@@ -1,7 +1,6 @@
 """Writes SCXML for ECMAScript engines. `else`, priorities, forks and joins become plain conditions and targets."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 
 from lxml import etree
 
@@ -10,17 +9,19 @@ from mbtlab.formats.fsm.writer import Writer, declarations, name_text, rulings, 
 from mbtlab.formats.machines.prose import identifiers
 from mbtlab.formats.machines.scxml.content import OURS
 from mbtlab.formats.xml import Element
-from mbtlab.logic.domain import quote, spell
-from mbtlab.logic.expr import Expr, Op, Var
+from mbtlab.logic.expr import Expr
+from mbtlab.logic.script import javascript
 from mbtlab.models.machine import Action, Assign, Machine, Output, State
 from mbtlab.models.machine.parts import ANY_EVENT, DONE, in_state
 
 _W3C = "http://www.w3.org/2005/07/scxml"
 _RESERVED = (
     r"(?i)_\w*|in|and|or|not|true|false|always|else|null|nil|undefined|typeof|instanceof|break|case|catch|class|const"
+    r"|Math|NaN|Infinity|empty|eq|ne|lt|le|gt|ge|div|mod"
     r"|continue|default|delete|do|enum|export|for|function|if|import|let|new|return|switch|this|throw|try|var|void|while|with"
 )
-_SPELLINGS = {"and": "&&", "or": "||", "not": "!", "neg": "-"}
+_ENGINE_EVENTS = ("done", "error")
+"""An engine matches these with its own events too, such as `done.state.Form`."""
 
 
 def write(machine: Machine) -> str:
@@ -46,6 +47,7 @@ class _Writer(Writer):
         self._events = identifiers([] if self._dotted else machine.events)
         self.root = root = etree.Element(f"{{{_W3C}}}scxml", nsmap={None: _W3C, "mbt": OURS[1:-1]})  # type: ignore[dict-item]
         _set(root, version="1.0", datamodel="ecmascript", name=machine.name, our_semantics="fsm" * (not self._dotted))
+        _set(root, our_format="2")
         for name, id in self._events.items():
             if id != name:
                 _set(etree.SubElement(root, OURS + "event"), id=id, name=name)
@@ -113,7 +115,7 @@ class _Writer(Writer):
                 yield (
                     {
                         "event": self._event(event) if event else "",
-                        "cond": "" if arc.enabled is True else self._code(arc.enabled),
+                        "cond": self._condition(event, arc.enabled),
                         "target": self._targets(tree.states[target].name for target in arc.targets),
                         "type": "internal" * (bool(arc.targets) and arc.scope == number),
                         "our_id": arc.id,
@@ -155,19 +157,16 @@ class _Writer(Writer):
             else:
                 _add(element, "raise", event=self._event(action.event).replace(ANY_EVENT, "_other"))
 
-    def _code(self, expr: Expr, *, is_inner: bool = False) -> str:
-        if isinstance(expr, Var):
-            return self._active.get(expr.name) or self._data.get(expr.name, expr.name)
-        if isinstance(expr, str):
-            return f"'{expr}'" if expr.isidentifier() else quote(expr)
-        if not isinstance(expr, Op):
-            text = spell(expr if isinstance(expr, bool | Fraction) else int(expr))
-            return f"({text})" if is_inner and ("/" in text or "-" in text) else text
-        if expr.op == "//":
-            return self._code(Op("/", (Op("-", (expr.args[0], Op("%", expr.args))), expr.args[1])), is_inner=is_inner)
-        sign, parts = _SPELLINGS.get(expr.op, expr.op), [self._code(arg, is_inner=True) for arg in expr.args]
-        text = f" {sign} ".join(parts) if parts[1:] else sign + parts[0]
-        return f"({text})" if is_inner else text
+    def _condition(self, event: str | None, guard: Expr) -> str:
+        code = "" if guard is True else self._code(guard)
+        name = self._event(event) if event else ""
+        if name not in _ENGINE_EVENTS:
+            return code
+        is_named = f"_event.name === '{name}'"
+        return f"{is_named} && ({code})" if code else is_named
+
+    def _code(self, expr: Expr) -> str:
+        return javascript(expr, lambda name: self._active.get(name) or self._data.get(name, name))
 
 
 def _add(parent: Element, sort: str, **attributes: str) -> Element:

@@ -1,0 +1,46 @@
+"""What a sheet holds. `kind_of` is the one place that decides, and it never picks between two good readings."""
+
+from enum import Enum
+
+from mbtlab.errors import MbtError
+from mbtlab.formats.grid import Grid
+from mbtlab.formats.machines.tables import list_fit, state_table_fit
+from mbtlab.formats.sheets import Fit
+from mbtlab.formats.table.layout import decision_table_fit
+from mbtlab.messages import N_, and_list, gettext
+
+
+class SheetKind(Enum):
+    DECISION_TABLE = "decision table"
+    TRANSITION_LIST = "transition list"
+    STATE_TABLE = "state table"
+
+
+_NAMES = {
+    SheetKind.DECISION_TABLE: N_("a decision table"),
+    SheetKind.TRANSITION_LIST: N_("a transition list"),
+    SheetKind.STATE_TABLE: N_("a state table"),
+}
+_REMEDIES = {
+    SheetKind.DECISION_TABLE: N_("For a decision table, start each row with `condition` or `action`, and its name."),
+    SheetKind.TRANSITION_LIST: N_("For a transition list, head the columns `from` and `to`."),
+    SheetKind.STATE_TABLE: N_("For a state table, put `→` before the name of the initial state."),
+}
+
+
+def kind_of(grid: Grid) -> SheetKind | None:
+    """The reading that fits best, or None for an ordinary table. Where two fit equally well, it is an error."""
+    fits = {
+        SheetKind.DECISION_TABLE: decision_table_fit(grid),
+        SheetKind.TRANSITION_LIST: list_fit(grid),
+        SheetKind.STATE_TABLE: state_table_fit(grid),
+    }
+    best = max(fits.values())
+    if best is Fit.NONE:
+        return None
+    kinds = [kind for kind, fit in fits.items() if fit is best]
+    if len(kinds) > 1:
+        readings = and_list(gettext(_NAMES[kind]) for kind in kinds)
+        problem = gettext("This sheet can be read in more than one way: as {readings}.", readings=readings)
+        raise MbtError(" ".join([problem, *(gettext(_REMEDIES[kind]) for kind in kinds)]), grid.rows[0][0].line)
+    return kinds[0]
