@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from mbtlab.course.library import Library
 from mbtlab.errors import MbtError, in_file
-from mbtlab.files import write_file
+from mbtlab.files import update_file
 from mbtlab.formats.source import Source
 from mbtlab.formats.yaml_text import read_yaml, yaml_text
 from mbtlab.messages import gettext
@@ -132,7 +132,7 @@ class AnswerFile:
             self._write(replace(self.read(), learner=learner))
             for answers in answers_in(folder):
                 if answers.learner != learner:
-                    write_file(folder / f"{answers.exercise}.yaml", _text(replace(answers, learner=learner)))
+                    update_file(folder / f"{answers.exercise}.yaml", _text(replace(answers, learner=learner)))
 
     def set_aside(self) -> Path:
         """Rename a damaged file, and carry on with the answers that are in memory."""
@@ -167,7 +167,7 @@ class AnswerFile:
     def _write(self, answers: Answers) -> None:
         self.answers = replace(answers, saved=datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S.%f UTC"))
         if self.path:
-            write_file(self.path, _text(self.answers))
+            update_file(self.path, _text(self.answers))
         self._unsaved = {}
 
 

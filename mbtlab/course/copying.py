@@ -11,7 +11,7 @@ from mbtlab.course.lessons import for_learners
 from mbtlab.course.library import BUILT_IN
 from mbtlab.course.records import fingerprint, fingerprint_of, read_json, write_json
 from mbtlab.errors import MbtError
-from mbtlab.files import write_file
+from mbtlab.files import update_file
 from mbtlab.messages import gettext, ngettext
 
 FOLDERS = ("notebooks", "exercises", "solutions")
@@ -79,7 +79,7 @@ def copy_course(folder: Path, release: Path | None = None) -> list[str]:
             path, new = folder / name, fingerprint(content)
             there = fingerprint_of(path)
             if there != new and there in (None, known.get(name)):
-                write_file(path, content)
+                update_file(path, content)
                 updated += 1
             elif new not in (there, known.get(name)):  # both the learner and the course have changed it
                 beside = _put_beside(path, content)
@@ -126,7 +126,7 @@ def _put_beside(path: Path, content: bytes) -> Path:
     suffix = ".yaml.txt" if path.suffix == ".yaml" else path.suffix  # or it would be taken for another exercise
     beside = path.with_name(f"{path.stem}.new-{fingerprint(content)[:4]}{suffix}")
     if not beside.exists():
-        write_file(beside, content)
+        update_file(beside, content)
     return beside
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mbtlab.errors import MbtError
-from mbtlab.files import write_file
+from mbtlab.files import update_file
 from mbtlab.messages import gettext, ngettext
 
 WRITTEN = ".mbtlab-written.json"
@@ -36,7 +36,7 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def write_json(path: Path, record: Mapping[str, Any]) -> None:
     if read_json(path) != record:
-        write_file(path, json.dumps(record, indent=1, sort_keys=True))
+        update_file(path, json.dumps(record, indent=1, sort_keys=True))
 
 
 def write_generated(folder: Path, files: Mapping[str, bytes], *, outdated: str = "") -> list[str]:
@@ -57,7 +57,7 @@ def write_generated(folder: Path, files: Mapping[str, bytes], *, outdated: str =
                 path.unlink()
                 written.pop(name, None)
             else:
-                write_file(path, files[name])
+                update_file(path, files[name])
                 written[name] = new
     finally:
         write_json(folder / WRITTEN, written)
@@ -79,5 +79,5 @@ def keep_copy(path: Path, folder: Path) -> Path:
     content = path.read_bytes()
     names = (folder / KEPT / f"{path.stem}-{number}{path.suffix}" for number in count(1))
     copy = next(name for name in names if fingerprint_of(name) in (None, fingerprint(content)))
-    write_file(copy, content)
+    update_file(copy, content)
     return copy

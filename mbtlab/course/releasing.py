@@ -1,7 +1,7 @@
 """A learners' copy of a course. Only what is listed here goes into it.
 
-That is the start page, the lessons, each chosen exercise's notebook and public keys, the files of the built-in
-lessons, and any file that one of these names.
+That is the start page, the lessons, each chosen exercise's notebook and public keys, the built-in lessons'
+models and programs, and any file that one of these names.
 """
 
 import json
@@ -21,11 +21,13 @@ from mbtlab.course.library import BUILT_IN, Library
 from mbtlab.course.records import fingerprint, read_json, write_json
 from mbtlab.course.roster import Enrolled
 from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.files import write_file
+from mbtlab.files import update_file
 from mbtlab.formats.source import tidy
 from mbtlab.formats.yaml_text import yaml_text
 from mbtlab.messages import and_list, gettext, ngettext
 
+_LESSON_DATA = r"notebooks/\w+/\w+\.(py|yaml|fsm|csv|process|layers)"
+"""The models and programs that come with the built-in lessons."""
 LOG = Path("solutions", "released.json")
 """In the instructor's course: what `grade` needs to know of its releases."""
 
@@ -70,9 +72,11 @@ def release(library: Library, out: Path, *, only: Sequence[str] = (), roster: Se
 
     left_out = [name for name in known if name not in definitions]
     files: dict[str, bytes] = {}
+    lesson_data = [name for name, _ in material(BUILT_IN, "notebooks") if re.fullmatch(_LESSON_DATA, name)]
     for course in reversed(library.courses):  # the instructor's own files replace the built-in ones
         own = {name: public for name, public in definitions.items() if library.course_of(name) == course}
-        files |= _files(course, own, left_out, result)
+        given = {*lesson_data, *(name for name in files if name.startswith("notebooks/"))}
+        files |= _files(course, own, left_out, given, result)
 
     homework = {name: public["variants"] for name, public in definitions.items() if "variants" in public}
     result.notes += _changed_variants(out, homework)
@@ -107,7 +111,7 @@ def _sound_definitions(library: Library, chosen: list[str], ids: list[str], resu
             if library.is_personal(name) and not (ids and all(ids)):
                 message = gettext("This has a variant for each learner, so it needs --roster, with an id for everyone.")
                 raise MbtError(message, file=str(library.course_of(name) / "exercises" / f"{name}.yaml"))
-            problems = [] if library.course_of(name) == BUILT_IN else validate(library, name, ids)
+            problems = validate(library, name, ids)
         except MbtError as error:
             problems = [str(error)]
         result.problems += problems
@@ -131,16 +135,17 @@ def _public(library: Library, name: str, ids: list[str]) -> dict[str, Any]:
     return public
 
 
-def _files(course: Path, definitions: dict[str, Any], left_out: list[str], result: Release) -> dict[str, bytes]:
-    """What one course folder gives to the release, by relative path."""
+def _files(
+    course: Path, definitions: dict[str, Any], left_out: list[str], given: Collection[str], result: Release
+) -> dict[str, bytes]:
+    """What one course folder gives to the release, by relative path. It may replace what others have `given`."""
     others = dict(material(course, "notebooks", "exercises"))
     files = {f"exercises/{name}.yaml": yaml_text(public).encode() for name, public in definitions.items()}
 
     notebooks = [START_PAGE] if START_PAGE in others else []
     notebooks += [f"notebooks/{path.name}" for path in lesson_files(course)]
     notebooks += [f"exercises/{name}.ipynb" for name in definitions]
-    lesson_data = [name for name, _ in material(BUILT_IN, "notebooks") if name in others and name not in notebooks]
-    waiting = [*notebooks, *lesson_data]
+    waiting = [*notebooks, *(name for name in given if name in others and name not in notebooks)]
 
     # An exercise's own files go in only if it is chosen, whoever names them.
     of_exercises = {f"exercises/{name}{end}" for name in [*left_out, *definitions] for end in (".yaml", ".ipynb")}
@@ -190,6 +195,7 @@ def _named_in(name: str, text: str, candidates: Collection[str]) -> list[str]:
         if path.endswith(".py"):
             module = re.escape(path.removesuffix(".py").removesuffix("/__init__").replace("/", "."))
             patterns.append(rf"^\s*(from|import)\s+([\w.]+\s*,\s*)*{module}\b")
+            patterns.append(rf"(?<![\w./-]){module}:\w")  # an adapter, as `module:Class`
         if re.search("|".join(patterns), text, re.MULTILINE | re.ASCII):
             named.append(candidate)
     return named
@@ -230,7 +236,7 @@ def _write(out: Path, files: dict[str, bytes], result: Release) -> None:
         for name, content in files.items():
             new = fingerprint(content)
             if there.get(name) in (None, new, written.get(name)):
-                write_file(out / name, content)
+                update_file(out / name, content)
                 written[name] = new
             elif new != written.get(name):
                 message = gettext(

@@ -1,6 +1,5 @@
 """A lesson as slides: one HTML file that needs no network. Widgets appear as they first look."""
 
-import re
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,19 +8,18 @@ from typing import Any
 
 from markupsafe import Markup
 
-from mbtlab.course.answers import MEDIA_TYPE
 from mbtlab.course.lessons import read_lesson, read_notebook
 from mbtlab.course.pages import page
-from mbtlab.errors import MbtError
-from mbtlab.views.markup import markdown
+from mbtlab.course.slide_content import output_html, prose, with_images
+from mbtlab.errors import MbtError, in_file
 
-_VIEW, _STATE = "application/vnd.jupyter.widget-view+json", "application/vnd.jupyter.widget-state+json"
+_STATE = "application/vnd.jupyter.widget-state+json"
 
 
 @dataclass
 class Slide:
     minutes: int = 0
-    notes: str = ""
+    notes: list[Markup] = field(default_factory=list)
     blocks: list[Markup] = field(default_factory=list)
 
 
@@ -32,12 +30,17 @@ def slides(lesson: Path) -> str:
     deck: list[Slide] = []
     for cell in notebook["cells"]:
         slide_type, own = cell["metadata"].get("slideshow", {}).get("slide_type"), cell["metadata"].get("mbtlab", {})
-        if slide_type in ("slide", "subslide") or not deck:
-            deck.append(Slide(own.get("minutes", 0), own.get("notes", "")))
+        with in_file(str(lesson)):
+            if slide_type in ("slide", "subslide") or not deck:
+                deck.append(Slide(own.get("minutes", 0), [prose(own.get("notes", ""))]))
+            if slide_type == "skip":
+                continue
+            attachments = cell.get("attachments", {})
+            blocks = [with_images(block, lesson.parent, attachments) for block in _blocks(cell, widgets)]
         if slide_type == "notes":
-            deck[-1].notes += "\n\n" + cell["source"]
-        elif slide_type != "skip":
-            deck[-1].blocks += _blocks(cell, widgets)
+            deck[-1].notes += blocks
+        else:
+            deck[-1].blocks += blocks
     styles = {model["state"]["_css"] for model in widgets.values() if "_css" in model["state"]}
     return page("slides.html", lesson=read_lesson(lesson), deck=deck, styles=Markup("\n".join(sorted(styles))))
 
@@ -60,25 +63,10 @@ def _run(lesson: Path) -> Any:
 
 def _blocks(cell: Any, widgets: dict[str, Any]) -> Iterator[Markup]:
     if cell["cell_type"] != "code":
-        yield Markup(re.sub(r'<a href="(?!https?:)[^"]*">(.*?)</a>', r"\1", str(markdown(cell["source"], html=True))))
+        yield prose(cell["source"])
         return
-    if cell["source"].strip() != "import mbtlab as mbt":
-        yield Markup('<pre class="code">{}</pre>').format(cell["source"].removeprefix("import mbtlab as mbt").strip())
+    code = cell["source"].removeprefix("import mbtlab as mbt").strip()
+    if code:
+        yield Markup('<pre class="code">{}</pre>').format(code)
     for output in cell["outputs"]:
-        data = output.get("data", {})
-        if _VIEW in data:
-            yield Markup('<div class="widget" inert>{}</div>').format(_widget(data[_VIEW]["model_id"], widgets))
-        elif "text/html" in data:
-            yield Markup(data["text/html"])
-        elif "image/png" in data:
-            yield Markup('<img alt="" src="data:image/png;base64,{}">').format(data["image/png"])
-        elif MEDIA_TYPE not in data:
-            text = output.get("text") or output.get("evalue") or data.get("text/plain", "")
-            yield Markup('<pre class="{}">{}</pre>').format(output["output_type"], text)
-
-
-def _widget(model_id: str, widgets: dict[str, Any]) -> Markup:
-    state = widgets[model_id.removeprefix("IPY_MODEL_")]["state"]
-    if "frame" in state:
-        return Markup(f'<div class="mbt">{state["frame"]["html"]}</div>')
-    return Markup().join(_widget(child, widgets) for child in state.get("children", ()))
+        yield output_html(output, widgets)

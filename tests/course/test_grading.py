@@ -6,6 +6,7 @@ import shutil
 
 import openpyxl
 import pytest
+from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 
 from mbtlab.course.answers import Answers, Learner
@@ -265,6 +266,22 @@ def test_the_marking_workbook_keeps_all_that_was_added(room):
     before = path.read_bytes()
     room.grade()
     assert path.read_bytes() == before
+
+
+def test_a_workbook_with_a_chart_is_also_kept_as_it_was(room):
+    room.hand_in("a.yaml", "A", "s1")
+    room.grade()
+    book = openpyxl.load_workbook(path := room.out / "marking.xlsx")
+    chart = BarChart()
+    chart.add_data(Reference(book["Overrides"], 6, 2, 6, 3))
+    book.create_sheet("Plot").add_chart(chart)
+    del book["Free text"]
+    book.save(path)
+    before = path.read_bytes()
+    room.hand_in("b.yaml", "B", "s2", why="Because.")
+    room.grade()
+    assert (room.out / "kept/marking-1.xlsx").read_bytes() == before
+    assert openpyxl.load_workbook(path)["Free text"]["E2"].value == "Because."
 
 
 def test_a_changed_output_is_kept(room):

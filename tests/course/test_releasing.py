@@ -9,6 +9,7 @@ import mbtlab as mbt
 from mbtlab.course import keys
 from mbtlab.course.answers import Answers, Learner
 from mbtlab.course.authoring import exercise_notebook, new_exercise
+from mbtlab.course.copying import material
 from mbtlab.course.library import BUILT_IN, Library
 
 
@@ -74,6 +75,14 @@ def test_hidden_keys_stay_behind_wherever_they_stand(course, out, release):
 def test_the_built_in_definitions_are_public_throughout(name):
     definition = Library().files(name)[0]
     assert keys.for_learners(definition) == definition
+
+
+def test_every_file_of_the_built_in_lessons_is_released(out, cli):
+    assert cli("release", out)[0] == 0
+    assert (
+        dict(material(out, "notebooks", "exercises")).keys()
+        == dict(material(BUILT_IN, "notebooks", "exercises")).keys()
+    )
 
 
 def test_only_listed_and_named_files_go_in(course, out, release):

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from mbtlab.cli.options import FileNames, progress
+from mbtlab.errors import MbtError
+from mbtlab.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,13 +20,20 @@ def run(options: Namespace) -> int:
 
     from mbtlab.course.copying import copy_course
     from mbtlab.course.lessons import lesson_files
+    from mbtlab.course.records import write_generated
     from mbtlab.course.slides import slides
-    from mbtlab.files import write_file
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # a lesson may write files as it runs
         if not options.lessons:
             copy_course(Path(scratch))
+        decks: dict[str, Path] = {}
         for lesson in list(map(Path, options.lessons)) or lesson_files(Path(scratch)):
-            write_file(target := Path(options.output, f"{lesson.stem}.html"), slides(lesson))
-            progress(f"Wrote {target}")
+            other = decks.setdefault(f"{lesson.stem}.html", lesson)
+            if other != lesson:
+                message = gettext("This has the same name as {other}, so it needs another -o.", other=other)
+                raise MbtError(message, file=str(lesson))
+        for name, lesson in decks.items():
+            for note in write_generated(Path(options.output), {name: slides(lesson).encode()}):
+                progress(note)
+            progress(gettext("Wrote {file}", file=Path(options.output, name)))
     return 0

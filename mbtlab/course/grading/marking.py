@@ -21,7 +21,7 @@ from mbtlab.course.library import Library
 from mbtlab.course.naming import yes_or_no
 from mbtlab.course.records import keep_copy
 from mbtlab.errors import MbtError, Span, in_file
-from mbtlab.files import write_file
+from mbtlab.files import update_file
 from mbtlab.formats.sheets import excel_bytes
 from mbtlab.formats.yaml_text import as_text
 from mbtlab.messages import gettext
@@ -242,7 +242,7 @@ class Workbook:
             notes.append(gettext("Charts and drawings may not survive grading, so {file} is kept too.", file=copy))
         content = io.BytesIO()
         self._book.save(content)
-        write_file(self.path, content.getvalue())
+        update_file(self.path, content.getvalue())
         return notes
 
 
