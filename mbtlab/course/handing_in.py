@@ -104,8 +104,8 @@ def _from_notebook(text: str) -> list[Answers]:
     try:
         outputs = [output for cell in json.loads(text)["cells"] for output in cell.get("outputs", ())]
         copies: list[Any] = [output["data"][MEDIA_TYPE] for output in outputs if MEDIA_TYPE in output.get("data", ())]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise MbtError(f"This notebook is damaged: {error}.") from None
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise MbtError(gettext("This notebook is damaged: its cells cannot be read. Hand it in again.")) from None
     if not copies:
         raise MbtError("This notebook carries no answers. Run it, save it, and hand it in again.")
     by_age = sorted(map(Answers.of, copies), key=lambda answers: answers.saved)

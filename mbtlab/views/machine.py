@@ -263,7 +263,9 @@ def _distances(machine: Machine) -> dict[str, int]:
 
 def _tag(t: Transition, mark: Mark | None) -> str:
     """The id stands between the mark and the label, or `n += 1` and `✖ 3` would read as a product."""
-    return f"{mark.badge} {t.id}" if mark else t.id
+    if not mark:
+        return t.id
+    return f"{mark.badge} · {t.id}" if mark.text else f"{mark.badge} {t.id}"
 
 
 def _label_lines(t: Transition, mark: Mark | None) -> list[str]:

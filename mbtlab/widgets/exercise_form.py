@@ -1,6 +1,7 @@
 """An exercise as one form. Every change goes straight to the answer file, and to a copy in the cell's output."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,8 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
         self.trouble = self.notice = ""
         self.page: str | None = None
         """The browser's page that ran the cell. Only that one takes the kernel's updates of the copy."""
+        self._unsaved_part = ""
+        """A part whose last change could not be saved."""
         self._copies: list[DisplayHandle] = []
         self._given = Given(Path.cwd() if save else None, name)
         self.reload()
@@ -88,10 +91,10 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
                 self.notice = (
                     "This part was also changed elsewhere. That version is kept in the file, under `replaced`."
                 )
-            self.trouble = ""
+            self.trouble = self._unsaved_part = ""
             self._renew_bundle()
         except MbtError as error:
-            self.trouble = str(error)
+            self.trouble, self._unsaved_part = str(error), part
             raise MbtError(f"Not saved yet. {error}") from None
         finally:
             self._update_copies()
@@ -103,13 +106,17 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
 
     def catch_up(self) -> None:
         """Show, and carry, what was changed in another tab or by hand."""
-        before = self.file.answers
-        if self.file.open().learner != before.learner:
+        learner = self.file.answers.learner
+        try:
+            is_other_learner = self.file.open().learner != learner
+        except MbtError:  # the next change reports a damaged file
+            return
+        if is_other_learner:
             self.reload()
         for part in self.parts.values():
             if part.shown != part.answer:
                 part.rebuild()
-        if self.file.answers != before:
+        if self._head.carried.get("answers") != self.file.answers.to_data():
             self._update_copies()
 
     def reload(self) -> None:
@@ -123,6 +130,9 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
         except MbtError as error:
             self.trouble = str(error)
         self._head = _Head(self)
+        if self._unsaved_part:
+            with suppress(MbtError):  # the head shows it
+                self.change(self._unsaved_part, lambda answer: answer)
         listed = self.exercise.parts.values() if self.exercise else ()
         self.parts = {part.name: PartForm(self, part, number) for number, part in enumerate(listed, 1)}
         self.children = [self._head, *self.parts.values()]

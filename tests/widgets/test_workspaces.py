@@ -143,8 +143,8 @@ def test_the_line_that_an_error_names_is_marked():
 
 def test_a_mark_stands_before_the_label():
     dot = mbt.draw(mbt.machine("var n: 0..9 = 0\nA --> B : go / n += 2"), {"T1": Mark("error", "3")}).dot
-    assert re.search(r"✖ 3 T1 .*n \+= 2", dot)
-    assert not re.search(r"\+= 2(<[^>]*>)* *[✖▲]", dot)
+    assert re.search(r"✖ 3 · T1 .*n\s\+=\s2", dot)
+    assert not re.search(r"\+=\s2(<[^>]*>)* *[✖▲]", dot)
 
 
 def test_a_drawing_belongs_to_its_cell_and_is_offered_when_the_start_changes(cell):
@@ -245,6 +245,17 @@ def test_a_form_catches_up_with_another_tab_and_says_when_its_notebook_cannot(co
     assert not head.copy_is_stuck
     head.look("reloaded page", can_carry=False)
     assert "Run the cell again before you save" in head.frame["html"]
+
+
+def test_a_change_that_could_not_be_saved_is_saved_once_the_file_is_mended(course):
+    form = mbt.exercise("ev-charger")
+    form.answer("repair", "A --> B : old")
+    whole = form.file.path.read_bytes()
+    form.file.path.write_text("answers: [")
+    form.parts["repair"].widget.act("type", value="A --> B : new")
+    form.file.path.write_bytes(whole)
+    form.children[0].act("reload")
+    assert (Answers.load(form.file.path).parts["repair"], form.trouble) == ("A --> B : new", "")
 
 
 def test_the_bundle_takes_answers_from_every_folder_and_follows_later_changes(course, monkeypatch):
