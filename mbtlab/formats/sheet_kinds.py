@@ -1,12 +1,12 @@
 """What a sheet holds. `kind_of` is the one place that decides, and it never picks between two good readings."""
 
+import re
 from enum import Enum
 
 from mbtlab.errors import MbtError
 from mbtlab.formats.grid import Grid
-from mbtlab.formats.machines.tables import list_fit, state_table_fit
-from mbtlab.formats.sheets import Fit
-from mbtlab.formats.table.layout import decision_table_fit
+from mbtlab.formats.machines.tables import list_fit, machine_rows, state_table_fit
+from mbtlab.formats.sheets import ROLES, Fit
 from mbtlab.messages import N_, and_list, gettext
 
 
@@ -30,10 +30,11 @@ _REMEDIES = {
 
 def kind_of(grid: Grid) -> SheetKind | None:
     """The reading that fits best, or None for an ordinary table. Where two fit equally well, it is an error."""
+    rows = machine_rows(grid)
     fits = {
-        SheetKind.DECISION_TABLE: decision_table_fit(grid),
-        SheetKind.TRANSITION_LIST: list_fit(grid),
-        SheetKind.STATE_TABLE: state_table_fit(grid),
+        SheetKind.DECISION_TABLE: _decision_table_fit(grid),
+        SheetKind.TRANSITION_LIST: list_fit(rows),
+        SheetKind.STATE_TABLE: state_table_fit(rows),
     }
     best = max(fits.values())
     if best is Fit.NONE:
@@ -44,3 +45,13 @@ def kind_of(grid: Grid) -> SheetKind | None:
         problem = gettext("This sheet can be read in more than one way: as {readings}.", readings=readings)
         raise MbtError(" ".join([problem, *(gettext(_REMEDIES[kind]) for kind in kinds)]), grid.rows[0][0].line)
     return kinds[0]
+
+
+def _decision_table_fit(grid: Grid) -> Fit:
+    """A sheet with no word for an action is none, and then the reader of tables is not even loaded."""
+    text = "\n".join([*grid.titles, *("\n".join(row) for row in grid.rows)])
+    if not re.search(rf"(?im)^({ROLES['action']})", text):
+        return Fit.NONE
+    from mbtlab.formats.table.layout import decision_table_fit
+
+    return decision_table_fit(grid)

@@ -10,6 +10,13 @@ from mbtlab.errors import MbtError
 from mbtlab.messages import gettext
 
 EXCEL_COLUMNS, EXCEL_ROWS, EXCEL_CHARACTERS = 16_384, 1_048_576, 32_767
+ROLES = {
+    "condition": "conditions?|조건|条件",
+    "input": "inputs?|입력|入力",
+    "action": "actions?|outputs?|액션|동작|행동|결과|출력|動作|アクション|結果|出力",
+    "note": "notes?|annotations?|comments?|비고|備考",
+}
+"""The words that label the rows of a decision table."""
 Rows = Iterable[Sequence[object]]
 
 

@@ -109,7 +109,10 @@ def javascript(expr: Expr, name_of: Callable[[str], str]) -> str:
             return f"Math.{extreme_name(node)}({code(node.args[1], '')}, {code(node.args[2], '')})"
         parts = [code(arg, node.op) for arg in node.args]
         if node.op == "//":
-            return f"Math.floor({parts[0]} / {parts[1]})"
+            quotient = f"{parts[0]} / {parts[1]}"
+            return f"Math.floor({_rounded(quotient) if _has_decimals(node) else quotient})"
+        if node.op == "%" and _has_decimals(node):  # in floats, 0.3 % 0.1 is nearly 0.1
+            return code(Op("-", (node.args[0], Op("*", (node.args[1], Op("//", node.args))))), outer)
         if node.op == "%":
             text = "(({0} % {1}) + {1}) % {1}".format(*parts)
         elif len(parts) == 1:
@@ -117,10 +120,14 @@ def javascript(expr: Expr, name_of: Callable[[str], str]) -> str:
         else:
             text = f" {_SIGNS.get(node.op, node.op)} ".join(parts)
         if node.op in ARITHMETIC and outer not in ARITHMETIC and _has_decimals(node):
-            text = f"Math.round(({text}) * 1e9) / 1e9"
+            text = _rounded(text)
         return f"({text})" if outer else text
 
     return code(expr, "")
+
+
+def _rounded(code: str) -> str:
+    return f"Math.round(({code}) * 1e9) / 1e9"
 
 
 def _has_decimals(operation: Op) -> bool:

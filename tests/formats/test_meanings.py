@@ -205,6 +205,7 @@ def test_what_javascript_has_otherwise_is_never_certain(load):
         scxml("a + b == c", data="a:0.1 b:0.2 c:0.3"),
         scxml("i / 49 * 49 == i"),
         scxml("!i > 3"),
+        scxml("i == 010"),
         scxml("i != NaN"),
         scxml("i / 2 == -3", datamodel="jexl"),
     ]
@@ -360,6 +361,11 @@ def test_each_language_keeps_its_meaning(conditions, language, expected):
 @pytest.mark.parametrize("condition", ["${0 < n < 10}", "${a + 0.1 == 0.3}", "=0 < n < 10", "${n + null > 1}"])
 def test_a_condition_that_would_mean_something_else_is_named(condition):
     assert gateway(condition).unread
+
+
+def test_null_is_no_input_in_the_text_form():
+    process = mbt.read("process\nstart S\nxor G\nend A, B\nS -> G\nG -> A : [boss == null]\nG -> B : [boss != null]")
+    assert ([var.name for var in process.inputs], rules(process)) == (["boss"], [])
 
 
 def test_an_error_without_a_code_catches_any(load):

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from mbtlab.errors import Span
-from mbtlab.formats.grid import grids
 from mbtlab.formats.machines import mermaid, plantuml
-from mbtlab.formats.machines.sheet import parts_in, with_decision_table
+from mbtlab.formats.machines.sheet import machines_in, with_decision_table
 from mbtlab.formats.machines.table_writer import TableWriter
 from mbtlab.formats.sheets import markdown_text
 from mbtlab.formats.source import Part, Source
@@ -31,7 +30,7 @@ def write_as(machine: Machine, suffix: str) -> str:
 
 
 def _machines(source: Source) -> list[Part]:
-    found = parts_in(grids(source), source.file)
+    found = machines_in(source)
     for language, lines in _fenced(iter(source.lines())):
         if language in ("plantuml", "puml", "uml") or any(line.strip().startswith("@startuml") for line in lines):
             found += plantuml.diagrams(lines, source.file)

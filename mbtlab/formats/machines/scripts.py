@@ -11,7 +11,7 @@ from mbtlab.logic.script import parse_script
 from mbtlab.logic.show import show
 
 _ASSIGNMENT = re.compile(r"(?s)([\w.]+)\s*([-+*/%]?)=(?!=)(.*)")
-_MISLEADING = re.compile(r"%|//|/\*|[<>][^&|]*[<>]|\b(NaN|Infinity)\b|\d-\d\d-\d")
+_MISLEADING = re.compile(r"(?i)%|//|[<>](?:(?!\b(?:and|or)\b)[^&|<>])*+[<>]|\b(NaN|Infinity)\b|(?<![\w.])0\d")
 """What our own language would read in another way."""
 LONE_EQUALS = re.compile(r"(?<![=!<>~])=(?![=>])")
 

@@ -1,7 +1,8 @@
 """State machines in CSV, TSV and Excel, which decision tables also use."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
+from typing import NamedTuple, NoReturn
 
 from mbtlab.errors import MbtError
 from mbtlab.formats.grid import Grid, grids
@@ -10,7 +11,7 @@ from mbtlab.formats.machines.tables import read_list, read_state_table
 from mbtlab.formats.sheet_kinds import SheetKind, kind_of
 from mbtlab.formats.sheets import Rows, csv_bytes, csv_text, excel_bytes
 from mbtlab.formats.source import Part, Source
-from mbtlab.formats.table.layout import read_grids
+from mbtlab.models.base import Model
 from mbtlab.models.machine import Machine
 
 KIND = "machine"
@@ -21,37 +22,58 @@ _SAVERS: dict[str, Callable[[Rows], str | bytes]] = {
 }
 
 
+class _Sorted(NamedTuple):
+    machines: list[Part]
+    tables: list[Grid]
+
+
 def claims(source: Source) -> bool:
-    return bool(parts_in(grids(source), source.file))
+    return bool(machines_in(source))
 
 
 def parts(source: Source) -> list[Part]:
-    return with_decision_table(parts_in(grids(source), source.file), source)
+    return with_decision_table(machines_in(source), source)
 
 
-def parts_in(found: list[Grid], file: str | None) -> list[Part]:
+def machines_in(source: Source) -> list[Part]:
     """The grids that hold a state machine, or that might. Reading one of the latter says what is unclear."""
-    return [Part(grid.rows[0][0].line, partial(_machine, grid, file)) for grid in found if _may_be_machine(grid)]
-
-
-def _may_be_machine(grid: Grid) -> bool:
-    try:
-        return kind_of(grid) in (SheetKind.TRANSITION_LIST, SheetKind.STATE_TABLE)
-    except MbtError:
-        return True
-
-
-def _machine(grid: Grid, file: str | None) -> Machine:
-    return read_list(grid, file) if kind_of(grid) is SheetKind.TRANSITION_LIST else read_state_table(grid, file)
+    return list(_sorted(source).machines)
 
 
 def with_decision_table(found: list[Part], source: Source) -> list[Part]:
     """The machines of a file, and then the decision tables that stand beside them."""
-    others = [grid for grid in grids(source) if not _may_be_machine(grid)]
-    tables = [grid for grid in others if kind_of(grid) is SheetKind.DECISION_TABLE]
+    tables = _sorted(source).tables
     if not tables:
         return found
-    return [*found, Part(tables[0].rows[0][0].line, partial(read_grids, tables, source.file))]
+    return [*found, Part(tables[0].rows[0][0].line, partial(_decisions, tables, source.file))]
+
+
+@lru_cache(maxsize=1)  # a file is claimed first, and then read
+def _sorted(source: Source) -> _Sorted:
+    found = _Sorted([], [])
+    for grid in grids(source):
+        line = grid.rows[0][0].line
+        try:
+            kind = kind_of(grid)
+        except MbtError as unclear:
+            found.machines.append(Part(line, partial(_refuse, unclear)))
+            continue
+        if kind is SheetKind.DECISION_TABLE:
+            found.tables.append(grid)
+        elif kind:
+            read = read_list if kind is SheetKind.TRANSITION_LIST else read_state_table
+            found.machines.append(Part(line, partial(read, grid, source.file)))
+    return found
+
+
+def _refuse(error: MbtError) -> NoReturn:
+    raise error
+
+
+def _decisions(tables: list[Grid], file: str | None) -> Model:
+    from mbtlab.formats.table.layout import read_grids
+
+    return read_grids(tables, file)
 
 
 def write_as(machine: Machine, suffix: str) -> str | bytes:

@@ -53,8 +53,12 @@ class _Sheet(NamedTuple):
     rows: Rows
 
 
-def list_fit(grid: Grid) -> Fit:
-    rows = _sheet(grid).rows
+def machine_rows(grid: Grid) -> Rows:
+    """The rows that are not a line of `.fsm`."""
+    return _sheet(grid).rows
+
+
+def list_fit(rows: Rows) -> Fit:
     roles = _roles(rows[0]) if rows[1:] else {}
     if not {"source", "target"} <= roles.keys() or _is_test_sheet(rows[0]):
         return Fit.NONE
@@ -67,8 +71,8 @@ def list_fit(grid: Grid) -> Fit:
     return Fit.PARTLY if remarks or not all(row[roles["target"]] for row in rows[1:]) else Fit.WHOLLY
 
 
-def state_table_fit(grid: Grid) -> Fit:
-    rows = _matrix(_sheet(grid).rows)
+def state_table_fit(sheet: Rows) -> Fit:
+    rows = _matrix(sheet)
     if rows is None:
         return Fit.NONE
     if _is_marked(rows) and len({_bare(row[0]) for row in rows[1:]}) == len(rows) - 1:
@@ -217,7 +221,7 @@ def _matrix(rows: Rows) -> Rows | None:
 def _is_marked(rows: Rows) -> bool:
     """Whether one state has the mark of the initial one, and the cells are arrows too, or at least name states."""
     starts = [row for row in rows[1:] if _STARTS.search(row[0])]
-    cells = [cell for row in rows[1:] for cell in row[1:] if cell]
+    cells = (cell for row in rows[1:] for cell in row[1:] if cell)
     return len(starts) == 1 and (all(cell.startswith(("→", "⊘")) for cell in cells) or _share(rows) > 0.5)
 
 

@@ -151,6 +151,8 @@ def _parse(text: str, declared: Mapping[str, Domain], language: str) -> _Parsed 
             return None
         return _Parsed(parse(text)) if names and names <= declared.keys() else None
     found = _parse_code(code if is_code else text, language.lower())
+    if "null" not in declared and Var("null") in variables(found.condition):
+        found = found._replace(condition=substitute(found.condition, {"null": NULL}))
     for var in variables(found.condition):
         if var != NULL and var.name not in declared and (var.unknown or re.search(r"\b(satisfies|in|if)\b", var.name)):
             raise MbtError(f"`{var.name}` has no meaning in a condition. Compare an input, as in `days > 3`.", text)

@@ -8,35 +8,31 @@ from typing import Any
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.grid import Grid, frame_grid, grid_of
-from mbtlab.formats.sheets import Fit
+from mbtlab.formats.sheets import ROLES, Fit
 from mbtlab.formats.table.draft import Column, Draft
 from mbtlab.formats.table.network import build_all
 from mbtlab.formats.waivers import parse_waiver
 from mbtlab.models.table import Table
 from mbtlab.models.table.parts import TRUTHS
 
-_ROLES = {
-    "condition": "conditions?|조건|条件",
-    "input": "inputs?|입력|入力",
-    "action": "actions?|outputs?|액션|동작|행동|결과|출력|動作|アクション|結果|出力",
-    "note": "notes?|annotations?|comments?|비고|備考",
-}
-LABEL = rf"(?>(?:{'|'.join(_ROLES.values())})(?: ?\d+\b)?):?"
+LABEL = rf"(?>(?:{'|'.join(ROLES.values())})(?: ?\d+\b)?):?"
 SETTING = "hit policy|적중 정책|ヒットポリシー|assume|allow"
+_ROLE = re.compile(rf"(?i)(?:{'|'.join(f'(?P<{key}>{words})' for key, words in ROLES.items())})(?: ?\d+)?:?")
 _DEFAULT = re.compile(r"(?i)else|default|otherwise|그 ?외|その他")
 _EXAMPLE = "Start each row with `condition` or `action`, then its name, as in `condition,VIP member,Y,N`."
 
 
 def role(label: str) -> str:
     """What a label calls its row."""
-    return next((key for key, words in _ROLES.items() if re.fullmatch(rf"(?i)(?:{words})(?: ?\d+)?:?", label)), "")
+    match = _ROLE.fullmatch(label)
+    return str(match.lastgroup) if match else ""
 
 
 def has_labels(text: str) -> bool:
     """Whether text labels a condition and an action, at the start of a line or cell, and has no arrows."""
     before, after = r'(?im)(?:^|[,;|\t])[ "*]*', r'(?: ?\d+)?[ "*]*(?:[,;|\t]|$|(?<= )(?![\w ]*:)|(?<=  ))'
-    named = rf"(?:{_ROLES['condition']}) +[\w ]+:[^\n]*  [^\n]*"  # a name, its domain, then cells
-    words = (f"{named}|{_ROLES['condition']}|{_ROLES['input']}", _ROLES["action"])
+    named = rf"(?:{ROLES['condition']}) +[\w ]+:[^\n]*  [^\n]*"  # a name, its domain, then cells
+    words = (f"{named}|{ROLES['condition']}|{ROLES['input']}", ROLES["action"])
     return all(re.search(f"{before}(?:{word}){after}", text) for word in words) and not re.search(r"--+>|\s->", text)
 
 
