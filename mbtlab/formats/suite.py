@@ -3,14 +3,13 @@
 import json
 import re
 from collections.abc import Collection
-from fractions import Fraction
 from pathlib import PurePath
 from typing import Any
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.grid import grids
 from mbtlab.formats.source import Source
-from mbtlab.logic.domain import Value, plain
+from mbtlab.logic.domain import Real, Value, plain
 from mbtlab.logic.names import OTHER, UNSET
 from mbtlab.logic.parse import parse_value
 from mbtlab.logic.scan import masked, split, unquote
@@ -68,7 +67,7 @@ def _expectation(text: Span) -> dict[str, Any]:
 
 def _from_json(text: str) -> list[Script]:
     try:
-        data = json.loads(text, parse_float=Fraction)
+        data = json.loads(text, parse_float=Real)
     except (ValueError, RecursionError) as error:
         raise MbtError(f"This is not JSON: {getattr(error, 'msg', error)}.", getattr(error, "lineno", None)) from None
     if data.get("format", FORMAT) != FORMAT:
@@ -101,8 +100,8 @@ def _step(data: Any, place: str) -> Step:
     for name, fraction in data.get("exact", {}).items():
         if not isinstance(fraction, str) or not re.fullmatch(r"-?\d+(/[1-9]\d*)?", fraction):
             raise MbtError(f'{place} must give each "exact" input as a fraction, as in "1/3".')
-        if plain(Fraction(fraction)) == plain(inputs.get(name)):  # or else someone has edited the input
-            inputs[name] = Fraction(fraction)
+        if plain(Real(fraction)) == plain(inputs.get(name)):  # or else someone has edited the input
+            inputs[name] = Real(fraction)
     return Step(data["event"], inputs, tuple(data["transitions"]) if "transitions" in data else None)
 
 

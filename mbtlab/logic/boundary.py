@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from mbtlab.logic.domain import Domain, Number, Value
+from mbtlab.logic.domain import Domain, Number, Real, Value
 from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, substitute, variables, walk
 
 
@@ -26,7 +26,7 @@ def _root(difference: Expr, var: Var) -> Number | None:
     at_zero, at_one = (substitute(difference, {var.name: x}) for x in (0, 1))
     if not isinstance(at_zero, int | Fraction) or not isinstance(at_one, int | Fraction) or at_zero == at_one:
         return None
-    root = Fraction(at_zero, at_zero - at_one)
+    root = Real(at_zero, at_zero - at_one)
     return int(root) if root.denominator == 1 else root
 
 
@@ -36,7 +36,7 @@ def beside(point: Number, domain: Domain) -> Iterator[Number]:
         yield from (math.ceil(point) - 1, math.floor(point), math.floor(point) + 1)
     else:
         places = next((p for p in range(12) if (point * 10**p).denominator == 1), 12)
-        step = Fraction(1, 10 ** (places + 1))
+        step = Real(1, 10 ** (places + 1))
         yield from (point - step, point, point + step)
 
 

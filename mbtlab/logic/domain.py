@@ -1,7 +1,8 @@
 """Values, and the sets of values that names range over."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from math import isfinite
 from typing import Literal, NamedTuple, TypeAlias
 
 Number: TypeAlias = int | Fraction
@@ -13,6 +14,29 @@ class Duration(int):
     """A number of seconds that prints as it was written."""
 
     text: str
+
+
+class Real(Fraction):
+    """An exact number that shows as models write it, `0.5`, in whatever holds it. Arithmetic on it gives another."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return spell(self)
+
+    __str__ = __repr__
+
+
+def _giving_real(operation: Callable[..., object]) -> Callable[..., object]:
+    def operate(*operands: object) -> object:
+        result = operation(*operands)
+        return Real(result) if type(result) is Fraction else result
+
+    return operate
+
+
+for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv", "mod", "rmod", "neg", "abs"):
+    setattr(Real, f"__{_name}__", _giving_real(getattr(Fraction, f"__{_name}__")))
 
 
 class Domain(NamedTuple):
@@ -80,12 +104,14 @@ def spell(value: Value) -> str:
             if 10**places % value.denominator == 0:
                 whole, part = divmod(abs(int(value * 10**places)), 10**places)
                 return f"{'-' * (value < 0)}{whole}.{part:0{places}}"
-    return str(value)
+    return Fraction.__str__(value) if isinstance(value, Fraction) else str(value)
 
 
 def exact(value: object) -> object:
     """A Python value as the evaluator takes it: 0.1 is one tenth."""
-    return Fraction(repr(value)) if isinstance(value, float) and value - value == 0 else value
+    if isinstance(value, float) and isfinite(value):
+        return Real(repr(value))
+    return Real(value) if isinstance(value, Fraction) else value
 
 
 def plain(value: Value | None) -> bool | int | float | str | None:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from mbtlab.errors import MbtError
-from mbtlab.logic.domain import BOOL, Domain, Value, Values
+from mbtlab.logic.domain import BOOL, Domain, Real, Value, Values
 
 
 class Var(NamedTuple):
@@ -45,7 +45,7 @@ ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": Fraction,
+    "/": Real,
     "//": operator.floordiv,
     "%": operator.mod,
     "rem": remainder,

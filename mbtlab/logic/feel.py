@@ -10,7 +10,7 @@ from functools import reduce
 from typing import Any
 
 from mbtlab.errors import MbtError, Span
-from mbtlab.logic.domain import quote, spell
+from mbtlab.logic.domain import Real, quote, spell
 from mbtlab.logic.expr import (
     COMPARISONS,
     Expr,
@@ -156,7 +156,7 @@ class FeelParser:
         if words in self._names:
             return Var(words)
         if _NUMBER.fullmatch(words):
-            return int(words) if words.isdecimal() else Fraction(words)
+            return int(words) if words.isdecimal() else Real(words)
         if self._strict and words == "null":
             return NULL
         if words.lower() in ("true", "false"):

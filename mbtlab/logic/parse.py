@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from mbtlab.errors import MbtError, Span
-from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration, Number, Value, quote
+from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration, Number, Real, Value, quote
 from mbtlab.logic.expr import ARITHMETIC, Expr, Op, Var, conditions, greatest, least, substitute, walk
 from mbtlab.logic.scan import masked, split, unquote
 from mbtlab.messages import gettext
@@ -15,7 +15,7 @@ from mbtlab.messages import gettext
 MAX_TERMS, MAX_DEPTH = 2000, 60
 
 _UNITS: dict[str, Fraction] = {
-    unit: Fraction(seconds)
+    unit: Real(seconds)
     for seconds, units in {
         "0.001": "ms",
         "1": "s sec secs second seconds 초 秒",
@@ -245,7 +245,7 @@ def read_words(words: str) -> Expr:
     match = re.fullmatch(r"(\d{1,300}(\.\d{1,300})?) ?(\w*)", words)
     if not match or (match[3] and match[3] not in _UNITS):
         return Var(words)
-    number = Fraction(match[1]) * _UNITS.get(match[3], 1)
+    number = Real(match[1]) * _UNITS.get(match[3], 1)
     if not match[3] or number.denominator != 1:
         return number if match[2] or match[3] else int(number)
     duration = Duration(number)

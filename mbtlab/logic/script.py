@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from mbtlab.errors import MbtError
-from mbtlab.logic.domain import quote, spell
+from mbtlab.logic.domain import Real, quote, spell
 from mbtlab.logic.expr import ARITHMETIC, COMPARISONS, Expr, Op, Var, any_of, extreme_name, is_whole, variables, walk
 from mbtlab.logic.null import NULL
 from mbtlab.logic.parse import applied, is_built_in, refuse_dates, require_small, syntax_tree
@@ -42,7 +42,7 @@ def parse_script(text: str) -> Expr | None:
 def _build(tree: Tree, code: str) -> Expr:
     sort, first = tree.data, tree.children[0]
     if sort == "number":
-        number = Fraction(int(first, 16)) if first[:2] in ("0x", "0X") else Fraction(first)
+        number = Real(int(first, 16)) if first[:2] in ("0x", "0X") else Real(first)
         return int(number) if number.denominator == 1 and "." not in first else number
     if sort == "string":
         return unescaped(first)
@@ -79,7 +79,7 @@ def _call(name: str, args: list[Expr]) -> Expr | None:
         case "Math.floor", [Op("/", operands)]:
             return Op("//", operands)
         case "Math.round", [Op("*", (_, places)) as scaled] if places == _PLACES:
-            return Op("//", (Op("+", (scaled, Fraction(1, 2))), 1))
+            return Op("//", (Op("+", (scaled, Real(1, 2))), 1))
     return None
 
 
@@ -89,7 +89,7 @@ def _idiom(operation: Op) -> Expr:
         case Op("rem", (Op("+", (Op("rem", (number, divisor)), added)), last)) if divisor == added == last:
             return Op("%", (number, divisor))
         case Op("/", (Op("//", (Op("+", (Op("*", (exact, scale)), half)), 1)), places)):
-            if scale == places == _PLACES and half == Fraction(1, 2):
+            if scale == places == _PLACES and half == Real(1, 2):
                 return exact
     return operation
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import z3
 
-from mbtlab.logic.domain import Value
+from mbtlab.logic.domain import Real, Value
 from mbtlab.logic.expr import Expr, Op, Var, is_whole, variables, walk, within
 
 _LOCK = threading.Lock()
@@ -61,7 +61,7 @@ def _value(term: Any) -> Value | None:
         return bool(z3.is_true(term))
     if z3.is_int_value(term):
         return int(term.as_long())
-    return Fraction(term.as_fraction()) if z3.is_rational_value(term) else None
+    return Real(term.as_fraction()) if z3.is_rational_value(term) else None
 
 
 def _term(expr: Expr, ids: dict[str, str], codes: dict[str, int]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from mbtlab.errors import counted
@@ -245,7 +246,7 @@ def _cell(values: Mapping[str, Value | None]) -> str:
 def moment_json(moment: Moment) -> dict[str, Any]:
     step, move, view = moment
     # A JSON number cannot hold a third, so such an input is given a second time, as a fraction.
-    rounded = {name: str(value) for name, value in step.inputs.items() if exact(plain(value)) != value}
+    rounded = {name: str(Fraction(value)) for name, value in step.inputs.items() if exact(plain(value)) != value}
     return {
         "event": step.event,
         "inputs": plain_values(step.inputs),

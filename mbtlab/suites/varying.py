@@ -1,12 +1,11 @@
 """Inputs that vary. The plainest price is 1, and code that adds 1 in place of the price would pass on it."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from fractions import Fraction
 from random import Random
 from typing import Any
 
 from mbtlab.errors import MbtError
-from mbtlab.logic.domain import Domain, Value
+from mbtlab.logic.domain import Domain, Real, Value
 from mbtlab.logic.expr import Expr, substitute
 from mbtlab.models.stepping import Stepper
 from mbtlab.models.trace import Moment, Step, Trace
@@ -98,7 +97,7 @@ def _others(plain: Value, domain: Domain, chance: Random) -> Iterator[Value]:
     if isinstance(plain, str):
         return
     # Quarters are exact as floats too.
-    unit = Fraction(1, 4) if domain.kind == "real" else 1
+    unit = Real(1, 4) if domain.kind == "real" else 1
     for spread in _SPREADS:
         distance = chance.randint(1, spread) * unit
         for value in (plain + distance, plain - distance):

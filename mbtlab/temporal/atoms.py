@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from mbtlab.errors import MbtError, did_you_mean
+from mbtlab.logic.domain import Real
 from mbtlab.logic.expr import Expr, Op, Var, evaluate
 from mbtlab.models.smv import Node, Variable, spell
 from mbtlab.models.smv.names import advise
@@ -162,7 +163,7 @@ class Atoms:
     def _arithmetic(self, node: Node) -> Expr:
         """A comparison of decimals, which BDDs do not hold, for the models' own evaluator."""
         if node.op in ("int", "real"):
-            return Fraction(node.value)
+            return Real(node.value)
         if node.op in (*COMPARISONS, "+", "-", "*", "/", "neg"):
             return Op("==" if node.op == "=" else node.op, tuple(map(self._arithmetic, node.args)))
         if not _all_numbers(view.values.get(node.value) for view in self.views):

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection
-from fractions import Fraction
 from typing import NoReturn
 
 from mbtlab.errors import MbtError
 from mbtlab.formats.smv.slips import JOINED, SPELLINGS, explain
+from mbtlab.logic.domain import Real
 from mbtlab.models.smv.syntax import (
     BINDING,
     FUNCTIONS,
@@ -148,7 +148,7 @@ class Parser:
                 return Node("call", self.listed(")"), token.strip('"'), line)
             return self._suffixed(Node("name", (), token.strip('"'), line))
         if re.fullmatch(r"\d+\.\d+", token):
-            return Node("real", (), Fraction(self.take()), line)
+            return Node("real", (), Real(self.take()), line)
         if token.isdecimal() or (token in ("+", "-") and self.peek().isdecimal()):
             return constant(self.integer(), line)
         if token in ("TRUE", "FALSE"):

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection
-from fractions import Fraction
 
 from mbtlab.errors import MbtError, Span, did_you_mean
 from mbtlab.formats.table.draft import Column, Draft, typed_name
 from mbtlab.formats.table.feel import DASHES, GROUPED, NUMBER
-from mbtlab.logic.domain import Value
+from mbtlab.logic.domain import Real, Value
 from mbtlab.logic.expr import Expr, Op, variables
 from mbtlab.logic.scan import masked, split, unescaped, unquote, without_comments
 from mbtlab.models.table import Action
@@ -50,7 +49,7 @@ class Actions:
         if text in ("", *DASHES) or (self._draft.feel and text == "null"):
             return None
         if NUMBER.fullmatch(text) and (self._draft.feel or not re.fullmatch(r"0\d+", text)):
-            return Fraction(text) if "." in text else int(text)
+            return Real(text) if "." in text else int(text)
         if GROUPED.fullmatch(text) and not self._draft.feel:
             return int(text.replace(",", ""))
         if re.fullmatch(r'"_*"', masked(text)):

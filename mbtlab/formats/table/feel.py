@@ -5,7 +5,7 @@ from collections.abc import Collection
 from fractions import Fraction
 
 from mbtlab.errors import MbtError, Span
-from mbtlab.logic.domain import Duration
+from mbtlab.logic.domain import Duration, Real
 from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, negate
 from mbtlab.logic.feel import FeelParser
 from mbtlab.logic.parse import parse
@@ -120,7 +120,7 @@ class Feel:
 
     def _operand(self, text: Span) -> Expr:
         if NUMBER.fullmatch(text):
-            return Fraction(text) if "." in text else int(text)
+            return Real(text) if "." in text else int(text)
         if date := DATE.fullmatch(text):
             return self._date(text, "date and time" if date[1] else "date")
         if re.fullmatch(r"\d\d?:\d\d", text):

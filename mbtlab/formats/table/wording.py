@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
-from fractions import Fraction
 from typing import NamedTuple
 
 from mbtlab.errors import MbtError, Span
 from mbtlab.formats.table.feel import GROUPED, is_duration
+from mbtlab.logic.domain import Real
 from mbtlab.logic.parse import read_words
 from mbtlab.models.table.amounts import Amount, amount
 from mbtlab.models.table.parts import CATCH_ALL, with_iso_dates
@@ -144,10 +144,10 @@ def _ranges(text: str) -> Iterator[list[Limit]]:
             continue
         is_spelt = low.is_worded and high.is_worded and "==" not in (low.op, high.op)
         is_joined = cut[0] not in ("", ",", "、", "and") or (cut[0] == "and" and low.op != "==")
-        start, stop = Fraction(low.amount.number), Fraction(high.amount.number)
+        start, stop = Real(low.amount.number), Real(high.amount.number)
         if (is_spelt or is_joined) and (start <= stop or low.amount.sort != high.amount.sort):
             digits = re.search(r"[\d.]+", second)
-            if digits and 0 < start <= Fraction(digits[0]) < stop and not low.amount.unit:
+            if digits and 0 < start <= Real(digits[0]) < stop and not low.amount.unit:
                 raise MbtError(f"In `{text}` it is not clear what the first number counts. Write both in full.")
             is_worded = cut[0] != ".."
             yield [

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from mbtlab.logic.domain import spell
+from mbtlab.logic.domain import Real, spell
 
 _SMALL = {**dict.fromkeys("십十", 10), **dict.fromkeys("백百", 100), **dict.fromkeys("천千", 1000)}
 _LARGE = {**dict.fromkeys("만万", 10**4), **dict.fromkeys("억億", 10**8), "k": 1000, "thousand": 1000, "million": 10**6}
@@ -43,12 +43,13 @@ def amount(text: str) -> Amount | None:
 
 def _scaled(text: str) -> Fraction:
     """A small scale multiplies the digits before it, and a large one all that stands since the last large one."""
-    total = group = digits = Fraction(0)
+    zero: Fraction = Real(0)
+    total = group = digits = zero
     for word in re.findall(rf"{_DIGITS}|{_SCALE}", text.lower()):
         if word in _LARGE:
-            total, group, digits = total + (group + digits) * _LARGE[word], Fraction(0), Fraction(0)
+            total, group, digits = total + (group + digits) * _LARGE[word], zero, zero
         elif word in _SMALL:
-            group, digits = group + (digits or 1) * _SMALL[word], Fraction(0)
+            group, digits = group + (digits or 1) * _SMALL[word], zero
         else:
-            digits = Fraction(word)
+            digits = Real(word)
     return total + group + digits

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from mbtlab.budget import Budget
 from mbtlab.logic.boundary import beside
-from mbtlab.logic.domain import Duration, Number, Value, quote, spell
+from mbtlab.logic.domain import Duration, Number, Real, Value, quote, spell
 from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, all_of, any_of, negate, substitute, walk
 from mbtlab.logic.names import OTHER
 from mbtlab.logic.show import show
@@ -123,7 +123,7 @@ class Classes:
         pieces: list[Interval] = []
         for below, above in zip([None, *points], [*points, None], strict=True):
             near = [x for point in (below, above) if point is not None for x in beside(point, domain)]
-            near += [Fraction(below + above, 2)] if below is not None and above is not None else [0]
+            near += [Real(below + above, 2)] if below is not None and above is not None else [0]
             inside = [x for x in near if (below is None or below < x) and (above is None or x < above)]
             low, high = (None if end is None else (op, end) for op, end in ((">", below), ("<", above)))
             pieces += [Interval(low, high, x) for x in inside if domain.holds(x)][:1]

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.logic.domain import Value, Values, plain, spell, spell_values
+from mbtlab.logic.domain import Real, Value, Values, plain, spell, spell_values
 from mbtlab.logic.expr import Expr, Var, substitute, variables
 from mbtlab.logic.null import NULL_TEXT, flag_name
 from mbtlab.logic.show import show
@@ -188,7 +188,7 @@ def _aggregate(how: str, outputs: list[Value | None]) -> tuple[Outputs, ...]:
     combine: Callable[[Any], Any] = sum if how == "SUM" else min if how == "MIN" else max
     amounts = [one for output in present if isinstance(output, str) and (one := amount(output)) and one.unit]
     if len(amounts) == len(present) and len({one.sort for one in amounts}) == 1:  # `5%` and `10%`
-        numbers = [Fraction(one.number) for one in amounts]
+        numbers = [Real(one.number) for one in amounts]
         total = combine(numbers)
         return ((str(Amount(spell(total), amounts[0].unit)) if how == "SUM" else present[numbers.index(total)],),)
     is_text = how != "SUM" and not amounts and all(isinstance(output, str) for output in present)

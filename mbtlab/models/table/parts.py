@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration, Value, exact, spell
+from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration, Real, Value, exact, spell
 from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, is_whole
 from mbtlab.logic.feel import IT as IT
 from mbtlab.logic.null import NULL_TEXT
@@ -109,7 +109,7 @@ class Input:
             return parse_value(typed.number)
         seconds, one_unit = read_words(typed.number + typed.unit), read_words(f"1{self.unit}")
         if isinstance(seconds, int | Fraction) and isinstance(one_unit, int | Fraction):
-            return Fraction(seconds, one_unit)
+            return Real(seconds, one_unit)
         raise MbtError(
             gettext("`{name}` is in `{unit}`, and `{given}` is not.", name=self.name, unit=self.unit, given=typed)
         )

@@ -1,11 +1,10 @@
 """Criteria that look inside guards."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from fractions import Fraction
 from itertools import pairwise
 
 from mbtlab.logic.boundary import beside, thresholds
-from mbtlab.logic.domain import exact
+from mbtlab.logic.domain import Real, exact
 from mbtlab.logic.expr import (
     COMPARISONS,
     Expr,
@@ -24,7 +23,7 @@ from mbtlab.models.stepping import Move
 from mbtlab.suites.criteria import Criterion
 
 _OFFSETS = {"<": (-1, 0), ">=": (-1, 0), ">": (0, 1), "<=": (0, 1), "==": (-1, 0, 1), "!=": (-1, 0, 1)}
-_REAL_STEP = Fraction(1, 100)
+_REAL_STEP = Real(1, 100)
 
 
 class Conditions(Criterion):
