@@ -14,13 +14,57 @@ EXAMPLES = {page.name: re.findall(r"(?ms)^```python\n(.*?)^```", page.read_text(
 NOTEBOOKS = sorted(
     path for folder in ("notebooks", "exercises", "solutions") for path in (ROOT / folder).glob("*.ipynb")
 )
+# The `python` blocks in the manual of commit 663246f, one file a page. Never change them.
+RELEASED_PROGRAMS = sorted((ROOT / "tests/cases/released/manual").glob("*.txt"))
+BUILD = ROOT / "docs/build.py"
+
+
+def python(*arguments, folder):
+    command = [sys.executable, "-X", "utf8", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+
+
+def assert_runs(program, folder):
+    (folder / "example.py").write_text(program, "utf-8")
+    run = python("example.py", folder=folder)
+    assert run.returncode == 0, run.stderr
 
 
 @pytest.mark.parametrize("page", [name for name, blocks in EXAMPLES.items() if blocks])
 def test_the_examples_run(page, tmp_path):
-    (tmp_path / "example.py").write_text("\n".join(EXAMPLES[page]), "utf-8")
-    run = subprocess.run([sys.executable, "-X", "utf8", "example.py"], cwd=tmp_path, capture_output=True)
-    assert run.returncode == 0, run.stderr.decode()
+    assert_runs("\n".join(EXAMPLES[page]), tmp_path)
+
+
+@pytest.mark.parametrize("path", RELEASED_PROGRAMS, ids=lambda path: path.stem)
+def test_the_programs_of_the_released_manual_run(path, tmp_path):
+    assert_runs(path.read_text("utf-8"), tmp_path)
+
+
+def test_pictures_and_shown_outputs_are_fresh(tmp_path):
+    run = python(BUILD, "--check", folder=tmp_path)
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_a_changed_example_makes_its_picture_and_output_stale(tmp_path):
+    page = tmp_path / "page.md"
+    code = 'import mbtlab as mbt\ndoor = mbt.machine("Shut --> Open : push")\nprint(*door.counts())\n'
+    picture = '![A door](pictures/door.svg "mbt.draw(door)")'
+    page.write_text(f"```python\n{code}```\n\n```text output\n```\n{picture}\n", "utf-8")
+    assert python(BUILD, page, folder=tmp_path).returncode == 0
+    assert "```text output\nstates transitions events\n```" in page.read_text("utf-8")
+
+    changed = page.read_text("utf-8").replace("push", "kick").replace("*door", "door")
+    page.write_text(changed, "utf-8")
+    check = python(BUILD, "--check", page, folder=tmp_path)
+    assert check.returncode == 1
+    assert "page.md is stale" in check.stdout and "door.svg is stale" in check.stdout
+    assert page.read_text("utf-8") == changed
+
+
+def test_every_picture_is_one_that_the_script_makes():
+    manual = "\n".join(page.read_text("utf-8") for page in PAGES)
+    pictures = (ROOT / "docs/pictures").iterdir()
+    assert [path.name for path in pictures if f'](pictures/{path.name} "' not in manual] == []
 
 
 @pytest.mark.parametrize("path", [*PAGES, *NOTEBOOKS], ids=lambda path: f"{path.parent.name}/{path.name}")
