@@ -7,6 +7,8 @@ A page's `python` blocks run in order, in an empty folder. A page asks for two t
 
 - A `text output` block straight after a `python` block holds what that block prints.
 - `![What it shows](pictures/door.svg "mbt.draw(door)")` is drawn by the expression in its title, once all blocks ran.
+
+Do not show a layered model: its DOT text holds Graphviz's coordinates, so it would be stale on other machines.
 """
 
 import argparse

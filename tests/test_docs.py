@@ -35,6 +35,21 @@ def test_the_examples_run(page, tmp_path):
     assert_runs("\n".join(EXAMPLES[page]), tmp_path)
 
 
+def test_the_tutorials_commands_find_its_fault_and_its_fix_mends_it(tmp_path):
+    blocks = EXAMPLES["tutorial.md"]
+    model = next(block for block in blocks if block.startswith("order =")).split('"""')[1]
+    shop = next(block for block in blocks if block.startswith("class Order")).split("result =")[0]
+    (tmp_path / "order.fsm").write_text(model, "utf-8")
+    (tmp_path / "shop.py").write_text(shop, "utf-8")
+
+    commands = re.findall(r"(?m)^mbtlab .*", (ROOT / "docs/tutorial.md").read_text("utf-8"))
+    assert [python("-m", *command.split(), folder=tmp_path).returncode for command in commands] == [0, 1, 0]
+    assert "1 failed" in python("-m", "pytest", "test_order.py", folder=tmp_path).stdout
+
+    (tmp_path / "shop.py").write_text(shop.replace('in ("Draft", "Paid")', '!= "Unpaid"'), "utf-8")
+    assert python("-m", "pytest", "test_order.py", folder=tmp_path).returncode == 0
+
+
 @pytest.mark.parametrize("path", RELEASED_PROGRAMS, ids=lambda path: path.stem)
 def test_the_programs_of_the_released_manual_run(path, tmp_path):
     assert_runs(path.read_text("utf-8"), tmp_path)
