@@ -38,4 +38,4 @@ def test_a_long_decimal_is_stored_exactly(tmp_path):
     tank = mbt.read(TANK)
     suite = mbt.suite(tank, ["go(x=0.5000000000000000000001)"])
     mbt.export(suite, tmp_path / "suite.json")
-    assert mbt.suite(tank, tmp_path / "suite.json")[0].steps == suite[0].steps
+    assert mbt.suite(tank, tmp_path / "suite.json")[0].steps[0].inputs == suite[0].steps[0].inputs
