@@ -143,7 +143,25 @@ def _separated(text: str) -> Grid:
         raise MbtError(f"This cannot be read as CSV: {error}.", reader.line_num) from None
     if separator == ";":
         rows = _with_plain_numbers(rows)
+    else:
+        _refuse_points_for_thousands(rows)
     return grid_of(_placed(rows))
+
+
+def _refuse_points_for_thousands(rows: list[tuple[int, list[str]]]) -> None:
+    """A limit such as `< 1.000` is a decimal here, unless a cell such as `4,95` casts doubt on that."""
+    if not any("," in cell and re.fullmatch(r"\d+,\d\d?", cell) for _, row in rows for cell in row):
+        return
+    for line, row in rows:
+        for column, cell in enumerate(row, 1):
+            limit = re.search(r"[<>≤≥]=? ?([1-9]\d{0,2}\.\d{3})(?!\d)", cell)
+            if limit:
+                message = gettext(
+                    "`{number}` could have thousands or decimals. Write whole numbers without a separator, and every "
+                    "decimal with a point.",
+                    number=limit[1],
+                )
+                raise MbtError(message, Span.at(cell, line, column))
 
 
 def _with_plain_numbers(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:

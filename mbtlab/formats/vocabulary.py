@@ -105,7 +105,8 @@ class Vocabulary:
             assigned |= {name for action in actions if isinstance(action, Code) for name in self._spoilt(action)}
             self._held = assigned | {*declared}
         active = {in_state(name).name: BOOL for name in states}
-        names = Names(declared | active, uses, assigned=assigned, strict=strict)
+        texts = {*assigned, *declared} if self._floats else ()  # in JavaScript, what stands in quotes is never a name
+        names = Names(declared | active, uses, assigned=assigned, strict=strict, texts=texts)
         self._check_slashes(assigned | {n for n, v in self._declared.items() if v.initial is not None})
         conditions = [self._use_condition(names, *pair) for pair in zip(conditions, self._conditions, strict=True)]
         used = [self._use_action(names, *pair) for pair in zip(actions, self._actions, strict=True)]

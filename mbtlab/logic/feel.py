@@ -129,7 +129,7 @@ class FeelParser:
         if sort == "conditional":
             return Op("if", tuple(args))
         if sort == "between":
-            return all_of([_compared("<=", args[1], args[0]), _compared("<=", args[0], args[2])])
+            return require_small(all_of([_compared("<=", args[1], args[0]), _compared("<=", args[0], args[2])]))
         if sort == "minus":
             return -args[0] if isinstance(args[0], int | Fraction) else _operation("neg", args)
         if sort in ("disjunction", "conjunction", "negated"):
@@ -141,7 +141,7 @@ class FeelParser:
         if sort == "comparison":
             if self._strict and len(operators) > 1:
                 raise MbtError(gettext("FEEL does not chain comparisons. Join them with `and`."))
-            return all_of(map(_compared, operators, args, args[1:]))
+            return require_small(all_of(map(_compared, operators, args, args[1:])))
         result = args[0]
         for operator, arg in zip(operators, args[1:], strict=True):
             result = _operation(operator, [result, arg])
@@ -171,7 +171,7 @@ class FeelParser:
     def _membership(self, subject: Expr, choices: Tree) -> Expr:
         if choices.data in ("words", "ticked") and isinstance(self._value(choices), Var):
             raise MbtError(gettext("A name after `in` may hold a list, which is not read. Write the values out."))
-        return substitute(self._test(choices), {IT: subject})
+        return require_small(substitute(self._test(choices), {IT: subject}))
 
     def _date(self, text: str, sort: str) -> int:
         if self._dates is None:

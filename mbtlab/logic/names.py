@@ -45,10 +45,14 @@ class Names:
         *,
         assigned: Collection[str] = (),
         strict: bool = False,
+        texts: Collection[str] = (),
     ) -> None:
-        """`uses` are all the parsed expressions, with `x = e` as `x == e`. `strict` refuses new names."""
+        """`uses` are all the parsed expressions, with `x = e` as `x == e`. `strict` refuses new names.
+
+        In quotes, `texts` are values although a variable has that name.
+        """
         self._declared, self._assigned, self._strict = declared, assigned, strict
-        self._values = {value for domain in declared.values() for value in domain.values}
+        self._values = {value for domain in declared.values() for value in domain.values} | {*texts}
         if not strict:
             self._values |= capitalised_values(uses)
         self._types: dict[str, _Type] = {}

@@ -128,6 +128,8 @@ def test_the_other_numbers_show_what_a_point_means(load):
     [
         ("condition;x;< 1.000;>= 1.000\naction;y;1;2", "thousands or decimals"),
         ("condition;x;< 50,000;>= 50,000\naction;y;1;2", "thousands or decimals"),
+        ("condition\tx\t< 1.000\t>= 1.000\naction\ty\t4,95\t0", "thousands or decimals"),
+        ("condition,x,< 12/31,>= 12/31\naction,y,1,2", "a date or a fraction"),
         ("condition\tx\t< 4,95\t>= 4,95\naction\ty\t1\t2", "one number or two"),
     ],
 )
@@ -182,6 +184,7 @@ def test_the_solver_agrees_on_remainders(domain):
         ("i < 0 == true", ""),
         ("s == 'café'", "s = 'caf\\u00e9'"),
         ("s == 'http://x'", "s = 'http://x'"),
+        ("s == 'i' && s != 'j'", "s = 'i'; j = 1"),
         ("Math.floor(i / 2) == -4", ""),
         ("i == -6.5", "i = i + 0.5"),
     ],
@@ -280,6 +283,20 @@ def test_feel_expressions(output, result):
 @pytest.mark.parametrize("output", ["0 < x < 10", "x % 2", "x in sizes", "sum(sizes)", "x + null", "3 days"])
 def test_what_is_not_simple_feel_is_named(output):
     assert dmn("-", output=output).unread
+
+
+@pytest.mark.parametrize(
+    ("test", "type"),
+    [(">= 18 // adults", "number"), ("< 5 /* or */, 1e3", "number"), ("limit", "number"), ('"caf\\u00e9"', "string")],
+)
+def test_a_dmn_cell_means_the_same_in_a_sheet(test, type):
+    table = dmn(test, type=type)
+    assert mbt.diff(table, mbt.read(write(table, ".tsv"), ".tsv")).same
+
+
+def test_feel_that_doubles_at_each_level_is_given_up():
+    for level in (" in (1, 2, 3, 4))", " between 1 and 2)"):
+        assert dmn("-", output="(" * 25 + "x" + level * 25).unread
 
 
 def test_null_is_a_value_of_its_own(load):

@@ -13,10 +13,11 @@ from mbtlab.formats.table.nulls import without_nulls
 from mbtlab.formats.table.wording import looks_like_a_limit
 from mbtlab.logic.domain import BOOL, INT, REAL, Domain, Duration
 from mbtlab.logic.expr import COMPARISONS, Expr, Op, Var, all_of, substitute, variables, walk
+from mbtlab.logic.feel import feel_text
 from mbtlab.logic.names import OTHER, Names
 from mbtlab.logic.null import mentions_null
 from mbtlab.logic.parse import parse_domain
-from mbtlab.logic.scan import masked, split, unquote
+from mbtlab.logic.scan import masked, split, unquote, without_comments
 from mbtlab.models.base import Unread
 from mbtlab.models.table import Cell, Condition, Input, Rule, Table
 from mbtlab.models.table.parts import IT, POLICIES, TICKS, TRUTHS, domain_of
@@ -66,7 +67,8 @@ class TableBuilder:
             conditions.append(condition := Condition(heading, typed(subject), domain_of(typed(subject))))
             meant = {text: substitute(typed(test), {IT: condition.it}) for text, test in parsed.items()}
             plain = {text: str(feel) for text, feel in self._plain.get(column.heading, {}).items() if feel != text}
-            cells.append([Cell(str(text) or "-", meant[text], plain.get(text, "")) for text in column.cells])
+            shown = {text: self._as_in_a_sheet(text, test) if draft.feel else text for text, test in parsed.items()}
+            cells.append([Cell(str(shown[text]) or "-", meant[text], plain.get(text, "")) for text in column.cells])
         results = [
             [None if (output := outputs[text]) is None else typed(output) for text in (*column.cells, column.default)]
             for column, (_, outputs) in zip(draft.actions, actions, strict=True)
@@ -140,6 +142,18 @@ class TableBuilder:
         if self._feel.calendar and self._calendars.setdefault(name, self._feel.calendar) != self._feel.calendar:
             raise MbtError(f"`{column.heading}` mixes dates with and without a time. Use one sort.", column.heading)
         return found
+
+    def _as_in_a_sheet(self, text: str, test: Expr) -> str:
+        """A DMN cell in words that mean the same once the table is written as a sheet."""
+        if any(var.unknown for var in variables(test)):
+            return text
+        code = without_comments(text).strip()
+        # A sheet has no escapes and no exponents, and takes a word that names none of its inputs for text.
+        equated = (node.args[1] for node in walk(test) if isinstance(node, Op) and node.op in ("==", "!="))
+        has_new_name = any(var.name not in self._declared for var in variables(*equated))
+        if has_new_name or re.search(r"\\u|\b[\d.]+[eE]\d", code):
+            return feel_text(test)
+        return code
 
     def _allowed(self, subject: Expr, column: Column) -> Expr:
         """DMN's input values: the domain if they list text, and else a limit."""

@@ -123,6 +123,12 @@ class Feel:
             return Real(text) if "." in text else int(text)
         if date := DATE.fullmatch(text):
             return self._date(text, "date and time" if date[1] else "date")
+        if re.fullmatch(r"\d\d?/\d\d?", text):
+            message = gettext(
+                "`{text}` could be a date or a fraction. Write one as in `2024-12-31`, or as in `1 / 3`.",
+                text=text,
+            )
+            raise MbtError(message, text)
         if re.fullmatch(r"\d\d?:\d\d", text):
             raise MbtError(
                 f"`{text}` is a time of day, which is not read. Write a number, such as `930` for 9:30.", text

@@ -104,7 +104,8 @@ class Classes:
 
     def _range(self, low: tuple[str, Number] | None, high: tuple[str, Number] | None) -> str:
         def number(value: Number) -> str:
-            return spell(self._source.show(value) if self._source else value)
+            text = spell(self._source.show(value) if self._source else value)
+            return text.replace("/", " / ")  # `1/3` could be a date
 
         if not (low and high):
             return "".join(f"{end[0]} {number(end[1])}" for end in (low, high) if end)
