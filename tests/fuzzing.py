@@ -44,7 +44,8 @@ PIECES += [
 def samples():
     """Pairs of a suffix and a text."""
     files = sorted({*ROOT.glob("tests/cases/*/*"), *ROOT.glob("notebooks/*/*")})
-    found = [(p.suffix, p.read_text("utf-8")) for p in files if p.suffix in SUFFIXES and p.suffix != ".layers"]
+    texts = SUFFIXES.keys() - {".layers", ".xlsx"}
+    found = [(p.suffix, p.read_text("utf-8")) for p in files if p.suffix in texts]
     login, nested = mbt.load(ROOT / "tests/cases/machines/login.fsm"), mbt.machine(nested_text(Random(3)))
     for model, suffixes in ((login, ".csv .states.csv .states.md .smv"), (nested, ".fsm .mmd .puml .scxml .md")):
         for suffix in suffixes.split():
