@@ -9,9 +9,9 @@ from random import Random
 import nbformat
 
 from benchmarks.harness import MBTLAB, Figure, command_seconds
+from mbtlab.core.files.yaml_text import yaml_text
 from mbtlab.course.answers import Answers, Learner
 from mbtlab.course.library import Library
-from mbtlab.formats.yaml_text import yaml_text
 
 CLASS, SAMPLE = 300, 20
 CHECK = """from mbtlab.course.checking import check

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.harness import CORPUS, MBTLAB, Figure, command_seconds
-from mbtlab.formats.sheets import csv_text
+from mbtlab.core.files.sheets import csv_text
 
 RULES, CONDITIONS = 500, 10
 

@@ -9,11 +9,11 @@ from random import Random
 
 from benchmarks import scaling
 from benchmarks.harness import Figure
+from mbtlab.core.files.writing import write_file
+from mbtlab.core.files.yaml_text import yaml_text
 from mbtlab.course.answers import Answers
 from mbtlab.course.lessons import lesson_files
 from mbtlab.course.library import Library
-from mbtlab.files import write_file
-from mbtlab.formats.yaml_text import yaml_text
 from tests.browser.lab import Lab
 
 TIMING = Path(__file__).with_suffix(".js").read_text("utf-8")

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from mbtlab.errors import MbtError
+from mbtlab.core.errors import MbtError
 
 
 def register(shell: Any) -> None:
-    shell.display_formatter.formatters["text/html"].for_type_by_name("mbtlab.models.base", "Shown", _html)
+    shell.display_formatter.formatters["text/html"].for_type_by_name("mbtlab.core.model", "Shown", _html)
 
     def model(line: str, cell: str) -> object:
         """`%%model name` reads a model from the cell, binds it to the name and shows it.
 
         A suffix after the name, as in `%%model door .scxml`, says which format the cell is in.
         """
-        from mbtlab.formats import load, read
+        from mbtlab.core.loading import load, read
 
         name, *suffix = line.split() or [""]
         if not name.isidentifier() or len(suffix) > 1:
@@ -29,6 +29,6 @@ def register(shell: Any) -> None:
 
 
 def _html(value: Any) -> str:
-    from mbtlab.views import html
+    from mbtlab.showing import html
 
     return str(html(value))

@@ -13,8 +13,8 @@ from pathlib import Path
 from random import Random
 
 import mbtlab as mbt
-from mbtlab.formats import SUFFIXES, write
-from tests.machines import nested_text
+from mbtlab.core.loading import SUFFIXES, write
+from tests.machines.random_machines import nested_text
 
 ROOT = Path(__file__).parents[1]
 BUDGET = mbt.Budget(states=60)

@@ -13,8 +13,8 @@ from importlib import import_module
 
 from mbtlab import __version__
 from mbtlab.cli import commands
-from mbtlab.errors import MbtError
-from mbtlab.files import protecting_inputs
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.writing import protecting_inputs
 
 
 def main(argv: Sequence[str] | None = None) -> int:

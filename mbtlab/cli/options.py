@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from mbtlab.budget import Budget
+    from mbtlab.core.budget import Budget
     from mbtlab.course.library import Library
 
 
@@ -38,7 +38,7 @@ def add_budget(parser: ArgumentParser) -> None:
 
 
 def budget(options: Namespace) -> Budget:
-    from mbtlab.budget import Budget
+    from mbtlab.core.budget import Budget
 
     return Budget(states=options.max_states, memory=options.max_memory, progress=progress)
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from mbtlab.cli.options import add_budget, budget
 
 if TYPE_CHECKING:
-    from mbtlab.models.base import Model
-    from mbtlab.models.suite import Suite
+    from mbtlab.core.model import Model
+    from mbtlab.core.testing.suite import Suite
 
 
 def add_criterion(parser: ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def add_generation(parser: ArgumentParser) -> None:
 
 
 def generated(model: Model, options: Namespace) -> Suite:
-    from mbtlab.errors import in_file
+    from mbtlab.core.errors import in_file
     from mbtlab.suites import generate
 
     with in_file(model.file):

@@ -11,12 +11,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mbtlab.core.errors import MbtError, in_file
+from mbtlab.core.files.source import Source
+from mbtlab.core.files.writing import update_file
+from mbtlab.core.files.yaml_text import read_yaml, yaml_text
+from mbtlab.core.messages import gettext
 from mbtlab.course.library import Library
-from mbtlab.errors import MbtError, in_file
-from mbtlab.files import update_file
-from mbtlab.formats.source import Source
-from mbtlab.formats.yaml_text import read_yaml, yaml_text
-from mbtlab.messages import gettext
 
 FORMAT = 1
 LOCK_SECONDS = 10

@@ -6,6 +6,9 @@ import secrets
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mbtlab.core.errors import MbtError, did_you_mean, in_file
+from mbtlab.core.files.writing import write_file
+from mbtlab.core.messages import gettext
 from mbtlab.course import variants
 from mbtlab.course.checking import check, is_blank
 from mbtlab.course.exercise import Exercise, Part
@@ -13,9 +16,6 @@ from mbtlab.course.lessons import read_notebook
 from mbtlab.course.library import NAME, Library
 from mbtlab.course.naming import Glossary
 from mbtlab.course.practice import is_practice
-from mbtlab.errors import MbtError, did_you_mean, in_file
-from mbtlab.files import write_file
-from mbtlab.messages import gettext
 
 SAMPLE_VARIANTS = 25
 _SCAFFOLD = Path(__file__).with_name("scaffold")

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mbtlab.core.errors import MbtError
 from mbtlab.course.exercise import Exercise, ExerciseError, Part
 from mbtlab.course.verdict import Remark, Result, Verdict
-from mbtlab.errors import MbtError
 
 
 def check(exercise: Exercise, answers: Mapping[str, Any]) -> Result:

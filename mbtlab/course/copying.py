@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.writing import update_file
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.course.lessons import for_learners
 from mbtlab.course.library import BUILT_IN
 from mbtlab.course.records import fingerprint, fingerprint_of, read_json, write_json
-from mbtlab.errors import MbtError
-from mbtlab.files import update_file
-from mbtlab.messages import gettext, ngettext
 
 FOLDERS = ("notebooks", "exercises", "solutions")
 START_PAGE = "notebooks/00-start.ipynb"

@@ -8,8 +8,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.course import kinds
-from mbtlab.errors import MbtError, did_you_mean
 
 
 @dataclass(frozen=True, eq=False)

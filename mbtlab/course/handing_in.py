@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mbtlab.core.errors import MbtError, in_file
+from mbtlab.core.files.source import Source
+from mbtlab.core.files.writing import update_file
+from mbtlab.core.files.yaml_text import read_yaml, yaml_text
+from mbtlab.core.messages import gettext
 from mbtlab.course.answers import FORMAT, MEDIA_TYPE, Answers, Learner
 from mbtlab.course.practice import is_practice
-from mbtlab.errors import MbtError, in_file
-from mbtlab.files import update_file
-from mbtlab.formats.source import Source
-from mbtlab.formats.yaml_text import read_yaml, yaml_text
-from mbtlab.messages import gettext
 
 
 class Saved(NamedTuple):

@@ -6,8 +6,8 @@ names of the author's own; or a dict of fixed keys, of which those that end in `
 
 from typing import Any
 
+from mbtlab.core.errors import did_you_mean
 from mbtlab.course.exercise import ExerciseError
-from mbtlab.errors import did_you_mean
 
 NAME = "<name>"
 Shape = Any

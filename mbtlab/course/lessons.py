@@ -6,9 +6,9 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mbtlab.errors import MbtError
-from mbtlab.formats.source import Source
-from mbtlab.messages import gettext
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.source import Source
+from mbtlab.core.messages import gettext
 
 _SPARE = re.compile(r"(?i).*\..*|untitled\d*|.*[-_ ](copy|복사본|사본|の?コピー)[ (\d)]*|.*\(\d+\)|.*-checkpoint")
 """The stems that Jupyter, a file manager, a browser or an upgrade gives to a scratch notebook or a spare copy."""

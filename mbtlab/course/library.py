@@ -8,11 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from mbtlab.core.errors import MbtError, did_you_mean, in_file
+from mbtlab.core.files.source import Source
+from mbtlab.core.files.yaml_text import read_yaml
 from mbtlab.course import keys, practice, variants
 from mbtlab.course.exercise import Exercise, ExerciseError
-from mbtlab.errors import MbtError, did_you_mean, in_file
-from mbtlab.formats.source import Source
-from mbtlab.formats.yaml_text import read_yaml
 
 _PACKAGE = Path(__file__).parents[1]
 BUILT_IN = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from mbtlab.errors import MbtError
+from mbtlab.core.errors import MbtError
 
 
 def fold(text: object) -> str:

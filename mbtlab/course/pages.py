@@ -5,8 +5,8 @@ from pathlib import Path
 
 from jinja2 import Environment
 
-from mbtlab.formats.yaml_text import as_text
-from mbtlab.views.markup import badge, environment, markdown, table
+from mbtlab.core.files.yaml_text import as_text
+from mbtlab.core.pictures.markup import badge, environment, markdown, table
 
 
 def page(template: str, **values: object) -> str:

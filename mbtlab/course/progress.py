@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.model import Shown
 from mbtlab.course.checking import check
 from mbtlab.course.handing_in import Gathered, gather
 from mbtlab.course.lessons import lesson_files, read_lesson
 from mbtlab.course.library import Library
-from mbtlab.errors import MbtError
-from mbtlab.models.base import Shown
 
 MOSTLY = 0.9
 """A lesson is done when this share of its cells has been run."""

@@ -7,9 +7,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from mbtlab.errors import MbtError
-from mbtlab.files import update_file
-from mbtlab.messages import gettext, ngettext
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.writing import update_file
+from mbtlab.core.messages import gettext, ngettext
 
 WRITTEN = ".mbtlab-written.json"
 KEPT = "kept"

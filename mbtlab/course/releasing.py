@@ -13,6 +13,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.files.source import tidy
+from mbtlab.core.files.writing import update_file
+from mbtlab.core.files.yaml_text import yaml_text
+from mbtlab.core.messages import and_list, gettext, ngettext
 from mbtlab.course import keys, variants
 from mbtlab.course.authoring import validate
 from mbtlab.course.copying import START_PAGE, material, read_record, write_record
@@ -20,11 +25,6 @@ from mbtlab.course.lessons import for_learners, lesson_files
 from mbtlab.course.library import BUILT_IN, Library
 from mbtlab.course.records import fingerprint, read_json, write_json
 from mbtlab.course.roster import Enrolled
-from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.files import update_file
-from mbtlab.formats.source import tidy
-from mbtlab.formats.yaml_text import yaml_text
-from mbtlab.messages import and_list, gettext, ngettext
 
 _LESSON_DATA = r"notebooks/\w+/\w+\.(py|yaml|fsm|csv|process|layers)"
 """The models and programs that come with the built-in lessons."""

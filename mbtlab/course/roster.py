@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from mbtlab.core.errors import MbtError, Span, in_file
+from mbtlab.core.files.grid import grids
+from mbtlab.core.files.source import Source
+from mbtlab.core.messages import gettext
 from mbtlab.course.naming import Glossary, fold
-from mbtlab.errors import MbtError, Span, in_file
-from mbtlab.formats.grid import grids
-from mbtlab.formats.source import Source
-from mbtlab.messages import gettext
 
 _OTHER_HEADINGS = {
     "school id": [

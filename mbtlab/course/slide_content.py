@@ -13,9 +13,9 @@ from urllib.parse import unquote, urlsplit
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.course.answers import MEDIA_TYPE
-from mbtlab.errors import MbtError
-from mbtlab.messages import gettext
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
 _IMAGE_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")

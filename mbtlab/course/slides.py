@@ -8,10 +8,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from mbtlab.core.errors import MbtError, in_file
 from mbtlab.course.lessons import read_lesson, read_notebook
 from mbtlab.course.pages import page
 from mbtlab.course.slide_content import output_html, prose, with_images
-from mbtlab.errors import MbtError, in_file
 
 _STATE = "application/vnd.jupyter.widget-state+json"
 

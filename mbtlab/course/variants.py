@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.source import Source
 from mbtlab.course.exercise import ExerciseError
-from mbtlab.errors import MbtError
-from mbtlab.formats.source import Source
 
 _PLACE = re.compile(r"\$\{(\w+)\}")
 SECRET = Path("solutions", "secret.txt")

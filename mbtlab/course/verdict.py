@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mbtlab.models.base import Shown, Tabular
+from mbtlab.core.model import Shown, Tabular
 
 
 class Remark(NamedTuple):

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, TypeAlias
 
-from mbtlab import formats
-from mbtlab.errors import MbtError
-from mbtlab.formats.pict.constraints import read_constraints
-from mbtlab.formats.source import Source
+from mbtlab.core import loading as formats
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.source import Source
+from mbtlab.core.logic.expr import Expr, all_of, any_of
+from mbtlab.core.model import Model
+from mbtlab.inputs.model import Constraint, Level, Parameter, Parameters, SubModel
+from mbtlab.inputs.pict.constraints import read_constraints
 from mbtlab.inputs.values import Values
-from mbtlab.logic.expr import Expr, all_of, any_of
-from mbtlab.models.base import Model
-from mbtlab.models.parameters import Constraint, Level, Parameter, Parameters, SubModel
 
 Given: TypeAlias = Model | Mapping[str, Iterable[Any]] | str | PathLike[str]
 Rule: TypeAlias = str | Callable[..., object]

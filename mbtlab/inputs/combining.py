@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from mbtlab.budget import DEFAULT, Budget
-from mbtlab.errors import MbtError, did_you_mean, in_file
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import MbtError, did_you_mean, in_file
 from mbtlab.inputs.arrays.algebra import orthogonal
 from mbtlab.inputs.arrays.chance import Chance, Ints, ints
 from mbtlab.inputs.arrays.covering import Covering

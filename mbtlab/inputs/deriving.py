@@ -9,20 +9,20 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from mbtlab.errors import MbtError, did_you_mean
+from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.logic.boundary import thresholds
+from mbtlab.core.logic.domain import Number, exact
+from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, substitute, variables, walk
+from mbtlab.core.logic.show import show
+from mbtlab.core.model import Model, Shown, require_model
+from mbtlab.inputs.model import Parameters
 from mbtlab.inputs.values import Partitions, Scale, Values, partition, split
-from mbtlab.logic.boundary import thresholds
-from mbtlab.logic.domain import Number, exact
-from mbtlab.logic.expr import COMPARISONS, Expr, Op, substitute, variables, walk
-from mbtlab.logic.show import show
-from mbtlab.models.base import Model, Shown, require_model
-from mbtlab.models.layered import Layered
-from mbtlab.models.machine import Machine
-from mbtlab.models.parameters import Parameters
-from mbtlab.models.process import Process
-from mbtlab.models.process.parts import STATE
-from mbtlab.models.table import Table
-from mbtlab.models.table.parts import TICKS, Input
+from mbtlab.layers.model import Layered
+from mbtlab.machines.model import Machine
+from mbtlab.processes.model import Process
+from mbtlab.processes.model.parts import STATE
+from mbtlab.tables.model import Table
+from mbtlab.tables.model.parts import TICKS, Input
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -10,16 +10,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mbtlab.errors import MbtError, counted
-from mbtlab.files import StrPath, write_file
-from mbtlab.formats.pict.rows import tsv_text
-from mbtlab.formats.sheets import csv_bytes, excel_bytes
+from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.files.sheets import csv_bytes, excel_bytes
+from mbtlab.core.files.surplus import surplus
+from mbtlab.core.files.writing import StrPath, write_file
+from mbtlab.core.model import Shown
 from mbtlab.inputs.arrays.chance import Ints
 from mbtlab.inputs.goals import Combination, Goals
 from mbtlab.inputs.measuring import TupleCoverage
-from mbtlab.models.base import Shown
-from mbtlab.models.parameters import Level, Parameters
-from mbtlab.surplus import surplus
+from mbtlab.inputs.model import Level, Parameters
+from mbtlab.inputs.pict.rows import tsv_text
 
 if TYPE_CHECKING:
     import pandas

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from mbtlab.errors import MbtError
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.expr import substitute, variables
 from mbtlab.inputs.arrays.chance import Flags, Ints
 from mbtlab.inputs.arrays.demand import Demand
 from mbtlab.inputs.arrays.rules import Rules
-from mbtlab.logic.expr import substitute, variables
-from mbtlab.models.parameters import Constraint, Parameters
+from mbtlab.inputs.model import Constraint, Parameters
 
 Cells: TypeAlias = Mapping[int, int]
 """Levels, by column."""

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mbtlab.errors import counted
+from mbtlab.core.errors import counted
+from mbtlab.core.model import Shown
 from mbtlab.inputs.arrays.chance import Flags, Ints, ints
 from mbtlab.inputs.building import Given, Rule, parameters
 from mbtlab.inputs.goals import Combination, Goals, Share, broken, combination
 from mbtlab.inputs.rows import Row, matched
-from mbtlab.models.base import Shown
 
 if TYPE_CHECKING:
     import pandas

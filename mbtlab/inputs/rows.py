@@ -7,10 +7,10 @@ from functools import cache
 from os import PathLike
 from typing import Any, NamedTuple
 
-from mbtlab.errors import MbtError, counted, did_you_mean, in_file
-from mbtlab.formats.pict.rows import read_rows
-from mbtlab.formats.source import Source
-from mbtlab.models.parameters import Parameter, Parameters
+from mbtlab.core.errors import MbtError, counted, did_you_mean, in_file
+from mbtlab.core.files.source import Source
+from mbtlab.inputs.model import Parameter, Parameters
+from mbtlab.inputs.pict.rows import read_rows
 
 
 class Row(NamedTuple):

@@ -17,8 +17,8 @@ from numbers import Integral
 from random import Random
 from typing import Any, NamedTuple
 
-from mbtlab.errors import MbtError
-from mbtlab.models.base import Tabular
+from mbtlab.core.errors import MbtError
+from mbtlab.core.model import Tabular
 
 _REACH = 10
 """A partition without an end is taken to be at least so many ticks wide, when a value is picked from it."""

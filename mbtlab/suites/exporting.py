@@ -11,17 +11,19 @@ import re
 from pathlib import Path
 from typing import Any
 
-from mbtlab.errors import MbtError, did_you_mean, in_file
-from mbtlab.files import StrPath, protecting_inputs, write_file
-from mbtlab.formats import sheets
-from mbtlab.formats.source import Source
-from mbtlab.messages import gettext
-from mbtlab.models.suite import Suite
-from mbtlab.models.trace import spell_steps
-from mbtlab.suites import driver, junit, net_driver
+from mbtlab.core.errors import MbtError, did_you_mean, in_file
+from mbtlab.core.files import sheets
+from mbtlab.core.files.source import Source
+from mbtlab.core.files.surplus import surplus
+from mbtlab.core.files.writing import StrPath, protecting_inputs, write_file
+from mbtlab.core.messages import gettext
+from mbtlab.core.testing.suite import Suite
+from mbtlab.core.trace import spell_steps
+from mbtlab.nets import driver as net_driver
+from mbtlab.nets import junit
+from mbtlab.suites import driver
 from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile, expectations, is_typed
 from mbtlab.suites.running import require_suite, require_timeout
-from mbtlab.surplus import surplus
 
 TEMPLATES = {
     ".py": "pytest.py.jinja",

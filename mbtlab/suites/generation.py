@@ -7,14 +7,14 @@ from collections.abc import Collection, Hashable
 from dataclasses import replace
 from math import inf
 
-from mbtlab.budget import DEFAULT, Budget
-from mbtlab.errors import MbtError, counted
-from mbtlab.logic.expr import all_of
-from mbtlab.models.base import Model, require_model
-from mbtlab.models.stepping import Move
-from mbtlab.models.suite import Coverage, Suite
-from mbtlab.models.trace import Step, Trace
-from mbtlab.suites.criteria import Criteria, each_of, of_kind, resolve
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.logic.expr import all_of
+from mbtlab.core.model import Model, require_model
+from mbtlab.core.stepping import Move
+from mbtlab.core.testing.criterion import Criteria, each_of, of_kind, resolve
+from mbtlab.core.testing.suite import Coverage, Suite
+from mbtlab.core.trace import Step, Trace
 from mbtlab.suites.measuring import Gauge, coverage
 from mbtlab.suites.routes import Routes
 from mbtlab.suites.sampling import samples
@@ -127,7 +127,7 @@ def _bound(routes: Routes, tour: Tour) -> Size:
 
 
 def _refuse_flaky(model: Model, rules: Collection[str], budget: Budget) -> None:
-    from mbtlab.linter import lint
+    from mbtlab.core.lint import lint
 
     for finding in lint(model, budget=budget).findings:
         if finding.rule in rules and not finding.waived:

@@ -9,20 +9,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from mbtlab.errors import MbtError, in_file
-from mbtlab.files import StrPath
-from mbtlab.formats import mapping as mappings
-from mbtlab.formats.source import Source
-from mbtlab.logic.domain import plain_values
-from mbtlab.models.base import Model
-from mbtlab.models.net import Net
-from mbtlab.models.stepping import Fault
-from mbtlab.models.suite import Suite
-from mbtlab.models.trace import Moment, Trace
-from mbtlab.suites.criteria import of_kind
+from mbtlab.core.errors import MbtError, in_file
+from mbtlab.core.files.source import Source
+from mbtlab.core.files.writing import StrPath
+from mbtlab.core.logic.domain import plain_values
+from mbtlab.core.model import Model
+from mbtlab.core.stepping import Fault
+from mbtlab.core.testing.criterion import of_kind
+from mbtlab.core.testing.suite import Suite
+from mbtlab.core.trace import Moment, Trace
+from mbtlab.nets.driver import NetDriver
+from mbtlab.nets.model import Net
+from mbtlab.suites import mapping as mappings
 from mbtlab.suites.driver import Driver, Expect, Unfit, described, folded, identifier, load
 from mbtlab.suites.importing import importing_afresh
-from mbtlab.suites.net_driver import NetDriver
 
 Adapter: TypeAlias = Callable[[], Any] | str | None
 """A class, any function that makes a new instance, or `FILE.py:CLASS`."""
@@ -55,7 +55,7 @@ class Harness(NamedTuple):
         if adapter is None and "create" not in table:
             raise MbtError("Say what to test: give an adapter, or a mapping with `create:`.")
         if model.kind == "net":
-            from mbtlab.suites.criteria.net import oracle
+            from mbtlab.nets.criteria import oracle
 
             table |= oracle.tables(suite)
         table["used"] = list({step.event: None for test in suite for step in test.steps})

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from mbtlab.budget import DEFAULT, Budget
-from mbtlab.models.base import Model, require_model
-from mbtlab.models.suite import Coverage, Departure, Script
-from mbtlab.models.trace import Trace
-from mbtlab.suites.criteria import Criteria, each_of, of_kind, resolve
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.model import Model, require_model
+from mbtlab.core.testing.criterion import Criteria, each_of, of_kind, resolve
+from mbtlab.core.testing.suite import Coverage, Departure, Script
+from mbtlab.core.trace import Trace
 from mbtlab.suites.player import Player, Tests
 from mbtlab.suites.reach import Reach
 

@@ -11,15 +11,15 @@ from importlib import import_module
 from importlib.util import find_spec
 from itertools import accumulate, product, zip_longest
 
-from mbtlab.budget import DEFAULT, Budget
-from mbtlab.errors import MbtError
-from mbtlab.models.base import Model, require_model
-from mbtlab.models.suite import Suite
-from mbtlab.models.trace import Step, Trace
-from mbtlab.statespace import Graph, compare, explore
-from mbtlab.suites.criteria import of_kind
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import MbtError
+from mbtlab.core.model import Model, require_model
+from mbtlab.core.statespace import Graph, compare, explore
+from mbtlab.core.testing.criterion import of_kind
+from mbtlab.core.testing.faults import Seed
+from mbtlab.core.testing.suite import Suite
+from mbtlab.core.trace import Step, Trace
 from mbtlab.suites.generation import generate
-from mbtlab.suites.mutants import Seed
 from mbtlab.suites.player import Player, Tests, suite
 from mbtlab.suites.sampling import guards_of, landmarks
 from mbtlab.suites.scores import Mutant, Mutation, Tradeoff

@@ -9,21 +9,21 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from mbtlab.budget import DEFAULT, Budget
-from mbtlab.errors import MbtError, in_file
-from mbtlab.files import StrPath
-from mbtlab.formats import suite as stored
-from mbtlab.formats.source import Source
-from mbtlab.logic.domain import plain_values, spell_values
-from mbtlab.logic.expr import Expr, all_of, substitute, variables
-from mbtlab.logic.solver import solve
-from mbtlab.models.base import Model, require_model
-from mbtlab.models.smv import Smv
-from mbtlab.models.stepping import REFUSALS, Move, Stepper
-from mbtlab.models.suite import Departure, Script, Suite, moment_json
-from mbtlab.models.trace import Moment, Step, Trace, vocabulary
-from mbtlab.statespace.graph import bound_by
-from mbtlab.statespace.replay import only, outcomes
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import MbtError, in_file
+from mbtlab.core.files.source import Source
+from mbtlab.core.files.writing import StrPath
+from mbtlab.core.logic.domain import plain_values, spell_values
+from mbtlab.core.logic.expr import Expr, all_of, substitute, variables
+from mbtlab.core.logic.solver import solve
+from mbtlab.core.model import Model, require_model
+from mbtlab.core.statespace.graph import bound_by
+from mbtlab.core.statespace.replay import only, outcomes
+from mbtlab.core.stepping import REFUSALS, Move, Stepper
+from mbtlab.core.testing.suite import Departure, Script, Suite, moment_json
+from mbtlab.core.trace import Moment, Step, Trace, vocabulary
+from mbtlab.smv.model import Smv
+from mbtlab.suites import stored
 
 Tests: TypeAlias = Suite | Trace | StrPath | Iterable[Suite | Trace | str | Iterable[str | Step]]
 """A suite, a file, text with one test a line, or a list of tests and suites."""
@@ -33,7 +33,7 @@ START = Step("")
 def suite(model: Model, tests: Tests, *, budget: Budget = DEFAULT) -> Suite:
     """Written or stored tests as a suite, with the model's expected result for every step."""
     if isinstance(model, Smv):
-        from mbtlab.temporal.stepping import SteppingSmv
+        from mbtlab.smv.stepping import SteppingSmv
 
         model = SteppingSmv.of(model)
     player = Player(require_model(model, "suite"), budget)

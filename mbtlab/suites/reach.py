@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from math import inf
 
-from mbtlab.budget import Budget
-from mbtlab.errors import MbtError
-from mbtlab.messages import gettext
-from mbtlab.models.base import Model
-from mbtlab.models.suite import Coverage, Departure
-from mbtlab.statespace import Graph, explore
-from mbtlab.suites.criteria import Criterion, of_kind
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
+from mbtlab.core.model import Model
+from mbtlab.core.statespace import Graph, explore
+from mbtlab.core.testing.criterion import Criterion, of_kind
+from mbtlab.core.testing.suite import Coverage, Departure
 from mbtlab.suites.routes import Routes
 from mbtlab.suites.sampling import Sampled
 

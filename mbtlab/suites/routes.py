@@ -7,13 +7,13 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
-from mbtlab.logic.expr import Expr, all_of, is_constant, none_of, variables
-from mbtlab.logic.solver import cases, solve
-from mbtlab.models.stepping import REFUSALS, Fault, Move
-from mbtlab.models.trace import Step
-from mbtlab.statespace import Graph
-from mbtlab.statespace.graph import step_for
-from mbtlab.suites.criteria import SPENT, Criterion
+from mbtlab.core.logic.expr import Expr, all_of, is_constant, none_of, variables
+from mbtlab.core.logic.solver import cases, solve
+from mbtlab.core.statespace import Graph
+from mbtlab.core.statespace.graph import step_for
+from mbtlab.core.stepping import REFUSALS, Fault, Move
+from mbtlab.core.testing.criterion import SPENT, Criterion
+from mbtlab.core.trace import Step
 from mbtlab.suites.player import start_for
 
 ROOT = 0

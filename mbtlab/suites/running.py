@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
-from mbtlab.budget import DEFAULT, Budget
-from mbtlab.errors import MbtError, counted
-from mbtlab.messages import gettext
-from mbtlab.models.base import Model, Tabular
-from mbtlab.models.suite import Suite, abridged
-from mbtlab.models.trace import Trace, spell_steps
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.messages import gettext
+from mbtlab.core.model import Model, Tabular
+from mbtlab.core.testing.suite import Suite, abridged
+from mbtlab.core.trace import Trace, spell_steps
 from mbtlab.suites import shrinking
 from mbtlab.suites.driver import Driver, Mismatch, Unfit
 from mbtlab.suites.generation import generate

@@ -8,13 +8,13 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import Any
 
-from mbtlab.logic.boundary import boundary_values
-from mbtlab.logic.domain import Number, Value
-from mbtlab.logic.expr import Expr, Op, all_of, substitute, walk
-from mbtlab.models.stepping import Move, Stepper
-from mbtlab.models.trace import Step
-from mbtlab.statespace import Graph
-from mbtlab.statespace.graph import step_for
+from mbtlab.core.logic.boundary import boundary_values
+from mbtlab.core.logic.domain import Number, Value
+from mbtlab.core.logic.expr import Expr, Op, all_of, substitute, walk
+from mbtlab.core.statespace import Graph
+from mbtlab.core.statespace.graph import step_for
+from mbtlab.core.stepping import Move, Stepper
+from mbtlab.core.trace import Step
 
 _COMBINATIONS, _SAMPLES = 400, 24
 _ALIKE = 4

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mbtlab.errors import counted
-from mbtlab.models.base import Tabular
-from mbtlab.models.suite import Suite, percent
-from mbtlab.models.trace import Step, spell_steps
+from mbtlab.core.errors import counted
+from mbtlab.core.model import Tabular
+from mbtlab.core.testing.suite import Suite, percent
+from mbtlab.core.trace import Step, spell_steps
 
 
 class Mutant(NamedTuple):

@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from mbtlab.errors import MbtError
-from mbtlab.models.stepping import REFUSALS
-from mbtlab.models.trace import Step, Trace
-from mbtlab.statespace.graph import step_for
+from mbtlab.core.errors import MbtError
+from mbtlab.core.statespace.graph import step_for
+from mbtlab.core.stepping import REFUSALS
+from mbtlab.core.trace import Step, Trace
 from mbtlab.suites.driver import Mismatch
 from mbtlab.suites.player import Player
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mbtlab.budget import DEFAULT, Budget
-from mbtlab.errors import counted
-from mbtlab.models.base import Model, Tabular
-from mbtlab.models.trace import Moment, Step, spell_steps
-from mbtlab.statespace import Comparison, compare
-from mbtlab.statespace.sides import in_words
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import counted
+from mbtlab.core.model import Model, Tabular
+from mbtlab.core.statespace import Comparison, compare
+from mbtlab.core.statespace.sides import in_words
+from mbtlab.core.trace import Moment, Step, spell_steps
 from mbtlab.suites import player
 from mbtlab.suites.telling import parting
 

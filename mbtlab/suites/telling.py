@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 
-from mbtlab.errors import MbtError
-from mbtlab.logic.domain import Number
-from mbtlab.models.stepping import REFUSALS
-from mbtlab.models.trace import Moment, Step, Trace
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.domain import Number
+from mbtlab.core.stepping import REFUSALS
+from mbtlab.core.trace import Moment, Step, Trace
 from mbtlab.suites.player import START, Player
 from mbtlab.suites.sampling import samples
 

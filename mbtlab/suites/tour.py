@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from mbtlab.budget import Budget
+from mbtlab.core.budget import Budget
 from mbtlab.suites.flow import cheapest
 from mbtlab.suites.routes import ROOT, Edge
 

@@ -4,11 +4,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from mbtlab.errors import MbtError
-from mbtlab.logic.domain import Domain, Real, Value
-from mbtlab.logic.expr import Expr, substitute
-from mbtlab.models.stepping import Stepper
-from mbtlab.models.trace import Moment, Step, Trace
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.domain import Domain, Real, Value
+from mbtlab.core.logic.expr import Expr, substitute
+from mbtlab.core.stepping import Stepper
+from mbtlab.core.trace import Moment, Step, Trace
 from mbtlab.suites.measuring import Gauge
 
 MAX_REPLAYED = 200_000

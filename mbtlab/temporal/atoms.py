@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.logic.domain import Real
-from mbtlab.logic.expr import Expr, Op, Var, evaluate
-from mbtlab.models.smv import Node, Variable, spell
-from mbtlab.models.smv.names import advise
-from mbtlab.models.smv.syntax import COMPARISONS, Constant, constant, make, name, walk
-from mbtlab.models.smv.typecheck import Types
-from mbtlab.models.stepping import Move, View
-from mbtlab.statespace.graph import Graph
+from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.logic.domain import Real
+from mbtlab.core.logic.expr import Expr, Op, Var, evaluate
+from mbtlab.core.statespace.graph import Graph
+from mbtlab.core.stepping import Move, View
+from mbtlab.smv.model import Node, Variable, spell
+from mbtlab.smv.model.names import advise
 from mbtlab.temporal.kripke import Kripke
+from mbtlab.temporal.syntax.tree import COMPARISONS, Constant, constant, make, name, walk
+from mbtlab.temporal.syntax.typecheck import Types
 
 STAY = Move("")
 """What a run does once it has ended."""

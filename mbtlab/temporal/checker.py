@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from mbtlab.errors import MbtError
-from mbtlab.models.smv import Node, Property, Smv
-from mbtlab.models.smv.syntax import conjuncts, is_temporal
-from mbtlab.temporal.ctl import Ctl, delay, existential, never_reached, quantifiers
-from mbtlab.temporal.encoding import Encoding, Row, SmvEncoding
+from mbtlab.core.errors import MbtError
+from mbtlab.smv.encoding import Encoding, Row, SmvEncoding
+from mbtlab.smv.model import Node, Property, Smv
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
-from mbtlab.temporal.ltl import Tableau
-from mbtlab.temporal.paths import Path, points, shortest, step
 from mbtlab.temporal.running import Room
-from mbtlab.temporal.space import BDD
-from mbtlab.temporal.system import System
+from mbtlab.temporal.symbolic.ctl import Ctl, delay, existential, never_reached, quantifiers
+from mbtlab.temporal.symbolic.ltl import Tableau
+from mbtlab.temporal.symbolic.paths import Path, points, shortest, step
+from mbtlab.temporal.symbolic.space import BDD
+from mbtlab.temporal.symbolic.system import System
+from mbtlab.temporal.syntax.tree import conjuncts, is_temporal
 from mbtlab.temporal.vacuity import vacuity
 
 

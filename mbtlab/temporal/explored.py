@@ -3,22 +3,22 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mbtlab.budget import Budget
-from mbtlab.errors import MbtError
-from mbtlab.logic.domain import plain_values, spell_values
-from mbtlab.messages import gettext, ngettext
-from mbtlab.models.base import Model
-from mbtlab.models.smv import Property
-from mbtlab.models.smv.syntax import is_temporal
-from mbtlab.models.stepping import Fault
-from mbtlab.models.trace import Moment, Step, Trace
-from mbtlab.statespace.graph import Graph, explore
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.domain import plain_values, spell_values
+from mbtlab.core.messages import gettext, ngettext
+from mbtlab.core.model import Model
+from mbtlab.core.statespace.graph import Graph, explore
+from mbtlab.core.stepping import Fault
+from mbtlab.core.testing.verdicts import Run, Verdict, verdict
+from mbtlab.core.trace import Moment, Step, Trace
+from mbtlab.smv.model import Property
 from mbtlab.temporal.atoms import Atoms
 from mbtlab.temporal.checker import Outcome, Rows
-from mbtlab.temporal.ctl import existential, quantifiers
 from mbtlab.temporal.formulas import Formulas, Texts
 from mbtlab.temporal.running import run
-from mbtlab.temporal.verdicts import Run, Verdict, verdict
+from mbtlab.temporal.symbolic.ctl import existential, quantifiers
+from mbtlab.temporal.syntax.tree import is_temporal
 
 
 def verdicts(

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mbtlab.budget import DEFAULT, Budget
-from mbtlab.errors import MbtError
-from mbtlab.formats.smv import read_property
-from mbtlab.logic.domain import spell_values
-from mbtlab.models.base import Model, Tabular, require_model
-from mbtlab.models.machine import Machine
-from mbtlab.models.smv import Node, spell
-from mbtlab.models.smv.syntax import TIGHTEST
-from mbtlab.statespace import explore
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.domain import spell_values
+from mbtlab.core.model import Model, Tabular, require_model
+from mbtlab.core.statespace import explore
+from mbtlab.machines.model import Machine
+from mbtlab.smv.formats import read_property
+from mbtlab.smv.model import Node, spell
 from mbtlab.temporal.atoms import Atoms
-from mbtlab.temporal.ctl import Ctl, existential
 from mbtlab.temporal.formulas import Formulas
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
 from mbtlab.temporal.running import Room, run
+from mbtlab.temporal.symbolic.ctl import Ctl, existential
+from mbtlab.temporal.syntax.tree import TIGHTEST
 
 MAX_STATES = 40
 RULES = {

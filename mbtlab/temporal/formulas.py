@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from mbtlab.errors import MbtError
-from mbtlab.formats.smv.reader import read_property, shallow
-from mbtlab.models.smv import Node, Property
-from mbtlab.models.smv.syntax import is_temporal
-from mbtlab.models.smv.typecheck import Types
+from mbtlab.core.errors import MbtError
+from mbtlab.smv.formats.reader import read_property, shallow
+from mbtlab.smv.model import Node, Property
+from mbtlab.temporal.syntax.tree import is_temporal
+from mbtlab.temporal.syntax.typecheck import Types
 
 Texts: TypeAlias = str | Iterable[str]
 

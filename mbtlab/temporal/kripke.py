@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from mbtlab.models.smv.syntax import Constant, Node
-from mbtlab.temporal.encoding import Row
+from mbtlab.smv.encoding import Row
 from mbtlab.temporal.running import Room
-from mbtlab.temporal.space import BDD, Space
-from mbtlab.temporal.system import System, clustered
-from mbtlab.temporal.terms import Term, Terms
+from mbtlab.temporal.symbolic.space import BDD, Space
+from mbtlab.temporal.symbolic.system import System, clustered
+from mbtlab.temporal.symbolic.terms import Term, Terms
+from mbtlab.temporal.syntax.tree import Constant, Node
 
 
 class Kripke(NamedTuple):

@@ -7,9 +7,9 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from mbtlab.budget import Budget
-from mbtlab.errors import MbtError
-from mbtlab.formats.smv.reader import shallow
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import MbtError
+from mbtlab.smv.formats.reader import shallow
 
 _FIRST_TRY = 128
 """The megabytes in which a check is tried with its variables as declared, which is nearly always enough."""
@@ -47,7 +47,7 @@ def perform(job: str, megabytes: int, args: tuple[object, ...], progress: Callab
 
 @cache
 def _child() -> Any:
-    from mbtlab.child import Child
+    from mbtlab.core.child import Child
 
     return Child("The model checker")
 

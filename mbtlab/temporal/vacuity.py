@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from mbtlab.models.smv import Node, Property, spell
-from mbtlab.models.smv.syntax import CONNECTIVES, TEMPORAL, conjuncts, constant, is_temporal, make, negation
+from mbtlab.smv.model import Node, Property, spell
+from mbtlab.temporal.syntax.tree import CONNECTIVES, TEMPORAL, conjuncts, constant, is_temporal, make, negation
 
 MAX_TRIALS = 24
 """The most parts tried in each conjunct of a formula."""

@@ -6,19 +6,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mbtlab.budget import DEFAULT, Budget
-from mbtlab.errors import in_file
-from mbtlab.models.base import Model, require_model
-from mbtlab.models.smv import Smv
-from mbtlab.models.smv.structure import title
-from mbtlab.models.smv.syntax import spell_constant
-from mbtlab.models.smv.typecheck import Types
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import in_file
+from mbtlab.core.model import Model, require_model
+from mbtlab.core.testing.verdicts import Reachable, Run, Verdict, Verification, verdict
+from mbtlab.smv.model import Smv
+from mbtlab.smv.model.structure import title
 from mbtlab.temporal.formulas import Formulas, Texts, listed
 from mbtlab.temporal.running import run
-from mbtlab.temporal.verdicts import Reachable, Run, Verdict, Verification, verdict
+from mbtlab.temporal.syntax.tree import spell_constant
+from mbtlab.temporal.syntax.typecheck import Types
 
 if TYPE_CHECKING:
-    from mbtlab.statespace import Graph
+    from mbtlab.core.statespace import Graph
     from mbtlab.temporal.checker import Outcome, Rows
 
 
@@ -39,7 +39,7 @@ def verify(
         if isinstance(model, Smv):
             return Verification(model, tuple(_smv_verdicts(model, texts, define, fairness, budget)))
         if model.kind == "net" and not texts and not listed(fairness):
-            from mbtlab.temporal.claims import claims
+            from mbtlab.nets.claims import claims
 
             return Verification(model, tuple(claims(model, budget)))
         from mbtlab.temporal.explored import verdicts
@@ -52,7 +52,7 @@ def explore(model: Model, *, budget: Budget = DEFAULT, reduced: bool = False) ->
     if isinstance(model, Smv):
         with in_file(model.file):
             return Reachable(*run("checker:measure", budget, model))
-    from mbtlab import statespace
+    from mbtlab.core import statespace
 
     return statespace.explore(model, budget=budget, reduced=reduced)
 

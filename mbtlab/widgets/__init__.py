@@ -6,11 +6,11 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from mbtlab.errors import MbtError
-from mbtlab.models.base import Model, require_model
+from mbtlab.core.errors import MbtError
+from mbtlab.core.model import Model, require_model
 
 if TYPE_CHECKING:
-    from mbtlab.linter import Finding
+    from mbtlab.core.lint import Finding
     from mbtlab.widgets.editor import Editor
     from mbtlab.widgets.exercise_form import ExerciseForm
     from mbtlab.widgets.simulator import Simulator
@@ -21,7 +21,7 @@ def edit(model: Model | None = None) -> Editor:
 
     In a notebook each change is kept, and running the cell again brings it back.
     """
-    from mbtlab.formats import to_text
+    from mbtlab.core.loading import to_text
 
     if model is None:
         editor = editor_for("machine")("")

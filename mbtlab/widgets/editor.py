@@ -4,16 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from mbtlab import formats
-from mbtlab.budget import Budget
-from mbtlab.errors import MbtError
-from mbtlab.formats.fsm.edit import has_code
-from mbtlab.formats.source import Source
-from mbtlab.linter import Finding, Remedy, Report, lint
-from mbtlab.messages import gettext
-from mbtlab.models.base import Model
-from mbtlab.models.trace import spell_steps
-from mbtlab.views import Mark, draw
+from mbtlab.core import loading as formats
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.source import Source
+from mbtlab.core.lint import Finding, Remedy, Report, lint
+from mbtlab.core.messages import gettext
+from mbtlab.core.model import Model
+from mbtlab.core.trace import spell_steps
+from mbtlab.machines.formats.fsm.edit import has_code
+from mbtlab.showing import Mark, draw
 from mbtlab.widgets.workspace import Workspace
 
 LIVE = Budget(states=3000, rlimit=300_000)

@@ -9,6 +9,10 @@ import ipywidgets
 import traitlets
 from IPython.display import DisplayHandle, display
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.loading import read
+from mbtlab.core.messages import gettext
+from mbtlab.core.testing.suite import Suite
 from mbtlab.course.answers import MEDIA_TYPE, AnswerFile, Learner
 from mbtlab.course.checking import check, is_blank
 from mbtlab.course.exercise import Exercise
@@ -16,11 +20,7 @@ from mbtlab.course.handing_in import renew_bundle
 from mbtlab.course.library import Library
 from mbtlab.course.practice import is_practice
 from mbtlab.course.verdict import Result
-from mbtlab.errors import MbtError
-from mbtlab.formats import read
-from mbtlab.messages import gettext
-from mbtlab.models.suite import Suite
-from mbtlab.views import draw
+from mbtlab.showing import draw
 from mbtlab.widgets.panel import Panel, settle
 from mbtlab.widgets.part_form import PartForm
 from mbtlab.widgets.shelf import Given

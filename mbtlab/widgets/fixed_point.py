@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mbtlab.models.base import Model
-from mbtlab.models.smv.syntax import RESERVED
+from mbtlab.core.model import Model
+from mbtlab.showing import Mark
 from mbtlab.temporal.fixpoints import fixed_point
-from mbtlab.views import Mark
-from mbtlab.views.fixed_point import marked
+from mbtlab.temporal.syntax.tree import RESERVED
+from mbtlab.temporal.views.fixed_point import marked
 from mbtlab.widgets.panel import Panel
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.writing import write_file
+from mbtlab.core.messages import N_, gettext
 from mbtlab.course.answers import AnswerFile, Answers, Learner
 from mbtlab.course.checking import check, is_blank
 from mbtlab.course.handing_in import Saved, bundle, bundle_path, gather, is_stale
 from mbtlab.course.library import Library
-from mbtlab.errors import MbtError
-from mbtlab.files import write_file
-from mbtlab.messages import N_, gettext
 from mbtlab.widgets.panel import Panel
 
 

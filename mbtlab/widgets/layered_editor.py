@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from mbtlab import formats
-from mbtlab.errors import MbtError
+from mbtlab.core import loading as formats
+from mbtlab.core.errors import MbtError
 from mbtlab.widgets import editor
 
 

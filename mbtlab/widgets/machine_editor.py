@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from typing import Any
 
-from mbtlab.errors import MbtError
-from mbtlab.formats.fsm.edit import apply
-from mbtlab.formats.fsm.writer import label_of, label_text
-from mbtlab.linter import Remedy
-from mbtlab.logic.domain import spell
-from mbtlab.messages import gettext
-from mbtlab.models.machine import Machine
-from mbtlab.views.state_table import StateTable
+from mbtlab.core.errors import MbtError
+from mbtlab.core.lint import Remedy
+from mbtlab.core.logic.domain import spell
+from mbtlab.core.messages import gettext
+from mbtlab.machines.formats.fsm.edit import apply
+from mbtlab.machines.formats.fsm.writer import label_of, label_text
+from mbtlab.machines.model import Machine
+from mbtlab.machines.views.state_table import StateTable
 from mbtlab.widgets import editor
 
 MAX_CELLS = 2500

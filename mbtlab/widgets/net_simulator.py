@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from mbtlab.errors import counted
-from mbtlab.linter import Finding
-from mbtlab.logic.domain import Value
-from mbtlab.models.net import Net
-from mbtlab.models.net.conditions import holds
-from mbtlab.models.net.parts import called, spell_value
-from mbtlab.models.net.structure import tokens_of
-from mbtlab.models.stepping import Move
-from mbtlab.models.trace import Moment
-from mbtlab.views import Mark, draw
+from mbtlab.core.errors import counted
+from mbtlab.core.lint import Finding
+from mbtlab.core.logic.domain import Value
+from mbtlab.core.stepping import Move
+from mbtlab.core.trace import Moment
+from mbtlab.nets.model import Net
+from mbtlab.nets.model.conditions import holds
+from mbtlab.nets.model.parts import called, spell_value
+from mbtlab.nets.model.structure import tokens_of
+from mbtlab.showing import Mark, draw
 from mbtlab.widgets import simulator
 
 

@@ -23,10 +23,10 @@ import traitlets
 from jinja2 import Environment
 from markupsafe import Markup
 
-from mbtlab.errors import MbtError
-from mbtlab.messages import gettext
-from mbtlab.views import Picture
-from mbtlab.views.markup import badge, environment, markdown, table
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
+from mbtlab.core.pictures.markup import badge, environment, markdown, table
+from mbtlab.showing import Picture
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("merge.js", "keys.js", "answers.js", "panel.js")

@@ -6,13 +6,13 @@ from typing import Any
 
 from markupsafe import Markup
 
-from mbtlab import formats
-from mbtlab.errors import MbtError
+from mbtlab.core import loading as formats
+from mbtlab.core.errors import MbtError
+from mbtlab.core.pictures import picture as pictures
 from mbtlab.inputs import Design, combine
-from mbtlab.views import design as designs
-from mbtlab.views import picture as pictures
-from mbtlab.views import tuple_coverage
-from mbtlab.views.coverage import bar
+from mbtlab.inputs.views import design as designs
+from mbtlab.inputs.views import tuple_coverage
+from mbtlab.suites.views.coverage import bar
 from mbtlab.widgets import editor
 
 STRATEGIES = {"t-way": "t-way", "base-choice": "base choice", "orthogonal": "orthogonal array", "all": "all"}

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets
 from markupsafe import Markup
 
-from mbtlab import views
+from mbtlab import showing as views
+from mbtlab.core.files.yaml_text import as_text
 from mbtlab.course.checking import check_part, is_blank
 from mbtlab.course.exercise import Part
 from mbtlab.course.verdict import Verdict
-from mbtlab.formats.yaml_text import as_text
 from mbtlab.widgets.panel import Panel
 from mbtlab.widgets.workspace import Workspace
 

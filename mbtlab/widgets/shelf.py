@@ -15,7 +15,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from mbtlab.files import update_file
+from mbtlab.core.files.writing import update_file
 
 FOLDER = ".mbtlab-kept"
 """Beside the notebook."""

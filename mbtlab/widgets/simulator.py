@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from mbtlab.errors import MbtError
-from mbtlab.linter import Finding, lint
-from mbtlab.logic.domain import Value, spell, spell_values
-from mbtlab.logic.parse import parse_value
-from mbtlab.models.base import Model
-from mbtlab.models.trace import Moment, Step, Trace
-from mbtlab.statespace.simulation import Simulation
-from mbtlab.views import Mark, draw
+from mbtlab.core.errors import MbtError
+from mbtlab.core.lint import Finding, lint
+from mbtlab.core.logic.domain import Value, spell, spell_values
+from mbtlab.core.logic.parse import parse_value
+from mbtlab.core.model import Model
+from mbtlab.core.statespace.simulation import Simulation
+from mbtlab.core.trace import Moment, Step, Trace
+from mbtlab.showing import Mark, draw
 from mbtlab.widgets.editor import LIVE
 from mbtlab.widgets.panel import Panel
 

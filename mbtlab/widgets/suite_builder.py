@@ -6,18 +6,19 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from mbtlab.errors import MbtError
-from mbtlab.formats import to_text
-from mbtlab.logic.domain import spell, spell_values
-from mbtlab.models.base import Model, require_model
-from mbtlab.models.stepping import Move
-from mbtlab.models.suite import Suite
-from mbtlab.models.trace import Step, Trace, spell_steps
+from mbtlab.core.errors import MbtError
+from mbtlab.core.loading import to_text
+from mbtlab.core.logic.domain import spell, spell_values
+from mbtlab.core.model import Model, require_model
+from mbtlab.core.stepping import Move
+from mbtlab.core.testing.criterion import of_kind, resolve
+from mbtlab.core.testing.suite import Suite
+from mbtlab.core.trace import Step, Trace, spell_steps
+from mbtlab.showing import Mark, draw
 from mbtlab.suites import generate, suite
-from mbtlab.suites.criteria import of_kind, resolve
 from mbtlab.suites.measuring import Gauge
 from mbtlab.suites.player import Tests
-from mbtlab.views import Mark, coverage, draw
+from mbtlab.suites.views import coverage
 from mbtlab.widgets.editor import LIVE
 from mbtlab.widgets.simulator import Simulator
 from mbtlab.widgets.workspace import Workspace

@@ -4,20 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mbtlab import formats
-from mbtlab.errors import MbtError, Span
-from mbtlab.formats import table as tables
-from mbtlab.formats.source import Source
-from mbtlab.formats.table.draft import Draft
-from mbtlab.formats.table.edit import EDITS
-from mbtlab.linter import Remedy
-from mbtlab.linter.table import missing_rules
-from mbtlab.logic.domain import spell
-from mbtlab.models.base import Model
-from mbtlab.models.table import Decision, Table
-from mbtlab.models.table.deciding import outer_inputs
-from mbtlab.models.table.parts import POLICIES
-from mbtlab.views import Picture, draw
+from mbtlab.core import loading as formats
+from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.files.source import Source
+from mbtlab.core.lint import Remedy
+from mbtlab.core.logic.domain import spell
+from mbtlab.core.model import Model
+from mbtlab.showing import Picture, draw
+from mbtlab.tables import formats as tables
+from mbtlab.tables.formats.draft import Draft
+from mbtlab.tables.formats.edit import EDITS
+from mbtlab.tables.lint import missing_rules
+from mbtlab.tables.model import Decision, Table
+from mbtlab.tables.model.deciding import outer_inputs
+from mbtlab.tables.model.parts import POLICIES
 from mbtlab.widgets import editor
 
 MAX_RULES = 150

@@ -3,7 +3,7 @@
 import time
 from typing import Any, ClassVar, Generic, TypeVar
 
-from mbtlab.messages import gettext
+from mbtlab.core.messages import gettext
 from mbtlab.widgets.panel import Panel
 from mbtlab.widgets.shelf import Shelf, shelf_of_running_cell
 

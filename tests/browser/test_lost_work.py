@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from mbtlab.core.files.source import Source
 from mbtlab.course.answers import Answers
 from mbtlab.course.handing_in import read_submission
-from mbtlab.formats.source import Source
 
 DOOR = "%%model door\nClosed --> Open : open\nOpen --> Closed : close"
 TABLE = 'mbt.edit(mbt.read("condition,age: 0..120,< 18,[18..65),>= 65\\naction,fare,5,10,7"))'

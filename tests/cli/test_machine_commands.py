@@ -91,7 +91,7 @@ def test_a_cp949_console_a_hangul_path_and_no_graphviz(cases, tmp_path):
 def test_lint_loads_no_heavy_library(charger):
     code = f"import sys; from mbtlab.cli import main; main(['lint', {str(charger)!r}]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
-    assert "mbtlab.linter" in loaded
+    assert "mbtlab.core.lint" in loaded
     assert not {"numpy", "pandas", "networkx", "IPython"} & set(loaded)
 
 

@@ -7,10 +7,10 @@ import pytest
 
 import mbtlab as mbt
 from mbtlab.cli import main
+from mbtlab.core.files.yaml_text import yaml_text
 from mbtlab.course.answers import MEDIA_TYPE, Answers, Learner
 from mbtlab.course.copying import copy_course
 from mbtlab.course.library import Library
-from mbtlab.formats.yaml_text import yaml_text
 
 ROSTER = [("01", "김민준"), ("02", "김민준"), ("03", "=1+1"), ("04", "Absent")]
 SOLUTION = {name: part.solution for name, part in Library().load("ev-charger").parts.items()}

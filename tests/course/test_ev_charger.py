@@ -6,7 +6,7 @@ import mbtlab as mbt
 from mbtlab.course.answers import Answers
 from mbtlab.course.checking import check_part
 from mbtlab.course.library import Library
-from mbtlab.models.machine.cells import blank_cells
+from mbtlab.machines.model.cells import blank_cells
 from tests.conftest import ROOT
 
 EXERCISE = Library().load("ev-charger")

@@ -9,6 +9,8 @@ import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.yaml_text import yaml_text
 from mbtlab.course.answers import Answers, Learner
 from mbtlab.course.authoring import new_exercise
 from mbtlab.course.grading.people import identify, settle_repeats
@@ -17,8 +19,6 @@ from mbtlab.course.grading.uploaders import uploader_of
 from mbtlab.course.library import Library
 from mbtlab.course.roster import Enrolled, read_roster
 from mbtlab.course.verdict import Result
-from mbtlab.errors import MbtError
-from mbtlab.formats.yaml_text import yaml_text
 from tests.conftest import ROOT
 
 CASES = ROOT / "tests/cases/classroom"

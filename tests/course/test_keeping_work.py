@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import mbtlab as mbt
+from mbtlab.core.files.source import Source
 from mbtlab.course import copying
 from mbtlab.course.answers import AnswerFile, Answers, Learner
 from mbtlab.course.handing_in import read_submission
-from mbtlab.formats.source import Source
 from tests.conftest import ROOT
 
 CELL = {"state": "Idle", "event": "auth_ok"}

@@ -6,13 +6,13 @@ import shutil
 import pytest
 
 import mbtlab as mbt
+from mbtlab.core.files.source import Source
+from mbtlab.core.files.yaml_text import read_yaml
 from mbtlab.course.answers import AnswerFile, Answers, Learner
 from mbtlab.course.checking import check
 from mbtlab.course.copying import copy_course
 from mbtlab.course.handing_in import read_submission
 from mbtlab.course.library import Library
-from mbtlab.formats.source import Source
-from mbtlab.formats.yaml_text import read_yaml
 from tests.conftest import ROOT
 
 RELEASED = ROOT / "tests/cases/released"

@@ -3,11 +3,11 @@ from random import Random
 import pytest
 
 import mbtlab as mbt
-from mbtlab import views
+from mbtlab import showing as views
 from mbtlab.course.checking import check_part
 from mbtlab.course.exercise import Exercise
 from mbtlab.course.practice import problem
-from mbtlab.temporal.equivalence import difference
+from mbtlab.smv.equivalence import difference
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.verifying import smv_formulas
 from tests.temporal import naive

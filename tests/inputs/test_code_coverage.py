@@ -1,7 +1,7 @@
 import pytest
 
 import mbtlab as mbt
-from mbtlab import views
+from mbtlab import showing as views
 from mbtlab.inputs import code_coverage
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 import mbtlab as mbt
-from mbtlab import views
+from mbtlab import showing as views
 from mbtlab.inputs import partition, partitions_of
 
 AGE = partition(0, 120, cuts=[18, 65], name="age")

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import mbtlab as mbt
-from mbtlab.logic.domain import Real
+from mbtlab.core.logic.domain import Real
 
 TANK = "var t: real 0..2 = 0.5\ninput x: real 0..1\nA --> B : go [x > 0.5] / t = (t + x) / 2\nB --> A : back"
 FEES = "condition,rate: real 0..1,< 0.5,> 0.5\naction,fee,0.25,1.5"

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import mbtlab as mbt
-from mbtlab import views
+from mbtlab import showing as views
 
 
 def test_generate_then_measure_then_mutate(cli, cases, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 import mbtlab as mbt
 from mbtlab import suites
-from mbtlab.suites.criteria.machine import NAMES
+from mbtlab.machines.criteria import NAMES
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 
 import mbtlab as mbt
-from mbtlab.budget import Budget
-from mbtlab.formats.source import MAX_BYTES
+from mbtlab.core.budget import Budget
+from mbtlab.core.files.source import MAX_BYTES
 
 ORDER = """
     process Order

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 import mbtlab as mbt
-from mbtlab import views
+from mbtlab import showing as views
 from mbtlab.temporal.fixpoints import fixed_point
 from tests.temporal import naive
 

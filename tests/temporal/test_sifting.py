@@ -1,9 +1,9 @@
 import pytest
 
 import mbtlab as mbt
-from mbtlab.temporal import space
 from mbtlab.temporal.checker import check, measure
 from mbtlab.temporal.running import Room
+from mbtlab.temporal.symbolic import space
 
 
 def test_a_model_in_a_bad_order_is_checked_in_a_better_one():

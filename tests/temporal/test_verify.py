@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pytest
 
 import mbtlab as mbt
-from mbtlab import views
-from mbtlab.models.machine import Machine
+from mbtlab import showing as views
+from mbtlab.machines.model import Machine
 
 COUNTER = "MODULE main VAR x : 0..3; INIT x = 0 TRANS next(x) = x + 1\n"
 HUGE = "MODULE main VAR a : 0..65535; b : 0..65535; c : 0..4294967295; INIT c = a * b"  # large in any order
@@ -237,7 +237,7 @@ def test_a_closed_pipe_does_not_pass_for_a_true_property(tmp_path):
 
 
 def test_progress_is_shown_within_one_long_step(monkeypatch):
-    monkeypatch.setattr("mbtlab.temporal.space._QUIET_SECONDS", -1)
+    monkeypatch.setattr("mbtlab.temporal.symbolic.space._QUIET_SECONDS", -1)
     lines = []
     mbt.explore(mbt.read(COUNTER), budget=mbt.Budget(progress=lines.append))
     assert sum("reachable states: step 2," in line for line in lines) > 1

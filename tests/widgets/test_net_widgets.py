@@ -3,8 +3,8 @@ import re
 import pytest
 
 import mbtlab as mbt
-from mbtlab.views import html
-from tests.nets import blocks
+from mbtlab.showing import html
+from tests.nets.blocks import blocks
 
 
 def test_the_simulator_offers_only_what_can_fire():

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 import mbtlab as mbt
+from mbtlab.core.files.source import Source
 from mbtlab.course import copying
 from mbtlab.course.answers import Answers, Learner
 from mbtlab.course.handing_in import read_submission
-from mbtlab.formats.source import Source
-from mbtlab.views import Mark
+from mbtlab.showing import Mark
 from mbtlab.widgets import workspace
 from mbtlab.widgets.shelf import Shelf
 

@@ -14,10 +14,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from pathlib import Path
 
+    from mbtlab.core.errors import MbtError, in_file
+    from mbtlab.core.files.source import Source
     from mbtlab.course.checking import check
     from mbtlab.course.handing_in import read_submission
-    from mbtlab.errors import MbtError, in_file
-    from mbtlab.formats.source import Source
 
     exercises = library(options, Path(options.answers).parent)
     with in_file(options.answers):

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mbtlab.cli.options import add_format, progress, show, show_json
-from mbtlab.errors import MbtError, in_file
+from mbtlab.core.errors import MbtError, in_file
 
 if TYPE_CHECKING:
-    from mbtlab.models.parameters import Parameters
+    from mbtlab.inputs.model import Parameters
 
 _LISTED = 10
 
@@ -34,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from mbtlab.budget import Budget
+    from mbtlab.core.budget import Budget
     from mbtlab.inputs import combine, measure
 
     model = _model(options)
@@ -76,9 +76,9 @@ def run(options: Namespace) -> int:
 
 def _model(options: Namespace) -> Parameters:
     """PICT's models go by any suffix, so a file is one unless its suffix belongs to another format."""
-    from mbtlab.formats import SUFFIXES, pict
-    from mbtlab.formats.source import Source
-    from mbtlab.inputs import parameters
+    from mbtlab.core.files.source import Source
+    from mbtlab.core.loading import SUFFIXES
+    from mbtlab.inputs import parameters, pict
 
     if SUFFIXES.get(Path(options.file).suffix.lower(), ["pict"]) != ["pict"]:
         return parameters(Path(options.file))

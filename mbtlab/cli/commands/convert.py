@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     import mbtlab
-    from mbtlab.errors import in_file
+    from mbtlab.core.errors import in_file
 
     model = mbtlab.load(options.file)
     with in_file(options.file):

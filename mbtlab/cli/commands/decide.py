@@ -14,10 +14,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from mbtlab.errors import MbtError, in_file
-    from mbtlab.formats import load
-    from mbtlab.logic.scan import unquote
-    from mbtlab.models.table import Table
+    from mbtlab.core.errors import MbtError, in_file
+    from mbtlab.core.loading import load
+    from mbtlab.core.logic.scan import unquote
+    from mbtlab.tables.model import Table
 
     table = load(options.file)
     with in_file(options.file):

@@ -11,7 +11,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from mbtlab.formats import load
+    from mbtlab.core.loading import load
 
     model = load(options.file)
     unread = [what for what, _ in model.unread]

@@ -15,9 +15,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from mbtlab.errors import MbtError
-    from mbtlab.formats import load_all
-    from mbtlab.linter import Report, lint
+    from mbtlab.core.errors import MbtError
+    from mbtlab.core.lint import Report, lint
+    from mbtlab.core.loading import load_all
 
     reports: list[Report] = []
     problems: list[str] = []
@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
         merged = {key: [item for part in parts for item in part[key]] for key in parts[0] if key != "complete"}
         show_json({"complete": not problems and all(report.complete for report in reports), **merged})
     elif reports:
-        from mbtlab.views import report_text
+        from mbtlab.core.views import report_text
 
         print(getattr(report_text, f"as_{options.format}")(reports))
     if problems:

@@ -14,9 +14,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from mbtlab.errors import MbtError, in_file
-    from mbtlab.formats import load, save, to_text
-    from mbtlab.models.table import Table
+    from mbtlab.core.errors import MbtError, in_file
+    from mbtlab.core.loading import load, save, to_text
+    from mbtlab.tables.model import Table
 
     table = load(options.file)
     with in_file(options.file):

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mbtlab.cli.options import add_course, library, progress
-from mbtlab.messages import gettext
+from mbtlab.core.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -13,7 +13,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     import mbtlab
-    from mbtlab.errors import in_file
+    from mbtlab.core.errors import in_file
 
     with in_file(options.file):
         show(mbtlab.replay(mbtlab.load(options.file), options.events), options)

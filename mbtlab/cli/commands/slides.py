@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from mbtlab.cli.options import FileNames, progress
-from mbtlab.errors import MbtError
-from mbtlab.messages import gettext
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,7 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from mbtlab.child import Child, ChildLost
+from mbtlab.core.child import Child, ChildLost
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.course.answers import Learner
 from mbtlab.course.grading import marking, nbval_run
 from mbtlab.course.grading.assignment import exercises_set, variant_id
@@ -19,8 +21,6 @@ from mbtlab.course.grading.submission import Submission
 from mbtlab.course.library import Library
 from mbtlab.course.releasing import Log
 from mbtlab.course.roster import read_roster
-from mbtlab.errors import MbtError
-from mbtlab.messages import gettext
 
 SECONDS = 30.0
 """The time that one file may take to check."""

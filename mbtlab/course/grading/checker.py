@@ -4,15 +4,15 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from mbtlab import views
+from mbtlab import showing as views
+from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.files.source import Source
 from mbtlab.course.answers import Answers
 from mbtlab.course.checking import check
 from mbtlab.course.exercise import Exercise
 from mbtlab.course.grading.submission import Submission
 from mbtlab.course.handing_in import read_submission
 from mbtlab.course.library import Library
-from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.formats.source import Source
 
 
 def is_ready() -> bool:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.course.answers import Learner
 from mbtlab.course.grading.people import Person
 from mbtlab.course.grading.submission import Submission
 from mbtlab.course.roster import Enrolled
-from mbtlab.messages import gettext, ngettext
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.source import MAX_BYTES, Source, tidy
 from mbtlab.course.grading.uploaders import ANSWERS, uploader_of
-from mbtlab.errors import MbtError
-from mbtlab.formats.source import MAX_BYTES, Source, tidy
 
 MAX_INNER_FILES = 500
 _UTF8_NAME = 0x800

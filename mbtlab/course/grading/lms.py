@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
+from mbtlab.core.messages import and_list, gettext
 from mbtlab.course.grading.gradebook import Gradebook
 from mbtlab.course.grading.people import id_key
 from mbtlab.course.roster import Enrolled
-from mbtlab.messages import and_list, gettext
 
 MOODLE, CANVAS = "gradebook-moodle.csv", "gradebook-canvas.csv"
 

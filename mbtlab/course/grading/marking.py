@@ -15,16 +15,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mbtlab.core.errors import MbtError, Span, in_file
+from mbtlab.core.files.sheets import excel_bytes
+from mbtlab.core.files.writing import update_file
+from mbtlab.core.files.yaml_text import as_text
+from mbtlab.core.messages import gettext
 from mbtlab.course.grading.people import Person, id_key, spellings
 from mbtlab.course.grading.submission import Decision, Submission
 from mbtlab.course.library import Library
 from mbtlab.course.naming import yes_or_no
 from mbtlab.course.records import keep_copy
-from mbtlab.errors import MbtError, Span, in_file
-from mbtlab.files import update_file
-from mbtlab.formats.sheets import excel_bytes
-from mbtlab.formats.yaml_text import as_text
-from mbtlab.messages import gettext
 
 FILE = "marking.xlsx"
 FREE_TEXT, OVERRIDES = "Free text", "Overrides"

@@ -7,13 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+from mbtlab.core.files.writing import write_file
+from mbtlab.core.files.yaml_text import yaml_text
+from mbtlab.core.messages import gettext
 from mbtlab.course.copying import FOLDERS, material
 from mbtlab.course.grading.submission import Submission
 from mbtlab.course.library import BUILT_IN, Library
 from mbtlab.course.practice import is_practice
-from mbtlab.files import write_file
-from mbtlab.formats.yaml_text import yaml_text
-from mbtlab.messages import gettext
 
 SECONDS = 300
 _PYTEST = ["-m", "pytest", "-q", "--nbval-lax", "--nbval-current-env", "-p", "no:cacheprovider", "--color=no"]

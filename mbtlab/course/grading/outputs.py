@@ -7,13 +7,13 @@ from typing import Any
 
 from markupsafe import Markup
 
+from mbtlab.core.files.sheets import csv_bytes, excel_bytes
+from mbtlab.core.pictures import picture
 from mbtlab.course.grading import lms, marking
 from mbtlab.course.grading.gradebook import Gradebook, mistakes
 from mbtlab.course.grading.submission import Submission
 from mbtlab.course.pages import page
 from mbtlab.course.records import write_generated
-from mbtlab.formats.sheets import csv_bytes, excel_bytes
-from mbtlab.views import picture
 
 MOST_LISTED = 8
 _MISSED = "missed: "
@@ -51,7 +51,7 @@ def _feedback_pages(book: Gradebook) -> dict[str, list[Submission]]:
 
 
 def _summary(submissions: list[Submission]) -> dict[str, Any]:
-    from mbtlab.views.plot import bars, histogram
+    from mbtlab.core.pictures.plot import bars, histogram
 
     result = submissions[0].result
     assert result

@@ -11,11 +11,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
+from mbtlab.core.messages import and_list, gettext
 from mbtlab.course.answers import Learner
 from mbtlab.course.grading.submission import Submission
 from mbtlab.course.grading.uploaders import Uploader, uploader_of
 from mbtlab.course.roster import Enrolled
-from mbtlab.messages import and_list, gettext
 
 
 @dataclass(eq=False)

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from mbtlab.budget import Budget
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.expr import Expr, substitute, variables
+from mbtlab.core.statespace import explore, replay
+from mbtlab.core.stepping import Move
+from mbtlab.core.trace import Step, spell_steps
 from mbtlab.course.exercise import Part
 from mbtlab.course.naming import Glossary, fold
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
-from mbtlab.logic.expr import Expr, substitute, variables
-from mbtlab.models.machine import Machine
-from mbtlab.models.stepping import Move
-from mbtlab.models.trace import Step, spell_steps
-from mbtlab.statespace import explore, replay
+from mbtlab.machines.model import Machine
 
 BUDGET = Budget(states=5000, rlimit=500_000)
 

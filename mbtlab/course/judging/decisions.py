@@ -7,13 +7,13 @@ labels that the exercise knows and the conditions that they test.
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mbtlab.budget import Budget
+from mbtlab.core.budget import Budget
+from mbtlab.core.logic.domain import Values
+from mbtlab.core.logic.expr import Expr, all_of, none_of, variables
+from mbtlab.core.logic.solver import solve
+from mbtlab.core.statespace import Graph
 from mbtlab.course.naming import Glossary, yes_or_no
-from mbtlab.logic.domain import Values
-from mbtlab.logic.expr import Expr, all_of, none_of, variables
-from mbtlab.logic.solver import solve
-from mbtlab.models.process import Process
-from mbtlab.statespace import Graph
+from mbtlab.processes.model import Process
 
 END = ""
 

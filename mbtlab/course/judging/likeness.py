@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mbtlab.core.logic.expr import Expr, Var, variables
+from mbtlab.core.messages import and_list, gettext, or_list
+from mbtlab.core.statespace.pairs import PairSearch
+from mbtlab.core.statespace.sides import Sides
+from mbtlab.core.trace import Step
 from mbtlab.course.judging.candidate import BUDGET, Candidate
 from mbtlab.course.judging.reading import authored
 from mbtlab.course.verdict import Remark
-from mbtlab.logic.expr import Expr, Var, variables
-from mbtlab.messages import and_list, gettext, or_list
-from mbtlab.models.machine import Action, Assign, Machine, Transition, Variable
-from mbtlab.models.trace import Step
-from mbtlab.statespace.pairs import PairSearch
-from mbtlab.statespace.sides import Sides
+from mbtlab.machines.model import Action, Assign, Machine, Transition, Variable
 
 UNLIKE = 0.5
 """The share of the points that any difference costs."""

@@ -3,15 +3,15 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+from mbtlab.core.logic.expr import Expr, all_of, none_of
+from mbtlab.core.logic.solver import solve
+from mbtlab.core.statespace import Graph, explore
+from mbtlab.core.stepping import Move
+from mbtlab.core.trace import Step
 from mbtlab.course.judging.candidate import BUDGET, Candidate
 from mbtlab.course.judging.reading import authored
 from mbtlab.course.verdict import Remark
-from mbtlab.logic.expr import Expr, all_of, none_of
-from mbtlab.logic.solver import solve
-from mbtlab.models.machine import Machine
-from mbtlab.models.stepping import Move
-from mbtlab.models.trace import Step
-from mbtlab.statespace import Graph, explore
+from mbtlab.machines.model import Machine
 
 BEHAVIOUR, SAFETY = 0.5, 0.4
 """The share of the points that breaking each costs."""

@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.source import Source
+from mbtlab.core.logic.expr import Expr, variables
+from mbtlab.core.logic.parse import parse_domain
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.naming import Glossary
-from mbtlab.errors import MbtError
-from mbtlab.formats import fsm
-from mbtlab.formats.source import Source
-from mbtlab.logic.expr import Expr, variables
-from mbtlab.logic.parse import parse_domain
-from mbtlab.models.machine import Machine, Variable
+from mbtlab.machines.formats import fsm
+from mbtlab.machines.model import Machine, Variable
 
 
 def machine_of(part: Part, key: str) -> Machine:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mbtlab.core.lint import Finding, lint
+from mbtlab.core.stepping import Fault
+from mbtlab.core.trace import spell_steps
 from mbtlab.course.judging.candidate import BUDGET, Candidate
 from mbtlab.course.judging.likeness import behaves_like
 from mbtlab.course.judging.observers import keeps, never
 from mbtlab.course.judging.scenarios import scenarios
 from mbtlab.course.verdict import Remark
-from mbtlab.linter import Finding, lint
-from mbtlab.models.stepping import Fault
-from mbtlab.models.trace import spell_steps
 
 LINT, SHAPE, RECOVERY, REFUSAL = 0.4, 0.5, 0.3, 0.2
 """The share of the points that breaking each costs."""

@@ -3,7 +3,7 @@
 from math import inf
 from typing import NamedTuple, Protocol
 
-from mbtlab.statespace import Graph
+from mbtlab.core.statespace import Graph
 
 Runs = dict[int, tuple[int, ...]]
 """The configurations in which some steps can end, each with the way there."""

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.expr import Var, substitute
+from mbtlab.core.logic.scan import split
+from mbtlab.core.logic.solver import solve
+from mbtlab.core.trace import Step
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.judging.candidate import BUDGET, Candidate
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
-from mbtlab.logic.expr import Var, substitute
-from mbtlab.logic.scan import split
-from mbtlab.logic.solver import solve
-from mbtlab.models.trace import Step
 
 LEAST_COST = 0.2
 """The scenarios share the points, unless `keeps` is there to charge for the same fault."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from mbtlab.linter import Finding, lint
-from mbtlab.messages import gettext
-from mbtlab.models.machine import Machine
-from mbtlab.statespace import explore
+from mbtlab.core.lint import Finding, lint
+from mbtlab.core.messages import gettext
+from mbtlab.core.statespace import explore
+from mbtlab.machines.model import Machine
 
 ALSO_CALLED = {
     "unreachable-state": ["missing-transition"],

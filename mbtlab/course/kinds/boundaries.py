@@ -15,9 +15,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from mbtlab.core.errors import MbtError, counted
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError, counted
 from mbtlab.inputs.values import Partitions, Values, partition
 
 NEEDS_SOLUTION = True

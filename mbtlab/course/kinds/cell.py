@@ -6,13 +6,13 @@ The solution's `cells` class each blank cell, by state and event, as `[must-refu
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.errors import MbtError
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
-from mbtlab.models.machine.cells import row
-from mbtlab.views.state_table import StateTable
+from mbtlab.machines.model.cells import row
+from mbtlab.machines.views.state_table import StateTable
 
 NEEDS_SOLUTION = False
 

@@ -6,10 +6,10 @@ The solution may add `also` (other right options) and `feedback` (for each wrong
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.errors import MbtError
 from mbtlab.course.exercise import Part
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
 
 NEEDS_SOLUTION = True
 

@@ -10,12 +10,12 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.errors import counted, did_you_mean
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
 from mbtlab.course.judging.truths import true_claims
 from mbtlab.course.naming import Glossary, rows_of
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import counted, did_you_mean
 
 NEEDS_SOLUTION = True
 

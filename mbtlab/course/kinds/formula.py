@@ -8,18 +8,18 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mbtlab.budget import Budget
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import MbtError
+from mbtlab.core.loading import read
+from mbtlab.core.model import Shown
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
-from mbtlab.formats import read
-from mbtlab.models.base import Shown
-from mbtlab.models.smv import Node, Smv
-from mbtlab.models.smv.syntax import TEMPORAL, is_temporal, spell_constant, walk
-from mbtlab.temporal.equivalence import Difference
+from mbtlab.smv.equivalence import Difference
+from mbtlab.smv.model import Node, Smv
 from mbtlab.temporal.running import run
+from mbtlab.temporal.syntax.tree import TEMPORAL, is_temporal, spell_constant, walk
 from mbtlab.temporal.verifying import smv_formulas, smv_run
-from mbtlab.views.fixed_point import structure
+from mbtlab.temporal.views.fixed_point import structure
 
 NEEDS_SOLUTION = True
 MAX_OPERATORS = 16

@@ -13,10 +13,10 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Part
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
-from mbtlab.messages import gettext
 
 NEEDS_SOLUTION = False
 _MAX_CHARACTERS, _MAX_OFFERED = 500, 3

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.loading import machine
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
-from mbtlab.formats import machine
 from mbtlab.temporal.fixpoints import FixedPoint, fixed_point
-from mbtlab.views.fixed_point import marked
+from mbtlab.temporal.views.fixed_point import marked
 
 NEEDS_SOLUTION = True
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.errors import MbtError, counted, did_you_mean
+from mbtlab.core.loading import to_text
+from mbtlab.core.model import Model
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import Candidate, read_answer, requirements
 from mbtlab.course.judging.observers import STEP_ENDS, WRONG
 from mbtlab.course.judging.reading import authored
 from mbtlab.course.judging.scenarios import steps_of
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError, counted, did_you_mean
-from mbtlab.formats import to_text
-from mbtlab.linter.machine import RULES
-from mbtlab.models.base import Model
+from mbtlab.machines.lint import RULES
 
 NEEDS_SOLUTION = False
 

@@ -10,20 +10,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from mbtlab.budget import Budget
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.files.source import Source
+from mbtlab.core.statespace import explore
+from mbtlab.core.trace import Trace
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.judging.runs import Parting, Runs, partings
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.formats import net as nets
-from mbtlab.formats.source import Source
-from mbtlab.models.net import Net
-from mbtlab.models.net.parts import Rule, called
-from mbtlab.models.trace import Trace
-from mbtlab.statespace import explore
-from mbtlab.statespace.markings import way_to
+from mbtlab.nets import formats as nets
+from mbtlab.nets.markings import way_to
+from mbtlab.nets.model import Net
+from mbtlab.nets.model.parts import Rule, called
 
 __all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
 NEEDS_SOLUTION = True

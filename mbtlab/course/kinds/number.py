@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
+from mbtlab.core.errors import MbtError
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.naming import number_in
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
 
 NEEDS_SOLUTION = True
 

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.source import tidy
+from mbtlab.core.loading import read
 from mbtlab.course.exercise import Part
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
-from mbtlab.formats import read
-from mbtlab.formats.source import tidy
 from mbtlab.inputs import Design, measure, parameters
 from mbtlab.inputs.measuring import TupleCoverage
 

@@ -10,7 +10,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from mbtlab.budget import Budget
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.files.source import Source
+from mbtlab.core.lint import lint
+from mbtlab.core.logic.domain import spell_values
+from mbtlab.core.messages import gettext
+from mbtlab.core.statespace import explore, replay
+from mbtlab.core.trace import Step, spell_steps
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.judging.decisions import Decisions, known_labels, wrong_turn
 from mbtlab.course.judging.requirements import lint_remarks
@@ -18,15 +25,8 @@ from mbtlab.course.judging.runs import END, Runs, partings
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import Glossary, fold
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError, did_you_mean
-from mbtlab.formats import process as processes
-from mbtlab.formats.source import Source
-from mbtlab.linter import lint
-from mbtlab.logic.domain import spell_values
-from mbtlab.messages import gettext
-from mbtlab.models.process import Process
-from mbtlab.models.trace import Step, spell_steps
-from mbtlab.statespace import explore, replay
+from mbtlab.processes import formats as processes
+from mbtlab.processes.model import Process
 
 __all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
 NEEDS_SOLUTION = True

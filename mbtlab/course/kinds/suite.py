@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.testing.suite import Suite
+from mbtlab.core.trace import spell_steps
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError
-from mbtlab.models.suite import Suite
-from mbtlab.models.trace import spell_steps
 from mbtlab.suites import coverage, suite
 
 NEEDS_SOLUTION = False

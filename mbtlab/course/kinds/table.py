@@ -9,20 +9,20 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from mbtlab.budget import Budget
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import MbtError, counted, did_you_mean
+from mbtlab.core.files.source import Source
+from mbtlab.core.lint import lint
+from mbtlab.core.logic.domain import spell_values
+from mbtlab.core.logic.expr import Expr
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import fold, number_in
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError, counted, did_you_mean
-from mbtlab.formats import table as tables
-from mbtlab.formats.source import Source
-from mbtlab.linter import lint
-from mbtlab.logic.domain import spell_values
-from mbtlab.logic.expr import Expr
-from mbtlab.models.table import Table
-from mbtlab.models.table.comparing import disagreements
-from mbtlab.models.table.deciding import NO_RULE
+from mbtlab.tables import formats as tables
+from mbtlab.tables.model import Table
+from mbtlab.tables.model.comparing import disagreements
+from mbtlab.tables.model.deciding import NO_RULE
 
 __all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
 NEEDS_SOLUTION = True

@@ -10,16 +10,16 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
+from mbtlab.core.errors import MbtError, counted, did_you_mean
+from mbtlab.core.files.source import Source
+from mbtlab.core.logic.domain import plain_values
+from mbtlab.core.testing.suite import Script, Suite
+from mbtlab.core.trace import spell_steps
 from mbtlab.course import systems
 from mbtlab.course.exercise import Part
 from mbtlab.course.kinds.suite import written
 from mbtlab.course.verdict import Remark
-from mbtlab.errors import MbtError, counted, did_you_mean
-from mbtlab.formats import suite as formats
-from mbtlab.formats.source import Source
-from mbtlab.logic.domain import plain_values
-from mbtlab.models.suite import Script, Suite
-from mbtlab.models.trace import spell_steps
+from mbtlab.suites import stored as formats
 from mbtlab.suites.driver import Driver, Expect, Mismatch, identifier
 
 NEEDS_SOLUTION = False

@@ -11,8 +11,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 from random import Random
 
+from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.course.exercise import Exercise
-from mbtlab.errors import MbtError, did_you_mean
 
 
 def subjects() -> list[str]:

@@ -7,14 +7,14 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.files.source import Source
+from mbtlab.core.files.yaml_text import read_yaml
+from mbtlab.core.lint import lint
+from mbtlab.core.logic.expr import Op
 from mbtlab.course.judging.truths import claim_of
-from mbtlab.errors import MbtError, counted
-from mbtlab.formats import fsm
-from mbtlab.formats.source import Source
-from mbtlab.formats.yaml_text import read_yaml
-from mbtlab.linter import lint
-from mbtlab.logic.expr import Op
-from mbtlab.models.machine import Machine, Transition
+from mbtlab.machines.formats import fsm
+from mbtlab.machines.model import Machine, Transition
 
 Arrows = list[Transition]
 USUAL_NUMBER, ATTEMPTS = 3, 40

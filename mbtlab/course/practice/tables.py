@@ -6,14 +6,14 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from mbtlab.errors import MbtError
-from mbtlab.formats.table import draft_text
-from mbtlab.formats.table.draft import Column, Draft
-from mbtlab.formats.table.edit import delete_rule
-from mbtlab.formats.table.network import build_all
-from mbtlab.formats.table.writer import drafts_of
-from mbtlab.linter import lint
-from mbtlab.models.table import Table
+from mbtlab.core.errors import MbtError
+from mbtlab.core.lint import lint
+from mbtlab.tables.formats import draft_text
+from mbtlab.tables.formats.draft import Column, Draft
+from mbtlab.tables.formats.edit import delete_rule
+from mbtlab.tables.formats.network import build_all
+from mbtlab.tables.formats.writer import drafts_of
+from mbtlab.tables.model import Table
 
 ATTEMPTS = 60
 _SUBJECTS = [

@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from mbtlab.budget import Budget
+from mbtlab.core.budget import Budget
 from mbtlab.inputs.arrays.algebra import direct, zero_sum
 from mbtlab.inputs.arrays.chance import Chance, Ints, ints
 from mbtlab.inputs.arrays.demand import Demand

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mbtlab.budget import DEFAULT, Budget
+from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.inputs.arrays.chance import Chance, Flags, Ints, ints
 from mbtlab.inputs.arrays.demand import Demand
 

@@ -11,9 +11,9 @@ from itertools import accumulate
 from operator import and_, or_
 from typing import NamedTuple
 
-from mbtlab.errors import MbtError
-from mbtlab.logic.expr import Expr, Op, Var, all_of, any_of, variables
-from mbtlab.logic.solver import solve
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.expr import Expr, Op, Var, all_of, any_of, variables
+from mbtlab.core.logic.solver import solve
 
 _DEAD_ENDS = 300
 """After so many, the question goes to the solver, which learns from its mistakes."""

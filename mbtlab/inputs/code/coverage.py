@@ -11,11 +11,11 @@ from itertools import islice
 from types import GeneratorType
 from typing import Any, NamedTuple
 
-from mbtlab.errors import MbtError, counted
+from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.model import Tabular
 from mbtlab.inputs.code.flow import ENTRY, Edge, Flow, Path
 from mbtlab.inputs.code.probing import Endless, Probed
 from mbtlab.inputs.rows import records
-from mbtlab.models.base import Tabular
 
 MOST_PATHS = 1000
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
-from mbtlab.errors import MbtError
+from mbtlab.core.errors import MbtError
 from mbtlab.inputs.code.flow import EACH, PROBE, Flow
 
 MOST_STEPS = 2_000_000

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from mbtlab.core.errors import MbtError
+from mbtlab.core.trace import Trace, spell_steps
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
 from mbtlab.course.kinds.suite import stored, written
-from mbtlab.errors import MbtError
-from mbtlab.models.trace import Trace, spell_steps
 from mbtlab.suites import suite
 from mbtlab.widgets.suite_builder import Built, SuiteBuilder
 

@@ -1,0 +1,35 @@
+"""The limits that every search obeys."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mbtlab.core.errors import MbtError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Budget:
+    """How much a search may do. Effort is counted in steps, so results are the same on every machine."""
+
+    states: int | None = None
+    """The most configurations to visit; None leaves it to the notation."""
+    values: int = 1024
+    """A variable that takes its value from inputs with more combinations than this becomes unknown."""
+    rlimit: int = 2_000_000
+    """Z3's resource limit for one question."""
+    memory: int = 2000
+    """The megabytes that the model checker's decision diagrams may fill."""
+    progress: Callable[[str], None] | None = None
+    """Called now and then during long work, with a line to show."""
+
+    def __post_init__(self) -> None:
+        if self.states is not None and self.states < 1:
+            raise MbtError(f"A search needs room for at least 1 state, not {self.states}.")
+        if not isinstance(self.memory, int) or self.memory < 1:
+            raise MbtError(f"The memory limit is a whole number of megabytes, at least 1, and not {self.memory!r}.")
+
+    def report(self, line: str) -> None:
+        if self.progress:
+            self.progress(line)
+
+
+DEFAULT = Budget()

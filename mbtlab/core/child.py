@@ -1,0 +1,121 @@
+"""A warm child process for native code, which cannot be interrupted and must not take the kernel down."""
+
+import atexit
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any
+
+from mbtlab.core.errors import MbtError
+
+
+class ChildLost(MbtError):
+    """The child ran out of time or died."""
+
+
+class Child:
+    """Calls functions in another Python process, which starts on first use and again after it is lost."""
+
+    def __init__(self, job: str) -> None:
+        self._job = job
+        self._lock = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        atexit.register(self.stop)
+
+    def call(
+        self,
+        function: str,
+        *args: object,
+        seconds: float | None = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> Any:
+        """Run `module:name` on `args`. With `progress`, the function gets a keyword of that name."""
+        with self._lock:
+            try:
+                requests = self._requests()
+                pickle.dump((function, args, progress is not None), requests)
+                requests.flush()
+                kind, value = self._await(seconds, progress)
+            except BaseException:
+                self.stop()
+                raise
+        if kind == "error":
+            raise value
+        return value
+
+    def stop(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            process.wait()
+            with suppress(OSError):
+                process.stdin.close()  # type: ignore[union-attr]
+
+    def _requests(self) -> IO[bytes]:
+        if self._process is None or self._process.poll() is not None:
+            paths = [str(Path(__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
+            )
+            self._replies = queue.SimpleQueue()
+            threading.Thread(target=_relay, args=(self._process.stdout, self._replies), daemon=True).start()
+        assert self._process.stdin
+        return self._process.stdin
+
+    def _await(self, seconds: float | None, progress: Callable[[str], None] | None) -> tuple[str, Any]:
+        start = time.monotonic()
+        while seconds is None or time.monotonic() - start < seconds:
+            try:
+                kind, value = self._replies.get(timeout=0.1)  # short waits let Windows deliver Ctrl-C
+            except queue.Empty:
+                continue
+            if kind == "lost":
+                raise ChildLost(f"{self._job} stopped unexpectedly; it may have run out of memory.")
+            if kind != "progress":
+                return kind, value
+            if progress:
+                progress(value)
+        raise ChildLost(f"{self._job} took more than {seconds:g} s and was stopped.")
+
+
+def _relay(stream: IO[bytes], replies: queue.SimpleQueue[tuple[str, Any]]) -> None:
+    with stream, suppress(Exception):
+        while True:
+            replies.put(pickle.load(stream))
+    replies.put(("lost", None))
+
+
+def _serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever the called code prints must not mix with the replies
+
+    def reply(kind: str, value: object) -> None:
+        replies.write(pickle.dumps((kind, value)))
+        replies.flush()
+
+    while True:
+        function, args, reports = pickle.load(sys.stdin.buffer)
+        module, name = function.split(":")
+        keywords = {"progress": lambda line: reply("progress", line)} if reports else {}
+        try:
+            reply("result", getattr(import_module(module), name)(*args, **keywords))
+        except Exception as error:
+            reply("error", error)
+
+
+if __name__ == "__main__":
+    with suppress(EOFError):
+        _serve()

@@ -1,0 +1,100 @@
+"""What all spreadsheets share: how well one fits a reading, and writing in which users' text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
+
+EXCEL_COLUMNS, EXCEL_ROWS, EXCEL_CHARACTERS = 16_384, 1_048_576, 32_767
+ROLES = {
+    "condition": "conditions?|조건|条件",
+    "input": "inputs?|입력|入力",
+    "action": "actions?|outputs?|액션|동작|행동|결과|출력|動作|アクション|結果|出力",
+    "note": "notes?|annotations?|comments?|비고|備考",
+}
+"""The words that label the rows of a decision table."""
+Rows = Iterable[Sequence[object]]
+
+
+class Fit(IntEnum):
+    """How well a sheet fits one way of reading it."""
+
+    NONE = 0
+    PARTLY = 1
+    """Some cells would be remarks, or errors."""
+    WHOLLY = 2
+    STATED = 3
+    """Its headings or labels can hardly mean anything else."""
+    MARKED = 4
+    """It has a mark that only this kind of sheet has."""
+
+
+def csv_text(rows: Rows, separator: str = ",") -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
+    return out.getvalue()
+
+
+def csv_bytes(rows: Rows) -> bytes:
+    """With the mark by which Excel knows UTF-8."""
+    return csv_text(rows).encode("utf-8-sig")
+
+
+def markdown_text(rows: Sequence[Sequence[str]]) -> str:
+    lines = [[*map(markdown_escaped, row), *[""] * (len(rows[0]) - len(row))] for row in rows]
+    lines.insert(1, ["---"] * len(rows[0]))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def markdown_escaped(text: str) -> str:
+    return re.sub(r"[\\`*|&]|<(?![\s=\d])|(?<!\w)_|(?<=\])\(", lambda match: "\\" + match[0], text)
+
+
+def excel_bytes(sheets: Mapping[str, Rows]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Font
+
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for number, row in enumerate(rows, 1):
+            _require_room(number, row)
+            sheet.append([ILLEGAL_CHARACTERS_RE.sub(" ", cell) if isinstance(cell, str) else cell for cell in row])
+        for column in sheet.iter_cols():
+            column[0].font = Font(bold=True)
+            width = max(len(str(cell.value or "").encode("gb18030")) for cell in column)  # CJK is twice as wide
+            sheet.column_dimensions[column[0].coordinate.rstrip("1")].width = min(width + 2, 60)
+            for cell in column:
+                if isinstance(cell.value, str):
+                    cell.data_type = "s"
+                    cell.quotePrefix = _as_text(cell.value) != cell.value  # so that editing it keeps it text
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def _require_room(number: int, row: Sequence[object]) -> None:
+    """Excel calls a larger sheet damaged, and openpyxl cuts a longer cell short."""
+    if len(row) > EXCEL_COLUMNS:
+        message = gettext("An Excel sheet holds {most:,} columns, and this needs more. Write .csv.", most=EXCEL_COLUMNS)
+    elif number > EXCEL_ROWS:
+        message = gettext("An Excel sheet holds {most:,} rows, and this needs more. Write .csv.", most=EXCEL_ROWS)
+    elif any(isinstance(cell, str) and len(cell) > EXCEL_CHARACTERS for cell in row):
+        message = gettext(
+            "An Excel cell holds {most:,} characters, and one here needs more. Write .csv.", most=EXCEL_CHARACTERS
+        )
+    else:
+        return
+    raise MbtError(message)
+
+
+def _as_text(cell: object) -> object:
+    risky = isinstance(cell, str) and re.match(r"\s*[=+@-]|[\t\r]", cell) and not re.fullmatch(r"-|[-+]?[\d.]+%?", cell)
+    return f"'{cell}" if risky else cell

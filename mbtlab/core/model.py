@@ -1,0 +1,137 @@
+"""What all models and results share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import MbtError, counted
+
+if TYPE_CHECKING:
+    import pandas
+
+    from mbtlab.core.logic.domain import Value
+    from mbtlab.core.stepping import Stepper, View
+
+
+class Shown:
+    """A model or result. The module `views.<kind>` says how it looks."""
+
+    kind: ClassVar[str]
+
+
+class Tabular(Shown):
+    """A result that is mainly a list of rows."""
+
+    columns: ClassVar[tuple[str, ...]] = ()
+    """The keys of a row, where a frame should have them even if it is empty."""
+
+    def rows(self) -> Sequence[Mapping[str, object]]:
+        raise NotImplementedError
+
+    def to_frame(self) -> pandas.DataFrame:
+        import pandas
+
+        return pandas.DataFrame(self.rows(), columns=list(self.columns) or None)
+
+
+class Waiver(NamedTuple):
+    """Accept findings of a rule on these elements (on any, if none is named), for a reason."""
+
+    rule: str
+    elements: tuple[str, ...]
+    reason: str
+    line: int | None = None
+
+
+class Unread(NamedTuple):
+    """A construct in another tool's file that we cannot interpret."""
+
+    what: str
+    line: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Model(Shown):
+    called: ClassVar[str] = "a model"
+    """What a sentence calls it."""
+    name: str = ""
+    file: str | None = field(default=None, compare=False)
+    source: str | None = field(default=None, compare=False, init=False)
+    """The text that it was read from, if in the notation's own form. A changed copy does not inherit it."""
+    waivers: tuple[Waiver, ...] = ()
+    assumed: tuple[str, ...] = field(default=(), compare=False)
+    """What the reader had to assume, in sentences for the report."""
+    unread: tuple[Unread, ...] = ()
+
+    def with_source(self, text: str | None) -> Self:
+        """For a reader, on the model that it has just made."""
+        object.__setattr__(self, "source", text)
+        return self
+
+    def counts(self) -> dict[str, int]:
+        raise NotImplementedError
+
+    def state_names(self) -> set[str]:
+        """The names that a view can list as active."""
+        return set()
+
+    def files(self) -> list[str]:
+        """The files that it was read from."""
+        return [self.file] if self.file else []
+
+    def siblings(self) -> Sequence[Model]:
+        """The other models that travel with it in one file, as the decisions of a DMN file do."""
+        return ()
+
+    def are_exclusive(self, first: str, second: str) -> bool:
+        """Whether the notation itself says that two states are never active together."""
+        return False
+
+    def stated_inputs(self) -> set[str]:
+        """The inputs whose values the model states. The types of the others are guessed from their use."""
+        return set()
+
+    def computing_inputs(self) -> set[str]:
+        """The inputs from which it computes a variable or a result."""
+        return set()
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether something in `unread` may change what it does, so that no verdict on its runs is certain."""
+        return bool(self.unread)
+
+    def untold(self) -> set[str]:
+        """The ids that a log leaves out of what a move fired, because they tell a reader nothing new."""
+        return set()
+
+    def roles(self) -> dict[str, str]:
+        """Who does each task, where the notation says."""
+        return {}
+
+    def atom(self, name: str, args: tuple[Any, ...]) -> Callable[[View], Value] | None:
+        """How to read the notation's own `name` or `name(args)` in a temporal formula, if it has one so called."""
+        return None
+
+    def stated_properties(self) -> Sequence[tuple[str, int | None]]:
+        """The formulas that `verify` checks when it is given none, each with its line."""
+        return ()
+
+    def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> Stepper[Any]:
+        """How it runs. `reduced` may merge configurations that no sequence of events tells apart."""
+        raise MbtError(f"This kind of model ({self.kind}) has no steps. Give a state machine, process or net.")
+
+    def __repr__(self) -> str:
+        counts = ", ".join(counted(number, what.replace("_", " ")) for what, number in self.counts().items())
+        return f"<{' '.join(filter(None, [self.kind, self.name]))}: {counts}>"
+
+
+def require_model(value: object, verb: str) -> Model:
+    """Refuse what is not a model, before it can surface as an internal error."""
+    if not isinstance(value, Model):
+        holds_one = hasattr(type(value), "model") or "model" in getattr(value, "__dict__", ())
+        advice = "Give its `.model`." if holds_one else "Read one with `mbt.load(path)` or `mbt.machine(text)`."
+        raise MbtError(f"`{verb}` takes a model, not {type(value).__name__}. {advice}")
+    return value

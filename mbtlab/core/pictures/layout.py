@@ -1,0 +1,17 @@
+"""Graphviz itself. This runs in the child process, and imports little so that the child starts fast."""
+
+import pygraphviz
+
+from mbtlab.core.errors import MbtError
+
+
+def render(dot: str, engine: str, file_type: str) -> bytes:
+    try:
+        graph = pygraphviz.AGraph(string=dot)
+        if file_type == "png":
+            graph.graph_attr["dpi"] = 144
+        drawn: bytes = graph.draw(format=file_type, prog=engine)
+        graph.close()
+    except ValueError as error:
+        raise MbtError(f"Graphviz could not lay out this diagram: {error}") from None
+    return drawn

@@ -1,0 +1,57 @@
+"""HTML from the templates. Whatever is not `Markup` is escaped, so users' text stays text."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from mbtlab.core.pictures.picture import TONES
+
+MAX_ROWS = 200
+
+
+def render(template: str, **values: object) -> Markup:
+    return Markup(_environment().get_template(template).render(values))
+
+
+def prose(text: object) -> Markup:
+    """A sentence, with what stands in backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def paragraph(text: object) -> Markup:
+    return Markup('<p style="margin:6px 0">{}</p>').format(prose(text))
+
+
+def table(rows: Iterable[Mapping[str, object]]) -> Markup:
+    """A table whose columns are the rows' keys. A column that is empty throughout is left out."""
+    listed = list(rows)
+    columns = [key for key in (listed[0] if listed else ()) if any(row[key] != "" for row in listed)]
+    return render("table.html", rows=listed[:MAX_ROWS], columns=columns, more=len(listed) - MAX_ROWS)
+
+
+def badge(tone: str, text: str) -> Markup:
+    """A short label with the sign and colours of one of the pictures' tones."""
+    return render("badge.html", tone=TONES[tone], text=text)
+
+
+@lru_cache(maxsize=512)
+def markdown(text: str, *, html: bool = False) -> Markup:
+    """An author's prose. HTML in it stays text, unless it is a notebook's, which is about to be run anyway."""
+    from markdown_it import MarkdownIt
+
+    return Markup(MarkdownIt("js-default", {"html": html}).render(str(text)))
+
+
+def environment(folder: Path) -> Environment:
+    made = Environment(loader=FileSystemLoader(folder), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    made.filters["prose"] = prose
+    return made
+
+
+@cache
+def _environment() -> Environment:
+    return environment(Path(__file__).with_name("templates"))

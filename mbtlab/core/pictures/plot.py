@@ -1,0 +1,70 @@
+"""A matplotlib figure as a picture. Its SVG leaves text to the browser, whose fonts have Korean and Japanese."""
+
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil
+from pathlib import Path
+from textwrap import fill
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.writing import StrPath, write_file
+from mbtlab.core.pictures.picture import TONES, Picture
+
+
+@dataclass(frozen=True, repr=False)
+class Plot(Picture):
+    figure: Figure | None = None
+
+    def svg(self) -> str:
+        text = self._render("svg").decode()
+        return text[text.index("<svg") :]
+
+    def save(self, path: StrPath) -> None:
+        if (suffix := Path(path).suffix.lower()) not in (".svg", ".png", ".pdf"):
+            raise MbtError("A plot is saved as .svg, .png or .pdf.", file=str(path))
+        write_file(path, self._render(suffix[1:]))
+
+    def _render(self, file_type: str) -> bytes:
+        assert self.figure
+        out = io.BytesIO()
+        with rc_context({"svg.fonttype": "none", "svg.hashsalt": "mbtlab"}), warnings.catch_warnings():
+            warnings.filterwarnings("ignore" if file_type == "svg" else "default", "Glyph")  # the browser has them
+            self.figure.savefig(out, format=file_type, dpi=144, metadata={"Date": None} if file_type == "svg" else None)
+        return out.getvalue()
+
+
+def histogram(title: str, values: Sequence[float], most: float, what: str) -> Plot:
+    """How many of the values lie at each step from 0 to `most`."""
+    figure, axes = _figure(title, 2.4)
+    width = max(ceil(most / 20), 1)
+    edges = [(step - 0.5) * width for step in range(ceil(most / width) + 2)]
+    axes.hist(values, bins=edges, rwidth=0.85, color=TONES["note"].line)
+    axes.set_ylabel(what)
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    return Plot("", title, figure=figure)
+
+
+def bars(title: str, counts: Mapping[str, int], most: int, what: str) -> Plot:
+    figure, axes = _figure(title, 1.1 + 0.4 * len(counts))
+    labels = [fill(label.replace("`", ""), 48, max_lines=2, placeholder=" …").replace("$", r"\$") for label in counts]
+    axes.bar_label(axes.barh(range(len(counts)), list(counts.values()), color=TONES["warning"].line), padding=3)
+    axes.set_yticks(range(len(counts)), labels, fontsize=9)
+    axes.set(xlabel=what, xlim=(0, most))
+    axes.invert_yaxis()
+    return Plot("", f"{title}: " + "; ".join(f"{label} ({count})" for label, count in counts.items()), figure=figure)
+
+
+def _figure(title: str, height: float) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(8, height), layout="constrained")
+    figure.suptitle(title, x=0.01, horizontalalignment="left", fontweight="bold", fontsize=11)
+    axes = figure.subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return figure, axes

@@ -1,0 +1,190 @@
+"""Breadth-first exploration. Edges live in arrays, since an object for each would take ten times the room."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import counted
+from mbtlab.core.logic.domain import Values
+from mbtlab.core.logic.expr import Expr, all_of
+from mbtlab.core.logic.solver import solve
+from mbtlab.core.messages import gettext
+from mbtlab.core.model import Model, Shown, require_model
+from mbtlab.core.stepping import Fault, Move, Stepper, TooLarge, View
+from mbtlab.core.trace import Step
+
+EDGES_PER_STATE = 10
+"""The edges allowed for each configuration of the budget."""
+_MAX_UNFOLLOWED = 5
+
+
+def explore(model: Model, *, budget: Budget = DEFAULT, reduced: bool = False) -> Graph:
+    """Every configuration that the model can reach, nearest first."""
+    return Graph(model, require_model(model, "explore").stepper(budget, reduced=reduced), budget)
+
+
+def bound_by(stepper: Stepper[Any], move: Move) -> Values:
+    """A net's binding, by the names of the event's parameters."""
+    return dict(zip((var.name for var in stepper.inputs(move.event)), move.args, strict=False))
+
+
+def step_for(stepper: Stepper[Any], c: Hashable, move: Move, budget: Budget = DEFAULT, also: Expr = True) -> Step:
+    """A step that makes this move, with a value for each input of its event."""
+    if stepper.parameters is not None:
+        return Step(move.event, bound_by(stepper, move), move.fired)
+    witness = solve(all_of([move.when, also, stepper.assumed(c)]), budget).witness
+    inputs = {var.name: witness.get(var.name, var.domain.default) for var in stepper.inputs(move.event)}
+    return Step(move.event, inputs, move.fired)
+
+
+class Graph(Shown):
+    """Configurations are numbered in the order found. The edges of `n` are `edges(n)`, faults included."""
+
+    kind = "graph"
+
+    def __init__(self, model: Model, stepper: Stepper[Any], budget: Budget = DEFAULT) -> None:
+        self.model, self.stepper, self.budget = model, stepper, budget
+        self.configurations: list[Hashable] = []
+        self.number: dict[Hashable, int] = {}
+        self.starts: list[tuple[Move, int]] = []
+        self.moves: list[Move] = []
+        """The move on each edge."""
+        self.targets = array("i")
+        self.offsets = array("q", [0])
+        self.found_by = array("q")
+        """The edge that first reached each configuration; -1 for a start."""
+        self._grown: dict[str, tuple[int, int]] = {}
+        self.obstacle = ""
+        """What ended the search, if the stepper did."""
+        try:
+            self.complete = self._search() and not model.unread
+        except TooLarge as error:
+            self.complete, self.obstacle = False, error.message
+
+    def _search(self) -> bool:
+        stepper, found, number, found_by = self.stepper, self.configurations, self.number, self.found_by
+        moves, targets = self.moves, self.targets
+        limit = self.budget.states or stepper.state_limit
+        most_edges = max(limit, 1000) * EDGES_PER_STATE
+        for move, c in stepper.initial():
+            if c not in number:
+                number[c] = len(found)
+                found.append(c)
+                found_by.append(-1)
+            self.starts.append((move, number[c]))
+        unfollowed = sum(move.fault is Fault.LIMIT for move, _ in self.starts)
+        for index, c in enumerate(found):
+            if len(found) > limit or len(moves) > most_edges or stepper.effort > most_edges:
+                return False
+            if unfollowed > _MAX_UNFOLLOWED:
+                return False
+            for move, after in stepper.moves(c):
+                target = number.get(after)
+                if target is None:
+                    target = number[after] = len(found)
+                    found.append(after)
+                    found_by.append(len(moves))
+                elif target == index and move.fault is Fault.LIMIT:
+                    unfollowed += 1
+                moves.append(move)
+                targets.append(target)
+            self.offsets.append(len(moves))
+            if index % 20_000 == 19_999:
+                if not self.budget.states and self._growing(range(index, 0, -97), 5_000):
+                    return False
+                self.budget.report(f"{len(found):,} states")
+        return not unfollowed
+
+    def _growing(self, among: Iterable[int], effort: int) -> dict[str, tuple[int, int]]:
+        if self.stepper.can_grow:
+            from mbtlab.nets.model.growth import growing
+
+            self._grown = growing(self, among, effort) | self._grown
+        return self._grown
+
+    @cached_property
+    def unbounded(self) -> dict[str, tuple[int, int]]:
+        """The places of a net that are proved to have no bound, each with two markings between which it grows."""
+        if self.complete or self.model.unread:
+            return {}
+        late, self._grown = self._growing(range(len(self) - 1, 0, -97), 50_000), {}
+        return late | self._growing(range(len(self)), 200_000)
+
+    def __len__(self) -> int:
+        return len(self.configurations)
+
+    @property
+    def expanded(self) -> int:
+        """How many configurations have their edges; fewer than all when the search was cut short."""
+        return len(self.offsets) - 1
+
+    def edges(self, n: int) -> range:
+        return range(self.offsets[n], self.offsets[n + 1]) if n < len(self.offsets) - 1 else range(0)
+
+    def successors(self, n: int) -> Iterator[tuple[Move, int]]:
+        """The moves that really happen, and where they lead."""
+        return ((self.moves[e], self.targets[e]) for e in self.edges(n) if not self.moves[e].fault)
+
+    def source(self, edge: int) -> int:
+        return bisect_right(self.offsets, edge) - 1
+
+    def view(self, n: int) -> View:
+        return self.stepper.view(self.configurations[n])
+
+    def path(self, n: int) -> list[int]:
+        """The edges of a shortest way to a configuration."""
+        edges = []
+        while (edge := self.found_by[n]) >= 0:
+            edges.append(edge)
+            n = self.source(edge)
+        return edges[::-1]
+
+    def step(self, edge: int, also: Expr = True) -> Step:
+        return step_for(self.stepper, self.configurations[self.source(edge)], self.moves[edge], self.budget, also)
+
+    @cached_property
+    def deadlocks(self) -> list[int]:
+        """Where nothing can happen, though the run has not properly ended."""
+        moves, spans = self.moves, enumerate(pairwise(self.offsets))
+        doubtful = (n for n, (first, end) in spans if first == end or moves[first].fault)
+        return [n for n in doubtful if self.has_ended(n) and not self.view(n).final]
+
+    def has_ended(self, n: int) -> bool | None:
+        """Whether nothing can happen in a configuration. None if that rests on what the search does not know."""
+        if n >= self.expanded:
+            return None
+        moves = [self.moves[edge] for edge in self.edges(n)]
+        if any(move.sure and not move.fault for move in moves):
+            return False
+        # An event that no case refuses happens in one way or another, whatever the unknown values are.
+        if {move.event for move in moves} - {move.event for move in moves if move.fault}:
+            return False if self.stepper.lists_refusals else None
+        if any(move.fault in (None, Fault.LIMIT) for move in moves):
+            return None
+        return True
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether it holds just the real configurations and steps: none stands for many values of a variable."""
+        moves = [*self.moves, *(move for move, _ in self.starts)]
+        return self.complete and all(move.sure and not move.stores for move in moves)
+
+    def to_json(self) -> dict[str, Any]:
+        steps = sum(not move.fault for move in self.moves)
+        counts = {"complete": self.is_exact, "states": len(self), "steps": steps, "deadlocks": len(self.deadlocks)}
+        return {**counts, "unbounded": list(self.unbounded)} if self.unbounded else counts
+
+    def __repr__(self) -> str:
+        sizes = self.to_json()
+        counts = ", ".join(counted(sizes[what], what) for what in ("states", "steps", "deadlocks"))
+        if self.unbounded:
+            return f"At least {counts}: the search is incomplete, as {', '.join(self.unbounded)} can grow for ever"
+        if self.complete and not self.is_exact:
+            return gettext("{counts}, if values that the search does not follow count as one", counts=counts)
+        return counts if self.complete else f"At least {counts}: the search is incomplete. {self.obstacle}".rstrip(". ")

@@ -1,0 +1,122 @@
+"""One way to step. The explorer, comparison, simulator, generator and runner know models only by this."""
+
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from enum import StrEnum
+from typing import Generic, NamedTuple, TypeVar
+
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.domain import Value, Values
+from mbtlab.core.logic.expr import Expr, Var
+
+C = TypeVar("C", bound=Hashable)
+
+
+class Fault(StrEnum):
+    """Why a move changes nothing."""
+
+    BLANK = "blank"  # nothing is said of the event here; only `fire` gives this
+    REJECTED = "rejected"  # a negative transition
+    GAP = "gap"  # no guard holds
+    RANGE = "range"  # a value out of range, a division by zero, or an endless run
+    LIMIT = "limit"  # the step was too long to follow
+
+
+REFUSALS = (Fault.BLANK, Fault.REJECTED, Fault.GAP)
+
+
+class TooLarge(MbtError):
+    """A stepper cannot hold what follows a configuration. A search ends there, and is incomplete."""
+
+
+class Move(NamedTuple):
+    """One way that an event can go. Built once, and shared by many edges."""
+
+    event: str
+    """Empty for the move that starts a run."""
+    args: tuple[Value, ...] = ()
+    """A net's binding."""
+    when: Expr = True
+    """The condition on the inputs."""
+    fired: tuple[str, ...] = ()
+    """The whole run to completion, in order."""
+    guards: tuple[tuple[str, Expr, tuple[Expr, ...]], ...] = ()
+    """Each guard consulted: whose it is, as written, and its `conditions` with the variables filled in."""
+    outputs: tuple[str, ...] = ()
+    fault: Fault | None = None
+    why: str = ""
+    """What went wrong, for a RANGE or LIMIT fault."""
+    hops: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = ()
+    """The states left and the states entered, for each transition on the way."""
+    rivals: tuple[tuple[str, str, Expr], ...] = ()
+    """A transition taken, another that competes with it, and when that other is enabled too."""
+    gaps: tuple[tuple[str, str], ...] = ()
+    """Each state and event for which there were transitions, and none was enabled."""
+    sure: bool = True
+    """False when `when` rests on an unknown value, or the solver could not tell."""
+    stores: tuple[tuple[str, Expr], ...] = ()
+    """Each variable that is unknown after the move, as a formula of the inputs and the earlier unknowns."""
+
+    @property
+    def entered(self) -> tuple[str, ...]:
+        return tuple(state for _, entered in self.hops for state in entered)
+
+
+class View(NamedTuple):
+    """A configuration as a person sees it."""
+
+    active: tuple[str, ...]
+    """The innermost states, or wherever the tokens are."""
+    values: Mapping[str, Value | None]
+    """None is an unknown value."""
+    final: bool = False
+    """Whether a run may properly end here."""
+    enclosing: tuple[str, ...] = ()
+    """The composite states around the active ones."""
+
+
+class Stepper(Generic[C]):
+    """Configurations are opaque and hashable. A move with a fault leads back to where it started.
+
+    A notation gives `events` and the first five methods. All else has a default.
+    """
+
+    events: Sequence[str]
+    """Every event that a tester can try."""
+    state_limit = 50_000
+    """How many configurations to visit when the budget does not say."""
+    effort = 0
+    """The work that its moves have cost, counted in edges, so that a search of few but costly states ends too."""
+    parameters: Mapping[str, Sequence[str]] | None = None
+    """For a net, the names of each event's `Move.args`. Its moves leave no input open."""
+    starts_first = False
+    """Where there are several starts, a run that names none begins with the first."""
+    lists_refusals = False
+    """The moves of an event cover all its inputs: where none fires, a move with a fault says so."""
+    can_grow = False
+    """It counts tokens, so `statespace.growth` may prove that its configurations never end."""
+
+    def initial(self) -> Iterable[tuple[Move, C]]:
+        raise NotImplementedError
+
+    def moves(self, c: C) -> Iterable[tuple[Move, C]]:
+        """Every alternative of every event that the model says something about here."""
+        raise NotImplementedError
+
+    def fire(self, c: C, event: str, inputs: Values) -> list[tuple[Move, C]]:
+        """What these inputs lead to: never empty, and more than one if the model does not decide."""
+        raise NotImplementedError
+
+    def view(self, c: C) -> View:
+        raise NotImplementedError
+
+    def inputs(self, event: str) -> Sequence[Var]:
+        """The inputs that the event's guards and actions may use."""
+        raise NotImplementedError
+
+    def assumed(self, c: C) -> Expr:
+        """What is known about the inputs here."""
+        return True
+
+    def showing(self, c: C, names: Collection[str]) -> frozenset[str]:
+        """For a net, the tokens in these places. Two nets are compared by those that they share."""
+        raise NotImplementedError

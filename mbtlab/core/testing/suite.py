@@ -1,0 +1,259 @@
+"""Tests of a model, and how much of it they cover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from mbtlab.core.errors import counted
+from mbtlab.core.logic.domain import Value, exact, plain, plain_values, spell
+from mbtlab.core.logic.show import show_name
+from mbtlab.core.messages import gettext, ngettext
+from mbtlab.core.model import Model, Tabular
+from mbtlab.core.trace import Moment, Step, Trace, spell_steps
+
+FORMAT = 1
+_LISTED = 20
+
+
+def abridged(lines: list[str]) -> list[str]:
+    """At most a screenful."""
+    return lines if len(lines) <= _LISTED else [*lines[:_LISTED], f"… and {len(lines) - _LISTED:,} more"]
+
+
+def percent(part: int, whole: int) -> float:
+    """Rounded down, so that 100 means all."""
+    return 1000 * part // whole / 10 if whole else 100.0
+
+
+class Script(NamedTuple):
+    """A test as it was written down, before any model has had its say."""
+
+    steps: tuple[Step, ...]
+    """It may begin with a step that has no event, whose `via` picks one of several starts."""
+    recorded: tuple[Mapping[str, Any], ...] = ()
+    """What a stored suite expects after each event, as `moment_json` gives it."""
+    line: int | None = None
+
+
+class Departure(NamedTuple):
+    """Where a test does what the model does not. Tests and steps count from 1."""
+
+    test: int
+    step: int
+    why: str
+    ends: bool = True
+    """False for an invalid attempt, after which the test goes on."""
+
+    def __str__(self) -> str:
+        return f"Test {self.test}, step {self.step}: {self.why}"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Coverage(Tabular):
+    kind = "coverage"
+    columns = ("item", "status", "reason")
+    model: Model
+    criterion: str
+    elements: Mapping[str, tuple[str, ...]]
+    """Each item that counts, with the states or transitions that it lies on."""
+    reached: frozenset[str]
+    infeasible: Mapping[str, str] = field(default_factory=dict)
+    """Items that no test can cover, each with the reason. They do not count."""
+    undecided: Mapping[str, str] = field(default_factory=dict)
+    """Items for which neither a test nor a proof was found. They count."""
+    departures: tuple[Departure, ...] = ()
+
+    @property
+    def items(self) -> int:
+        return len(self.elements)
+
+    @property
+    def covered(self) -> int:
+        return len(self.reached)
+
+    @property
+    def missed(self) -> list[str]:
+        return [item for item in self.elements if item not in self.reached]
+
+    @property
+    def percent(self) -> float:
+        return percent(self.covered, self.items)
+
+    @property
+    def summary(self) -> str:
+        counts = {"criterion": self.criterion, "covered": f"{self.covered:,}", "percent": f"{self.percent:g}"}
+        if not self.items:
+            sentences = [gettext("{criterion}: there is no item that a test could cover.", **counts)]
+        elif self.infeasible:
+            sentences = [
+                ngettext(
+                    "{criterion}: {covered} of {count} feasible item covered.",
+                    "{criterion}: {covered} of {count} feasible items covered.",
+                    self.items,
+                    **counts,
+                )
+            ]
+        else:
+            sentences = [
+                ngettext(
+                    "{criterion}: {covered} of {count} item covered ({percent}%).",
+                    "{criterion}: {covered} of {count} items covered ({percent}%).",
+                    self.items,
+                    **counts,
+                )
+            ]
+        if self.items and self.infeasible:
+            numbers = {"some": f"{len(self.infeasible):,}", "all": f"{self.items + len(self.infeasible):,}"}
+            sentences.append(gettext("{some} of {all} cannot be covered by any test.", **numbers))
+        if self.undecided:
+            sentences.append(ngettext("{count} is undecided.", "{count} are undecided.", len(self.undecided)))
+        return " ".join(sentences)
+
+    @staticmethod
+    def joined(parts: Sequence[Coverage]) -> Coverage:
+        """One suite's coverage of several criteria. Each item is named after its criterion."""
+        if len(parts) == 1:
+            return parts[0]
+
+        def named(part: Coverage, item: str) -> str:
+            return f"{part.criterion}: {item}"
+
+        return Coverage(
+            model=parts[0].model,
+            criterion=" + ".join(part.criterion for part in parts),
+            elements={named(part, item): names for part in parts for item, names in part.elements.items()},
+            reached=frozenset(named(part, item) for part in parts for item in part.reached),
+            infeasible={named(part, item): why for part in parts for item, why in part.infeasible.items()},
+            undecided={named(part, item): why for part in parts for item, why in part.undecided.items()},
+            departures=parts[0].departures,
+        )
+
+    def rows(self) -> list[dict[str, str]]:
+        """Every item, those that need attention first."""
+        listed = [(i, "undecided" if i in self.undecided else "missed", self.undecided.get(i, "")) for i in self.missed]
+        listed += [(item, "infeasible", why) for item, why in self.infeasible.items()]
+        listed += [(item, "covered", "") for item in self.elements if item in self.reached]
+        return [{"item": item, "status": status, "reason": why} for item, status, why in listed]
+
+    def notes(self) -> list[str]:
+        """A line for each item that is not covered, up to a screenful, and for each departure."""
+        rows = [row for row in self.rows() if row["status"] != "covered"]
+        lines = ["{status}: {item}".format(**row) + (row["reason"] and f" ({row['reason']})") for row in rows]
+        return [*abridged(lines), *map(str, self.departures)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "criterion": self.criterion,
+            "items": self.items,
+            "covered": self.covered,
+            "percent": self.percent,
+            "missed": self.missed,
+            "infeasible": [{"item": item, "reason": why} for item, why in self.infeasible.items()],
+            "undecided": [{"item": item, "reason": why} for item, why in self.undecided.items()],
+            "departures": [departure._asdict() for departure in self.departures],
+        }
+
+    def __repr__(self) -> str:
+        return "\n  ".join([self.summary, *self.notes()])
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Suite(Tabular):
+    """Each test is a run of the model, so every step comes with what to expect."""
+
+    kind = "suite"
+    model: Model
+    tests: tuple[Trace, ...]
+    coverage: Coverage | None = None
+    """Of the criterion that it was generated for."""
+    minimal: bool = False
+    """Proved: no suite covers the same with fewer steps, or with as many steps in fewer tests."""
+    lower_bound: int | None = None
+    """Proved: no suite covers the same with fewer steps than this."""
+
+    @property
+    def steps(self) -> int:
+        return sum(len(test.moments) - 1 for test in self.tests)
+
+    def __len__(self) -> int:
+        return len(self.tests)
+
+    def __iter__(self) -> Iterator[Trace]:
+        return iter(self.tests)
+
+    def __getitem__(self, index: int) -> Trace:
+        return self.tests[index]
+
+    @property
+    def summary(self) -> str:
+        size = f"{counted(len(self), 'tests')}, {counted(self.steps, 'steps')}"
+        if self.minimal:
+            size += ": proved shortest"
+        elif (self.lower_bound or 0) > 1:
+            size += f": no suite can do with fewer than {self.lower_bound:,} steps"
+        return f"{size}. {self.coverage.summary}" if self.coverage else f"{size}."
+
+    def rows(self) -> list[dict[str, object]]:
+        return [
+            {
+                "test": number,
+                "step": index,
+                "event": step.event or "start",
+                "inputs": _cell(step.inputs),
+                "expect": "refused" if move.fault else "accepted",
+                "state": ", ".join(view.active),
+                "values": _cell(view.values),
+                "outputs": "; ".join(move.outputs),
+                "transitions": ", ".join(move.fired),
+            }
+            for number, test in enumerate(self.tests, 1)
+            for index, (step, move, view) in enumerate(test.moments)
+            if index or step.inputs or move.args or not test.steps
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        tests = [
+            {"start": moment_json(test.moments[0]), "steps": list(map(moment_json, test.moments[1:]))} for test in self
+        ]
+        proof = {"minimal": self.minimal, "lower_bound": self.lower_bound, "length": self.steps}
+        return {"format": FORMAT, **(self.coverage.to_json() if self.coverage else {}), **proof, "tests": tests}
+
+    def __repr__(self) -> str:
+        lines = [self.summary, *(self.coverage.notes() if self.coverage else ())]
+        for number, test in enumerate(self.tests, 1):
+            _, move, view = test.moments[-1]
+            end = ", ".join(view.active) or "; ".join(move.outputs)
+            end = end and f"  {'refused in' if move.fault and view.active else '->'} {end}"
+            lines.append(f"{number:>3}. {spell_steps(test.script) or '(just start)'}{end}")
+        return "\n".join(lines)
+
+
+def _cell(values: Mapping[str, Value | None]) -> str:
+    """`name = value, …` in a form that reads back the same."""
+    cells = []
+    for name, value in values.items():
+        if value is None:
+            text = "?"
+        else:
+            text = show_name(value) if isinstance(value, str) else spell(value)
+        cells.append(f"{show_name(name)} = {text}")
+    return ", ".join(cells)
+
+
+def moment_json(moment: Moment) -> dict[str, Any]:
+    step, move, view = moment
+    # A JSON number cannot hold a third, so such an input is given a second time, as a fraction.
+    rounded = {name: str(Fraction(value)) for name, value in step.inputs.items() if exact(plain(value)) != value}
+    return {
+        "event": step.event,
+        "inputs": plain_values(step.inputs),
+        **({"exact": rounded} if rounded else {}),
+        "transitions": list(move.fired),
+        "active": list(view.active),
+        "values": plain_values(view.values),
+        "outputs": list(move.outputs),
+        "rejected": move.fault is not None,
+    }

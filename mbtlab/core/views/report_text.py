@@ -1,0 +1,59 @@
+"""Lint reports for a terminal, a pull request, a spreadsheet or a CI log."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mbtlab.core.files.sheets import csv_text
+from mbtlab.core.lint import Report
+
+_COLUMNS = ("severity", "type", "element", "why", "fix", "path")
+
+
+def as_text(reports: Sequence[Report]) -> str:
+    return "\n\n".join(f"{report.model.file}\n{report}" if len(reports) > 1 else repr(report) for report in reports)
+
+
+def as_markdown(reports: Sequence[Report]) -> str:
+    return "\n\n".join(part for report in reports for part in _markdown(report))
+
+
+def as_csv(reports: Sequence[Report]) -> str:
+    rows: list[Sequence[object]] = [("file", "line", *_COLUMNS)]
+    for report in reports:
+        rows += [(f.file, f.line, *row.values()) for f, row in zip(report.findings, report.rows(), strict=True)]
+        rows += [(report.model.file, "", "note", "incomplete", "", why, "", "") for why in report.incomplete]
+    return csv_text(rows).rstrip("\n")
+
+
+def as_github(reports: Sequence[Report]) -> str:
+    """Workflow commands, which GitHub shows on the lines of a pull request."""
+    lines = []
+    for report in reports:
+        for f in report.findings:
+            level = "notice" if f.waived or f.severity == "note" else f.severity
+            place = f"file={_command(f.file or '', ':,')}" + f",line={f.line}" * bool(f.line)
+            lines.append(f"::{level} {place},title={f.rule}::{_command(repr(f).partition(f'[{f.rule}] ')[2])}")
+        file = _command(report.model.file or "", ":,")
+        lines += [f"::warning file={file},title=incomplete::{_command(why)}" for why in report.incomplete]
+    return "\n".join(lines)
+
+
+def _markdown(report: Report) -> Iterator[str]:
+    yield f"### {_inline(report.model.file or report.model.name)}"
+    yield _inline(report.summary)
+    for rows in (report.rows(), report.sheet):
+        if rows:
+            cells = [list(rows[0]), ["---"] * len(rows[0]), *(map(_inline, row.values()) for row in rows)]
+            yield "\n".join(f"| {' | '.join(line)} |" for line in cells)
+    if report.model.assumed:
+        yield f"Assumed: {_inline('; '.join(report.model.assumed))}."
+
+
+def _inline(text: str) -> str:
+    """Markdown that shows as this text, keeping its code spans."""
+    escaped = re.sub(r"`[^`]+`|[\\`*<>[\]&]|(?<!\w)_", lambda m: m[0] if len(m[0]) > 1 else "\\" + m[0], text)
+    return escaped.replace("|", "\\|").replace("\n", " ")
+
+
+def _command(text: str, also: str = "") -> str:
+    return re.sub(f"[%\r\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)

@@ -1,0 +1,23 @@
+"""A run: where it went on the model's picture, and its steps as a table."""
+
+from mbtlab.core.pictures import picture as pictures
+from mbtlab.core.pictures.markup import table
+from mbtlab.core.pictures.picture import Mark, Marks, Picture
+from mbtlab.core.trace import Trace
+from mbtlab.showing import draw
+
+
+def picture(trace: Trace, extra: Marks) -> Picture:
+    """Each transition carries the numbers of the steps that took it."""
+    taken: dict[str, list[str]] = {}
+    for number, moment in enumerate(trace.moments):
+        for name in moment.move.fired:
+            taken.setdefault(name, []).append(str(number))
+    marks = {name: Mark("passed", ",".join(steps[:6]) + "…" * (len(steps) > 6)) for name, steps in taken.items()}
+    if at := getattr(trace.model, "at", None):  # a net shows its tokens
+        return draw(at(trace.moments[-1].view), {**marks, **extra})
+    return draw(trace.model, {**marks, **dict.fromkeys(trace.active, Mark("active")), **extra})
+
+
+def html(trace: Trace) -> str:
+    return pictures.html(picture(trace, {})) + table({"step": n, **row} for n, row in enumerate(trace.rows()))

@@ -1,8 +1,0 @@
-"""SCXML (W3C, 2015). What it cannot say, such as an input's range, stands in a namespace of our own."""
-
-from mbtlab.formats.machines.scxml.reader import read
-from mbtlab.formats.machines.scxml.writer import write
-
-KIND = "machine"
-
-__all__ = ["KIND", "read", "write"]

@@ -1,0 +1,5 @@
+"""Chosen values, on their number line."""
+
+from mbtlab.inputs.views.partitions import html, picture
+
+__all__ = ["html", "picture"]

@@ -1,0 +1,73 @@
+"""Labels and names as people write them in drawings, where no grammar held them to a form."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.logic.domain import quote
+from mbtlab.core.logic.scan import masked, split
+from mbtlab.machines.formats.labels import Label, uml_label
+
+_REQUEST = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD) +/\S*|\S*://\S*|(?<!\w)[A-Za-z]/[A-Za-z](?=\s\w)")
+_ELSE = re.compile(r"(?i)\[?\s*(else|otherwise|그 ?외|それ以外)\s*]?")
+
+
+def loose_label(text: Span) -> Label:
+    """Read `event [guard] / action`. What does not have that form is the name of an event."""
+    if _ELSE.fullmatch(text):
+        return Label(guard=like(text, "else"))
+    if request := _REQUEST.match(masked(text)):  # its slashes separate nothing
+        rest = loose_label(text[request.end() :].strip())
+        return rest._replace(event=quote(f"{text[: request.end()]} {rest.event}".strip()))
+    try:
+        label = uml_label(text)
+    except MbtError:
+        return Label(quote(" ".join(text.split())))
+    guard = like(text, "else") if _ELSE.fullmatch(label.guard) else label.guard
+    return Label("" if label.event in ('""', "''") else label.event, guard, unbraced(label.action))
+
+
+def unbraced(action: str) -> Span:
+    """Actions without braces around them, and with `;` for the commas between assignments."""
+    action = Span.of(action)
+    action = action[1:-1].strip() if re.fullmatch(r"\{_*}", masked(action)) else action
+    return like(action, "; ".join(split(action, r",(?!\d)"))) if re.search(r"=|\+\+", masked(action)) else action
+
+
+def like(place: str, text: str) -> Span:
+    """Other text, on the same line."""
+    return Span.at(text, Span.of(place).line)
+
+
+def names_of(titles: Mapping[str, str]) -> dict[str, str]:
+    """A name for each id: its title, with the id beside it where titles repeat."""
+    shown = {id: " ".join(title.split()) or id for id, title in titles.items()}
+    uses = Counter(shown.values())
+    names = (title if uses[title] == 1 or title == id else f"{title} ({id})" for id, title in shown.items())
+    return dict(zip(shown, distinct(names), strict=True))
+
+
+def distinct(names: Iterable[str], joint: str = " ") -> list[str]:
+    """The names, with a number after each that has been used before."""
+    taken: dict[str, int] = {}
+    for name in names:
+        fresh = name
+        while fresh in taken:
+            taken[name] += 1
+            fresh = f"{name}{joint}{taken[name]}"
+        taken[fresh] = 1
+    return list(taken)
+
+
+def identifiers(names: Iterable[str], reserved: str = "(?!)") -> dict[str, str]:
+    """For each name, one of letters, digits and `_` that the pattern `reserved` does not match."""
+    plain = {name: re.sub(r"\W+", "_", name).strip("_") if re.search(r"\W", name) else name for name in names}
+    for name, word in plain.items():
+        plain[name] = (
+            word
+            if word.isidentifier() and not re.fullmatch(reserved, word)
+            else "s_" + "".join(letter for letter in word if f"_{letter}".isidentifier())
+        )
+    order = sorted(plain, key=lambda name: plain[name] != name)
+    return dict(zip(order, distinct(map(plain.__getitem__, order), "_"), strict=True))

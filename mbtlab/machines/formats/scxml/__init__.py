@@ -1,0 +1,8 @@
+"""SCXML (W3C, 2015). What it cannot say, such as an input's range, stands in a namespace of our own."""
+
+from mbtlab.machines.formats.scxml.reader import read
+from mbtlab.machines.formats.scxml.writer import write
+
+KIND = "machine"
+
+__all__ = ["KIND", "read", "write"]

@@ -1,0 +1,82 @@
+"""State machines in CSV, TSV and Excel, which decision tables also use."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple, NoReturn
+
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.grid import Grid, grids
+from mbtlab.core.files.sheets import Rows, csv_bytes, csv_text, excel_bytes
+from mbtlab.core.files.source import Part, Source
+from mbtlab.core.model import Model
+from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
+from mbtlab.machines.formats.table_writer import TableWriter
+from mbtlab.machines.formats.tables import read_list, read_state_table
+from mbtlab.machines.model import Machine
+
+KIND = "machine"
+_SAVERS: dict[str, Callable[[Rows], str | bytes]] = {
+    ".csv": csv_bytes,
+    ".tsv": partial(csv_text, separator="\t"),
+    ".xlsx": lambda rows: excel_bytes({"Machine": rows}),
+}
+
+
+class _Sorted(NamedTuple):
+    machines: list[Part]
+    tables: list[Grid]
+
+
+def claims(source: Source) -> bool:
+    return bool(machines_in(source))
+
+
+def parts(source: Source) -> list[Part]:
+    return with_decision_table(machines_in(source), source)
+
+
+def machines_in(source: Source) -> list[Part]:
+    """The grids that hold a state machine, or that might. Reading one of the latter says what is unclear."""
+    return list(_sorted(source).machines)
+
+
+def with_decision_table(found: list[Part], source: Source) -> list[Part]:
+    """The machines of a file, and then the decision tables that stand beside them."""
+    tables = _sorted(source).tables
+    if not tables:
+        return found
+    return [*found, Part(tables[0].rows[0][0].line, partial(_decisions, tables, source.file))]
+
+
+@lru_cache(maxsize=1)  # a file is claimed first, and then read
+def _sorted(source: Source) -> _Sorted:
+    found = _Sorted([], [])
+    for grid in grids(source):
+        line = grid.rows[0][0].line
+        try:
+            kind = kind_of(grid)
+        except MbtError as unclear:
+            found.machines.append(Part(line, partial(_refuse, unclear)))
+            continue
+        if kind is SheetKind.DECISION_TABLE:
+            found.tables.append(grid)
+        elif kind:
+            read = read_list if kind is SheetKind.TRANSITION_LIST else read_state_table
+            found.machines.append(Part(line, partial(read, grid, source.file)))
+    return found
+
+
+def _refuse(error: MbtError) -> NoReturn:
+    raise error
+
+
+def _decisions(tables: list[Grid], file: str | None) -> Model:
+    from mbtlab.tables.formats.layout import read_grids
+
+    return read_grids(tables, file)
+
+
+def write_as(machine: Machine, suffix: str) -> str | bytes:
+    writer = TableWriter(machine)
+    rows = writer.state_table() if suffix.startswith(".states.") else writer.transition_list()
+    return _SAVERS[suffix.removeprefix(".states")](rows)

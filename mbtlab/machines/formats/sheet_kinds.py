@@ -1,0 +1,57 @@
+"""What a sheet holds. `kind_of` is the one place that decides, and it never picks between two good readings."""
+
+import re
+from enum import Enum
+
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.grid import Grid
+from mbtlab.core.files.sheets import ROLES, Fit
+from mbtlab.core.messages import N_, and_list, gettext
+from mbtlab.machines.formats.tables import list_fit, machine_rows, state_table_fit
+
+
+class SheetKind(Enum):
+    DECISION_TABLE = "decision table"
+    TRANSITION_LIST = "transition list"
+    STATE_TABLE = "state table"
+
+
+_NAMES = {
+    SheetKind.DECISION_TABLE: N_("a decision table"),
+    SheetKind.TRANSITION_LIST: N_("a transition list"),
+    SheetKind.STATE_TABLE: N_("a state table"),
+}
+_REMEDIES = {
+    SheetKind.DECISION_TABLE: N_("For a decision table, start each row with `condition` or `action`, and its name."),
+    SheetKind.TRANSITION_LIST: N_("For a transition list, head the columns `from` and `to`."),
+    SheetKind.STATE_TABLE: N_("For a state table, put `→` before the name of the initial state."),
+}
+
+
+def kind_of(grid: Grid) -> SheetKind | None:
+    """The reading that fits best, or None for an ordinary table. Where two fit equally well, it is an error."""
+    rows = machine_rows(grid)
+    fits = {
+        SheetKind.DECISION_TABLE: _decision_table_fit(grid),
+        SheetKind.TRANSITION_LIST: list_fit(rows),
+        SheetKind.STATE_TABLE: state_table_fit(rows),
+    }
+    best = max(fits.values())
+    if best is Fit.NONE:
+        return None
+    kinds = [kind for kind, fit in fits.items() if fit is best]
+    if len(kinds) > 1:
+        readings = and_list(gettext(_NAMES[kind]) for kind in kinds)
+        problem = gettext("This sheet can be read in more than one way: as {readings}.", readings=readings)
+        raise MbtError(" ".join([problem, *(gettext(_REMEDIES[kind]) for kind in kinds)]), grid.rows[0][0].line)
+    return kinds[0]
+
+
+def _decision_table_fit(grid: Grid) -> Fit:
+    """A sheet with no word for an action is none, and then the reader of tables is not even loaded."""
+    text = "\n".join([*grid.titles, *("\n".join(row) for row in grid.rows)])
+    if not re.search(rf"(?im)^({ROLES['action']})", text):
+        return Fit.NONE
+    from mbtlab.tables.formats.layout import decision_table_fit
+
+    return decision_table_fit(grid)

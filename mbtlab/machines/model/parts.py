@@ -1,0 +1,105 @@
+"""What a state machine is made of."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from mbtlab.core.logic.domain import Domain, Value
+from mbtlab.core.logic.expr import Expr, Var
+
+ROOT = ""
+"""The name of the state that holds all others."""
+ANY_EVENT = "*"
+DONE = "done.state."
+"""A composite state raises this, followed by its name, when each of its regions is in a final state."""
+
+
+class Assign(NamedTuple):
+    name: str
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+
+
+@dataclass(frozen=True)
+class Raise:
+    """Queue an event, which is handled before the step ends."""
+
+    event: str
+
+
+Action: TypeAlias = Assign | Output | Raise
+StateKind: TypeAlias = Literal["state", "region", "choice", "fork", "join", "history", "deep history", "end"]
+
+
+@dataclass(frozen=True)
+class State:
+    name: str
+    parent: str = ROOT
+    kind: StateKind = "state"
+    parallel: bool = False
+    """All of its children are active together."""
+    initial: tuple[str, ...] = ()
+    """Where entering it leads (default: the first child), or a history's default."""
+    final: bool = False
+    hidden: bool = False
+    entry: tuple[Action, ...] = ()
+    exit: tuple[Action, ...] = ()
+    start: tuple[Action, ...] = ()
+    """The actions on its initial arrow."""
+    line: int | None = field(default=None, compare=False)
+
+    @property
+    def is_history(self) -> bool:
+        return self.kind in ("history", "deep history")
+
+
+@dataclass(frozen=True)
+class Transition:
+    id: str
+    source: str
+    targets: tuple[str, ...]
+    """Empty when it stays where it is, without exit and entry."""
+    event: str | None = None
+    guard: Expr = True
+    actions: tuple[Action, ...] = ()
+    otherwise: bool = False
+    """Its guard is `else`: no other transition of this state and event is enabled."""
+    rejects: bool = False
+    local: bool = False
+    """It does not leave its composite source."""
+    on_completion: bool = False
+    """It waits until each region of its source is in a final state."""
+    copy_of: str | None = None
+    """The first transition made from the same arrow, where one arrow carries several events."""
+    line: int | None = field(default=None, compare=False)
+
+    @property
+    def target(self) -> str:
+        return self.targets[0] if self.targets else self.source
+
+    @property
+    def fills_row(self) -> bool:
+        return self.rejects and self.event == ANY_EVENT
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A variable, or an input, which has no initial value."""
+
+    name: str
+    domain: Domain
+    initial: Value | None = None
+    declared: bool = field(default=True, compare=False)
+    line: int | None = field(default=None, compare=False)
+
+    @property
+    def var(self) -> Var:
+        return Var(self.name, self.domain)
+
+
+def in_state(name: str) -> Var:
+    """The condition that a state is active."""
+    return Var(f"In({name})")

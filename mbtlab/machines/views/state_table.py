@@ -1,0 +1,63 @@
+"""The state table, which shows what a diagram hides: the blank cells."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from mbtlab.core.errors import MbtError
+from mbtlab.core.model import Shown, require_model
+from mbtlab.core.pictures.markup import render
+from mbtlab.machines.model import Machine, Transition
+from mbtlab.machines.model.cells import blank_cells, resting_states, row
+from mbtlab.machines.views.diagram import label
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(frozen=True, repr=False)
+class StateTable(Shown):
+    kind = "state_table"
+    machine: Machine
+
+    @cached_property
+    def cells(self) -> dict[str, dict[str, list[str]]]:
+        """What is written in each cell that is not blank, by state and event."""
+        return {
+            state: {
+                event: list(map(_entry, ts)) or ["(other region)"] for event, ts in row(self.machine, state).items()
+            }
+            for state in resting_states(self.machine)
+        }
+
+    @property
+    def blanks(self) -> list[tuple[str, str]]:
+        return blank_cells(self.machine)
+
+    def to_frame(self) -> pandas.DataFrame:
+        import pandas
+
+        events = list(self.machine.events)
+        rows = [["; ".join(cells.get(event, ())) for event in events] for cells in self.cells.values()]
+        return pandas.DataFrame(rows, index=list(self.cells), columns=events)
+
+    def __repr__(self) -> str:
+        return f"{len(self.blanks)} of {len(self.cells) * len(self.machine.events)} cells are blank."
+
+
+def state_table(machine: Machine) -> StateTable:
+    """One row for each state and one column for each event."""
+    if not isinstance(require_model(machine, "state_table"), Machine):
+        raise MbtError(f"Only a state machine has a state table, and this is {machine.called}.")
+    return StateTable(machine)
+
+
+def html(table: StateTable) -> str:
+    return render("state_table.html", events=table.machine.events, cells=table.cells, summary=repr(table))
+
+
+def _entry(t: Transition) -> str:
+    _, *rest = label(t)
+    return " ".join(["⊘ reject" if t.rejects else f"→\u00a0{t.target}", *rest])

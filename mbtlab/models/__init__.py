@@ -1,1 +1,0 @@
-"""The models: immutable, and well-formed once they exist."""

@@ -1,6 +1,0 @@
-"""Function nets, whose places are sets of tuples, and place/transition nets, whose places count tokens."""
-
-from mbtlab.models.net.parts import Arc, Claim, Line, Rule, Token
-from mbtlab.models.net.structure import Net
-
-__all__ = ["Arc", "Claim", "Line", "Net", "Rule", "Token"]

@@ -1,0 +1,20 @@
+"""The short text form of a process. BPMN's XML has the modules `bpmn…` beside it."""
+
+from mbtlab.core.files.source import Source
+from mbtlab.processes.formats.reader import Reader
+from mbtlab.processes.formats.writer import process_text
+from mbtlab.processes.model import Process
+
+KIND = "process"
+
+
+def claims(source: Source) -> bool:
+    return source.opens_with("process")
+
+
+def read(source: Source) -> Process:
+    return Reader(source).process
+
+
+def write(process: Process) -> str:
+    return process.source or process_text(process)

@@ -1,0 +1,15 @@
+"""The lint of processes: whether every run can end properly, and whether the gateways decide."""
+
+from mbtlab.core.budget import Budget
+from mbtlab.core.findings import Report
+from mbtlab.processes.lint import gateways, soundness, wiring
+from mbtlab.processes.lint.survey import Survey
+from mbtlab.processes.model import Process
+
+_CRITERIA = (soundness, gateways, wiring)
+RULES = [rule for criterion in _CRITERIA for rule in criterion.RULES]
+
+
+def check(process: Process, budget: Budget) -> Report:
+    survey = Survey(process, budget)
+    return Report(process, tuple(f for criterion in _CRITERIA for f in criterion.check(survey)), survey.limits)

@@ -1,0 +1,137 @@
+"""The process, checked when it is made."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.domain import INT, REAL
+from mbtlab.core.logic.expr import Var, variables
+from mbtlab.core.logic.names import OTHER
+from mbtlab.core.model import Model
+from mbtlab.processes.model.parts import ACTIVITIES, EVENTS, GATEWAYS, Drawing, Flow, Lane, Node, Pool
+from mbtlab.processes.model.stepper import ProcessStepper
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Process(Model):
+    kind = "process"
+    called = "a process"
+
+    nodes: tuple[Node, ...]
+    flows: tuple[Flow, ...] = ()
+    messages: tuple[Flow, ...] = ()
+    """An end may be a pool, which can always send and receive."""
+    pools: tuple[Pool, ...] = ()
+    lanes: tuple[Lane, ...] = ()
+    drawing: Drawing | None = field(default=None, compare=False)
+    """The file's own coordinates."""
+
+    def __post_init__(self) -> None:
+        if not self.nodes and not self.pools:
+            raise MbtError("The process is empty. Give it a start, a task and an end.")
+        ids = Counter(part.id for parts in (self.nodes, self.flows, self.messages) for part in parts)
+        if twice := [name for name, count in ids.items() if count > 1]:
+            raise MbtError(f"`{twice[0]}` names two elements. Rename one.")
+        for flow in self.flows:
+            ends = [self.node[end] for end in (flow.source, flow.target) if end]
+            if len({(end.pool, end.parent) for end in ends}) > 1:
+                raise MbtError(
+                    f"The flow from `{flow.source}` to `{flow.target}` crosses the border of a pool or subprocess. "
+                    "Between pools write a message, `~>`; a subprocess is entered and left as a whole.",
+                    flow.line,
+                )
+
+    @cached_property
+    def node(self) -> dict[str, Node]:
+        return {node.id: node for node in self.nodes}
+
+    @cached_property
+    def leaving(self) -> dict[str, list[Flow]]:
+        return self._by("source")
+
+    @cached_property
+    def entering(self) -> dict[str, list[Flow]]:
+        """Without the flows that come from nowhere."""
+        return {name: [flow for flow in flows if flow.source] for name, flows in self._by("target").items()}
+
+    @cached_property
+    def inside(self) -> dict[str, list[Node]]:
+        """The nodes of each subprocess that has any."""
+        found: dict[str, list[Node]] = {}
+        for node in self.nodes:
+            if node.parent:
+                found.setdefault(node.parent, []).append(node)
+        return found
+
+    @cached_property
+    def tasks(self) -> tuple[Node, ...]:
+        """The activities that a tester carries out: those with nothing inside."""
+        return tuple(n for n in self.nodes if n.kind in ACTIVITIES and n.id not in self.inside and not n.idle)
+
+    @cached_property
+    def inputs(self) -> tuple[Var, ...]:
+        return variables(*(flow.condition for flow in self.flows if flow.condition is not None))
+
+    def ancestors(self, name: str) -> list[str]:
+        """The subprocesses around a node, the nearest first."""
+        found = []
+        while name := self.node[name].parent:
+            found.append(name)
+        return found
+
+    def catcher(self, link: Node) -> Node | None:
+        """Where a link leads."""
+        wanted = "catch", "link", link.code, link.pool, link.parent
+        return next((n for n in self.nodes if (n.kind, n.type, n.code, n.pool, n.parent) == wanted), None)
+
+    def roles(self) -> dict[str, str]:
+        """Who does each task that lies in a lane."""
+        names = {lane.id: lane.name for lane in self.lanes}
+        return {task.id: names[task.lane] for task in self.tasks if names.get(task.lane)}
+
+    def counts(self) -> dict[str, int]:
+        kinds = Counter(node.kind for node in self.nodes)
+        return {
+            "tasks": kinds["task"],
+            "subprocesses": kinds["subprocess"],
+            "call_activities": kinds["call"],
+            "gateways": sum(node.kind in GATEWAYS for node in self.nodes),
+            "events": sum(node.kind in EVENTS for node in self.nodes),
+            "boundary_events": kinds["boundary"],
+            "pools": sum(pool.drawn for pool in self.pools),
+            "lanes": len(self.lanes),
+            "sequence_flows": len(self.flows),
+            "message_flows": len(self.messages),
+        }
+
+    def state_names(self) -> set[str]:
+        return {node.id for node in self.nodes if node.name}
+
+    def stated_inputs(self) -> set[str]:
+        return {var.name for var in self.inputs if var.domain not in (INT, REAL) and OTHER not in var.domain.values}
+
+    def untold(self) -> set[str]:
+        """A step is named after its node, and no picture shows the ids of flows."""
+        return {*self.node, *(flow.id for flow in (*self.flows, *self.messages))}
+
+    def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> ProcessStepper:
+        return ProcessStepper(self, budget)
+
+    def __repr__(self) -> str:
+        plain = {"subprocesses": "subprocess", "call_activities": "call activity"}
+        parts = [
+            f"{count} {(plain.get(what, what[:-1]) if count == 1 else what).replace('_', ' ')}"
+            for what, count in self.counts().items()
+            if count and what != "boundary_events"
+        ]
+        return f"<{f'process {self.name}'.strip()}: {', '.join(parts)}>"
+
+    def _by(self, end: str) -> dict[str, list[Flow]]:
+        found: dict[str, list[Flow]] = {name: [] for name in self.node}
+        for flow in self.flows:
+            found.get(getattr(flow, end), []).append(flow)
+        return found

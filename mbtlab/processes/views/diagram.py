@@ -1,0 +1,272 @@
+"""A process in BPMN's own shapes, at the file's coordinates or laid out here."""
+
+from itertools import pairwise
+from math import dist
+
+from mbtlab.core.logic.show import show
+from mbtlab.core.pictures import picture as pictures
+from mbtlab.core.pictures.canvas import Canvas, width_of, wrap
+from mbtlab.core.pictures.picture import FAINT, FILL, INK, PAPER, TONES, Mark, Marks, Picture
+from mbtlab.processes.model import Artifact, Flow, Node, Process, Rect
+from mbtlab.processes.model.layout import HEAD, drawing_of
+from mbtlab.processes.model.parts import ACTIVITIES, GATEWAYS, Point
+from mbtlab.processes.model.routing import Strips
+from mbtlab.processes.views.symbols import symbol
+
+_NAME = 74
+"""The room for the name of a pool or lane."""
+
+
+def html(process: Process) -> str:
+    return pictures.html(picture(process, {}))
+
+
+def picture(process: Process, marks: Marks) -> Picture:
+    return painted(process, marks).picture(repr(process).strip("<>"))
+
+
+def painted(process: Process, marks: Marks) -> Canvas:
+    return _Diagram(process, marks).canvas
+
+
+class _Diagram:
+    def __init__(self, process: Process, marks: Marks) -> None:
+        self._process, self.canvas = process, Canvas()
+        self._shapes, self._routes, self._labels, artifacts = drawing_of(process)
+        self._marks = dict(marks)
+        for name, mark in marks.items():  # what is hidden in a collapsed subprocess shows on that
+            if name in process.node and name not in self._shapes:
+                self._marks |= {outer: mark for outer in process.ancestors(name) if outer not in marks}
+        self._busy = Strips[tuple[str, Rect]]()
+        """The shapes, the stretches of flows and the captions, each with the id of its flow if it is one."""
+        boxes = [("", self._shapes[n.id]) for n in process.nodes if n.id in self._shapes and not self._is_open(n)]
+        boxes += [(key, _around(a, b)) for key, route in self._routes.items() for a, b in pairwise(route)]
+        for key, box in boxes:
+            self._busy.add((key, box), box.x, box.right)
+        self._bands()
+        nodes = sorted((n for n in process.nodes if n.id in self._shapes), key=lambda n: n.kind == "boundary")
+        for node in filter(self._is_open, nodes):
+            self._activity(node, self._shapes[node.id])
+        for key, artifact in artifacts.items():
+            self._artifact(key, artifact)
+        for flow in (flow for flow in (*process.flows, *process.messages) if flow.id in self._routes):
+            self._flow(flow, self._routes[flow.id])
+        for node in (node for node in nodes if not self._is_open(node)):
+            draw = (
+                self._activity if node.kind in ACTIVITIES else self._gateway if node.kind in GATEWAYS else self._event
+            )
+            draw(node, self._shapes[node.id])
+        for node in nodes:
+            self._finish(node, self._shapes[node.id])
+
+    def _bands(self) -> None:
+        """Graphviz cannot turn text, so pools and lanes grow to the left until their names fit."""
+        process, canvas = self._process, self.canvas
+        empty = {pool.id for pool in process.pools} - {node.pool for node in process.nodes}
+        bands = [(b, self._shapes[b.id]) for b in (*process.pools, *process.lanes) if b.id in self._shapes]
+        bands.sort(key=lambda pair: -pair[1].width * pair[1].height)
+        around = [
+            [o for band, o in bands[:n] if band.name and _shared(box, o) > box.width * box.height * 0.9]
+            for n, (_, box) in enumerate(bands)
+        ]
+        levels = 1 + max((len(outer) for outer, (band, _) in zip(around, bands, strict=True) if band.name), default=0)
+        for (band, box), outer in zip(bands, around, strict=True):
+            if process.drawing and box.height > 1.5 * box.width:
+                head = box._replace(height=HEAD)
+            else:
+                left = (outer or [box])[0].x - levels * (_NAME - HEAD) + len(outer) * _NAME
+                box = box._replace(x=left, width=box.right - left)
+                head = box._replace(width=_NAME)
+            head = box if band.id in empty else head
+            canvas.pen(FAINT, PAPER, 1)
+            canvas.box(box)
+            if band.name:
+                canvas.pen(FAINT, FILL, 1)
+                canvas.box(head)
+                canvas.text(head.centre, wrap(band.name, head.width - 14, 11), 11)
+
+    def _activity(self, node: Node, box: Rect) -> None:
+        canvas, is_open = self.canvas, self._is_open(node)
+        self._pen(node, PAPER if is_open else FILL, 3.2 if node.kind == "call" else 1.3, node.idle and is_open)
+        canvas.box(box, min(9, box.width / 2, box.height / 2))
+        if is_open:
+            canvas.text((box.x + 9, box.y + 12), wrap(node.name, box.width - 18, 12, 1), align=-1)
+        else:
+            size = next(
+                (s for s in (12, 11, 10) if len(wrap(node.name, box.width - 8, s)) * s * 1.2 < box.height - 8), 9
+            )
+            canvas.text(
+                (box.centre[0], box.centre[1] + 3 * bool(node.type)), wrap(node.name, box.width - 8, size), size
+            )
+        sign = "message" if node.type in ("send", "receive") else node.type
+        symbol(canvas, sign, Rect(box.x - 1, box.y - 2, 26, 26), solid=node.type == "send")
+        feet = [*filter(None, [node.marker]), *["collapsed"] * (node.kind != "task" and not is_open)]
+        for n, name in enumerate(feet):
+            symbol(canvas, name, Rect(box.centre[0] + (n - len(feet) / 2) * 16 - 7, box.bottom - 23, 30, 30))
+
+    def _gateway(self, node: Node, box: Rect) -> None:
+        x, y = box.centre
+        self._pen(node, PAPER, 1.3)
+        self.canvas.polygon((box.x, y), (x, box.y), (box.right, y), (x, box.bottom))
+        inner = box.width * 0.8
+        symbol(
+            self.canvas,
+            node.kind,
+            Rect(x - inner / 2, y - inner / 2, inner, inner),
+            weight=1 if node.kind == "race" else 2.8,
+        )
+
+    def _event(self, node: Node, box: Rect) -> None:
+        radius = min(box.width, box.height) / 2
+        self._pen(node, PAPER, 3.4 if node.kind == "end" else 1.2, not node.interrupts)
+        self.canvas.ellipse(box.centre, radius)
+        if node.kind not in ("start", "end"):
+            self.canvas.ellipse(box.centre, max(radius - 3, 1), filled=False)
+        symbol(self.canvas, node.type, box, solid=node.kind in ("end", "throw"))
+
+    def _finish(self, node: Node, box: Rect) -> None:
+        """Its name, if that stands outside it; its check point; its token or findings."""
+        canvas, (x, y), right = self.canvas, box.centre, box.right
+        if node.kind not in ACTIVITIES and node.name:
+            self._caption(
+                node.id,
+                node.name,
+                INK,
+                [
+                    (x, box.bottom, 0, 1),
+                    (x, box.y, 0, -1),
+                    (x + 6, box.bottom - 4, 1, 1),
+                    (x - 6, box.bottom - 4, -1, 1),
+                    (x + 8, box.y + 8, 1, -1),
+                    (x - 8, box.y + 8, -1, -1),
+                    (right, y, 1, 0),
+                    (box.x, y, -1, 0),
+                ],
+            )
+        if node.checks:
+            canvas.pen(FAINT, width=1.4)
+            canvas.line((right - 14, box.y + 8), (right - 11, box.y + 11), (right - 6, box.y + 4))
+        if (mark := self._marks.get(node.id)) and mark.tone == "active":
+            canvas.pen(PAPER, TONES["active"].line, 2)
+            canvas.ellipse((box.x + 2, box.y + 2), 8)
+        elif mark and (mark.text or mark.tone != "passed"):
+            self._badge((right, box.y - 4), mark)
+        canvas.spot("node", node.id, box)
+
+    def _flow(self, flow: Flow, route: tuple[Point, ...]) -> None:
+        canvas, mark, is_message = self.canvas, self._marks.get(flow.id), flow in self._process.messages
+        color, weight = (TONES[mark.tone].line, 2.4) if mark else (INK, 1.2)
+        canvas.pen(color, width=weight, dash="dashed" if is_message else "solid")
+        canvas.line(*route)
+        canvas.pen(color, PAPER if is_message else color)
+        canvas.polygon(route[-1], *(_beside(route[-1], route[-2], 9, side) for side in (-3.6, 3.6)))
+        canvas.pen(color)
+        source = self._process.node.get(flow.source)
+        if is_message:
+            canvas.ellipse(route[0], 3.2)
+        elif flow.default:
+            canvas.line(_beside(route[0], route[1], 5, -4), _beside(route[0], route[1], 11, 4))
+        elif source and source.kind not in GATEWAYS and (flow.prose or flow.condition is not None):
+            canvas.polygon(*(_beside(route[0], route[1], *offset) for offset in ((0, 0), (7, 4), (14, 0), (7, -4))))
+        if text := flow.name or ("" if flow.condition is None else show(flow.condition)):
+            places = []
+            for a, b in pairwise(route):
+                for x, y in (
+                    _beside(a, b, dist(a, b) * part, 0) for part in ((0.5,) if dist(a, b) < 90 else (0.25, 0.5, 0.75))
+                ):
+                    is_level = abs(a[1] - b[1]) < abs(a[0] - b[0])
+                    places += [(x, y, 0, -1), (x, y, 0, 1)] if is_level else [(x, y, 1, 0), (x, y, -1, 0)]
+            alone = [place for place in places if not self._is_on_another_flow(place[:2], flow)]
+            self._caption(
+                flow.id, text, color if mark else FAINT, alone[::-1] if 0 < len(alone) < len(places) else places
+            )
+        if mark and mark.text:
+            a, b = max(pairwise(route), key=lambda ends: dist(*ends))
+            self._badge(_beside(a, b, dist(a, b) / 2, 0), mark)
+
+    def _is_on_another_flow(self, point: Point, flow: Flow) -> bool:
+        spot = Rect(*point, 1, 1)
+        return any(key not in ("", flow.id) and _shared(spot, box) for key, box in self._busy.near(spot.x, spot.right))
+
+    def _artifact(self, key: str, artifact: Artifact) -> None:
+        canvas, box = self.canvas, self._shapes.get(key)
+        canvas.pen(FAINT, width=1, dash={"association": "dotted", "group": "dashed"}.get(artifact.sort, "solid"))
+        if not box:
+            if key in self._routes:
+                canvas.line(*self._routes[key])
+            return
+        x, y, right, bottom = box.x, box.y, box.right, box.bottom
+        if artifact.sort == "note":
+            canvas.line((x + 10, y), (x, y), (x, bottom), (x + 10, bottom))
+            canvas.text((x + 5, box.centre[1]), wrap(artifact.text, max(box.width, 80), 11, 12), 11, FAINT, -1)
+            return
+        if artifact.sort == "group":
+            canvas.box(box, 9, filled=False)
+        elif artifact.sort == "data":
+            canvas.polygon((x, y), (right - 10, y), (right, y + 10), (right, bottom), (x, bottom))
+            canvas.line((right - 10, y), (right - 10, y + 10), (right, y + 10))
+        else:
+            canvas.curve(
+                (x, y + 6),
+                (x, y + 6),
+                (x, bottom - 6),
+                (x, bottom - 6),
+                (x, bottom + 2),
+                (right, bottom + 2),
+                (right, bottom - 6),
+                (right, bottom - 6),
+                (right, y + 6),
+                (right, y + 6),
+                filled=True,
+            )
+            canvas.ellipse((box.centre[0], y + 6), box.width / 2, 6)
+        if artifact.text:
+            self._caption(key, artifact.text, FAINT, [(box.centre[0], bottom, 0, 1), (box.centre[0], y, 0, -1)])
+
+    def _caption(self, key: str, text: str, color: str, places: list[tuple[float, float, int, int]]) -> None:
+        """Where the file says, or else at the emptiest place. Each is a point, and the way to go from it."""
+        stated = self._labels.get(key)
+        lines = wrap(text, max(stated.width + 8, 60) if stated else 86, 11)
+        width, height = max((width_of(line, 11) for line in lines), default=0), 13 * len(lines)
+        boxes = [
+            Rect(x + 4 * dx + (dx - 1) * width / 2, y + 3 * dy + (dy - 1) * height / 2, width, height)
+            for x, y, dx, dy in places
+        ]
+        near = self._busy.near(min(boxes).x, max(boxes).x + width)
+        box = stated or min(boxes, key=lambda box: sum(_shared(box, other) for _, other in near))
+        self._busy.add(("", box), box.x, box.right)
+        self.canvas.text(box.centre, lines, 11, color)
+
+    def _badge(self, at: Point, mark: Mark) -> None:
+        tone, width = TONES[mark.tone], width_of(mark.badge, 10) + 12
+        self.canvas.pen(tone.line, tone.fill, 1)
+        self.canvas.box(Rect(at[0] - width / 2, at[1] - 8, width, 16), 5)
+        self.canvas.text(at, [mark.badge], 10, tone.line)
+
+    def _pen(self, node: Node, fill: str, weight: float, is_dashed: bool = False) -> None:
+        color, mark = INK, self._marks.get(node.id)
+        if mark and mark.tone != "note":
+            color, weight = TONES[mark.tone].line, max(weight, 2)
+            fill = fill if self._is_open(node) else TONES[mark.tone].fill
+        self.canvas.pen(color, fill, weight, "dashed" if is_dashed else "solid")
+
+    def _is_open(self, node: Node) -> bool:
+        """Whether it is an activity that other shapes stand in."""
+        box, nodes = self._shapes[node.id], self._process.nodes if node.kind in ("subprocess", "call") else ()
+        others = (self._shapes[n.id] for n in nodes if n.id in self._shapes and n is not node and not n.host)
+        return any(_shared(box, o) >= o.width * o.height * 0.99 for o in others)
+
+
+def _beside(start: Point, towards: Point, along: float, aside: float) -> Point:
+    length = dist(start, towards) or 1
+    dx, dy = (towards[0] - start[0]) / length, (towards[1] - start[1]) / length
+    return start[0] + dx * along - dy * aside, start[1] + dy * along + dx * aside
+
+
+def _around(a: Point, b: Point) -> Rect:
+    return Rect(min(a[0], b[0]) - 2, min(a[1], b[1]) - 2, abs(a[0] - b[0]) + 4, abs(a[1] - b[1]) + 4)
+
+
+def _shared(one: Rect, other: Rect) -> float:
+    across = min(one.right, other.right) - max(one.x, other.x)
+    return max(across, 0) * max(min(one.bottom, other.bottom) - max(one.y, other.y), 0)

@@ -1,0 +1,73 @@
+"""The criteria of an SMV model, whose tests are the counterexamples to trap properties."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from mbtlab.core.budget import Budget
+from mbtlab.core.errors import in_file
+from mbtlab.core.testing.suite import Coverage, Suite
+from mbtlab.core.trace import Trace
+from mbtlab.smv.model import Smv
+from mbtlab.smv.stepping import SteppingSmv
+from mbtlab.suites.player import Player, Tests
+from mbtlab.temporal.running import run
+
+if TYPE_CHECKING:
+    from mbtlab.smv.traps import Test, Trap
+
+NAMES = ("transitions", "states", "conditions", "mcdc")
+OPTIONS = ("max_length",)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class TrapSuite(Suite):
+    kind = "traps"
+    traps: Mapping[str, str]
+    """The trap property of each item."""
+    sprung_by: Mapping[str, int]
+    """For each covered item, the number of the first test that refutes its property."""
+
+    def to_json(self) -> dict[str, Any]:
+        traps = [{"item": item, "formula": text, "test": self.sprung_by.get(item)} for item, text in self.traps.items()]
+        return {**super().to_json(), "traps": traps}
+
+    def __repr__(self) -> str:
+        fates = {item: f"false: test {number}" for item, number in self.sprung_by.items()}
+        traps = (f"  {text}  -- {fates.get(item, 'no test')}" for item, text in self.traps.items())
+        return "\n".join([super().__repr__(), "Trap properties:", *traps])
+
+
+def generate(model: Smv, name: str, budget: Budget, max_length: int | None = None) -> TrapSuite:
+    traps, tests, measured = _cover(model, name, None, budget, max_length)
+    too_far = dict.fromkeys(measured.missed, f"no test of at most {max_length} steps covers it")
+    return TrapSuite(
+        model=measured.model,
+        tests=tuple(Trace(measured.model, test) for test, _ in tests),
+        coverage=replace(measured, undecided=too_far),
+        traps={trap.item: trap.formula for trap in traps},
+        sprung_by={item: number for number, (_, items) in reversed(list(enumerate(tests, 1))) for item in items},
+    )
+
+
+def coverage(model: Smv, tests: Tests, name: str, budget: Budget) -> Coverage:
+    traces, departures = Player(SteppingSmv.of(model), budget).follow_all(tests)
+    _, _, measured = _cover(model, name, [trace.moments for trace in traces], budget)
+    return replace(measured, departures=departures)
+
+
+def _cover(
+    model: Smv, name: str, given: Sequence[Test] | None, budget: Budget, max_length: int | None = None
+) -> tuple[list[Trap], list[tuple[Test, set[str]]], Coverage]:
+    with in_file(model.file):
+        traps, tests = run("traps:cover", budget, model, name, given, max_length)
+    measured = Coverage(
+        model=SteppingSmv.of(model),
+        criterion=name,
+        elements={trap.item: trap.elements for trap in traps if not trap.infeasible},
+        reached=frozenset(item for _, items in tests for item in items),
+        infeasible={trap.item: trap.infeasible for trap in traps if trap.infeasible},
+    )
+    return traps, tests, measured

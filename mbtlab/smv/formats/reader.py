@@ -1,0 +1,173 @@
+"""SMV text to modules, and a lone formula to a property."""
+
+import re
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.source import Source, tidy
+from mbtlab.smv.model import Node, Property, Smv
+from mbtlab.smv.model.modules import Declaration, Module, flatten
+from mbtlab.temporal.syntax.parser import END, Parser
+from mbtlab.temporal.syntax.tree import BINDING, CTL, LTL, SECTIONS, constant, name, walk
+
+_FRAMES = 4000
+_LOGICS = {"SPEC": "CTL", "CTLSPEC": "CTL", "LTLSPEC": "LTL", "INVARSPEC": "INVAR", "COMPUTE": "COMPUTE"}
+_REFUSED = {
+    "PSLSPEC": "PSL is not supported. Write the property as an LTLSPEC or a CTLSPEC.",
+    "COMPASSION": "COMPASSION is not supported. Put it in the property: `LTLSPEC (G F p -> G F q) -> …`.",
+    "FUN": "FUN (an uninterpreted function) is not supported. Use an array.",
+}
+
+
+def read(source: Source) -> Smv:
+    parser, modules = Parser(source.text), dict[str, Module]()
+    with shallow():
+        while parser.token != END:
+            line = parser.line
+            parser.expect("MODULE")
+            if (title := parser.name()) in modules:
+                raise MbtError(f"There is already a module `{title}`, on line {modules[title].line}.", line)
+            modules[title] = Module(_parameters(parser), tuple(_declarations(parser)), line)
+        return flatten(modules, source.file).with_source(source.text)
+
+
+def read_property(text: str, known: Collection[str] | None = None) -> Property:
+    """A formula, with or without its keyword. The operators then tell which logic it is in."""
+    if not isinstance(text, str):
+        raise MbtError(f'A formula is text, such as "AG EF Idle", not {type(text).__name__}.')
+    if "-->" in re.sub(r'"[^"\n]*"|--(?!>).*', "", text):
+        raise MbtError("`-->` would start a comment, and hide the rest. Write `->`.")
+    parser = Parser(tidy(text), known)
+    logic = _LOGICS[parser.take()] if parser.token in _LOGICS else None
+    prop = _property(parser, logic or ("COMPUTE" if parser.token in ("MIN", "MAX") else ""), None)
+    parser.accept(";")
+    parser.expect(END)
+    used = {node.op for node in walk(prop.formula)}
+    return prop if prop.logic else prop._replace(logic="LTL" if used & LTL and not used & CTL else "CTL")
+
+
+@contextmanager
+def shallow() -> Iterator[None]:
+    """Room for long chains of operators and defines, and a plain error beyond it."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, _FRAMES))
+    try:
+        yield
+    except RecursionError:
+        raise MbtError("The expressions are nested too deeply. Keep some of their parts in variables.") from None
+    finally:
+        sys.setrecursionlimit(before)
+
+
+def _parameters(parser: Parser) -> tuple[str, ...]:
+    names: list[str] = []
+    if parser.accept("(") and not parser.accept(")"):
+        while not names or parser.accept(","):
+            names.append(parser.name())
+        parser.expect(")")
+    return tuple(names)
+
+
+def _declarations(parser: Parser) -> Iterator[Declaration]:
+    while (section := parser.token) not in (END, "MODULE"):
+        line = parser.line
+        if section not in SECTIONS:
+            parser.fail("a keyword such as VAR, ASSIGN or SPEC")
+        if section in _REFUSED:
+            raise MbtError(_REFUSED[section], line)
+        parser.take()
+        if section in _LOGICS:
+            prop = _property(parser, _LOGICS[section], line)
+            start = parser.at + 1
+            about = parser.since(start) if parser.accept("IN") and parser.reference() else ""
+            yield Declaration("SPEC", name(about), prop)
+            parser.accept(";")
+        elif section in ("INIT", "INVAR", "TRANS", "FAIRNESS", "JUSTICE"):
+            yield Declaration(section.replace("JUSTICE", "FAIRNESS"), parser.expression())
+            parser.accept(";")
+        elif section == "ISA":
+            yield Declaration(section, name(parser.name(), line))
+        elif section == "CONSTANTS":
+            yield from (Declaration(section, value) for value in _values(parser, ";"))
+        else:
+            while parser.token not in SECTIONS and parser.token != END:
+                yield _entry(parser, section)
+                parser.expect(";")
+
+
+def _entry(parser: Parser, section: str) -> Declaration:
+    if section == "ASSIGN":
+        section = parser.take() if parser.token in ("init", "next") else "always"
+    bracketed = section in ("init", "next")
+    if bracketed:
+        parser.expect("(")
+    target = parser.reference()
+    if bracketed:
+        parser.expect(")")
+    if section.endswith("VAR"):
+        parser.expect(":")
+        return Declaration(section, target, _type(parser))
+    parser.expect(":=")
+    return Declaration(section.removeprefix("M"), target, parser.expression())
+
+
+def _type(parser: Parser) -> Node:
+    line = parser.line
+    if parser.accept("boolean"):
+        return Node("boolean", line=line)
+    if parser.token == "bool":
+        raise MbtError("SMV has no type `bool`. Write `boolean`.", line)
+    if parser.accept("{"):
+        return Node("set", _values(parser, "}"), None, line)
+    if parser.accept("array"):
+        bounds = _range(parser)
+        parser.expect("of")
+        return Node("of", (bounds, _type(parser)), None, line)
+    if (is_process := parser.accept("process")) or (parser.at_name() and parser.peek() in ("(", ";")):
+        title = parser.name()
+        args = parser.listed(")") if parser.accept("(") and not parser.accept(")") else ()
+        return Node("process" if is_process else "module", args, title, line)
+    return _range(parser)
+
+
+def _range(parser: Parser) -> Node:
+    low = parser.expression(BINDING["+"])
+    parser.expect("..")
+    return Node("..", (low, parser.expression(BINDING["+"])), None, low.line)
+
+
+def _values(parser: Parser, closing: str) -> tuple[Node, ...]:
+    values: list[Node] = []
+    while not values or parser.accept(","):
+        if parser.token in ("TRUE", "FALSE"):
+            values.append(constant(parser.take() == "TRUE"))
+        elif parser.token in ("-", "+") or parser.token.isdecimal():
+            values.append(constant(parser.integer()))
+        else:
+            symbol = parser.name()
+            while parser.accept("."):
+                symbol += f".{parser.name()}"
+            values.append(constant(symbol))
+    parser.expect(closing)
+    return tuple(values)
+
+
+def _property(parser: Parser, logic: str, line: int | None) -> Property:
+    title = ""
+    if parser.accept("NAME"):
+        start = parser.at
+        parser.reference()
+        title = parser.since(start)
+        parser.expect(":=")
+    start, first = parser.at, parser.line
+    if logic == "COMPUTE":
+        op = parser.take() if parser.token in ("MIN", "MAX") else parser.fail("`MIN` or `MAX`")
+        parser.expect("[")
+        formula = Node(op, parser.listed("]"), None, first)
+        if len(formula.args) != 2:
+            raise MbtError(f"Write `{op} [from, to]`, with two conditions.", first)
+    else:
+        formula = parser.expression()
+    return Property(logic, formula, parser.since(start), line, name=title)

@@ -1,0 +1,53 @@
+"""Coverage: a bar, the model's picture with what is covered, and the items that are not."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from markupsafe import Markup
+
+from mbtlab.core.pictures import picture as pictures
+from mbtlab.core.pictures.markup import badge, paragraph, render, table
+from mbtlab.core.pictures.picture import TONES, Mark, Marks, Picture
+from mbtlab.core.testing.suite import Coverage
+from mbtlab.showing import draw
+
+_IN_SIGHT = 12
+_TONES = {"missed": "error", "undecided": "warning", "infeasible": "note"}
+
+
+def marks(coverage: Coverage) -> dict[str, Mark]:
+    """An element on which items are missed says how many of its items are covered."""
+    total = Counter(name for names in coverage.elements.values() for name in set(names))
+    done = Counter(name for item in coverage.reached for name in set(coverage.elements[item]))
+    return {
+        name: Mark("passed") if done[name] == n else Mark("warning", f"{done[name]}/{n}") for name, n in total.items()
+    }
+
+
+def picture(coverage: Coverage, extra: Marks) -> Picture:
+    return draw(coverage.model, {**marks(coverage), **extra})
+
+
+def bar(label: str, done: int, total: int) -> Markup:
+    colour = TONES["passed" if done == total else "note"].line
+    return render("bar.html", label=label, done=done, total=total, colour=colour)
+
+
+def folded(rows: Sequence[Mapping[str, object]], things: str) -> Markup:
+    """A table whose first rows are in sight. If many more follow, they are behind a click."""
+    if len(rows) <= _IN_SIGHT + 4:
+        return table(rows)
+    more = Markup("<details><summary>{} more {}</summary>{}</details>")
+    return table(rows[:_IN_SIGHT]) + more.format(f"{len(rows) - _IN_SIGHT:,}", things, table(rows[_IN_SIGHT:]))
+
+
+def gaps(coverage: Coverage) -> Markup:
+    rows = (row for row in coverage.rows() if row["status"] in _TONES)
+    listed = [{"": badge(_TONES[r["status"]], r["status"]), "item": r["item"], "reason": r["reason"]} for r in rows]
+    return folded(listed, "items")
+
+
+def html(coverage: Coverage) -> str:
+    departures = Markup().join(map(paragraph, coverage.departures[:20]))
+    drawn = pictures.html(picture(coverage, {}))
+    return bar(coverage.criterion, coverage.covered, coverage.items) + departures + drawn + gaps(coverage)

@@ -1,0 +1,12 @@
+"""A suite's mutation score: a bar for each sort of fault, and the survivors."""
+
+from markupsafe import Markup
+
+from mbtlab.core.pictures.markup import paragraph
+from mbtlab.suites.scores import Mutation
+from mbtlab.suites.views.coverage import bar, folded
+
+
+def html(score: Mutation) -> str:
+    bars = Markup().join(bar(operator, *counts) for operator, counts in score.by_operator().items())
+    return paragraph(score.summary) + bars + folded(score.rows(), "survivors")

@@ -1,0 +1,11 @@
+"""Where two models differ, and the tests that went stale."""
+
+from mbtlab.core.pictures.markup import paragraph
+from mbtlab.core.views import comparison
+from mbtlab.suites.staleness import Staleness
+from mbtlab.suites.views.coverage import folded
+
+
+def html(staleness: Staleness) -> str:
+    stale = paragraph(staleness.summary) + folded(staleness.rows(), "stale tests")
+    return comparison.html(staleness.comparison) + stale

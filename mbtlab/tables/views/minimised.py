@@ -1,0 +1,15 @@
+"""A minimised table, and what is proved about it."""
+
+from mbtlab.core.pictures import picture as pictures
+from mbtlab.core.pictures.markup import paragraph
+from mbtlab.core.pictures.picture import Marks, Picture
+from mbtlab.tables.model.minimising import Minimised
+from mbtlab.tables.views import table
+
+
+def picture(minimised: Minimised, marks: Marks) -> Picture:
+    return table.picture(minimised.table, marks)
+
+
+def html(minimised: Minimised) -> str:
+    return pictures.html(picture(minimised, {})) + paragraph(repr(minimised))
