@@ -13,7 +13,8 @@ from pathlib import Path
 from random import Random
 
 import mbtlab as mbt
-from mbtlab.core.loading import SUFFIXES, write
+from mbtlab.core.loading import suffixes as known_suffixes
+from mbtlab.core.loading import write
 from tests.machines.random_machines import nested_text
 
 ROOT = Path(__file__).parents[1]
@@ -44,7 +45,7 @@ PIECES += [
 def samples():
     """Pairs of a suffix and a text."""
     files = sorted({*ROOT.glob("tests/cases/*/*"), *ROOT.glob("notebooks/*/*")})
-    texts = SUFFIXES.keys() - {".layers", ".xlsx"}
+    texts = set(known_suffixes()) - {".layers", ".xlsx"}
     found = [(p.suffix, p.read_text("utf-8")) for p in files if p.suffix in texts]
     login, nested = mbt.load(ROOT / "tests/cases/machines/login.fsm"), mbt.machine(nested_text(Random(3)))
     for model, suffixes in ((login, ".csv .states.csv .states.md .smv"), (nested, ".fsm .mmd .puml .scxml .md")):

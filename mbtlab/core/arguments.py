@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from numbers import Integral
 from os import PathLike
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def _is(sort: Any) -> Callable[[object], bool]:
@@ -27,11 +30,12 @@ _WANTED: dict[str, tuple[Callable[[Any], bool], str]] = {
 _OWN = {("replay", "steps"): (_is(Iterable), 'events, as in "push, pull"'), ("generate", "steps"): _WHOLE}
 
 
-def checked(function: Callable[..., Any]) -> Callable[..., Any]:
+def checked(function: Callable[P, T]) -> Callable[P, T]:
+    """The function, with its arguments checked at each call."""
     signature = inspect.signature(function)
 
     @wraps(function)
-    def call(*args: Any, **keywords: Any) -> Any:
+    def call(*args: P.args, **keywords: P.kwargs) -> T:
         try:
             given = signature.bind(*args, **keywords).arguments
         except TypeError as error:
@@ -42,5 +46,4 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
                 raise MbtError(f"`{name}` of `{function.__name__}` is {wanted}, not {type(value).__name__}.")
         return function(*args, **keywords)
 
-    call.__module__ = "mbtlab"  # where `pickle` will look for it
     return call

@@ -8,7 +8,16 @@ from mbtlab.core.errors import MbtError
 
 @dataclass(frozen=True, kw_only=True)
 class Budget:
-    """How much a search may do. Effort is counted in steps, so results are the same on every machine."""
+    """How much a search may do. Effort is counted in steps, so results are the same on every machine.
+
+    Args:
+        states, values, rlimit, memory, progress: See each field.
+
+    >>> import mbtlab as mbt
+    >>> counter = mbt.machine("A --> A : tick [n < 1000] / n += 1")
+    >>> mbt.explore(counter, budget=mbt.Budget(states=10)).complete
+    False
+    """
 
     states: int | None = None
     """The most configurations to visit; None leaves it to the notation."""

@@ -10,11 +10,12 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar, cast
 
 from mbtlab.core.errors import MbtError
+
+T = TypeVar("T")
 
 
 class ChildLost(MbtError):
@@ -33,12 +34,12 @@ class Child:
 
     def call(
         self,
-        function: str,
+        function: Callable[..., T],
         *args: object,
         seconds: float | None = None,
         progress: Callable[[str], None] | None = None,
-    ) -> Any:
-        """Run `module:name` on `args`. With `progress`, the function gets a keyword of that name."""
+    ) -> T:
+        """Call a function that `pickle` can name. With `progress`, it gets a keyword of that name."""
         with self._lock:
             try:
                 requests = self._requests()
@@ -50,7 +51,7 @@ class Child:
                 raise
         if kind == "error":
             raise value
-        return value
+        return cast(T, value)
 
     def stop(self) -> None:
         if process := self._process:
@@ -62,7 +63,7 @@ class Child:
 
     def _requests(self) -> IO[bytes]:
         if self._process is None or self._process.poll() is not None:
-            paths = [str(Path(__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
+            paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__],
                 stdin=subprocess.PIPE,
@@ -108,10 +109,9 @@ def _serve() -> None:
 
     while True:
         function, args, reports = pickle.load(sys.stdin.buffer)
-        module, name = function.split(":")
         keywords = {"progress": lambda line: reply("progress", line)} if reports else {}
         try:
-            reply("result", getattr(import_module(module), name)(*args, **keywords))
+            reply("result", function(*args, **keywords))
         except Exception as error:
             reply("error", error)
 

@@ -32,7 +32,16 @@ class Span(str):
 
 
 class MbtError(Exception):
-    """Something that the user can put right. The message names the cause and the place."""
+    """Something that the user can put right. The message names the cause and the place.
+
+    Args:
+        message: What is wrong, and what to write instead.
+        at: The line number, or the `Span` of text at fault.
+        file: The file that it is in.
+
+    >>> print(MbtError("There is no state `Opne`.", 3, file="door.fsm"))
+    door.fsm:3: There is no state `Opne`.
+    """
 
     def __init__(self, message: str, at: str | int | None = None, *, file: str | None = None) -> None:
         super().__init__(message)

@@ -86,7 +86,6 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Report(Tabular):
-    kind = "report"
     columns = ("severity", "type", "element", "why", "fix", "path")
     model: Model
     findings: tuple[Finding, ...]

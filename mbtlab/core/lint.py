@@ -1,38 +1,44 @@
-"""The lint. The package `linter.<kind>` has `RULES` and `check(model, budget)` for each kind of model."""
+"""The lint. Each notation has its own rules; waivers and the order of findings are the same for all."""
 
 from dataclasses import replace
-from importlib import import_module
-from importlib.util import find_spec
 
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, did_you_mean
-from mbtlab.core.findings import SEVERITIES, Finding, Remedy, Report, Rule
-from mbtlab.core.model import Model, require_model
+from mbtlab.core.findings import SEVERITIES, Finding, Report
+from mbtlab.core.messages import gettext
+from mbtlab.core.model import Model, Unread, require_model
+from mbtlab.core.notation import notation_of
 
-__all__ = ["Finding", "Remedy", "Report", "Rule", "lint"]
+_NO_CRITERION = 9
+"""Findings that belong to none of the six criteria come after those that do."""
 
 
 def lint(model: Model, *, budget: Budget = DEFAULT) -> Report:
     """What is wrong with a model, worst first, each finding with a reason and a fix."""
-    name = f"{__name__}.{require_model(model, 'lint').kind}"
-    if not find_spec(name):
-        raise MbtError(f"The lint has no rules for this kind of model ({model.kind}).")
-    rules = import_module(name)
-    known = [rule.name for rule in rules.RULES]
+    notation = notation_of(require_model(model, "lint"))
+    known = [rule.name for rule in notation.rules()]
     for waiver in model.waivers:
+        # A waiver with no line comes from the project's settings, and may be meant for another notation.
         if waiver.line and waiver.rule not in known:
-            message = f"There is no rule `{waiver.rule}`.{did_you_mean(waiver.rule, known)}"
-            raise MbtError(message, waiver.line, file=model.file)
-    report: Report = rules.check(model, budget)
-    findings = sorted(
-        (_placed(finding, model) for finding in report.findings),
-        key=lambda f: (f.waived is not None, SEVERITIES.index(f.severity), f.criterion or 9, f.line or 0),
-    )
-    unread = (f"{what}{f' on line {line}' if line else ''} could not be interpreted" for what, line in model.unread)
-    return replace(report, findings=tuple(findings), incomplete=(*report.incomplete, *unread))
+            problem = gettext("There is no rule `{rule}`.", rule=waiver.rule)
+            raise MbtError(problem + did_you_mean(waiver.rule, known), waiver.line, file=model.file)
+    report = notation.lint(model, budget)
+    findings = sorted((_with_file_and_waiver(finding, model) for finding in report.findings), key=_urgency)
+    return replace(report, findings=tuple(findings), incomplete=(*report.incomplete, *map(_not_read, model.unread)))
 
 
-def _placed(finding: Finding, model: Model) -> Finding:
+def _with_file_and_waiver(finding: Finding, model: Model) -> Finding:
     named = {*finding.elements, finding.state, finding.event}
     reasons = (w.reason for w in model.waivers if w.rule == finding.rule and named.issuperset(w.elements))
     return replace(finding, file=finding.file or model.file, waived=finding.waived or next(reasons, None))
+
+
+def _urgency(finding: Finding) -> tuple[bool, int, int, int]:
+    is_waived = finding.waived is not None
+    return is_waived, SEVERITIES.index(finding.severity), finding.criterion or _NO_CRITERION, finding.line or 0
+
+
+def _not_read(unread: Unread) -> str:
+    if unread.line:
+        return gettext("{part} on line {line} could not be interpreted", part=unread.what, line=unread.line)
+    return gettext("{part} could not be interpreted", part=unread.what)

@@ -29,7 +29,12 @@ def gettext(message: str, /, **places: object) -> str:
 
 def ngettext(singular: str, plural: str, count: int, /, **places: object) -> str:
     """The form of a message that suits `count`, which also fills the place `{count}`."""
-    return _catalogue.ngettext(singular, plural, count).format(count=f"{count:,}", **places)
+    return plural_form(singular, plural, count).format(count=f"{count:,}", **places)
+
+
+def plural_form(singular: str, plural: str, count: int) -> str:
+    """That form with its places still open, for a template to fill."""
+    return _catalogue.ngettext(singular, plural, count)
 
 
 def N_(message: str) -> str:

@@ -6,20 +6,22 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.messages import N_, gettext
 
 if TYPE_CHECKING:
     import pandas
 
     from mbtlab.core.logic.domain import Value
-    from mbtlab.core.stepping import Stepper, View
+    from mbtlab.core.stepping import View
 
 
 class Shown:
-    """A model or result. The module `views.<kind>` says how it looks."""
+    """A model or result. It knows nothing of how it looks: a notation or a `ResultView` says that."""
 
-    kind: ClassVar[str]
+    def own_html(self) -> str | None:
+        """For a result from above the engines, such as the marks of an exercise, whose view they cannot know."""
+        return None
 
 
 class Tabular(Shown):
@@ -55,7 +57,9 @@ class Unread(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Model(Shown):
-    called: ClassVar[str] = "a model"
+    kind: ClassVar[str]
+    """The name under which its notation is registered."""
+    called: ClassVar[str] = N_("a model")
     """What a sentence calls it."""
     name: str = ""
     file: str | None = field(default=None, compare=False)
@@ -65,6 +69,11 @@ class Model(Shown):
     assumed: tuple[str, ...] = field(default=(), compare=False)
     """What the reader had to assume, in sentences for the report."""
     unread: tuple[Unread, ...] = ()
+
+    @property
+    def noun(self) -> str:
+        """`called`, in the user's language."""
+        return gettext(self.called)
 
     def with_source(self, text: str | None) -> Self:
         """For a reader, on the model that it has just made."""
@@ -103,6 +112,14 @@ class Model(Shown):
         """Whether something in `unread` may change what it does, so that no verdict on its runs is certain."""
         return bool(self.unread)
 
+    def element_ids(self) -> set[str]:
+        """The ids that a move can list as fired, even if none ever does."""
+        return set()
+
+    def named_values(self) -> set[str]:
+        """The values that its enumerated variables are declared with."""
+        return set()
+
     def untold(self) -> set[str]:
         """The ids that a log leaves out of what a move fired, because they tell a reader nothing new."""
         return set()
@@ -118,10 +135,6 @@ class Model(Shown):
     def stated_properties(self) -> Sequence[tuple[str, int | None]]:
         """The formulas that `verify` checks when it is given none, each with its line."""
         return ()
-
-    def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> Stepper[Any]:
-        """How it runs. `reduced` may merge configurations that no sequence of events tells apart."""
-        raise MbtError(f"This kind of model ({self.kind}) has no steps. Give a state machine, process or net.")
 
     def __repr__(self) -> str:
         counts = ", ".join(counted(number, what.replace("_", " ")) for what, number in self.counts().items())

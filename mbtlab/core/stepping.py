@@ -93,7 +93,9 @@ class Stepper(Generic[C]):
     lists_refusals = False
     """The moves of an event cover all its inputs: where none fires, a move with a fault says so."""
     can_grow = False
-    """It counts tokens, so `statespace.growth` may prove that its configurations never end."""
+    """It counts tokens, so `growing` may prove that its configurations never end."""
+    start_names: Collection[str] = ()
+    """The names by which a written test may pick its start."""
 
     def initial(self) -> Iterable[tuple[Move, C]]:
         raise NotImplementedError
@@ -116,6 +118,13 @@ class Stepper(Generic[C]):
     def assumed(self, c: C) -> Expr:
         """What is known about the inputs here."""
         return True
+
+    def growing(self, later: C, way_back: Iterable[tuple[C, Move]]) -> tuple[C, Collection[str]] | None:
+        """An earlier configuration from which the same moves can repeat for ever, and the places that they fill.
+
+        `way_back` has the configurations before `later`, the nearest first, each with the move that left it.
+        """
+        return None
 
     def showing(self, c: C, names: Collection[str]) -> frozenset[str]:
         """For a net, the tokens in these places. Two nets are compared by those that they share."""

@@ -91,7 +91,6 @@ class Moment(NamedTuple):
 class Trace(Tabular):
     """A run: the start, then one moment for each step."""
 
-    kind = "trace"
     model: Model
     moments: tuple[Moment, ...]
 

@@ -29,12 +29,16 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Progress(Shown):
-    kind = "progress"
     items: tuple[Item, ...]
 
     @property
     def next(self) -> Item | None:
         return next((item for item in self.items if item.status != "done"), None)
+
+    def own_html(self) -> str:
+        from mbtlab.course.views import progress
+
+        return progress.html(self)
 
     def __repr__(self) -> str:
         done = sum(item.status == "done" for item in self.items)

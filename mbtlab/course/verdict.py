@@ -57,7 +57,6 @@ class Verdict:
 
 @dataclass(frozen=True, repr=False)
 class Result(Tabular):
-    kind = "result"
     exercise: str
     parts: Mapping[str, Verdict]
 
@@ -91,6 +90,11 @@ class Result(Tabular):
     def to_json(self) -> dict[str, Any]:
         parts = {name: verdict.to_json() for name, verdict in self.parts.items()}
         return {"exercise": self.exercise, "passed": self.passed, "score": self.score, "max": self.max, "parts": parts}
+
+    def own_html(self) -> str:
+        from mbtlab.course.views import result
+
+        return result.html(self)
 
     def __repr__(self) -> str:
         lines = [self.summary]

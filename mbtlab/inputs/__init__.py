@@ -1,23 +1,26 @@
 """Input design: choosing values, combining them into rows, and judging the rows."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from mbtlab.inputs.building import Invalid, parameters
-from mbtlab.inputs.combining import combine
-from mbtlab.inputs.design import Design
-from mbtlab.inputs.measuring import measure
-from mbtlab.inputs.values import partition
-
-if TYPE_CHECKING:
-    from mbtlab.inputs.code.coverage import code_coverage
-    from mbtlab.inputs.deriving import partitions_of
+from typing import TYPE_CHECKING
 
 __all__ = ["Design", "Invalid", "code_coverage", "combine", "measure", "parameters", "partition", "partitions_of"]
-_LATER = {"code_coverage": "code.coverage", "partitions_of": "deriving"}
 
+if TYPE_CHECKING:
+    from mbtlab.inputs.public import (
+        Design,
+        Invalid,
+        code_coverage,
+        combine,
+        measure,
+        parameters,
+        partition,
+        partitions_of,
+    )
+else:
 
-def __getattr__(name: str) -> Any:
-    if name not in _LATER:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_LATER[name]}"), name)
+    def __getattr__(name: str) -> object:
+        """They need NumPy, which takes longer to import than reading a file of parameters does."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from mbtlab.inputs import public
+
+        return getattr(public, name)

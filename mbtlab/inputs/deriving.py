@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -11,25 +10,20 @@ from typing import Any
 
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.boundary import thresholds
-from mbtlab.core.logic.domain import Number, exact
+from mbtlab.core.logic.domain import Domain, Number, exact
 from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, substitute, variables, walk
 from mbtlab.core.logic.show import show
 from mbtlab.core.model import Model, Shown, require_model
+from mbtlab.core.notation import notation_of
+from mbtlab.core.testing.conditions import Conditions, Dates
 from mbtlab.inputs.model import Parameters
 from mbtlab.inputs.values import Partitions, Scale, Values, partition, split
-from mbtlab.layers.model import Layered
-from mbtlab.machines.model import Machine
-from mbtlab.processes.model import Process
-from mbtlab.processes.model.parts import STATE
-from mbtlab.tables.model import Table
-from mbtlab.tables.model.parts import TICKS, Input
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ByInput(Shown, Mapping[str, Any]):
     """The partitions of each input of a model, or the values taken from them."""
 
-    kind = "by_input"
     found: Mapping[str, Partitions | Values]
 
     def __getitem__(self, name: str) -> Any:
@@ -64,23 +58,7 @@ def partitions_of(model: Model, *, steps: Mapping[str, Any] | None = None) -> By
     Values outside a declared range are invalid. A real number moves in steps of one more decimal place than the
     model writes, unless `steps` has its name.
     """
-    parts = model.parts if isinstance(model, Layered) else (require_model(model, "partitions_of"),)
-    inputs, tests = dict[str, Input](), list[Expr]()
-    for part in parts:
-        if isinstance(part, Table):
-            fed = {name for table in part.others for name in (table.name, *(one.name for one in table.actions))}
-            for table in part.decisions:
-                inputs |= {one.name: one for one in table.inputs if one.name not in fed or one.name in part.data}
-                tests += table.matching.values()
-        elif isinstance(part, Machine):
-            inputs |= {one.name: Input(one.name, one.domain) for one in part.inputs}
-            tests += [transition.guard for transition in part.transitions]
-        elif isinstance(part, Process):
-            inputs |= {var.name: Input(var.name, var.domain) for var in part.inputs}
-            tests += [flow.condition for flow in part.flows if flow.condition is not None]
-    if isinstance(model, Layered):
-        inner = {*model.fed, *(variable.name for variable in model.machine.variables), STATE}
-        inputs = {name: one for name, one in inputs.items() if name not in inner}
+    inputs, tests, _, dates = _conditions(require_model(model, "partitions_of"))
     if not inputs:
         raise MbtError("This model has no inputs to partition. Give one with guards or conditions.", file=model.file)
     for name in steps or ():
@@ -89,18 +67,23 @@ def partitions_of(model: Model, *, steps: Mapping[str, Any] | None = None) -> By
     atoms = dict.fromkeys(node for test in tests for node in walk(test) if isinstance(node, Op))
     alone = [(atom, found[0]) for atom in atoms if atom.op in COMPARISONS and len(found := variables(atom)) == 1]
     own = {name: [atom for atom, var in alone if var.name == name] for name in inputs}
-    return ByInput({name: _partitions(one, own[name], (steps or {}).get(name)) for name, one in inputs.items()})
+    steps = steps or {}
+    return ByInput(
+        {name: _partitions(name, inputs[name], dates.get(name), own[name], steps.get(name)) for name in inputs}
+    )
 
 
-def _partitions(one: Input, comparisons: list[Op], step: Any) -> Partitions:
-    domain = one.domain
+def _conditions(model: Model) -> Conditions:
+    return notation_of(model).conditions(model) or Conditions({}, ())
+
+
+def _partitions(name: str, domain: Domain, dates: Dates | None, comparisons: list[Op], step: Any) -> Partitions:
     if not domain.numeric:
-        return partition(domain.values or [False, True], name=one.name)
+        return partition(domain.values or [False, True], name=name)
     points = [point for found in thresholds(*comparisons).values() for point in found]
     unit: Number = 1
-    if one.calendar:
-        sort = date if one.calendar == "date" else datetime
-        scale = Scale(sort, TICKS[one.calendar], sort.fromisoformat(str(one.show(0))))
+    if dates:
+        scale = Scale(type(dates.origin), dates.tick, dates.origin)
     elif domain.kind == "int" and step is None:
         scale = Scale(int)
     else:
@@ -110,12 +93,12 @@ def _partitions(one: Input, comparisons: list[Op], step: Any) -> Partitions:
         scale, unit = Scale(int if domain.kind == "int" else float, size), Fraction(size)
 
     def answers(tick: int) -> list[Expr]:
-        return [substitute(comparison, {one.name: tick * unit}) for comparison in comparisons]
+        return [substitute(comparison, {name: tick * unit}) for comparison in comparisons]
 
     near = {math.floor(Fraction(point) / unit) + shift for point in points for shift in (0, 1)}
     first = None if domain.low is None else math.ceil(Fraction(domain.low) / unit)
     last = None if domain.high is None else math.floor(Fraction(domain.high) / unit)
-    return split(scale, first, last, (tick for tick in near if answers(tick - 1) != answers(tick)), one.name)
+    return split(scale, first, last, (tick for tick in near if answers(tick - 1) != answers(tick)), name)
 
 
 def boundary_model(model: Model) -> Parameters:
@@ -123,10 +106,7 @@ def boundary_model(model: Model) -> Parameters:
     from mbtlab.inputs.building import parameters, tabulated
 
     made = parameters(partitions_of(model).boundaries())
-    parts = model.parts if isinstance(model, Layered) else (model,)
-    known = [one for part in parts if isinstance(part, Machine) for one in part.assumptions]
-    known += [part.given for part in parts if isinstance(part, Table)]
-    dates = {one.name: one for part in parts if isinstance(part, Table) for one in part.inputs if one.calendar}
+    _, _, known, dates = _conditions(model)
 
     def allows(assumed: Expr, row: Mapping[str, Any]) -> bool:
         used = [var for var in variables(assumed) if var.name in made.names]

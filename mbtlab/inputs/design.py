@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 class Design(Shown, Sequence[tuple[Any, ...]]):
     """A sequence of tuples, so `pytest.mark.parametrize(design.names, design)` runs a test for each."""
 
-    kind = "design"
     goals: Goals
     """What the rows were checked to cover."""
     strategy: str

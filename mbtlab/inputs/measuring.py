@@ -61,7 +61,6 @@ def share_for(goals: Goals, row: Row) -> Share | None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TupleCoverage(Shown):
-    kind = "tuple_coverage"
     goals: Goals
     levels: Ints
     """-1 where a cell is blank or does not count."""

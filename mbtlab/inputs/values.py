@@ -70,7 +70,6 @@ class Partition(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Partitions(Tabular):
-    kind = "partitions"
     scale: Scale
     parts: tuple[Partition, ...]
     name: str = ""
@@ -144,7 +143,6 @@ class Partitions(Tabular):
 class Values(Tabular, Sequence[Any]):
     """`combine` takes the invalid ones as negative values. `list(values)` forgets which they are."""
 
-    kind = "values"
     partitions: Partitions
     technique: str
     ticks: tuple[int, ...]

@@ -9,12 +9,12 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.expr import Expr, variables
 from mbtlab.core.stepping import Fault, Move, Stepper, View
 from mbtlab.core.testing.criterion import Criterion
+from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.trace import Moment, Step
 from mbtlab.layers.model import Layered
 from mbtlab.machines import criteria as machines
 from mbtlab.machines.model import Assign, Machine
 from mbtlab.processes import criteria as processes
-from mbtlab.suites.driver import Expect
 from mbtlab.tables.criteria import RuleEdges
 from mbtlab.tables.model import Table
 from mbtlab.tables.model.stepper import DECIDE

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.canvas import Canvas, traced
 from mbtlab.core.pictures.picture import FAINT, Marks, Picture
 from mbtlab.layers.model import Layered
@@ -11,10 +10,6 @@ from mbtlab.processes.views import diagram as process
 from mbtlab.tables.views import table
 
 _GAP = 30
-
-
-def html(model: Layered) -> str:
-    return pictures.html(picture(model, {}))
 
 
 def picture(model: Layered, marks: Marks) -> Picture:

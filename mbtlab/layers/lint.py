@@ -11,6 +11,8 @@ from mbtlab.core.logic.expr import all_of
 from mbtlab.core.statespace import Graph
 from mbtlab.core.stepping import Fault
 from mbtlab.layers.model import Layered
+from mbtlab.layers.model.stepper import LayeredStepper
+from mbtlab.machines.model.interpreter import Interpreter
 from mbtlab.processes.lint import gateways
 from mbtlab.processes.lint.gateways import GAP, NONDETERMINISM, evidence, when
 from mbtlab.processes.lint.soundness import DEAD, DEADLOCK, traps
@@ -45,11 +47,11 @@ def check(model: Layered, budget: Budget) -> Report:
 
 class _Whole:
     def __init__(self, model: Layered, budget: Budget) -> None:
-        self._model, self.stepper = model, model.stepper(budget)
+        self._model, self.stepper = model, LayeredStepper(model, budget)
         self.graph = Graph(model, self.stepper, budget)
         self.is_searched = self.graph.expanded == len(self.graph)
         self._sends = {send.task: send for send in model.sends}
-        plain = model.machine.stepper(budget)
+        plain = Interpreter(model.machine, budget)
         self.fed = {event for event in plain.events if any(var.name in model.fed for var in plain.inputs(event))}
 
     def renamed(self, part: object, finding: Finding) -> Finding:

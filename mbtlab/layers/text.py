@@ -4,16 +4,14 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.files.comments import code_of
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.logic.scan import split, unquote
 from mbtlab.layers.model import Layered, Send
-from mbtlab.machines.formats.fsm.reader import code_of
 from mbtlab.machines.model import Machine
 from mbtlab.processes.model import Process
 from mbtlab.tables.model import Table
-
-KIND = "layered"
 
 
 def claims(source: Source) -> bool:

@@ -11,12 +11,12 @@ from mbtlab.core.logic.solver import can_none_hold, solve
 from mbtlab.core.statespace.graph import step_for
 from mbtlab.core.stepping import Fault, Move, Stepper, View
 from mbtlab.core.testing.criterion import Criterion
+from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.trace import Moment, Step
 from mbtlab.machines.model import Machine, Transition
 from mbtlab.machines.model.cells import resting_states, row
 from mbtlab.machines.model.flatten import flatten
 from mbtlab.machines.sequences import Sequences
-from mbtlab.suites.driver import Expect
 from mbtlab.suites.guard_criteria import IN_GUARDS, Boundaries
 
 NAMES = (

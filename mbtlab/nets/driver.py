@@ -4,7 +4,8 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from mbtlab.suites.driver import Difference, Driver, Expect, identifier
+from mbtlab.core.testing.expectation import Expect
+from mbtlab.suites.driver import Difference, Driver, identifier
 
 
 class NetDriver(Driver):

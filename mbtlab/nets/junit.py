@@ -12,6 +12,7 @@ from mbtlab.core.trace import Moment
 from mbtlab.nets.model import Net, Token
 from mbtlab.nets.model.parts import called
 from mbtlab.nets.model.structure import tokens_of
+from mbtlab.suites.java import text
 
 _WORD = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![\w.])\w+""")
 
@@ -50,15 +51,6 @@ def context(suite: Suite, mapping: Mapping[str, Any], name: str) -> dict[str, An
         "checks": [lines[start : start + 200] for start in range(0, len(lines), 200)],
         "bodies": [[line for moment in test.moments for line in java.step(net, moment, places)] for test in suite],
     }
-
-
-def text(value: object) -> str:
-    return json.dumps(str(value), ensure_ascii=False)
-
-
-def in_ascii(source: str) -> str:
-    """With Java's own escapes, which compile whatever the platform's encoding."""
-    return re.sub(r"[^\x00-\x7f]+", lambda match: json.dumps(match[0])[1:-1], source)
 
 
 def _plain(token: Token) -> tuple[Any, ...]:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from mbtlab.core.budget import Budget
 from mbtlab.core.stepping import Move, View
 from mbtlab.core.testing.criterion import SPENT, Criterion
+from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.trace import Moment
 from mbtlab.processes.model import Process
 from mbtlab.processes.model.net import Marking
 from mbtlab.processes.model.parts import Flow
 from mbtlab.processes.model.stepper import ProcessStepper
-from mbtlab.suites.driver import Expect
 from mbtlab.suites.guard_criteria import IN_GUARDS
 
 NAMES = ("flows", "tasks", "paths", *IN_GUARDS)

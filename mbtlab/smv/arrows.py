@@ -6,12 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mbtlab.smv.cases import Branch, leaves
-from mbtlab.smv.encoding import Row, SmvEncoding
-from mbtlab.smv.model import Node, Smv
+from mbtlab.smv.encoding import SmvEncoding
+from mbtlab.smv.model import Smv
 from mbtlab.smv.model.structure import title
 from mbtlab.smv.roles import Roles
+from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.running import Room
-from mbtlab.temporal.syntax.tree import TRUE, Constant, conjunction, conjuncts, constant, make, name, negation
+from mbtlab.temporal.syntax.tree import TRUE, Constant, Node, conjunction, conjuncts, constant, make, name, negation
 
 
 class Arrow(NamedTuple):

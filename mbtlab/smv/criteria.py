@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import in_file
@@ -12,19 +12,14 @@ from mbtlab.core.testing.suite import Coverage, Suite
 from mbtlab.core.trace import Trace
 from mbtlab.smv.model import Smv
 from mbtlab.smv.stepping import SteppingSmv
-from mbtlab.suites.player import Player, Tests
+from mbtlab.smv.traps import Test, Trap, cover
 from mbtlab.temporal.running import run
 
-if TYPE_CHECKING:
-    from mbtlab.smv.traps import Test, Trap
-
 NAMES = ("transitions", "states", "conditions", "mcdc")
-OPTIONS = ("max_length",)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class TrapSuite(Suite):
-    kind = "traps"
     traps: Mapping[str, str]
     """The trap property of each item."""
     sprung_by: Mapping[str, int]
@@ -52,17 +47,16 @@ def generate(model: Smv, name: str, budget: Budget, max_length: int | None = Non
     )
 
 
-def coverage(model: Smv, tests: Tests, name: str, budget: Budget) -> Coverage:
-    traces, departures = Player(SteppingSmv.of(model), budget).follow_all(tests)
-    _, _, measured = _cover(model, name, [trace.moments for trace in traces], budget)
-    return replace(measured, departures=departures)
+def measure(model: Smv, tests: Sequence[Trace], name: str, budget: Budget) -> Coverage:
+    _, _, measured = _cover(model, name, [test.moments for test in tests], budget)
+    return measured
 
 
 def _cover(
     model: Smv, name: str, given: Sequence[Test] | None, budget: Budget, max_length: int | None = None
 ) -> tuple[list[Trap], list[tuple[Test, set[str]]], Coverage]:
     with in_file(model.file):
-        traps, tests = run("traps:cover", budget, model, name, given, max_length)
+        traps, tests = run(cover, budget, model, name, given, max_length)
     measured = Coverage(
         model=SteppingSmv.of(model),
         criterion=name,

@@ -3,38 +3,18 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Protocol
 
 from mbtlab.core.errors import MbtError
-from mbtlab.smv.model import Assignment, Node, Smv, Variable
-from mbtlab.smv.model.structure import SELECTOR
+from mbtlab.smv.model import Smv
 from mbtlab.smv.ordering import bit_order
+from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic import numbers
 from mbtlab.temporal.symbolic.space import BDD, Space, support
 from mbtlab.temporal.symbolic.system import System, clustered
 from mbtlab.temporal.symbolic.terms import Choice, Scalar, Term, Terms
-from mbtlab.temporal.syntax.tree import Constant, conjuncts, name, spell_constant
-
-Row = dict[str, Constant]
-
-
-class Encoding(Protocol):
-    """What the checker needs of a model."""
-
-    system: System
-
-    def condition(self, node: Node) -> BDD:
-        """Where an expression with no temporal operator holds."""
-
-    def row(self, point: BDD) -> Row:
-        """The values in one state, with the inputs if the point has them."""
-
-    def idle(self, steps: BDD) -> frozenset[str]:
-        """The inputs that make no difference to these steps."""
-
-    def without_deadlocks(self) -> tuple[BDD, System] | None:
-        """The deadlocks, if there are any, and the system as it would be if runs went on from them."""
+from mbtlab.temporal.syntax.declarations import SELECTOR, Assignment, Variable
+from mbtlab.temporal.syntax.tree import Constant, Node, conjuncts, name, spell_constant
 
 
 class SmvEncoding:

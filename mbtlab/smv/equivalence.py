@@ -7,14 +7,16 @@ from typing import NamedTuple
 from oxidd.util import BooleanOperator
 
 from mbtlab.core.errors import MbtError
-from mbtlab.smv.encoding import Row, SmvEncoding
-from mbtlab.smv.model import Node, Property, Smv
-from mbtlab.temporal.checker import Checker, Rows
+from mbtlab.smv.encoding import SmvEncoding
+from mbtlab.smv.model import Smv
+from mbtlab.temporal.checker import Checker
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
+from mbtlab.temporal.outcomes import Row, Rows
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic.ctl import Ctl, existential
 from mbtlab.temporal.symbolic.space import BDD, Bit
-from mbtlab.temporal.syntax.tree import CTL, TRUE, conjunction, make, name, walk
+from mbtlab.temporal.syntax.declarations import Property
+from mbtlab.temporal.syntax.tree import CTL, TRUE, Node, conjunction, make, name, walk
 
 _TRIES = 1500
 

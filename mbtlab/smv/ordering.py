@@ -1,7 +1,7 @@
 """The order of a model's bits, on which the size of its BDDs depends."""
 
-from mbtlab.smv.model import Node, Smv
-from mbtlab.temporal.syntax.tree import COMPARISONS
+from mbtlab.smv.model import Smv
+from mbtlab.temporal.syntax.tree import COMPARISONS, Node
 
 WIDE = 5
 """Variables of this many bits are interleaved with those that they are compared with or copied to."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from mbtlab.smv.model import Node, Smv
-from mbtlab.smv.model.structure import SELECTOR
-from mbtlab.temporal.syntax.tree import Constant, spell_constant, walk
+from mbtlab.smv.model import Smv
+from mbtlab.temporal.syntax.declarations import SELECTOR
+from mbtlab.temporal.syntax.tree import Constant, Node, spell_constant, walk
 
 MAX_VALUES = 32
 """A number with more values than this is data, not a state machine."""

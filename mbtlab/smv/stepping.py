@@ -6,18 +6,17 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
-from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import BOOL, Domain, Values, spell_values
 from mbtlab.core.logic.expr import Op, Var, all_of
 from mbtlab.core.stepping import Fault, Move, Stepper, View
 from mbtlab.core.trace import Moment, Step
 from mbtlab.smv.arrows import Arrows, is_at
-from mbtlab.smv.encoding import Row, SmvEncoding
+from mbtlab.smv.encoding import SmvEncoding
 from mbtlab.smv.model import Smv
 from mbtlab.smv.model.structure import title
 from mbtlab.smv.roles import Roles
-from mbtlab.temporal.running import Room
+from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.symbolic.space import BDD
 from mbtlab.temporal.syntax.tree import Constant, spell_constant
 
@@ -38,9 +37,6 @@ class SteppingSmv(Smv):
     def state_names(self) -> set[str]:
         state = Roles(self).state
         return set(map(spell_constant, self.variables[state].values)) if state else set()
-
-    def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> "SmvStepper":
-        return SmvStepper(self, SmvEncoding(self, Room(budget.memory)))
 
 
 class SmvStepper(Stepper[Configuration]):

@@ -9,12 +9,12 @@ from mbtlab.core.trace import Moment
 from mbtlab.smv.arrows import is_at
 from mbtlab.smv.cases import every_branch
 from mbtlab.smv.encoding import SmvEncoding
-from mbtlab.smv.model import Node, Smv, spell
+from mbtlab.smv.model import Smv
 from mbtlab.smv.stepping import SmvStepper
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic.paths import points, shortest, step
 from mbtlab.temporal.symbolic.space import BDD
-from mbtlab.temporal.syntax.tree import TIGHTEST, conjunction, conjuncts, make, negation, spell_constant
+from mbtlab.temporal.syntax.tree import TIGHTEST, Node, conjunction, conjuncts, make, negation, spell, spell_constant
 
 Test = tuple[Moment, ...]
 

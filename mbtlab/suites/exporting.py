@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import csv
 import inspect
 import io
 import json
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +19,11 @@ from mbtlab.core.files.source import Source
 from mbtlab.core.files.surplus import surplus
 from mbtlab.core.files.writing import StrPath, protecting_inputs, write_file
 from mbtlab.core.messages import gettext
+from mbtlab.core.testing import expectation
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import spell_steps
-from mbtlab.nets import driver as net_driver
-from mbtlab.nets import junit
-from mbtlab.suites import driver
-from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile, expectations, is_typed
+from mbtlab.suites import java
+from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile, expectations, is_typed, wiring_of
 from mbtlab.suites.running import require_suite, require_timeout
 
 TEMPLATES = {
@@ -34,6 +35,9 @@ TEMPLATES = {
     ".json": "suite.json.jinja",
     ".txt": "suite.txt.jinja",
 }
+_GETTEXT = """def gettext(message, **places):
+    return message.format(**places)"""
+"""What stands in for our own in a copy of the driver."""
 
 
 def export(
@@ -54,7 +58,7 @@ def export(
     suffix = Path(path).suffix.lower()
     source = Source.open(template) if template else Source(built_in(suffix))
     context = _context(suite)
-    if suffix == ".java" and (not template or (mapping and suite.model.kind == "net")):
+    if suffix == ".java" and (not template or (mapping and wiring_of(suite.model).junit)):
         context |= _java(suite, adapter, mapping, Path(path).stem) | {"timeout": timeout}
     elif adapter or mapping or (suffix == ".py" and not template):
         context |= _code(Harness.of(suite, adapter, mapping), Path(path).resolve().parent, timeout)
@@ -70,7 +74,7 @@ def export(
         typed = [[int(cell) if re.fullmatch(r"0|[1-9][0-9]{0,8}", cell) else cell for cell in row] for row in rows]
         content: str | bytes = sheets.csv_bytes(rows) if suffix == ".csv" else sheets.excel_bytes({"Tests": typed})
     else:
-        content = junit.in_ascii(text) if suffix == ".java" else text
+        content = java.in_ascii(text) if suffix == ".java" else text
     with protecting_inputs([*suite.model.files(), template, *_files_of(adapter, mapping)]):
         write_file(path, content, surplus=_unlike_template if template else None)
 
@@ -116,12 +120,13 @@ def _context(suite: Suite) -> dict[str, Any]:
 
 
 def _java(suite: Suite, adapter: Adapter, mapping: MappingFile, name: str) -> dict[str, Any]:
-    if suite.model.kind != "net":
+    junit = wiring_of(suite.model).junit
+    if junit is None:
         raise MbtError(f"JUnit files are made for nets. For {suite.model.called}, give a template of your own.")
     if adapter or not mapping:
         raise MbtError("A JUnit file needs a mapping whose values are Java, and no adapter.")
     table = Harness.of(suite, None, mapping, java=True).mapping
-    return junit.context(suite, table, name) | {"longest": max((len(test.moments) for test in suite), default=1)}
+    return junit(suite, table, name) | {"longest": max((len(test.moments) for test in suite), default=1)}
 
 
 def _code(harness: Harness, home: Path, timeout: float | None) -> dict[str, Any]:
@@ -132,17 +137,29 @@ def _code(harness: Harness, home: Path, timeout: float | None) -> dict[str, Any]
 
     adapter: Any = harness.adapter
     place = harness.location if isinstance(adapter, str) else _defined_at(adapter) if adapter else None
-    is_net = harness.drives is net_driver.NetDriver
-    extension = "class " + inspect.getsource(net_driver).partition("\nclass ")[2].strip()
     return {
         "adapter": place and (relative(place[0]), place[1]),
         "mapping": harness.mapping,
         "folder": relative(harness.folder),
         "project": harness.project and relative(harness.project),
         "timeout": timeout,
-        "driver": inspect.getsource(driver).split('"""', 2)[2].strip() + (f"\n\n\n{extension}" if is_net else ""),
-        "driver_class": harness.drives.__name__,
+        "driver": _copy_of(harness.wiring.driver),
+        "driver_class": harness.wiring.driver.__name__,
     }
+
+
+def _copy_of(driver_class: type[Any]) -> str:
+    """The source of a driver and of what it builds on, as one text that needs no mbtlab."""
+    classes = [expectation.Expect, *reversed(driver_class.__mro__[:-1])]
+    imports: dict[str, None] = {}
+    bodies = []
+    for module in dict.fromkeys(sys.modules[one.__module__] for one in classes):
+        source = inspect.getsource(module)
+        statements = ast.parse(source).body[1:]  # without the docstring
+        own_imports = [node for node in statements if isinstance(node, ast.Import | ast.ImportFrom)]
+        imports |= dict.fromkeys(ast.unparse(node) for node in own_imports if "mbtlab" not in ast.unparse(node))
+        bodies.append("\n".join(source.splitlines()[own_imports[-1].end_lineno :]).strip())
+    return "\n\n\n".join(["\n".join(imports), _GETTEXT, *bodies])
 
 
 def _defined_at(adapter: Any) -> tuple[Path, str]:
@@ -154,7 +171,7 @@ def _defined_at(adapter: Any) -> tuple[Path, str]:
 
 def _python(value: object) -> str:
     """Python's own spelling. An expectation shows only what it has."""
-    if not isinstance(value, driver.Expect):
+    if not isinstance(value, expectation.Expect):
         return repr(value)
     value = value if value.marking is None else value._replace(state=())
     given = {
@@ -174,7 +191,7 @@ _FILTERS: dict[str, Any] = {
     "identifier": lambda text: "".join(c if f"_{c}".isidentifier() else "_" for c in text),
     "cells": _cells,
     "json": lambda value, indent=None: json.dumps(value, indent=indent, ensure_ascii=False),
-    "java": junit.text,
+    "java": java.text,
     "statement": lambda code: code.rstrip() + ";" * (code.rstrip()[-1:] not in ";}"),
     "line": lambda text: " ".join(str(text).split()),
 }

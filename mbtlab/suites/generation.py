@@ -11,10 +11,12 @@ from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, counted
 from mbtlab.core.logic.expr import all_of
 from mbtlab.core.model import Model, require_model
+from mbtlab.core.notation import notation_of
 from mbtlab.core.stepping import Move
-from mbtlab.core.testing.criterion import Criteria, each_of, of_kind, resolve
+from mbtlab.core.testing.criterion import Request
 from mbtlab.core.testing.suite import Coverage, Suite
 from mbtlab.core.trace import Step, Trace
+from mbtlab.suites.criteria import Criteria, check_options, each_of, names_of, resolve
 from mbtlab.suites.measuring import Gauge, coverage
 from mbtlab.suites.routes import Routes
 from mbtlab.suites.sampling import samples
@@ -38,7 +40,7 @@ def generate(
     The criterion `random` walks at random instead, from `seed`, for `steps` steps in all.
     A net takes `negative`, `depth` and `sequences` too.
     """
-    of_kind(require_model(model, "generate"), options)
+    check_options(require_model(model, "generate"), options)
     for option, value in (("max_length", 1 if max_length is None else max_length), ("steps", steps)):
         if not isinstance(value, int) or value < 1:
             raise MbtError(f"`{option}` is a whole number of steps, at least 1, and not {value!r}.")
@@ -80,15 +82,12 @@ def _generate(
     budget: Budget,
     options: dict[str, object],
 ) -> Suite:
-    kind = of_kind(model)
+    notation = notation_of(model)
     criterion = criterion or ("sequences" if "sequences" in options else None)
-    name = "random" if criterion == "random" and hasattr(kind, "criterion") else resolve(model, criterion)
-    if hasattr(kind, "generate"):
-        general = {"max_length": max_length, "seed": seed, "steps": steps}
-        options |= {option: value for option, value in general.items() if option in kind.OPTIONS}
-        own: Suite = kind.generate(model, name, budget, **options)
-        return own
-    walked = "transitions" if "transitions" in kind.NAMES else kind.NAMES[0]
+    name = "random" if criterion == "random" and not notation.plans_own_tests else resolve(model, criterion)
+    if notation.plans_own_tests:
+        return notation.generate(model, Request(name, budget, options, max_length, seed, steps))
+    walked = "transitions" if "transitions" in names_of(model) else resolve(model, None)
     gauge = Gauge(model, walked if name == "random" else name, budget)
     watcher = gauge.reach.criterion
     if watcher.suspect or gauge.reach.possible.contested:

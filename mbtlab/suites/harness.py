@@ -9,19 +9,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from mbtlab.core.budget import DEFAULT
 from mbtlab.core.errors import MbtError, in_file
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.writing import StrPath
 from mbtlab.core.logic.domain import plain_values
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
+from mbtlab.core.notation import notation_of, stepper_of
 from mbtlab.core.stepping import Fault
-from mbtlab.core.testing.criterion import of_kind
+from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.testing.suite import Suite
+from mbtlab.core.testing.wiring import Section, Wiring
 from mbtlab.core.trace import Moment, Trace
-from mbtlab.nets.driver import NetDriver
-from mbtlab.nets.model import Net
 from mbtlab.suites import mapping as mappings
-from mbtlab.suites.driver import Driver, Expect, Unfit, described, folded, identifier, load
+from mbtlab.suites.driver import Driver, Unfit, described, folded, identifier, load
 from mbtlab.suites.importing import importing_afresh
 
 Adapter: TypeAlias = Callable[[], Any] | str | None
@@ -36,6 +38,7 @@ class Harness(NamedTuple):
     mapping: dict[str, Any]
     folder: Path
     """Where the mapping's code imports from."""
+    wiring: Wiring
 
     @staticmethod
     def of(suite: Suite, adapter: Adapter, mapping: MappingFile, *, java: bool = False) -> Harness:
@@ -43,29 +46,22 @@ class Harness(NamedTuple):
         if not isinstance(adapter, str | None) and not callable(adapter):
             name = type(adapter).__name__
             raise MbtError(f"Each test needs a new instance, so give the class: `{name}`, not `{name}()`.")
-        folder, known = Path.cwd(), _names(model) if mapping else {}
+        folder, wiring = Path.cwd(), wiring_of(model)
         if isinstance(mapping, str | os.PathLike):
             typed = isinstance(mapping, str) and is_typed(mapping)
             source = Source(str(mapping)) if typed else Source.open(mapping)
             folder = folder if typed else Path(mapping).resolve().parent
             with in_file(source.file):
-                table = mappings.read(source, known, java)
+                table = mappings.read(source, wiring.sections, java=java)
         else:
-            table = mappings.checked(mapping or {}, known, java=java)
+            table = mappings.checked(mapping or {}, wiring.sections, java=java)
         if adapter is None and "create" not in table:
             raise MbtError("Say what to test: give an adapter, or a mapping with `create:`.")
-        if model.kind == "net":
-            from mbtlab.nets.criteria import oracle
-
-            table |= oracle.tables(suite)
+        table |= wiring.facts(suite)
         table["used"] = list({step.event: None for test in suite for step in test.steps})
         spellings = Counter(folded(identifier(name)) for name in model.state_names())
         table["alike"] = sorted(name for name in model.state_names() if spellings[folded(identifier(name))] > 1)
-        return Harness(adapter, table, folder)
-
-    @property
-    def drives(self) -> type[Driver]:
-        return NetDriver if "tokens" in self.mapping else Driver
+        return Harness(adapter, table, folder, wiring)
 
     @property
     def location(self) -> tuple[Path, str]:
@@ -89,7 +85,7 @@ class Harness(NamedTuple):
         with importing_afresh((self.folder, location), self.project):
             try:
                 adapter: Any = load(*location) if location else self.adapter
-                driver = self.drives(adapter, self.mapping, self.folder, timeout)
+                driver = self.wiring.driver(adapter, self.mapping, self.folder, timeout)
             except Unfit as error:
                 raise MbtError(str(error)) from None
             except (Exception, SystemExit) as error:
@@ -103,9 +99,8 @@ def is_typed(mapping: str) -> bool:
 
 
 def expectations(trace: Trace) -> list[Expect]:
-    """A kind of model may refine each, with `expect(model, moment, plain)` beside its criteria."""
-    refine = getattr(of_kind(trace.model), "expect", None)
-    return [refine(trace.model, moment, _plain(moment)) if refine else _plain(moment) for moment in trace.moments]
+    notation = notation_of(trace.model)
+    return [notation.expect(trace.model, moment, _plain(moment)) for moment in trace.moments]
 
 
 def _plain(moment: Moment) -> Expect:
@@ -124,19 +119,25 @@ def _plain(moment: Moment) -> Expect:
     )
 
 
-def _names(model: Model) -> mappings.Known:
-    """What each part of a mapping may name. Values and outputs are too open to list, so `names` is free."""
-    if isinstance(model, Net):
-        events = {event: len(names) for event, names in model.parameters.items()}
-        return {"objects": model.objects, "events": events} | dict.fromkeys(
-            ("places", "mutators", "ignore"), model.places
-        )
-    stepper = model.stepper()
-    variables = list(stepper.view(next(iter(stepper.initial()))[1]).values)
-    return {
-        "events": list(stepper.events),
-        "states": sorted(model.state_names()),
-        "variables": variables,
-        "inputs": list({var.name: None for event in stepper.events for var in stepper.inputs(event)}),
-        "ignore": ["state", "outputs", *variables],
+def wiring_of(model: Model) -> Wiring:
+    """Most models are tied to code by their events, states and variables."""
+    if own := notation_of(model).wiring(model):
+        return own
+    stepper = stepper_of(model, DEFAULT)
+    _, start = next(iter(stepper.initial()))
+    variables = list(stepper.view(start).values)
+    inputs = list({var.name: None for event in stepper.events for var in stepper.inputs(event)})
+    sections = {
+        "state": Section("code", "eval"),
+        "events": Section("table", "exec", list(stepper.events)),
+        "states": Section("table", "eval", sorted(model.state_names())),
+        "variables": Section("table", "eval", variables),
+        "inputs": Section("table", names=inputs),
+        "names": Section("table"),  # values and outputs are too open to list
+        "ignore": Section("list", names=["state", "outputs", *variables]),
     }
+    nothing_shown = gettext(
+        "The adapter shows nothing to compare, so no test could fail. "
+        "Give it a `state` attribute, or name one with `state:` in a mapping."
+    )
+    return Wiring(sections, Driver, lambda suite: {}, nothing_shown)

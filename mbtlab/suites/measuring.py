@@ -1,12 +1,15 @@
 """How much of a model any suite covers."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.model import Model, require_model
-from mbtlab.core.testing.criterion import Criteria, each_of, of_kind, resolve
+from mbtlab.core.notation import notation_of
+from mbtlab.core.testing.criterion import Request
 from mbtlab.core.testing.suite import Coverage, Departure, Script
 from mbtlab.core.trace import Trace
+from mbtlab.suites.criteria import Criteria, check_options, each_of, resolve
 from mbtlab.suites.player import Player, Tests
 from mbtlab.suites.reach import Reach
 
@@ -15,13 +18,17 @@ def coverage(
     model: Model, tests: Tests, criterion: Criteria = None, *, budget: Budget = DEFAULT, **options: object
 ) -> Coverage:
     """The items that the tests cover and miss, and where a test leaves the model."""
-    kind = of_kind(require_model(model, "coverage"), options)
+    check_options(require_model(model, "coverage"), options)
+    notation = notation_of(model)
     if isinstance(tests, Iterator):
         tests = list(tests)  # each criterion goes through them
     parts: list[Coverage] = []
     for name in dict.fromkeys(resolve(model, name) for name in each_of(criterion)):
-        if hasattr(kind, "coverage"):
-            parts.append(kind.coverage(model, tests, name, budget, **options))
+        if notation.plans_own_tests:
+            traces, departures = Player(notation.for_tests(model), budget).follow_all(tests)
+            parts.append(
+                replace(notation.measure(model, traces, Request(name, budget, options)), departures=departures)
+            )
         else:
             parts.append(Gauge(model, name, budget).measure(tests))
     return Coverage.joined(parts)

@@ -7,18 +7,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from importlib import import_module
-from importlib.util import find_spec
 from itertools import accumulate, product, zip_longest
 
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.model import Model, require_model
+from mbtlab.core.notation import notation_of
 from mbtlab.core.statespace import Graph, compare, explore
-from mbtlab.core.testing.criterion import of_kind
 from mbtlab.core.testing.faults import Seed
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import Step, Trace
+from mbtlab.suites.criteria import names_of
 from mbtlab.suites.generation import generate
 from mbtlab.suites.player import Player, Tests, suite
 from mbtlab.suites.sampling import guards_of, landmarks
@@ -41,7 +40,7 @@ def mutate(
 
     Where there are more than `most` faults to seed, `seed` picks that many, evenly by operator.
     """
-    seeds = _seeds(require_model(model, "mutate"))
+    seeds = list(notation_of(require_model(model, "mutate")).faults(model))
     if tests is None:
         suites = _one_for_each_criterion(model, budget)
     else:
@@ -64,22 +63,15 @@ def mutate(
 
 def _one_for_each_criterion(model: Model, budget: Budget) -> dict[str, Suite]:
     """A criterion with nothing to cover here, or too much, is left out. The default one must succeed."""
-    default, *others = (name for name in of_kind(model).NAMES if name not in ("random", "sequences"))
+    default, *others = (name for name in names_of(model) if name not in ("random", "sequences"))
     suites = {default: generate(model, default, budget=budget)}
     for name in others:
         with suppress(MbtError):
             suites[name] = generate(model, name, budget=budget)
-    if model.kind == "net":
+    if "negative" in notation_of(model).options:
         with suppress(MbtError):
             suites[f"{default}, negative"] = generate(model, default, budget=budget, negative=True)
     return {name: one for name, one in suites.items() if len(one)}
-
-
-def _seeds(model: Model) -> list[Seed]:
-    name = f"{__package__}.mutants.{model.kind}"
-    if not find_spec(name):
-        raise MbtError(f"There are no faults to seed in {model.called}. Give a machine, table, process or net.")
-    return list(import_module(name).faults(model))
 
 
 def _planted(seeds: list[Seed], most: int, seed: int) -> Iterator[tuple[Seed, Model]]:

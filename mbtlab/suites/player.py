@@ -17,12 +17,12 @@ from mbtlab.core.logic.domain import plain_values, spell_values
 from mbtlab.core.logic.expr import Expr, all_of, substitute, variables
 from mbtlab.core.logic.solver import solve
 from mbtlab.core.model import Model, require_model
+from mbtlab.core.notation import notation_of, stepper_of
 from mbtlab.core.statespace.graph import bound_by
 from mbtlab.core.statespace.replay import only, outcomes
 from mbtlab.core.stepping import REFUSALS, Move, Stepper
 from mbtlab.core.testing.suite import Departure, Script, Suite, moment_json
 from mbtlab.core.trace import Moment, Step, Trace, vocabulary
-from mbtlab.smv.model import Smv
 from mbtlab.suites import stored
 
 Tests: TypeAlias = Suite | Trace | StrPath | Iterable[Suite | Trace | str | Iterable[str | Step]]
@@ -32,11 +32,8 @@ START = Step("")
 
 def suite(model: Model, tests: Tests, *, budget: Budget = DEFAULT) -> Suite:
     """Written or stored tests as a suite, with the model's expected result for every step."""
-    if isinstance(model, Smv):
-        from mbtlab.smv.stepping import SteppingSmv
-
-        model = SteppingSmv.of(model)
-    player = Player(require_model(model, "suite"), budget)
+    model = notation_of(require_model(model, "suite")).for_tests(model)
+    player = Player(model, budget)
     traces = []
     for number, script in enumerate(scripts(tests, vocabulary(player.stepper)), 1):
         trace, departures = player.follow(script, number)
@@ -90,10 +87,9 @@ class Player:
     """Runs a model on concrete steps, and remembers each, since the tests of a suite share most of theirs."""
 
     def __init__(self, model: Model, budget: Budget = DEFAULT) -> None:
-        self.model, self.stepper = model, model.stepper(budget)
+        self.model, self.stepper = model, stepper_of(model, budget)
         self.starts = [start_for(self.stepper, move, c, budget) for move, c in self.stepper.initial()]
-        inits = {f"INIT{n + 1}" for n in range(len(self.starts))} if model.kind == "net" else set()
-        self._inits = inits - {*self.stepper.events}
+        self._inits = set(self.stepper.start_names) - set(self.stepper.events)
         self._start_inputs = {name for start in self.starts for name in start.inputs}
         self._known: dict[Hashable, tuple[Moment, Hashable]] = {}
 

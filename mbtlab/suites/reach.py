@@ -11,9 +11,11 @@ from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
+from mbtlab.core.notation import notation_of
 from mbtlab.core.statespace import Graph, explore
-from mbtlab.core.testing.criterion import Criterion, of_kind
+from mbtlab.core.testing.criterion import Criterion
 from mbtlab.core.testing.suite import Coverage, Departure
+from mbtlab.suites.criteria import criterion_of
 from mbtlab.suites.routes import Routes
 from mbtlab.suites.sampling import Sampled
 
@@ -27,9 +29,9 @@ class Reach:
 
     def __init__(self, model: Model, name: str, budget: Budget) -> None:
         self.model, self.name, self._budget = model, name, budget
-        if not hasattr(of_kind(model), "criterion"):
+        if notation_of(model).plans_own_tests:
             raise MbtError(f"Tests of {model.called} cannot be built by clicking. Write them, and use `mbt.coverage`.")
-        self.criterion: Criterion = of_kind(model).criterion(model, name, budget)
+        self.criterion: Criterion = criterion_of(model, name, budget)
         first = replace(budget, states=budget.states or _FIRST_LOOK + 2 * len(model.state_names()))
         for limits in (first, budget):
             graph = self._explore(limits)

@@ -11,10 +11,11 @@ from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, counted
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model, Tabular
+from mbtlab.core.testing.expectation import Mismatch
 from mbtlab.core.testing.suite import Suite, abridged
 from mbtlab.core.trace import Trace, spell_steps
 from mbtlab.suites import shrinking
-from mbtlab.suites.driver import Driver, Mismatch, Unfit
+from mbtlab.suites.driver import Driver, Unfit
 from mbtlab.suites.generation import generate
 from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile, expectations
 from mbtlab.suites.player import Player
@@ -36,7 +37,6 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Run(Tabular):
-    kind = "run"
     columns = ("after", "expected", "actual", "tests")
     suite: Suite
     failures: tuple[Failure, ...]
@@ -122,12 +122,11 @@ def run(
     if not suite.tests:
         raise MbtError("This suite has no tests, so a run would prove nothing.")
     require_timeout(timeout)
-    with Harness.of(suite, adapter, mapping).driver(timeout) as driver:
+    harness = Harness.of(suite, adapter, mapping)
+    with harness.driver(timeout) as driver:
         failures = tuple(_failures(suite, _Attempts(driver), shrink, budget))
     if suite.steps and not driver.compared and not failures:
-        advice = "a `state` attribute, or name one with `state:`"
-        advice = "attributes named as the places, or name them under `places:`" if suite.model.kind == "net" else advice
-        raise MbtError(f"The adapter shows nothing to compare, so no test could fail. Give it {advice} in a mapping.")
+        raise MbtError(harness.wiring.nothing_shown)
     # A variable that the model loses track of was compared only until then, which is not worth reporting.
     views = (moment.view for test in suite for moment in test.moments)
     unknown = {name for view in views for name, value in view.values.items() if value is None}

@@ -25,7 +25,6 @@ class Mutant(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Mutation(Tabular):
-    kind = "mutation"
     columns = ("fault", "change", "a test that would kill it")
     suite: Suite
     mutants: tuple[Mutant, ...]
@@ -102,7 +101,6 @@ class Mutation(Tabular):
 
 @dataclass(frozen=True, repr=False)
 class Tradeoff(Tabular):
-    kind = "tradeoff"
     scores: Mapping[str, Mutation]
 
     def __getitem__(self, name: str) -> Mutation:

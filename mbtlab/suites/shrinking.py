@@ -9,8 +9,8 @@ from typing import NamedTuple
 from mbtlab.core.errors import MbtError
 from mbtlab.core.statespace.graph import step_for
 from mbtlab.core.stepping import REFUSALS
+from mbtlab.core.testing.expectation import Mismatch
 from mbtlab.core.trace import Step, Trace
-from mbtlab.suites.driver import Mismatch
 from mbtlab.suites.player import Player
 
 _PATHS = 2000

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.difference import Comparison
 from mbtlab.core.errors import counted
 from mbtlab.core.model import Model, Tabular
-from mbtlab.core.statespace import Comparison, compare
+from mbtlab.core.statespace import compare
 from mbtlab.core.statespace.sides import in_words
 from mbtlab.core.trace import Moment, Step, spell_steps
 from mbtlab.suites import player
@@ -25,7 +26,6 @@ class Stale(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Staleness(Tabular):
-    kind = "staleness"
     columns = ("test", "after", "old", "new")
     comparison: Comparison
     tests: int

@@ -8,8 +8,8 @@ from mbtlab.core.logic.expr import Expr, Op, Var, all_of, conditions, negate, su
 from mbtlab.core.logic.solver import solve
 from mbtlab.core.stepping import Move, View
 from mbtlab.core.testing.criterion import Criterion
+from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.trace import Moment
-from mbtlab.suites.driver import Expect
 from mbtlab.suites.guard_criteria import Boundaries
 from mbtlab.tables.model import Table
 

@@ -10,10 +10,10 @@ from mbtlab.core.logic.domain import Real
 from mbtlab.core.logic.expr import Expr, Op, Var, evaluate
 from mbtlab.core.statespace.graph import Graph
 from mbtlab.core.stepping import Move, View
-from mbtlab.smv.model import Node, Variable, spell
-from mbtlab.smv.model.names import advise
 from mbtlab.temporal.kripke import Kripke
-from mbtlab.temporal.syntax.tree import COMPARISONS, Constant, constant, make, name, walk
+from mbtlab.temporal.syntax.declarations import Variable
+from mbtlab.temporal.syntax.slips import advise
+from mbtlab.temporal.syntax.tree import COMPARISONS, Constant, Node, constant, make, name, spell, walk
 from mbtlab.temporal.syntax.typecheck import Types
 
 STAY = Move("")
@@ -30,8 +30,8 @@ class Atoms:
         self._variables = set(self.views[0].values) if self.views else set()
         self._states = model.state_names().union(*{view.active for view in self.views})
         self._events = set(graph.stepper.events)
-        self._elements = {*getattr(model, "transition", ()), *(part for move in self._moves for part in move.fired)}
-        declared = (value for v in getattr(model, "variables", ()) for value in v.domain.values)
+        self._elements = {*model.element_ids(), *(part for move in self._moves for part in move.fired)}
+        declared = model.named_values()
         self._symbols = {*declared, *(v for view in self.views for v in view.values.values() if isinstance(v, str))}
         self.names = {*self._variables, *self._states, *self._events, *self._elements, *self._symbols}
         self._of_states: dict[str, list[Constant]] = {}

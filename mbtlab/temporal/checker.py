@@ -2,42 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError
-from mbtlab.smv.encoding import Encoding, Row, SmvEncoding
-from mbtlab.smv.model import Node, Property, Smv
+from mbtlab.temporal.encoding import Encoding
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
+from mbtlab.temporal.outcomes import Outcome, Rows
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic.ctl import Ctl, delay, existential, never_reached, quantifiers
 from mbtlab.temporal.symbolic.ltl import Tableau
 from mbtlab.temporal.symbolic.paths import Path, points, shortest, step
 from mbtlab.temporal.symbolic.space import BDD
 from mbtlab.temporal.symbolic.system import System
-from mbtlab.temporal.syntax.tree import conjuncts, is_temporal
+from mbtlab.temporal.syntax.declarations import Property
+from mbtlab.temporal.syntax.tree import Node, conjuncts, is_temporal
 from mbtlab.temporal.vacuity import vacuity
-
-
-class Rows(NamedTuple):
-    """A run: each state, with the inputs of the step that leaves it."""
-
-    states: tuple[Row, ...]
-    loop_start: int | None = None
-    idle: tuple[frozenset[str], ...] = ()
-    """For each state, the inputs whose values make no difference there."""
-
-
-class Outcome(NamedTuple):
-    holds: bool | None
-    value: int | str | None = None
-    run: Rows | None = None
-    vacuity: str = ""
-    """Why it holds for a poor reason, if it does."""
-    spare_premise: str = ""
-    deadlock: Rows | None = None
-    """The way to a deadlock, if the property would fail were there none."""
-    lacks_run: bool = False
-    """It fails for want of a run, which no run can show."""
 
 
 class Logics:
@@ -172,15 +150,12 @@ def _can_show(node: Node, holds: bool) -> bool:
     return holds and node.op not in ("atom", "ABU")
 
 
-def check(subject: Smv | Kripke, properties: Sequence[Property], doubt: bool, room: Room) -> list[Outcome]:
-    encoding = SmvEncoding(subject, room) if isinstance(subject, Smv) else KripkeEncoding(subject, room)
+def check_all(encoding: Encoding, properties: Sequence[Property], doubt: bool) -> list[Outcome]:
     if not properties:  # encoding has found any fault of the model
         return []
     checker = Checker(encoding)
     return [checker.check(prop, doubt=doubt) for prop in properties]
 
 
-def measure(model: Smv, room: Room) -> tuple[int, int, int]:
-    """How many states are reachable, how many of them are deadlocks, and the steps to the farthest."""
-    system = SmvEncoding(model, room).system
-    return system.count(system.reachable), system.count(system.dead), max(len(system.rings) - 1, 0)
+def check_graph(kripke: Kripke, properties: Sequence[Property], doubt: bool, room: Room) -> list[Outcome]:
+    return check_all(KripkeEncoding(kripke, room), properties, doubt)

@@ -1,6 +1,5 @@
 """Checking a model that steps: explore it, check the graph, and tell the runs in the model's own words."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from mbtlab.core.budget import Budget
@@ -10,20 +9,20 @@ from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model
 from mbtlab.core.statespace.graph import Graph, explore
 from mbtlab.core.stepping import Fault
-from mbtlab.core.testing.verdicts import Run, Verdict, verdict
+from mbtlab.core.testing.verdicts import Question, Run, Verdict
 from mbtlab.core.trace import Moment, Step, Trace
-from mbtlab.smv.model import Property
 from mbtlab.temporal.atoms import Atoms
-from mbtlab.temporal.checker import Outcome, Rows
-from mbtlab.temporal.formulas import Formulas, Texts
+from mbtlab.temporal.checker import check_graph
+from mbtlab.temporal.formulas import Formulas
+from mbtlab.temporal.outcomes import Outcome, Rows, verdict
 from mbtlab.temporal.running import run
 from mbtlab.temporal.symbolic.ctl import existential, quantifiers
+from mbtlab.temporal.syntax.declarations import Property
 from mbtlab.temporal.syntax.tree import is_temporal
 
 
-def verdicts(
-    model: Model, texts: list[str], define: Mapping[str, str] | None, fairness: Texts, budget: Budget
-) -> list[Verdict]:
+def verdicts(model: Model, question: Question, budget: Budget) -> list[Verdict]:
+    texts, define, fairness = question
     graph = explore(model, budget=budget)
     written = [(text, None) for text in texts] or model.stated_properties()
     if not written:
@@ -35,8 +34,7 @@ def verdicts(
 
     def checked(*, only_certain: bool, doubt: bool) -> list[Outcome]:
         kripke = atoms.kripke(fair, only_certain=only_certain)
-        outcomes: list[Outcome] = run("checker:check", budget, kripke, properties, doubt)
-        return outcomes
+        return run(check_graph, budget, kripke, properties, doubt)
 
     undecided = [_undecided(graph, prop) for prop in properties]
     if model.is_partial:

@@ -10,15 +10,13 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import spell_values
 from mbtlab.core.model import Model, Tabular, require_model
 from mbtlab.core.statespace import explore
-from mbtlab.machines.model import Machine
-from mbtlab.smv.formats import read_property
-from mbtlab.smv.model import Node, spell
 from mbtlab.temporal.atoms import Atoms
 from mbtlab.temporal.formulas import Formulas
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
 from mbtlab.temporal.running import Room, run
 from mbtlab.temporal.symbolic.ctl import Ctl, existential
-from mbtlab.temporal.syntax.tree import TIGHTEST
+from mbtlab.temporal.syntax.properties import read_property
+from mbtlab.temporal.syntax.tree import TIGHTEST, Node, spell
 
 MAX_STATES = 40
 RULES = {
@@ -32,7 +30,6 @@ RULES = {
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class FixedPoint(Tabular):
-    kind = "fixed_point"
     formula: str
     operator: str
     rule: str
@@ -92,9 +89,9 @@ class FixedPoint(Tabular):
 
 def fixed_point(model: Model, formula: str, *, define: Mapping[str, str] | None = None) -> FixedPoint:
     """The iterations of the formula's outermost operator, on a small model that steps."""
-    if isinstance(model, Machine) and not model.events and model.transitions:
-        raise MbtError("An arrow with no event fires at once, so it is no step. Give each one: `A --> B : go`.")
     graph = explore(require_model(model, "fixed_point"), budget=Budget(states=MAX_STATES))
+    if not graph.stepper.events and model.element_ids():
+        raise MbtError("An arrow with no event fires at once, so it is no step. Give each one: `A --> B : go`.")
     if not graph.complete:
         raise MbtError(f"A fixed point is drawn for up to {MAX_STATES} states, and this model has more. Use `verify`.")
     atoms = Atoms(graph)
@@ -105,7 +102,7 @@ def fixed_point(model: Model, formula: str, *, define: Mapping[str, str] | None 
     kripke = atoms.kripke()
     names = [" + ".join(view.active) + f" ({spell_values(view.values)})" * bool(view.values) for view in atoms.views]
     names = [f"{name} #{n}" if names.count(name) > 1 else name for n, name in enumerate(names)]
-    sets = [frozenset(names[n] for n in numbers) for numbers in run("fixpoints:iterate", DEFAULT, kripke, bound)]
+    sets = [frozenset(names[n] for n in numbers) for numbers in run(iterate, DEFAULT, kripke, bound)]
     p, q = (spell(written.args[n], TIGHTEST) for n in (0, -1))
     return FixedPoint(
         formula=formula,

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import TypeAlias
 
 from mbtlab.core.errors import MbtError
-from mbtlab.smv.formats.reader import read_property, shallow
-from mbtlab.smv.model import Node, Property
-from mbtlab.temporal.syntax.tree import is_temporal
+from mbtlab.temporal.syntax.declarations import Property
+from mbtlab.temporal.syntax.properties import read_property, shallow
+from mbtlab.temporal.syntax.tree import Node, is_temporal
 from mbtlab.temporal.syntax.typecheck import Types
 
 Texts: TypeAlias = str | Iterable[str]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from mbtlab.smv.encoding import Row
+from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic.space import BDD, Space
 from mbtlab.temporal.symbolic.system import System, clustered

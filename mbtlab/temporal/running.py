@@ -4,13 +4,17 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, TypeVarTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
-from mbtlab.smv.formats.reader import shallow
+from mbtlab.temporal.syntax.properties import shallow
 
+if TYPE_CHECKING:
+    from mbtlab.core.child import Child
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 _FIRST_TRY = 128
 """The megabytes in which a check is tried with its variables as declared, which is nearly always enough."""
 
@@ -24,21 +28,23 @@ class Room(NamedTuple):
     """Whether to reorder the variables when the diagrams grow."""
 
 
-def run(job: str, budget: Budget, *args: object, seconds: float | None = None) -> Any:
-    """Call `module:name` of this package on the arguments and a `Room`."""
+def run(job: Callable[[*Args, Room], T], budget: Budget, *args: *Args, seconds: float | None = None) -> T:
+    """Call `job` on the arguments and a `Room`."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None and seconds is None:
         return perform(job, budget.memory, args, progress=budget.progress)
     with shallow(), _status_line() as show:
         progress = budget.progress or (show if seconds is None else None)
-        return _child().call(f"{__name__}:perform", job, budget.memory, args, seconds=seconds, progress=progress)
+        result: T = _child().call(perform, job, budget.memory, args, seconds=seconds, progress=progress)
+    return result
 
 
-def perform(job: str, megabytes: int, args: tuple[object, ...], progress: Callable[[str], None] | None = None) -> Any:
-    module, function = job.split(":")
+def perform(
+    job: Callable[..., T], megabytes: int, args: tuple[object, ...], progress: Callable[[str], None] | None = None
+) -> T:
     for room in (Room(min(megabytes, _FIRST_TRY), progress, sifting=False), Room(megabytes, progress)):
         with suppress(MemoryError), shallow():
-            return getattr(import_module(f"{__package__}.{module}"), function)(*args, room)
+            return job(*args, room)
     raise MbtError(
         f"The model outgrew the memory limit of {megabytes:,} MB. Narrow its ranges, declare variables that depend "
         "on each other side by side, or raise the limit: `--max-memory MB`, or `budget=mbt.Budget(memory=MB)`."
@@ -46,7 +52,7 @@ def perform(job: str, megabytes: int, args: tuple[object, ...], progress: Callab
 
 
 @cache
-def _child() -> Any:
+def _child() -> "Child":
     from mbtlab.core.child import Child
 
     return Child("The model checker")

@@ -3,8 +3,18 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from mbtlab.smv.model import Node, Property, spell
-from mbtlab.temporal.syntax.tree import CONNECTIVES, TEMPORAL, conjuncts, constant, is_temporal, make, negation
+from mbtlab.temporal.syntax.declarations import Property
+from mbtlab.temporal.syntax.tree import (
+    CONNECTIVES,
+    TEMPORAL,
+    Node,
+    conjuncts,
+    constant,
+    is_temporal,
+    make,
+    negation,
+    spell,
+)
 
 MAX_TRIALS = 24
 """The most parts tried in each conjunct of a formula."""

@@ -10,7 +10,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.model import Model, require_model
 
 if TYPE_CHECKING:
-    from mbtlab.core.lint import Finding
+    from mbtlab.core.findings import Finding
     from mbtlab.widgets.editor import Editor
     from mbtlab.widgets.exercise_form import ExerciseForm
     from mbtlab.widgets.simulator import Simulator

@@ -8,12 +8,14 @@ from mbtlab.core import loading as formats
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import Source
-from mbtlab.core.lint import Finding, Remedy, Report, lint
+from mbtlab.core.findings import Finding, Remedy, Report
+from mbtlab.core.lint import lint
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
+from mbtlab.core.pictures.picture import Mark
 from mbtlab.core.trace import spell_steps
 from mbtlab.machines.formats.fsm.edit import has_code
-from mbtlab.showing import Mark, draw
+from mbtlab.showing import draw
 from mbtlab.widgets.workspace import Workspace
 
 LIVE = Budget(states=3000, rlimit=300_000)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mbtlab.core.model import Model
-from mbtlab.showing import Mark
+from mbtlab.core.pictures.picture import Mark
 from mbtlab.temporal.fixpoints import fixed_point
 from mbtlab.temporal.syntax.tree import RESERVED
 from mbtlab.temporal.views.fixed_point import marked

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.lint import Remedy
+from mbtlab.core.findings import Remedy
 from mbtlab.core.logic.domain import spell
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.fsm.edit import apply

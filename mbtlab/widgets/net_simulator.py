@@ -3,15 +3,16 @@
 from typing import Any
 
 from mbtlab.core.errors import counted
-from mbtlab.core.lint import Finding
+from mbtlab.core.findings import Finding
 from mbtlab.core.logic.domain import Value
+from mbtlab.core.pictures.picture import Mark
 from mbtlab.core.stepping import Move
 from mbtlab.core.trace import Moment
 from mbtlab.nets.model import Net
 from mbtlab.nets.model.conditions import holds
 from mbtlab.nets.model.parts import called, spell_value
 from mbtlab.nets.model.structure import tokens_of
-from mbtlab.showing import Mark, draw
+from mbtlab.showing import draw
 from mbtlab.widgets import simulator
 
 

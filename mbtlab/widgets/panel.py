@@ -26,7 +26,7 @@ from markupsafe import Markup
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 from mbtlab.core.pictures.markup import badge, environment, markdown, table
-from mbtlab.showing import Picture
+from mbtlab.core.pictures.picture import Picture
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("merge.js", "keys.js", "answers.js", "panel.js")

@@ -40,7 +40,9 @@ class Editor(editor.Editor):
             "rows": designs.rows(design, self.count),
             "bar": bar(coverage.goals.noun, self._curve[self.count], coverage.items),
             "plots": Markup(pictures.html(tuple_coverage.picture(coverage, {}, self.count))),
-            "ruled_out": designs.listing("Ruled out by the constraints", coverage.ruled_out, coverage.goals.impossible),
+            "ruled_out": tuple_coverage.listing(
+                "Ruled out by the constraints", coverage.ruled_out, coverage.goals.impossible
+            ),
         }
 
     def on_strategy(self, value: str) -> None:

@@ -6,13 +6,16 @@ from functools import cached_property
 from typing import Any
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.lint import Finding, lint
+from mbtlab.core.findings import Finding
+from mbtlab.core.lint import lint
 from mbtlab.core.logic.domain import Value, spell, spell_values
 from mbtlab.core.logic.parse import parse_value
 from mbtlab.core.model import Model
+from mbtlab.core.notation import notation_of
+from mbtlab.core.pictures.picture import Mark
 from mbtlab.core.statespace.simulation import Simulation
 from mbtlab.core.trace import Moment, Step, Trace
-from mbtlab.showing import Mark, draw
+from mbtlab.showing import draw
 from mbtlab.widgets.editor import LIVE
 from mbtlab.widgets.panel import Panel
 
@@ -37,7 +40,8 @@ class Simulator(Panel):
 
     @cached_property
     def findings(self) -> list[Finding]:
-        found = lint(self.simulation.model, budget=LIVE).findings
+        model = self.simulation.model
+        found = lint(model, budget=LIVE).findings if notation_of(model).rules() else ()
         return [f for f in found if f.path or f.witness]
 
     def context(self) -> dict[str, Any]:

@@ -10,12 +10,13 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.loading import to_text
 from mbtlab.core.logic.domain import spell, spell_values
 from mbtlab.core.model import Model, require_model
+from mbtlab.core.pictures.picture import Mark
 from mbtlab.core.stepping import Move
-from mbtlab.core.testing.criterion import of_kind, resolve
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import Step, Trace, spell_steps
-from mbtlab.showing import Mark, draw
+from mbtlab.showing import draw
 from mbtlab.suites import generate, suite
+from mbtlab.suites.criteria import names_of, resolve
 from mbtlab.suites.measuring import Gauge
 from mbtlab.suites.player import Tests
 from mbtlab.suites.views import coverage
@@ -63,7 +64,7 @@ class SuiteBuilder(Simulator, Workspace[Built]):
         if model.kind == "net":
             raise MbtError("Play a net with `mbt.simulate`, and measure its `.trace` with `mbt.coverage`.")
         self.gauges = {name: Gauge(model, name, LIVE) for name in (resolve(model, name) for name in criteria)}
-        for name in () if self.gauges else (name for name in _USUAL if name in of_kind(model).NAMES):
+        for name in () if self.gauges else (name for name in _USUAL if name in names_of(model)):
             with suppress(MbtError):  # too many items, or no layer for it
                 if (gauge := Gauge(model, name, LIVE)).reach.criterion.items:
                     self.gauges[name] = gauge

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from mbtlab.core import loading as formats
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.source import Source
-from mbtlab.core.lint import Remedy
+from mbtlab.core.findings import Remedy
 from mbtlab.core.logic.domain import spell
 from mbtlab.core.model import Model
-from mbtlab.showing import Picture, draw
+from mbtlab.core.pictures.picture import Picture
+from mbtlab.showing import draw
 from mbtlab.tables import formats as tables
 from mbtlab.tables.formats.draft import Draft
 from mbtlab.tables.formats.edit import EDITS

@@ -6,6 +6,8 @@ from itertools import product
 import pytest
 
 import mbtlab as mbt
+from mbtlab.core.budget import DEFAULT
+from mbtlab.core.notation import stepper_of
 
 GUARDS = ["", "", "x > 1", "x <= 1", "x == n", "n < 2", "n > 20", "g == Gold", "g != Silver", "kept == Gold", "else"]
 ACTIONS = ["", "", "n = 0", "n = x", "n = x + 1", "n = min(n + x, 30)", "kept = g", "beep"]
@@ -62,7 +64,7 @@ def looks(stepper, configurations, event, inputs, shared):
 
 
 def shortest_difference(old, new):
-    sides = old.stepper(), new.stepper()
+    sides = stepper_of(old, DEFAULT), stepper_of(new, DEFAULT)
     shared = frozenset(old.state) & frozenset(new.state)
     level = {tuple(frozenset(after for _, after in side.initial()) for side in sides)}
     starts = [shared.intersection(side.view(side.initial()[0][1]).active) for side in sides]

@@ -7,6 +7,8 @@ from itertools import combinations
 import pytest
 
 import mbtlab as mbt
+from mbtlab.core.budget import DEFAULT
+from mbtlab.core.notation import stepper_of
 from mbtlab.course.checking import check_part
 from mbtlab.course.kinds import interview
 from mbtlab.course.library import Library
@@ -57,7 +59,7 @@ def mutants(text, names=()):
 
 def rig_tells_apart(first, second):
     """A search of both machines, by the state and the fee alone."""
-    sides = first.stepper(), second.stepper()
+    sides = stepper_of(first, DEFAULT), stepper_of(second, DEFAULT)
     codes = [{"correct": correct, "price": price} for correct in (True, False) for price in (0, 3, 8)]
     steps = [(event, inputs) for event in first.events for inputs in (codes if event == "enter_code" else [{}])]
     queue = [tuple(side.initial()[0][1] for side in sides)]
@@ -93,7 +95,7 @@ def test_each_mutant_of_the_login_limit_that_shows_loses_marks(name):
     part = EXERCISES["notation-choice"].parts[name]
 
     def after_each(machine):
-        stepper, steps = machine.stepper(), [("login", {"password_ok": ok}) for ok in (True, False)]
+        stepper, steps = stepper_of(machine, DEFAULT), [("login", {"password_ok": ok}) for ok in (True, False)]
         level, seen = [stepper.initial()[0][1]], []
         for _ in range(8):
             fired = [stepper.fire(c, event, inputs) for c in level for event, inputs in (*steps, ("after 10min", {}))]
@@ -129,7 +131,7 @@ def test_each_mutant_of_a_table_that_decides_otherwise_loses_marks(part):
 @pytest.mark.parametrize("part", parts("net"))
 def test_a_mutant_of_a_net_that_fires_otherwise_loses_marks(part):
     def runs(net):
-        stepper = net.stepper()
+        stepper = stepper_of(net, DEFAULT)
         level = {(): stepper.initial()[0][1]}
         for _ in range(4):
             moves = ((run, move, after) for run, c in level.items() for move, after in stepper.moves(c))

@@ -8,8 +8,8 @@ from mbtlab.course.checking import check_part
 from mbtlab.course.exercise import Exercise
 from mbtlab.course.practice import problem
 from mbtlab.smv.equivalence import difference
+from mbtlab.smv.verifying import smv_formulas
 from mbtlab.temporal.running import Room
-from mbtlab.temporal.verifying import smv_formulas
 from tests.temporal import naive
 
 WORDS = "MODULE main VAR p : boolean; q : boolean;"

@@ -1,5 +1,8 @@
 import base64
+import math
+import os
 import re
+import time
 from random import Random
 
 import pytest
@@ -48,10 +51,10 @@ def test_the_state_table_shows_the_blank_cells(cases):
 def test_a_child_that_hangs_or_dies_is_replaced():
     child = Child("The job")
     with pytest.raises(ChildLost, match="took more than"):
-        child.call("time:sleep", 60, seconds=0.2)
+        child.call(time.sleep, 60, seconds=0.2)
     with pytest.raises(ChildLost, match="stopped unexpectedly"):
-        child.call("os:_exit", 1)
-    assert child.call("math:gcd", 12, 18) == 6
+        child.call(os._exit, 1)
+    assert child.call(math.gcd, 12, 18) == 6
     child.stop()
 
 

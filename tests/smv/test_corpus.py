@@ -4,7 +4,8 @@ import pytest
 
 import mbtlab as mbt
 from mbtlab.core.loading import read
-from mbtlab.smv.model import spell
+from mbtlab.temporal.syntax.properties import read_property
+from mbtlab.temporal.syntax.tree import spell
 
 
 def test_every_verdict_and_state_count_is_that_of_nusmv(corpus):
@@ -49,5 +50,5 @@ def test_formulas_are_spelt_so_that_they_read_back(corpus):
     for name in ("robot", "dme1", "reactor_base", "prod-cons", "bmc_tutorial", "syncarb5"):
         model = read((corpus / "smv" / f"{name}.smv").read_text("utf-8"))
         for node in [*(p.formula for p in model.properties), *(a.value for a in model.assignments)]:
-            again = model.names.resolve(mbt.formats.smv.read_property(spell(node)).formula)
+            again = model.names.resolve(read_property(spell(node)).formula)
             assert spell(again) == spell(node)

@@ -7,6 +7,8 @@ from itertools import count
 import pytest
 
 import mbtlab as mbt
+from mbtlab.core.budget import DEFAULT
+from mbtlab.core.notation import stepper_of
 
 GUARDS = [("x < 2", "x >= 2"), ("n == 0", "n > 0"), ("x > n", "x <= n"), ("n < 2", None), ("x == 1 and n > 0", "else")]
 ACTIONS = ["", "", " / n = 0", " / n = (n + 1) % 3", " / n = x"]
@@ -31,7 +33,7 @@ def items(criterion, previous, state, move, after):
 
 def exhaustive(model, criterion, cap):
     """The most items that tests can cover, and the fewest steps and tests for that."""
-    stepper = model.stepper()
+    stepper = stepper_of(model, DEFAULT)
     start = stepper.initial()[0][1]
     first = frozenset([("A",)] * (criterion == "states"))
     tie, best, done = count(), {}, set()

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import mbtlab as mbt
+from mbtlab.core.loading import write
 from tests.temporal import naive
 
 SEEDS = range(120)
@@ -110,7 +111,7 @@ def test_a_machine_its_export_and_the_naive_checker_agree(seed):
     }
     result = mbt.verify(machine, texts, define=define)
     assert [v.holds for v in result][:8] == [0 in naive.ctl(k, f) for f in formulas]
-    exported = mbt.read(mbt.formats.write(machine, ".smv"))
+    exported = mbt.read(write(machine, ".smv"))
     assert [v.holds for v in mbt.verify(exported, texts, define=define)] == [v.holds for v in result]
     for run in filter(None, (verdict.run for verdict in result)):
         again = mbt.replay(machine, run.trace.steps)

@@ -1,7 +1,7 @@
 import pytest
 
 import mbtlab as mbt
-from mbtlab.temporal.checker import check, measure
+from mbtlab.smv.verifying import _check, _count
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic import space
 
@@ -24,5 +24,5 @@ def test_sifting_changes_no_verdict_and_no_count(corpus, monkeypatch, name):
     sifted = []
     monkeypatch.setattr(space, "_FIRST_SIFT", 10)
     monkeypatch.setattr(space, "sift", lambda *args, sift=space.sift: sifted.append(sift(*args)) or sifted[-1])
-    found = [outcome.holds for outcome in check(model, model.properties, True, Room(64))], measure(model, Room(64))[0]
+    found = [outcome.holds for outcome in _check(model, model.properties, Room(64))], _count(model, Room(64)).states
     assert sifted and found == wanted

@@ -10,10 +10,10 @@ import pytest
 
 import mbtlab as mbt
 from mbtlab.core.files.source import Source
+from mbtlab.core.pictures.picture import Mark
 from mbtlab.course import copying
 from mbtlab.course.answers import Answers, Learner
 from mbtlab.course.handing_in import read_submission
-from mbtlab.showing import Mark
 from mbtlab.widgets import workspace
 from mbtlab.widgets.shelf import Shelf
 

@@ -77,10 +77,10 @@ def run(options: Namespace) -> int:
 def _model(options: Namespace) -> Parameters:
     """PICT's models go by any suffix, so a file is one unless its suffix belongs to another format."""
     from mbtlab.core.files.source import Source
-    from mbtlab.core.loading import SUFFIXES
+    from mbtlab.core.loading import suffixes
     from mbtlab.inputs import parameters, pict
 
-    if SUFFIXES.get(Path(options.file).suffix.lower(), ["pict"]) != ["pict"]:
+    if Path(options.file).suffix.lower() in set(suffixes()) - {".pict"}:
         return parameters(Path(options.file))
     marks = (options.separator, options.alias, options.negative)
     if len(set(marks)) < 3 or any(len(mark) != 1 for mark in marks):

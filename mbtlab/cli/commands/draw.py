@@ -14,7 +14,13 @@ def run(options: Namespace) -> int:
     import mbtlab
 
     model = mbtlab.load(options.file)
-    if options.tree and model.kind != "table":
-        raise mbtlab.MbtError(f"This is {model.called}, and only a decision table has a tree.", file=options.file)
-    mbtlab.draw(model.tree() if options.tree else mbtlab.lint(model) if options.lint else model).save(options.output)
+    if options.tree:
+        from mbtlab.tables.model import Table
+
+        if not isinstance(model, Table):
+            raise mbtlab.MbtError(f"This is {model.called}, and only a decision table has a tree.", file=options.file)
+        picture = mbtlab.draw(model.tree())
+    else:
+        picture = mbtlab.draw(mbtlab.lint(model) if options.lint else model)
+    picture.save(options.output)
     return 0

@@ -16,7 +16,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from mbtlab.core.errors import MbtError
-    from mbtlab.core.lint import Report, lint
+    from mbtlab.core.findings import Report
+    from mbtlab.core.lint import lint
     from mbtlab.core.loading import load_all
 
     reports: list[Report] = []

@@ -9,8 +9,8 @@ from typing import Any
 
 import graphviz
 
+from mbtlab.core.pictures.geometry import Point, Rect
 from mbtlab.core.pictures.picture import FONT, INK, PAPER, Picture
-from mbtlab.processes.model.parts import Point, Rect
 
 _PAD = 12
 _ARC = 0.45

@@ -1,11 +1,11 @@
 """Graphviz itself. This runs in the child process, and imports little so that the child starts fast."""
 
-import pygraphviz
-
 from mbtlab.core.errors import MbtError
 
 
 def render(dot: str, engine: str, file_type: str) -> bytes:
+    import pygraphviz  # only the child pays for this
+
     try:
         graph = pygraphviz.AGraph(string=dot)
         if file_type == "png":

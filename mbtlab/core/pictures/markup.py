@@ -8,12 +8,14 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from mbtlab.core import messages
 from mbtlab.core.pictures.picture import TONES
 
 MAX_ROWS = 200
 
 
 def render(template: str, **values: object) -> Markup:
+    """`template` is a path within the package, so that each folder can keep its own."""
     return Markup(_environment().get_template(template).render(values))
 
 
@@ -30,12 +32,14 @@ def table(rows: Iterable[Mapping[str, object]]) -> Markup:
     """A table whose columns are the rows' keys. A column that is empty throughout is left out."""
     listed = list(rows)
     columns = [key for key in (listed[0] if listed else ()) if any(row[key] != "" for row in listed)]
-    return render("table.html", rows=listed[:MAX_ROWS], columns=columns, more=len(listed) - MAX_ROWS)
+    return render(
+        "core/pictures/templates/table.html", rows=listed[:MAX_ROWS], columns=columns, more=len(listed) - MAX_ROWS
+    )
 
 
 def badge(tone: str, text: str) -> Markup:
     """A short label with the sign and colours of one of the pictures' tones."""
-    return render("badge.html", tone=TONES[tone], text=text)
+    return render("core/pictures/templates/badge.html", tone=TONES[tone], text=text)
 
 
 @lru_cache(maxsize=512)
@@ -47,11 +51,19 @@ def markdown(text: str, *, html: bool = False) -> Markup:
 
 
 def environment(folder: Path) -> Environment:
-    made = Environment(loader=FileSystemLoader(folder), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    made = Environment(
+        loader=FileSystemLoader(folder),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        extensions=["jinja2.ext.i18n"],
+    )
+    made.policies["ext.i18n.trimmed"] = True
+    made.install_gettext_callables(messages.gettext, messages.plural_form, newstyle=True)  # type: ignore[attr-defined]
     made.filters["prose"] = prose
     return made
 
 
 @cache
 def _environment() -> Environment:
-    return environment(Path(__file__).with_name("templates"))
+    return environment(Path(__file__).parents[2])

@@ -13,6 +13,7 @@ from mbtlab.core.child import Child
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.writing import StrPath, write_file
 from mbtlab.core.model import Shown
+from mbtlab.core.pictures import layout
 
 FONT = "Helvetica,Arial,sans-serif"
 INK, PAPER, FILL, FAINT = "#263238", "#ffffff", "#f3f6fa", "#66737c"
@@ -52,7 +53,6 @@ Marks: TypeAlias = Mapping[str, Mark]
 
 @dataclass(frozen=True, repr=False)
 class Picture(Shown):
-    kind = "picture"
     dot: str
     description: str
     elements: Mapping[str, tuple[str, str]] = field(default_factory=dict)
@@ -94,7 +94,12 @@ def image(svg: str, description: str) -> str:
 
     width = re.search(r'width="(\d+)', svg)
     least = int(width[1]) // 2 if width else 0
-    return render("image.html", data=base64.b64encode(svg.encode()).decode(), description=description, least=least)
+    return render(
+        "core/pictures/templates/image.html",
+        data=base64.b64encode(svg.encode()).decode(),
+        description=description,
+        least=least,
+    )
 
 
 def dot_text(text: str) -> str:
@@ -104,5 +109,4 @@ def dot_text(text: str) -> str:
 
 @lru_cache(maxsize=64)
 def _render(dot: str, engine: str, file_type: str) -> bytes:
-    drawn: bytes = _GRAPHVIZ.call("mbtlab.core.pictures.layout:render", dot, engine, file_type, seconds=LAYOUT_SECONDS)
-    return drawn
+    return _GRAPHVIZ.call(layout.render, dot, engine, file_type, seconds=LAYOUT_SECONDS)

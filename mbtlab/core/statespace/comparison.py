@@ -3,94 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from mbtlab.core.budget import DEFAULT, Budget
-from mbtlab.core.errors import MbtError
+from mbtlab.core.difference import Comparison, Difference
 from mbtlab.core.messages import gettext
-from mbtlab.core.model import Model, Tabular, require_model
-from mbtlab.core.statespace.pairs import Difference, PairSearch
+from mbtlab.core.model import Model, require_model
+from mbtlab.core.notation import notation_of
+from mbtlab.core.statespace.pairs import PairSearch
 from mbtlab.core.statespace.sides import Sides
 from mbtlab.core.stepping import TooLarge
-from mbtlab.core.trace import Step, spell_steps
 
 _FEW_VALUES = 16
 """The first search follows a variable through this many values of the inputs. Past that, it reasons about formulas."""
 _MAX_SUSPICIONS = 50
 
 
-@dataclass(frozen=True, repr=False)
-class Comparison(Tabular):
-    kind = "comparison"
-    columns = ("after", "old", "new")
-    differences: tuple[Difference, ...]
-    """Those that are proved, shortest first."""
-    complete: bool = True
-    suspected: tuple[Difference, ...] = ()
-    """Those that rest on an unknown value, or on a part that was not interpreted."""
-
-    @property
-    def same(self) -> bool:
-        """True only when that is proved."""
-        return self.complete and not self.differences
-
-    @property
-    def summary(self) -> str:
-        if self.differences:
-            return gettext("The models behave differently.")
-        if self.suspected:
-            return gettext("It is undecided whether the models behave the same. They may differ as follows.")
-        if self.same:
-            return gettext("The models behave the same.")
-        return gettext("It is undecided whether the models behave the same: the search is incomplete.")
-
-    def rows(self) -> list[dict[str, str]]:
-        return [
-            {"after": spell_steps(steps) or gettext("the start"), "old": old, "new": new}
-            for steps, old, new in self.differences or self.suspected
-        ]
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "same": self.same,
-            "complete": self.complete,
-            "differences": [_as_json(difference) for difference in self.differences],
-            "suspected": [_as_json(difference) for difference in self.suspected],
-        }
-
-    def __repr__(self) -> str:
-        told = [gettext("After {after}:\n  old: {old}\n  new: {new}", **row) for row in self.rows()]
-        return "\n".join([self.summary, *told])
-
-
-def _as_json(difference: Difference) -> dict[str, Any]:
-    return {"steps": [str(step) for step in difference.steps], "old": difference.old, "new": difference.new}
-
-
 def compare(old: Model, new: Model, *, budget: Budget = DEFAULT, most: int = 10) -> Comparison:
     """Up to `most` places where the models differ, each with the shortest events that show it."""
     if require_model(old, "diff") == require_model(new, "diff") and not old.unread:
         return Comparison(())
-    if "table" in (old.kind, new.kind):
-        result = _compare_tables(old, new, budget, most)
-    else:
-        result = _compare_runs(old, new, budget, most)
+    result = (
+        notation_of(old).compare(old, new, budget, most)
+        or notation_of(new).compare(old, new, budget, most)
+        or _compare_runs(old, new, budget, most)
+    )
     if old.is_partial or new.is_partial:
         return Comparison((), False, result.differences or result.suspected)
     return replace(result, complete=False) if old.unread or new.unread else result
-
-
-def _compare_tables(old: Model, new: Model, budget: Budget, most: int) -> Comparison:
-    """Rules are compared region by region, which is far quicker than stepping through their cases."""
-    from mbtlab.tables.model import Table
-    from mbtlab.tables.model.comparing import disagreements
-    from mbtlab.tables.model.stepper import DECIDE
-
-    if not isinstance(old, Table) or not isinstance(new, Table):
-        raise MbtError(f"One cannot compare {old.called} with {new.called}. Give two tables.")
-    found, complete = disagreements(old, new, budget, most)
-    return Comparison(tuple(Difference((Step(DECIDE, inputs),), *told) for inputs, *told in found), complete)
 
 
 def _compare_runs(old: Model, new: Model, budget: Budget, most: int) -> Comparison:

@@ -16,6 +16,7 @@ from mbtlab.core.logic.expr import Expr, all_of
 from mbtlab.core.logic.solver import solve
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model, Shown, require_model
+from mbtlab.core.notation import stepper_of
 from mbtlab.core.stepping import Fault, Move, Stepper, TooLarge, View
 from mbtlab.core.trace import Step
 
@@ -26,7 +27,7 @@ _MAX_UNFOLLOWED = 5
 
 def explore(model: Model, *, budget: Budget = DEFAULT, reduced: bool = False) -> Graph:
     """Every configuration that the model can reach, nearest first."""
-    return Graph(model, require_model(model, "explore").stepper(budget, reduced=reduced), budget)
+    return Graph(model, stepper_of(require_model(model, "explore"), budget, reduced=reduced), budget)
 
 
 def bound_by(stepper: Stepper[Any], move: Move) -> Values:
@@ -45,8 +46,6 @@ def step_for(stepper: Stepper[Any], c: Hashable, move: Move, budget: Budget = DE
 
 class Graph(Shown):
     """Configurations are numbered in the order found. The edges of `n` are `edges(n)`, faults included."""
-
-    kind = "graph"
 
     def __init__(self, model: Model, stepper: Stepper[Any], budget: Budget = DEFAULT) -> None:
         self.model, self.stepper, self.budget = model, stepper, budget
@@ -102,10 +101,23 @@ class Graph(Shown):
         return not unfollowed
 
     def _growing(self, among: Iterable[int], effort: int) -> dict[str, tuple[int, int]]:
-        if self.stepper.can_grow:
-            from mbtlab.nets.model.growth import growing
+        """Look behind these configurations for growth, taking at most `effort` steps back in all."""
 
-            self._grown = growing(self, among, effort) | self._grown
+        def way_back(n: int) -> Iterator[tuple[Hashable, Move]]:
+            nonlocal effort
+            while effort > 0 and self.found_by[n] >= 0:
+                effort -= 1
+                edge = self.found_by[n]
+                n = self.source(edge)
+                yield self.configurations[n], self.moves[edge]
+
+        for n in among if self.stepper.can_grow else ():
+            if effort <= 0:
+                break
+            if found := self.stepper.growing(self.configurations[n], way_back(n)):
+                earlier, places = found
+                for place in places:
+                    self._grown.setdefault(place, (self.number[earlier], n))
         return self._grown
 
     @cached_property

@@ -14,6 +14,7 @@ from math import prod
 from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
+from mbtlab.core.difference import Difference
 from mbtlab.core.logic.domain import Value, Values
 from mbtlab.core.logic.expr import Expr, Op, all_of, is_constant, negate, substitute, variables
 from mbtlab.core.logic.solver import cases
@@ -28,12 +29,6 @@ MAX_PAIRS = 100_000
 _FEW_CONDITIONS = 32
 """An event with more conditions than this is tried value by value, if its inputs have few values."""
 _MAX_CONDITIONS = 700
-
-
-class Difference(NamedTuple):
-    steps: tuple[Step, ...]
-    old: str
-    new: str
 
 
 class Found(NamedTuple):

@@ -8,13 +8,14 @@ from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.scan import split
 from mbtlab.core.model import Model, require_model
+from mbtlab.core.notation import stepper_of
 from mbtlab.core.stepping import Move, Stepper
 from mbtlab.core.trace import Moment, Step, Trace, vocabulary
 
 
 def replay(model: Model, steps: str | Iterable[str | Step], *, budget: Budget = DEFAULT) -> Trace:
     """Run events such as `"tag_card, unplug(charged=3)"`. A refused event changes nothing."""
-    stepper = require_model(model, "replay").stepper(budget)
+    stepper = stepper_of(require_model(model, "replay"), budget)
     events = vocabulary(stepper)
     move, c = only(stepper, list(stepper.initial()), Step(""), None)
     moments = [Moment(Step(""), move, stepper.view(c))]

@@ -28,6 +28,7 @@ from mbtlab.core.logic.expr import (
 from mbtlab.core.logic.names import OTHER, hull
 from mbtlab.core.messages import gettext, or_list
 from mbtlab.core.model import Model
+from mbtlab.core.notation import stepper_of
 from mbtlab.core.stepping import REFUSALS, Fault, Move, Stepper, View
 from mbtlab.core.trace import Step
 
@@ -47,7 +48,7 @@ class Side:
 
     def __init__(self, model: Model, label: str, budget: Budget) -> None:
         self.model, self.label = model, label
-        self.stepper: Stepper[Any] = model.stepper(budget)
+        self.stepper: Stepper[Any] = stepper_of(model, budget)
         self.starts = list(self.stepper.initial())
         self.variables = list(self.stepper.view(self.starts[0][1]).values)
         self.binds = self.stepper.parameters is not None

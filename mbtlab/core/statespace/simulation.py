@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.model import Model, require_model
+from mbtlab.core.notation import stepper_of
 from mbtlab.core.statespace.graph import step_for
 from mbtlab.core.statespace.replay import outcomes
 from mbtlab.core.stepping import Move
@@ -13,7 +14,7 @@ from mbtlab.core.trace import Moment, Step, Trace
 class Simulation:
     def __init__(self, model: Model, budget: Budget = DEFAULT) -> None:
         self.model = require_model(model, "simulate")
-        self.stepper = model.stepper(budget)
+        self.stepper = stepper_of(model, budget)
         self._run: list[tuple[Step, Move, Hashable]] = []
         self.undecided: list[tuple[Step, Move, Hashable]] = []
         """The outcomes of the last step, if the model allows several. `choose` takes one."""

@@ -1,31 +1,33 @@
-"""Coverage criteria. The module `criteria.<kind>` holds those of one kind of model.
-
-It has `NAMES`, of which the first is the default, and `criterion(model, name, budget)`. A kind whose tests are not
-found by a tour has its own `generate` and `coverage` instead, and lists their `OPTIONS`. Any kind may have `expect`,
-to refine what a runner compares.
-"""
+"""A coverage criterion, as a notation gives it to the engines that generate and measure tests."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from importlib import import_module
-from importlib.util import find_spec
-from types import ModuleType
-from typing import Any, TypeAlias
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from mbtlab.core.budget import Budget
-from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.expr import Expr, substitute
 from mbtlab.core.model import Model
 from mbtlab.core.stepping import Move, Stepper, View
 from mbtlab.core.trace import Step, Trace
 
-Criteria: TypeAlias = str | Sequence[str] | None
-"""A criterion's name, several of them, or None for the default."""
 MAX_ITEMS = 100_000
 SPENT: Any = object()
 """The memory of a run that can cover nothing more."""
+
+
+class Request(NamedTuple):
+    """What a user asks of a notation that plans its own tests."""
+
+    criterion: str
+    budget: Budget
+    options: Mapping[str, Any]
+    """Those of the notation's `options` that were given."""
+    max_length: int | None = None
+    seed: int = 0
+    steps: int = 100
+    """For a random walk, how many steps to take in all."""
 
 
 class Criterion:
@@ -90,28 +92,3 @@ class Criterion:
         if len(self.items) > MAX_ITEMS:
             raise MbtError(f"This criterion has more than {MAX_ITEMS:,} items here. Choose a weaker one.")
         return item
-
-
-def of_kind(model: Model, options: Iterable[str] = ()) -> ModuleType:
-    if not find_spec(f"{__name__}.{model.kind}"):
-        advice = " Use `combine` to make rows that cover its combinations." * (model.kind == "parameters")
-        raise MbtError(f"There are no coverage criteria for this kind of model ({model.kind}).{advice}")
-    kind = import_module(f"{__name__}.{model.kind}")
-    if unknown := [option for option in options if option not in getattr(kind, "OPTIONS", ())]:
-        raise MbtError(f"Tests of {model.called} take no option `{unknown[0]}`.")
-    return kind
-
-
-def each_of(criteria: Criteria) -> list[Any]:
-    return list(criteria) if isinstance(criteria, list | tuple) and criteria else [criteria or None]
-
-
-def resolve(model: Model, name: str | None) -> str:
-    """A criterion's name as its kind spells it. `1-switch` among the names stands for any number."""
-    names = of_kind(model).NAMES
-    if not isinstance(name, str | None):
-        raise MbtError(f"A criterion is a name such as '{names[0]}', not {type(name).__name__}.")
-    spelt: str = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("mc/dc", "mcdc") if name else names[0]
-    if spelt in names or (re.fullmatch(r"[0-9]{1,3}-switch", spelt) and "1-switch" in names):
-        return spelt
-    raise MbtError(f"There is no criterion `{name}` for {model.called}.{did_you_mean(spelt, names)}")

@@ -53,7 +53,6 @@ class Departure(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Coverage(Tabular):
-    kind = "coverage"
     columns = ("item", "status", "reason")
     model: Model
     criterion: str
@@ -164,7 +163,6 @@ class Coverage(Tabular):
 class Suite(Tabular):
     """Each test is a run of the model, so every step comes with what to expect."""
 
-    kind = "suite"
     model: Model
     tests: tuple[Trace, ...]
     coverage: Coverage | None = None

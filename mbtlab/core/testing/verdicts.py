@@ -2,27 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mbtlab.core.errors import counted
 from mbtlab.core.model import Model, Shown, Tabular
-from mbtlab.temporal.syntax.tree import spell, spell_constant
 
 if TYPE_CHECKING:
     import pandas
 
     from mbtlab.core.trace import Trace
-    from mbtlab.smv.model import Property
-    from mbtlab.temporal.checker import Outcome
+
+
+class Question(NamedTuple):
+    """What a caller asks of the model checker."""
+
+    formulas: Sequence[str]
+    """With none, the properties that the model states are checked."""
+    define: Mapping[str, str] | None
+    fairness: Sequence[str]
+
+
+class Visits(NamedTuple):
+    """Where a run goes on its model's picture. Rows count from 0."""
+
+    states: Mapping[str, list[int]]
+    """The rows at which each is active."""
+    arrows: Mapping[str, int]
+    """The last row that each leaves."""
+
+
+def _spelt(value: object) -> str:
+    """As SMV writes it."""
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    return "?" if value is None else str(value)
 
 
 @dataclass(frozen=True, repr=False)
 class Run(Shown):
     """A counterexample or a witness."""
 
-    kind = "counterexample"
     model: Model
     states: tuple[Mapping[str, Any], ...]
     """The values in each state, then the inputs of the step that leaves it."""
@@ -44,7 +65,7 @@ class Run(Shown):
         """For each state the inputs that matter, and the values that differ from the state before."""
         return [
             {
-                name: "?" if value is None else spell_constant(value)
+                name: _spelt(value)
                 for name, value in state.items()
                 if (name in self.inputs or not n or self.states[n - 1].get(name) != value)
                 and not (self.idle and name in self.idle[n])
@@ -75,7 +96,6 @@ class Run(Shown):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Verdict(Shown):
-    kind = "property"
     formula: str
     logic: str
     """CTL, LTL, INVAR or COMPUTE."""
@@ -123,7 +143,6 @@ class Verdict(Shown):
 class Verification(Tabular):
     """True as a Python value when every property holds."""
 
-    kind = "verification"
     model: Model
     properties: tuple[Verdict, ...]
 
@@ -168,7 +187,6 @@ class Verification(Tabular):
 class Reachable(Shown):
     """The size of an SMV model."""
 
-    kind = "reachable"
     states: int
     deadlocks: int
     depth: int
@@ -180,30 +198,3 @@ class Reachable(Shown):
     def __repr__(self) -> str:
         sizes = counted(self.states, "states"), counted(self.deadlocks, "deadlocks"), counted(self.depth, "steps")
         return "{}, {}, all within {} of the start".format(*sizes)
-
-
-def verdict(prop: Property, outcome: Outcome, run: Run | None, notes: list[str]) -> Verdict:
-    if outcome.vacuity:
-        notes = [f"It holds only vacuously: {outcome.vacuity}.", *notes]
-    if outcome.spare_premise:
-        notes = [f"It would hold without the premise `{outcome.spare_premise}` too.", *notes]
-    if outcome.lacks_run:
-        wanted = prop.formula
-        while wanted.op in ("AG", "->"):
-            wanted = wanted.args[-1]
-        notes = [f"`{spell(wanted)}` is false in the last state shown: there is no such run from there.", *notes]
-    if outcome.value == "undefined":
-        notes = ["One of the two conditions holds in no state of a fair, endless run.", *notes]
-    return Verdict(
-        formula=prop.text,
-        logic=prop.logic,
-        holds=outcome.holds,
-        value=outcome.value,
-        run=run,
-        vacuous=bool(outcome.vacuity),
-        by_deadlock=bool(outcome.deadlock),
-        notes=tuple(notes),
-        line=prop.line,
-        instance=prop.instance,
-        name=prop.name,
-    )

@@ -1,7 +1,7 @@
 """Where two models differ."""
 
+from mbtlab.core.difference import Comparison
 from mbtlab.core.pictures.markup import paragraph, table
-from mbtlab.core.statespace import Comparison
 
 
 def html(comparison: Comparison) -> str:

@@ -1,31 +1,28 @@
 """A lint report: the findings on the model's picture, and as the course's review table."""
 
-from importlib import import_module
-from operator import attrgetter
-
 from markupsafe import Markup
 
-from mbtlab.core.lint import Report
+from mbtlab.core.findings import Report
+from mbtlab.core.notation import notation_of
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import badge, prose, render, table
 from mbtlab.core.pictures.picture import Mark, Marks, Picture
-from mbtlab.showing import draw
+from mbtlab.core.views import model as models
 
 
 def marks(report: Report) -> dict[str, Mark]:
     """Each element at fault, with the numbers of its findings and the tone of the worst."""
     found: dict[str, Mark] = {}
-    marked = getattr(import_module(f"mbtlab.views.{report.model.kind}"), "marked", attrgetter("elements"))
     for number, finding in enumerate(report.findings, 1):
         if not finding.waived and finding.rule != "unspecified-events":
-            for name in marked(finding):
+            for name in notation_of(report.model).marked(finding):
                 tone, text = found.get(name, Mark(finding.severity))
                 found[name] = Mark(tone, f"{text},{number}".lstrip(","))
     return found
 
 
 def picture(report: Report, extra: Marks) -> Picture:
-    return draw(report.model, {**marks(report), **extra})
+    return models.picture(report.model, {**marks(report), **extra})
 
 
 def html(report: Report) -> str:
@@ -37,4 +34,10 @@ def html(report: Report) -> str:
         rule = Markup('{}<br><span style="white-space:nowrap">{}</span>').format(sign, row["type"])
         rows.append({**row, "type": rule, "why": prose(row["why"]) + reach})
     drawn = pictures.html(picture(report, {}))
-    return render("report.html", report=report, picture=drawn, findings=table(rows), sheet=table(report.sheet).strip())
+    return render(
+        "core/views/templates/report.html",
+        report=report,
+        picture=drawn,
+        findings=table(rows),
+        sheet=table(report.sheet).strip(),
+    )

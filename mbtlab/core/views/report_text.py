@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mbtlab.core.files.sheets import csv_text
-from mbtlab.core.lint import Report
+from mbtlab.core.findings import Report
 
 _COLUMNS = ("severity", "type", "element", "why", "fix", "path")
 

@@ -1,10 +1,11 @@
 """A run: where it went on the model's picture, and its steps as a table."""
 
+from mbtlab.core.notation import notation_of
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import table
 from mbtlab.core.pictures.picture import Mark, Marks, Picture
 from mbtlab.core.trace import Trace
-from mbtlab.showing import draw
+from mbtlab.core.views import model as models
 
 
 def picture(trace: Trace, extra: Marks) -> Picture:
@@ -14,9 +15,9 @@ def picture(trace: Trace, extra: Marks) -> Picture:
         for name in moment.move.fired:
             taken.setdefault(name, []).append(str(number))
     marks = {name: Mark("passed", ",".join(steps[:6]) + "…" * (len(steps) > 6)) for name, steps in taken.items()}
-    if at := getattr(trace.model, "at", None):  # a net shows its tokens
-        return draw(at(trace.moments[-1].view), {**marks, **extra})
-    return draw(trace.model, {**marks, **dict.fromkeys(trace.active, Mark("active")), **extra})
+    if at_the_end := notation_of(trace.model).at(trace.model, trace.moments[-1].view):
+        return models.picture(at_the_end, {**marks, **extra})
+    return models.picture(trace.model, {**marks, **dict.fromkeys(trace.active, Mark("active")), **extra})
 
 
 def html(trace: Trace) -> str:

@@ -11,7 +11,7 @@ from mbtlab.core.child import Child, ChildLost
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 from mbtlab.course.answers import Learner
-from mbtlab.course.grading import marking, nbval_run
+from mbtlab.course.grading import checker, marking, nbval_run
 from mbtlab.course.grading.assignment import exercises_set, variant_id
 from mbtlab.course.grading.gradebook import Gradebook
 from mbtlab.course.grading.intake import Handed, handed_in
@@ -88,7 +88,7 @@ class _Checkers:
 
     def check_again(self, submission: Submission) -> Submission:
         try:
-            return self.pool.submit(self._call, "check_again", submission).result()[0]
+            return self.pool.submit(self._call, checker.check_again, submission).result()[0]
         except MbtError as error:
             return submission.with_problem(error.message, result=None)
 
@@ -99,18 +99,18 @@ class _Checkers:
 
     def _check(self, file: Handed) -> list[Submission]:
         try:
-            return self._call("check_file", file.read(), file.name, file.owner)
+            return self._call(checker.check_file, file.read(), file.name, file.owner)
         except MbtError as error:
             return [Submission(file.name, file.owner, problem=error.message)]
 
-    def _call(self, function: str, *arguments: object) -> list[Submission]:
+    def _call(self, function: Callable[..., list[Submission]], *arguments: object) -> list[Submission]:
         thread = threading.get_ident()
         if thread not in self._children:
             self._children[thread] = Child("Checking this file")
-            self._children[thread].call(f"{__name__}.checker:is_ready")  # starting up does not count against a file
+            self._children[thread].call(checker.is_ready)  # starting up does not count against a file
         try:
             child = self._children[thread]
-            return list(child.call(f"{__name__}.checker:{function}", *arguments, self.library, seconds=self.seconds))
+            return list(child.call(function, *arguments, self.library, seconds=self.seconds))
         except ChildLost:
             del self._children[thread]
             raise

@@ -12,6 +12,7 @@ from mbtlab.course.judging.candidate import BUDGET, Candidate
 from mbtlab.course.judging.reading import authored
 from mbtlab.course.verdict import Remark
 from mbtlab.machines.model import Machine
+from mbtlab.machines.model.interpreter import Interpreter
 
 BEHAVIOUR, SAFETY = 0.5, 0.4
 """The share of the points that breaking each costs."""
@@ -128,7 +129,7 @@ def never(candidate: Candidate) -> Iterator[Remark]:
 
 
 def _violation(candidate: Candidate, observer: Machine) -> tuple[Path, int] | None:
-    graph, stepper = candidate.graph, observer.stepper(BUDGET, reduced=True)
+    graph, stepper = candidate.graph, Interpreter(observer, BUDGET, reduced=True)
     roles = [event.removeprefix("in ") for event in observer.events if event.startswith("in ")]
     heard = {candidate.key(event): event for event in observer.events}
     listening: dict[Hashable, list[tuple[Move, Any]]] = {}

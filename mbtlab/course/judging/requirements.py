@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mbtlab.core.lint import Finding, lint
+from mbtlab.core.findings import Finding
+from mbtlab.core.lint import lint
 from mbtlab.core.stepping import Fault
 from mbtlab.core.trace import spell_steps
 from mbtlab.course.judging.candidate import BUDGET, Candidate

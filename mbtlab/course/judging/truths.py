@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from mbtlab.core.lint import Finding, lint
+from mbtlab.core.findings import Finding
+from mbtlab.core.lint import lint
 from mbtlab.core.messages import gettext
 from mbtlab.core.statespace import explore
 from mbtlab.machines.model import Machine

@@ -14,11 +14,11 @@ from mbtlab.core.loading import read
 from mbtlab.core.model import Shown
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.verdict import Remark
-from mbtlab.smv.equivalence import Difference
-from mbtlab.smv.model import Node, Smv
+from mbtlab.smv.equivalence import Difference, difference
+from mbtlab.smv.model import Smv
+from mbtlab.smv.verifying import smv_formulas, smv_run
 from mbtlab.temporal.running import run
-from mbtlab.temporal.syntax.tree import TEMPORAL, is_temporal, spell_constant, walk
-from mbtlab.temporal.verifying import smv_formulas, smv_run
+from mbtlab.temporal.syntax.tree import TEMPORAL, Node, is_temporal, spell_constant, walk
 from mbtlab.temporal.views.fixed_point import structure
 
 NEEDS_SOLUTION = True
@@ -31,19 +31,17 @@ def form(part: Part, answer: Any) -> dict[str, Any]:
     """Starts the checker's process as the form is shown, so that the first Check need not wait for it."""
     if part.solved and "formula" not in part.cache:
         words, right, _ = _prepared(part)
-        run("equivalence:difference", _BUDGET, words, right, right)
+        run(difference, _BUDGET, words, right, right)
     return {}
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
     words, right, known = _prepared(part)
     given = _formula(part, words, answer)
-    found: Difference | None = run("equivalence:difference", _BUDGET, words, given, right)
+    found: Difference | None = run(difference, _BUDGET, words, given, right)
     if found is None:
         return
-    slip = next(
-        (text for text, wrong in known.items() if not run("equivalence:difference", _BUDGET, words, given, wrong)), ""
-    )
+    slip = next((text for text, wrong in known.items() if not run(difference, _BUDGET, words, given, wrong)), "")
     example, shown = _example(words, found, {p.value for f in (given, right) for p in walk(f) if p.op == "name"})
     if found.first_holds:
         text, mistake = "too weak. It allows what the requirement forbids", "allows too much"

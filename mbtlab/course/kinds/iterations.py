@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.loading import machine
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
+from mbtlab.machines.formats.typed import machine
 from mbtlab.temporal.fixpoints import FixedPoint, fixed_point
 from mbtlab.temporal.views.fixed_point import marked
 

@@ -27,6 +27,7 @@ from mbtlab.course.naming import Glossary, fold
 from mbtlab.course.verdict import Remark
 from mbtlab.processes import formats as processes
 from mbtlab.processes.model import Process
+from mbtlab.processes.model.stepper import ProcessStepper
 
 __all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
 NEEDS_SOLUTION = True
@@ -79,7 +80,7 @@ class _Runs:
         self.process, self.graph = process, explore(process, budget=BUDGET)
         seen = (node.id for node in process.nodes if node.kind not in ("xor", "or", "race", "start"))
         self._names = {name: glossary(name) or name for name in seen}
-        self._decisions = process.stepper().decisions - {task.id for task in process.tasks}
+        self._decisions = ProcessStepper(process, BUDGET).decisions - {task.id for task in process.tasks}
         self.start = self._closed({0: ()})
 
     def _closed(self, paths: Runs) -> Runs:

@@ -13,6 +13,7 @@ from typing import Any
 from mbtlab.core.errors import MbtError, counted, did_you_mean
 from mbtlab.core.files.source import Source
 from mbtlab.core.logic.domain import plain_values
+from mbtlab.core.testing.expectation import Expect, Mismatch
 from mbtlab.core.testing.suite import Script, Suite
 from mbtlab.core.trace import spell_steps
 from mbtlab.course import systems
@@ -20,7 +21,7 @@ from mbtlab.course.exercise import Part
 from mbtlab.course.kinds.suite import written
 from mbtlab.course.verdict import Remark
 from mbtlab.suites import stored as formats
-from mbtlab.suites.driver import Driver, Expect, Mismatch, identifier
+from mbtlab.suites.driver import Driver, identifier
 
 NEEDS_SOLUTION = False
 _HINTS = 3

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any
 
-from mbtlab.core.loading import machine
 from mbtlab.core.trace import spell_steps
+from mbtlab.machines.formats.typed import machine
 from mbtlab.suites import coverage, generate
 
 _QUESTIONS = {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from mbtlab.core.loading import machine
+from mbtlab.machines.formats.typed import machine
 from mbtlab.temporal.fixpoints import fixed_point
 
 _FORMULAS = {"EF": "EF p", "AF": "AF p", "EG": "EG p", "AG": "AG p", "EU": "E [p U q]", "AU": "A [p U q]"}

@@ -47,7 +47,6 @@ class Ratio(NamedTuple):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class CodeCoverage(Tabular):
-    kind = "code_coverage"
     name: str
     flow: Flow
     calls: tuple[Call, ...]

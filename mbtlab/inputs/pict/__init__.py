@@ -10,7 +10,6 @@ from mbtlab.core.files.source import Source
 from mbtlab.inputs.model import Level, Parameter, Parameters, SubModel
 from mbtlab.inputs.pict.constraints import read_constraints
 
-KIND = "parameters"
 _CONSTRAINT = re.compile(r"(?i)(if\b|not\b|[\s(])*(\[[^\]]*\](?!\s*[:,])|Is(Negative|Positive)\s*\(|$)")
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.canvas import Canvas, width_of, wrap
+from mbtlab.core.pictures.geometry import Rect
 from mbtlab.core.pictures.picture import PAPER, TONES, Marks, Picture
 from mbtlab.inputs.values import Partitions, Values
-from mbtlab.processes.model.parts import Rect
 
 _LINE, _NARROWEST, _HEIGHT = 700, 100, 32
 """The usual width of a line, and the least width and the height of a partition."""

@@ -1,5 +1,6 @@
 """The t-way coverage of some rows: a heat map of the pairs, the coverage row by row, and what is missed."""
 
+from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
@@ -7,12 +8,11 @@ from markupsafe import Markup
 
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.canvas import Canvas
-from mbtlab.core.pictures.markup import paragraph
+from mbtlab.core.pictures.geometry import Rect
+from mbtlab.core.pictures.markup import MAX_ROWS, paragraph, render
 from mbtlab.core.pictures.picture import FAINT, FILL, PAPER, TONES, Marks, Picture
-from mbtlab.inputs.goals import Goals
+from mbtlab.inputs.goals import Combination, Goals
 from mbtlab.inputs.measuring import TupleCoverage
-from mbtlab.inputs.views.design import listing
-from mbtlab.processes.model.parts import Rect
 from mbtlab.suites.views.coverage import bar
 
 MAX_SIDE = 40
@@ -85,3 +85,7 @@ def _curve(coverage: TupleCoverage, count: int) -> Canvas:
     canvas.line(*points[:: ceil(len(points) / _WIDTH)], points[-1])
     canvas.ellipse(points[count], 3.5)
     return canvas
+
+
+def listing(title: str, found: Sequence[Combination], total: int, *, opened: bool = False) -> Markup:
+    return render("inputs/views/templates/tuples.html", title=title, found=found[:MAX_ROWS], total=total, opened=opened)

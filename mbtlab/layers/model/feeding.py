@@ -44,7 +44,7 @@ class Way(NamedTuple):
 class FedMachine:
     def __init__(self, model: Layered, budget: Budget) -> None:
         self._model, self._budget, self._machine = model, budget, model.machine
-        self.base = model.machine.stepper(budget)
+        self.base = Interpreter(model.machine, budget)
         self._stored = [variable.name for variable in model.machine.variables]
         self._asked = {name: one for table in model.tables for name, one in table.input.items()}
         own = {v.name: v.var for v in model.machine.inputs if v.name not in model.fed}
@@ -144,7 +144,7 @@ class FedMachine:
             env = {name: substitute(value, self._inputs) for name, value in results} | self._inputs
             inputs = [Variable(var.name, var.domain) for var in self._inputs.values()]
             inputs += [variable for variable in machine.inputs if variable.name not in env]
-            self._filled[results] = replace(machine.substituted(env), inputs=tuple(inputs)).stepper(self._budget)
+            self._filled[results] = Interpreter(replace(machine.substituted(env), inputs=tuple(inputs)), self._budget)
         return self._filled[results]
 
     def _by_event(self, interpreter: Interpreter, c: Configuration) -> dict[str, Outcomes]:

@@ -16,6 +16,7 @@ from mbtlab.layers.model.feeding import FedMachine, Outcomes
 from mbtlab.machines.model.run import Configuration
 from mbtlab.processes.model.net import Marking
 from mbtlab.processes.model.parts import STATE
+from mbtlab.processes.model.stepper import ProcessStepper
 
 if TYPE_CHECKING:
     from mbtlab.layers.model.structure import Layered
@@ -33,7 +34,7 @@ class LayeredStepper(Stepper[Situation]):
 
     def __init__(self, model: Layered, budget: Budget) -> None:
         self._budget, self._machine = budget, FedMachine(model, budget)
-        self._process = model.process.stepper(budget) if model.process else None
+        self._process = ProcessStepper(model.process, budget) if model.process else None
         self._sends = {send.task: send.event for send in model.sends}
         self._direct = [event for event in model.machine.events if event not in self._sends.values()]
         shown = {STATE, *(variable.name for variable in model.machine.variables)}

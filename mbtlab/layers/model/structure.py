@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.budget import DEFAULT
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import Domain, spell
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.model import Model
-from mbtlab.layers.model.stepper import LayeredStepper
 from mbtlab.machines.model import Machine
 from mbtlab.processes.model import Process
 from mbtlab.processes.model.parts import STATE
+from mbtlab.processes.model.stepper import ProcessStepper
 from mbtlab.tables.model import Table
 from mbtlab.tables.model.deciding import suppliers
 from mbtlab.tables.model.parts import domain_of
@@ -93,11 +93,10 @@ class Layered(Model):
     def untold(self) -> set[str]:
         return self.process.untold() if self.process else set()
 
-    def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> LayeredStepper:
-        return LayeredStepper(self, budget)
-
     def _check_sends(self) -> None:
-        steps = [event for event in self.process.stepper().events if event in self.process.node] if self.process else []
+        steps = []
+        if self.process:
+            steps = [event for event in ProcessStepper(self.process, DEFAULT).events if event in self.process.node]
         for index, send in enumerate(self.sends):
             if send.task not in steps:
                 raise MbtError(f"The process has no task `{send.task}`.{did_you_mean(send.task, steps)}", send.line)

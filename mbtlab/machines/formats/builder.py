@@ -27,6 +27,10 @@ Actions = str | Iterable[str | Action]
 class MachineBuilder:
     """Collects a machine's parts in any order. Guards and actions are text, as in a `.fsm` file.
 
+    Args:
+        name: The machine's title.
+        file, foreign, floats: For a reader of a file; see `__init__`.
+
     >>> MachineBuilder("Lamp").transition("Off", "On", "press").transition("On", "Off", "press").build()
     <machine Lamp: 2 states, 2 transitions, 1 event>
     """

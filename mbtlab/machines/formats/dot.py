@@ -13,7 +13,6 @@ from mbtlab.machines.formats.prose import distinct, like, loose_label, names_of
 from mbtlab.machines.model import Machine, Output
 from mbtlab.machines.model.tree import MAX_NESTING
 
-KIND = "machine"
 Attributes = dict[str, Span]
 _TOKEN = re.compile(
     r'(?ms)(?:\s++|//[^\n]*|^#[^\n]*|/\*.*?\*/)*+("(?:[^"\\]++|\\.)*+"|-[->]|-?[\w.\x80-\U0010ffff]+|.|\Z)'

@@ -19,7 +19,6 @@ from mbtlab.machines.formats.scripts import LONE_EQUALS, action_of, guard_of, re
 from mbtlab.machines.formats.vocabulary import Code
 from mbtlab.machines.model import Machine
 
-KIND = "machine"
 START = "(start)"
 
 

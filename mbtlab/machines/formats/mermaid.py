@@ -12,7 +12,6 @@ from mbtlab.machines.formats.sketch import DIRECTIVE, Statement, directive, mach
 from mbtlab.machines.formats.sketch_writer import SketchWriter
 from mbtlab.machines.model import Machine
 
-KIND = "machine"
 _HEADER = re.compile(r"(?i)stateDiagram(-v2)?(?![\w-])[\s;]*")
 _ID = r'\[\*]|"[^"]*"|[^\s:{}";-]++(?:-(?!-|>)[^\s:{}";-]*+)*+'
 _CLASS = r"(?:\s*:::\s*[\w-]+)?"

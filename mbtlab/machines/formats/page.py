@@ -12,8 +12,6 @@ from mbtlab.machines.formats.sheet import machines_in, with_decision_table
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.model import Machine
 
-KIND = "machine"
-
 
 def claims(source: Source) -> bool:
     return bool(_machines(source))

@@ -12,7 +12,6 @@ from mbtlab.machines.formats.sketch import DIRECTIVE, Statement, directive, mach
 from mbtlab.machines.formats.sketch_writer import SketchWriter
 from mbtlab.machines.model import Machine
 
-KIND = "machine"
 _ID = r'\[\*]|[\w.]*+\[H\*?]|[\w.]++|"[^"]+"|==+[\w.]+==+'
 _LOOK = r"(?:\s*(?:<<[^<>]*>>|#[^\s:{]+(?::[\w.;:#]+(?=\s*[:{]|\s*$))?|\[\[.*?]]|\$\w+))*+"
 _SHAFT = r"[-.]++(?:\[[^]]*])?(?:(?i:left|right|up|down|le?|ri?|u|do?)(?=[-\[.>]))?(?:\[[^]]*])?[-.]*+"

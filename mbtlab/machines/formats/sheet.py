@@ -14,7 +14,6 @@ from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.formats.tables import read_list, read_state_table
 from mbtlab.machines.model import Machine
 
-KIND = "machine"
 _SAVERS: dict[str, Callable[[Rows], str | bytes]] = {
     ".csv": csv_bytes,
     ".tsv": partial(csv_text, separator="\t"),

@@ -1,40 +1,47 @@
-"""Other tools' machines in text that has no suffix, such as a notebook cell."""
+"""Machines in text that has no suffix, such as a notebook cell. Its first lines tell which tool it is from."""
 
 import re
-from functools import partial
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Sequence
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.format import Format
 from mbtlab.core.files.source import Part, Source
+from mbtlab.core.loading import read_as
+from mbtlab.core.notation import notation_named
+from mbtlab.machines.model import Machine
 
-KIND = "machine"
 _SIGNS = {
-    "page": r"^(```|~~~)",
-    "mermaid": r"^[ \t]*stateDiagram(-v2)?[ \t]*$",
-    "plantuml": r"^[ \t]*@startuml\b",
-    "scxml": r"\A\s*<(?s:.*)(?<=[<:])scxml\b",
-    "graphwalker": r'\A\s*[{/](?s:.*)"models"\s*:',
-    "dot": r"^[ \t]*(strict\s+)?digraph\b[^\n{]*\s*\{",
-    "sheet": r"\A(?!(?s:.*)(-->|--\[))(?!(\s*#.*\n)*+\s*+(?!var |input )[^,;|\t\n]*:)(?s:.*)[,;|\t]",  # not PICT
+    ".md": r"^(```|~~~)",
+    ".mmd": r"^[ \t]*stateDiagram(-v2)?[ \t]*$",
+    ".puml": r"^[ \t]*@startuml\b",
+    ".scxml": r"\A\s*<(?s:.*)(?<=[<:])scxml\b",
+    ".json": r'\A\s*[{/](?s:.*)"models"\s*:',
+    ".dot": r"^[ \t]*(strict\s+)?digraph\b[^\n{]*\s*\{",
+    # Separators, but no arrow of our own, and no first line like PICT's `name: a, b`.
+    ".csv": r"\A(?!(?s:.*)(-->|--\[))(?!(\s*#.*\n)*+\s*+(?!var |input )[^,;|\t\n]*:)(?s:.*)[,;|\t]",
 }
 
 
+def machine(text: str) -> Machine:
+    """A state machine in our own text, or in another tool's."""
+    return read_as(text, Machine)
+
+
 def claims(source: Source) -> bool:
-    module = _module(source)
+    format = _format_of(source)
     try:
-        return bool(module and (not hasattr(module, "claims") or module.claims(source)))
+        return format is not None and (format.claims is None or format.claims(source))
     except MbtError:
         return False
 
 
-def parts(source: Source) -> list[Part]:
-    module = _module(source)
-    assert module
-    found: list[Part] = module.parts(source) if hasattr(module, "parts") else [Part(1, partial(module.read, source))]
-    return found
+def parts(source: Source) -> Sequence[Part]:
+    format = _format_of(source)
+    return format.parts(source) if format else []
 
 
-def _module(source: Source) -> ModuleType | None:
-    name = next((name for name, sign in _SIGNS.items() if re.search(sign, source.text, re.MULTILINE)), None)
-    return import_module(f"{__package__}.{name}") if name else None
+def _format_of(source: Source) -> Format | None:
+    for suffix, sign in _SIGNS.items():
+        if re.search(sign, source.text, re.MULTILINE):
+            return notation_named("machine").formats(suffix)[0]
+    return None

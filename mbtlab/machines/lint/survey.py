@@ -18,6 +18,7 @@ from mbtlab.core.statespace.replay import outcomes
 from mbtlab.core.stepping import Fault, Move
 from mbtlab.core.trace import Step
 from mbtlab.machines.model import Machine
+from mbtlab.machines.model.interpreter import Interpreter
 from mbtlab.machines.model.reduction import ceilings, idle_variables
 
 CUT_SHORT = "Is that so beyond the point where the search stopped?"
@@ -40,7 +41,7 @@ class Survey:
         self._undecided = False
         self._step = cache(graph.step)
         self._lumps = bool(ceilings(machine) or idle_variables(machine))
-        self._exact = machine.stepper(budget)
+        self._exact = Interpreter(machine, budget)
         self._guessed = {v.name for v in machine.inputs if not v.declared}
         self._sure = self._sure_edges()
         self.order = [*self._sure, *(n for n in range(len(graph)) if n not in self._sure)]

@@ -5,21 +5,23 @@ from itertools import count
 
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError
-from mbtlab.core.model import require_model
+from mbtlab.core.model import Model, require_model
 from mbtlab.machines.model.chart import History
+from mbtlab.machines.model.interpreter import Interpreter
 from mbtlab.machines.model.parts import ANY_EVENT, ROOT, State, StateKind, Transition
 from mbtlab.machines.model.run import Configuration
 from mbtlab.machines.model.structure import Machine
 from mbtlab.machines.model.tree import members
 
 
-def flatten(machine: Machine, *, budget: Budget = DEFAULT) -> Machine:
+def flatten(machine: Model, *, budget: Budget = DEFAULT) -> Machine:
     """One state for each combination of active states, and of what history remembers."""
-    if not isinstance(require_model(machine, "flatten"), Machine):
+    require_model(machine, "flatten")
+    if not isinstance(machine, Machine):
         raise MbtError(f"Only a state machine can be flattened, and this is {machine.called}.")
     if machine.is_flat:
         return machine
-    chart, tree, stepper = machine.chart, machine.tree, machine.stepper(budget)
+    chart, tree, stepper = machine.chart, machine.tree, Interpreter(machine, budget)
     limit = budget.states or stepper.state_limit
     start = chart.start()
     states: dict[tuple[int, History], State] = {}

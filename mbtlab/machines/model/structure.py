@@ -7,12 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
-from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.expr import Expr, substitute, variables
 from mbtlab.core.model import Model
 from mbtlab.machines.model.chart import Chart
-from mbtlab.machines.model.interpreter import Interpreter
 from mbtlab.machines.model.parts import DONE, ROOT, Action, Assign, State, Transition, Variable
 from mbtlab.machines.model.tree import Tree
 
@@ -125,6 +123,12 @@ class Machine(Model):
     def state_names(self) -> set[str]:
         return set(self.state)
 
+    def element_ids(self) -> set[str]:
+        return set(self.transition)
+
+    def named_values(self) -> set[str]:
+        return {value for variable in self.variables for value in variable.domain.values}
+
     def are_exclusive(self, first: str, second: str) -> bool:
         if first not in self.state or second not in self.state:
             return False
@@ -141,9 +145,6 @@ class Machine(Model):
     @property
     def is_partial(self) -> bool:
         return self.partial
-
-    def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> Interpreter:
-        return Interpreter(self, budget, reduced=reduced)
 
 
 def _check_names(machine: Machine) -> None:

@@ -9,7 +9,6 @@ from typing import Any
 import graphviz
 
 from mbtlab.core.logic.show import show
-from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.picture import FAINT, FILL, FONT, INK, PAPER, TONES, Mark, Marks, Picture, dot_text
 from mbtlab.machines.formats.fsm.writer import assignment_text, declaration
 from mbtlab.machines.model import Action, Assign, Machine, Output, State, Transition
@@ -35,10 +34,6 @@ _PSEUDOSTATES = {
     "history": {**_HISTORY, "label": "H"},
     "deep history": {**_HISTORY, "label": "H*"},
 }
-
-
-def html(machine: Machine) -> str:
-    return pictures.html(picture(machine, {}))
 
 
 def picture(machine: Machine, marks: Marks) -> Picture:

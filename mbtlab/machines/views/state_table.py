@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class StateTable(Shown):
-    kind = "state_table"
     machine: Machine
 
     @cached_property
@@ -55,7 +54,9 @@ def state_table(machine: Machine) -> StateTable:
 
 
 def html(table: StateTable) -> str:
-    return render("state_table.html", events=table.machine.events, cells=table.cells, summary=repr(table))
+    return render(
+        "machines/views/templates/state_table.html", events=table.machine.events, cells=table.cells, summary=repr(table)
+    )
 
 
 def _entry(t: Transition) -> str:

@@ -2,36 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import plain
+from mbtlab.core.testing.criterion import Request
+from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.testing.suite import Coverage, Suite
-from mbtlab.core.trace import Moment
+from mbtlab.core.trace import Moment, Trace
 from mbtlab.nets.criteria import plans, walks
 from mbtlab.nets.model import Net
 from mbtlab.nets.model.structure import tokens_of
-from mbtlab.suites.driver import Expect
-from mbtlab.suites.player import Player, Tests
 
 NAMES = (*plans.BY_NAME, "random", "sequences")
-OPTIONS = ("max_length", "seed", "steps", "negative", "depth", "sequences")
 _WITH_REFUSALS = ("reachability-tree", "random", "sequences")
 
 
-def generate(
-    net: Net,
-    name: str,
-    budget: Budget,
-    *,
-    max_length: int | None,
-    seed: int,
-    steps: int,
-    negative: bool = False,
-    depth: int | None = None,
-    sequences: Tests | None = None,
-) -> Suite:
+def generate(net: Net, request: Request) -> Suite:
+    name, budget, options, max_length, seed, steps = request
+    negative, depth, sequences = options.get("negative", False), options.get("depth"), options.get("sequences")
     _check(name, negative, depth)
     if sequences is not None and name != "sequences":
         raise MbtError(f"Given sequences are for the criterion `sequences`, not `{name}`.")
@@ -44,14 +33,12 @@ def generate(
     return plans.BY_NAME[name](net, name, budget, negative, depth, max_length).suite()
 
 
-def coverage(
-    net: Net, tests: Tests, name: str, budget: Budget, *, negative: bool = False, depth: int | None = None
-) -> Coverage:
+def measure(net: Net, tests: Sequence[Trace], request: Request) -> Coverage:
+    name, negative, depth = request.criterion, request.options.get("negative", False), request.options.get("depth")
     _check(name, negative, depth)
     if name not in plans.BY_NAME:
         raise MbtError(f"`{name}` makes tests, and has no items to measure. Choose from: {', '.join(plans.BY_NAME)}.")
-    traces, departures = Player(net, budget).follow_all(tests)
-    return replace(plans.BY_NAME[name](net, name, budget, negative, depth).measure(traces), departures=departures)
+    return plans.BY_NAME[name](net, name, request.budget, negative, depth).measure(tests)
 
 
 def expect(net: Net, moment: Moment, plain_step: Expect) -> Expect:

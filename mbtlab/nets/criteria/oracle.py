@@ -11,6 +11,7 @@ from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import spell_steps
 from mbtlab.nets.criteria.space import Space
 from mbtlab.nets.model import Net
+from mbtlab.nets.model.running import net_stepper
 from mbtlab.nets.model.structure import tokens_of
 
 _MARKINGS, _COMBINATIONS = 2000, 400
@@ -31,7 +32,7 @@ def tables(suite: Suite) -> dict[str, Any]:
 
 
 def _refuse_flaky(net: Net, suite: Suite) -> None:
-    stepper, done = net.stepper(), set[tuple[int, int]]()
+    stepper, done = net_stepper(net), set[tuple[int, int]]()
     for test in suite:
         for index, (before, moment) in enumerate(pairwise(test.moments), 1):
             if not moment.move.fault and (key := (id(before.view), id(moment.move))) not in done:

@@ -18,6 +18,7 @@ from mbtlab.core.testing.criterion import MAX_ITEMS
 from mbtlab.core.trace import Moment, Step, Trace
 from mbtlab.nets.markings import way_to
 from mbtlab.nets.model import Net, Token
+from mbtlab.nets.model.running import net_stepper
 from mbtlab.nets.model.stepper import NetStepper
 
 
@@ -40,7 +41,7 @@ class _Shallow:
 
 class Space:
     def __init__(self, net: Net, budget: Budget, depth: int | None = None) -> None:
-        self.net, self.stepper = net, net.stepper(budget)
+        self.net, self.stepper = net, net_stepper(net)
         self._shallow = _Shallow(self.stepper, depth) if depth else None
         self.graph = Graph(net, cast(NetStepper, self._shallow or self.stepper), budget)
         self.view, self.moment = cache(self.graph.view), cache(self._moment)

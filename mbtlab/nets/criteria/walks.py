@@ -12,6 +12,7 @@ from mbtlab.core.trace import Moment, Step, Trace, spell_steps
 from mbtlab.nets.criteria.planning import GLIMPSE
 from mbtlab.nets.criteria.space import Space
 from mbtlab.nets.model import Net
+from mbtlab.nets.model.running import net_stepper
 from mbtlab.suites import stored
 from mbtlab.suites.player import Player, Tests, scripts
 
@@ -20,7 +21,7 @@ _REFUSING = 0.2
 
 
 def at_random(net: Net, seed: int, steps: int, longest: int | None, negative: bool) -> tuple[Trace, ...]:
-    chance, stepper = random.Random(seed), net.stepper()
+    chance, stepper = random.Random(seed), net_stepper(net)
     attempts = Space(net, Budget(states=GLIMPSE)).attempts if negative else []
     starts = [(move, c) for move, c in stepper.initial() if any(not m.fault for m, _ in stepper.moves(c))]
     tests = []

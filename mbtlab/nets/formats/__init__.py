@@ -5,8 +5,6 @@ from mbtlab.nets.formats.reader import Reader
 from mbtlab.nets.formats.writer import net_text
 from mbtlab.nets.model import Net
 
-KIND = "net"
-
 
 def claims(source: Source) -> bool:
     """The first line names a sort of net, and is not a transition out of a state of that name."""

@@ -21,7 +21,6 @@ from mbtlab.nets.model import Arc, Line, Net, Rule, Token
 from mbtlab.nets.model.counting import weights
 from mbtlab.nets.model.structure import tokens_of
 
-KIND = "net"
 _GRAMMAR = "http://www.pnml.org/version-2009/grammar/"
 _SORTS = {"inhibitor": "inhibitors", "tapninhibitor": "inhibitors", "read": "reads", "test": "reads", "reset": "resets"}
 _STATED = ("GOAL", "ASSERT", "SEQUENCE", "allow")

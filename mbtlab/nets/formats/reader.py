@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import replace
 
 from mbtlab.core.errors import MbtError, Span, counted, did_you_mean
+from mbtlab.core.files.comments import code_of
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.logic.domain import Value
 from mbtlab.core.logic.expr import Expr, Op, Var, variables
 from mbtlab.core.logic.scan import masked, split, unquote
-from mbtlab.machines.formats.fsm.reader import code_of
 from mbtlab.nets.model import Arc, Claim, Line, Net, Rule, Token
 from mbtlab.nets.model.conditions import ConditionReader, IsVariable, read_arc, read_call, value_of
 from mbtlab.nets.model.parts import ANY

@@ -5,10 +5,11 @@ Subtracting what a transition needs from all fields at once borrows a spare bit 
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.stepping import Fault, Move, TooLarge
+from mbtlab.nets.model.conditions import lookups
 from mbtlab.nets.model.parts import Arc, Claim, Rule, Token
 from mbtlab.nets.model.stepper import NetStepper
 from mbtlab.nets.model.structure import Net
@@ -48,6 +49,26 @@ class Counting(NetStepper):
 
     def mask(self, arc: Arc) -> list[int]:
         return [self._full << self._shift[arc.place]]
+
+    def growing(self, later: int, way_back: Iterable[tuple[int, Move]]) -> tuple[int, list[str]] | None:
+        """The later marking has more tokens than an earlier one, and no fewer anywhere.
+
+        Places that the steps between them inhibit, reset or count must not have changed.
+        """
+        fixed = 0
+        for earlier, move in way_back:
+            fixed |= self._watched[move.fired[0]]
+            if self.covers(later, earlier) and not (later - earlier) & fixed:
+                return earlier, [token.place for token in self.tokens(later - earlier)]
+        return None
+
+    @cached_property
+    def _watched(self) -> dict[str, int]:
+        """For each rule, the bits of the places that it inhibits, resets or counts."""
+        return {
+            rule.id: sum({self.mask(arc)[0] for arc in (*rule.inhibitors, *rule.resets, *lookups(rule.guard))})
+            for rule in self.net.rules
+        }
 
     def covers(self, marking: int, other: int) -> bool:
         """Whether every place holds at least what it does in the other."""

@@ -22,6 +22,7 @@ class NetStepper(Stepper[int]):
         self.net, self.parameters, self.events = net, net.parameters, list(net.parameters)
         self._shown: dict[int, frozenset[str]] = {}
         self._starts = {f"INIT{number}": self.pack(tokens) for number, tokens in enumerate(net.initial, 1)}
+        self.start_names = list(self._starts)
 
     def pack(self, tokens: Iterable[Token]) -> int:
         raise NotImplementedError

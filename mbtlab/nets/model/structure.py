@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import Value, quote
 from mbtlab.core.logic.expr import Op
@@ -17,7 +16,7 @@ from mbtlab.nets.model.conditions import ConditionReader, compared, holds, looku
 from mbtlab.nets.model.parts import ANY, Claim, Line, Rule, Token
 
 if TYPE_CHECKING:
-    from mbtlab.nets.model.stepper import NetStepper
+    pass
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -97,11 +96,8 @@ class Net(Model):
         """The same net, starting from the marking of a run."""
         return replace(self, initial=(tuple(tokens_of(view)),))
 
-    def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> NetStepper:
-        from mbtlab.nets.model.counting import Counting
-        from mbtlab.nets.model.sets import Sets
-
-        return Counting(self) if self.counting else Sets(self)
+    def element_ids(self) -> set[str]:
+        return set(self.transition)
 
 
 def tokens_of(view: View) -> list[Token]:

@@ -5,8 +5,6 @@ from mbtlab.processes.formats.reader import Reader
 from mbtlab.processes.formats.writer import process_text
 from mbtlab.processes.model import Process
 
-KIND = "process"
-
 
 def claims(source: Source) -> bool:
     return source.opens_with("process")

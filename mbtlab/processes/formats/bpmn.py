@@ -17,8 +17,7 @@ from mbtlab.processes.formats.conditions import RELEASED, Foreign, with_conditio
 from mbtlab.processes.model import Flow, Lane, Node, Pool, Process
 from mbtlab.processes.model.parts import ACTIVITIES, Kind
 
-__all__ = ["KIND", "read", "write"]
-KIND = "process"
+__all__ = ["read", "write"]
 _TASKS = ("user", "manual", "service", "script", "businessRule", "send", "receive")
 _STRANGERS: dict[str, tuple[Kind, str]] = {
     "callActivity": ("call", "call activity"),

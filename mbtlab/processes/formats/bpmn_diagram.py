@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from mbtlab.core.files.source import tidy
 from mbtlab.core.files.xml import Element, attribute, children, tag
+from mbtlab.core.pictures.geometry import Point
 from mbtlab.processes.model import Artifact, Drawing, Rect
-from mbtlab.processes.model.parts import Point
 
 _GAP = 60
 

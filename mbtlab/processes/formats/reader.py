@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import count, pairwise
 
 from mbtlab.core.errors import MbtError, Span, did_you_mean
+from mbtlab.core.files.comments import code_of
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.logic.domain import Domain
 from mbtlab.core.logic.parse import parse_domain
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.model import Waiver
-from mbtlab.machines.formats.fsm.reader import code_of
 from mbtlab.processes.formats.conditions import with_conditions
 from mbtlab.processes.model import Flow, Lane, Node, Pool, Process
 from mbtlab.processes.model.parts import ACTIVITIES, Kind

@@ -6,12 +6,13 @@ from mbtlab.core.trace import Step
 from mbtlab.processes.lint.search import MAX_TOKENS, Search
 from mbtlab.processes.model import Process
 from mbtlab.processes.model.branching import MAX_FREE
+from mbtlab.processes.model.stepper import ProcessStepper
 
 
 class Survey:
     def __init__(self, process: Process, budget: Budget) -> None:
         self.process, self.budget = process, budget
-        stepper = process.stepper(budget)
+        stepper = ProcessStepper(process, budget)
         self.net = stepper.net
         self.searches = [Search(stepper, pools) for pools in _conversations(process)]
         self.graphs = [Graph(process, search, budget) for search in self.searches]

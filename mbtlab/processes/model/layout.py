@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
 
-from mbtlab.processes.model.parts import ACTIVITIES, GATEWAYS, Drawing, Flow, Node, Rect
+from mbtlab.core.pictures.geometry import Rect
+from mbtlab.processes.model.parts import ACTIVITIES, GATEWAYS, Drawing, Flow, Node
 from mbtlab.processes.model.routing import Router
 from mbtlab.processes.model.structure import Process
 

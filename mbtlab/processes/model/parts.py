@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from mbtlab.core.logic.expr import Expr
+from mbtlab.core.pictures.geometry import Point, Rect
 
 Kind: TypeAlias = Literal[
     "task", "call", "subprocess", "start", "end", "catch", "throw", "boundary", "xor", "and", "or", "race"
@@ -15,7 +16,6 @@ EVENTS = ("start", "end", "catch", "throw", "boundary")
 GATEWAYS = ("xor", "and", "or", "race")
 STATE = "state"
 """In layers, a condition reads the machine's state by this name."""
-Point: TypeAlias = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -77,25 +77,6 @@ class Pool(Band):
 @dataclass(frozen=True)
 class Lane(Band):
     pool: str = ""
-
-
-class Rect(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
-
-    @property
-    def right(self) -> float:
-        return self.x + self.width
-
-    @property
-    def bottom(self) -> float:
-        return self.y + self.height
-
-    @property
-    def centre(self) -> Point:
-        return self.x + self.width / 2, self.y + self.height / 2
 
 
 class Artifact(NamedTuple):

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from mbtlab.processes.model.parts import ACTIVITIES, GATEWAYS, Drawing, Flow, Point, Rect
+from mbtlab.core.pictures.geometry import Point, Rect
+from mbtlab.processes.model.parts import ACTIVITIES, GATEWAYS, Drawing, Flow
 from mbtlab.processes.model.structure import Process
 
 T = TypeVar("T")

@@ -6,14 +6,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import INT, REAL
 from mbtlab.core.logic.expr import Var, variables
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.model import Model
 from mbtlab.processes.model.parts import ACTIVITIES, EVENTS, GATEWAYS, Drawing, Flow, Lane, Node, Pool
-from mbtlab.processes.model.stepper import ProcessStepper
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -117,9 +115,6 @@ class Process(Model):
     def untold(self) -> set[str]:
         """A step is named after its node, and no picture shows the ids of flows."""
         return {*self.node, *(flow.id for flow in (*self.flows, *self.messages))}
-
-    def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> ProcessStepper:
-        return ProcessStepper(self, budget)
 
     def __repr__(self) -> str:
         plain = {"subprocesses": "subprocess", "call_activities": "call activity"}

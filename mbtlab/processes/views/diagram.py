@@ -4,21 +4,17 @@ from itertools import pairwise
 from math import dist
 
 from mbtlab.core.logic.show import show
-from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.canvas import Canvas, width_of, wrap
+from mbtlab.core.pictures.geometry import Point
 from mbtlab.core.pictures.picture import FAINT, FILL, INK, PAPER, TONES, Mark, Marks, Picture
 from mbtlab.processes.model import Artifact, Flow, Node, Process, Rect
 from mbtlab.processes.model.layout import HEAD, drawing_of
-from mbtlab.processes.model.parts import ACTIVITIES, GATEWAYS, Point
+from mbtlab.processes.model.parts import ACTIVITIES, GATEWAYS
 from mbtlab.processes.model.routing import Strips
 from mbtlab.processes.views.symbols import symbol
 
 _NAME = 74
 """The room for the name of a pool or lane."""
-
-
-def html(process: Process) -> str:
-    return pictures.html(picture(process, {}))
 
 
 def picture(process: Process, marks: Marks) -> Picture:

@@ -3,8 +3,8 @@
 from math import cos, sin, tau
 
 from mbtlab.core.pictures.canvas import Canvas
+from mbtlab.core.pictures.geometry import Point, Rect
 from mbtlab.core.pictures.picture import INK, PAPER
-from mbtlab.processes.model.parts import Point, Rect
 
 
 def _ring(count: int, radius: float, turn: float = 0) -> list[Point]:

@@ -4,12 +4,9 @@ import re
 
 from mbtlab.core.files.source import Source
 from mbtlab.core.model import Model
-from mbtlab.smv.formats.reader import read, read_property
+from mbtlab.smv.formats.reader import read
 
-KIND = "smv"
-ALSO_WRITES = ("machine",)
-
-__all__ = ["ALSO_WRITES", "KIND", "claims", "read", "read_property", "write"]
+__all__ = ["claims", "read", "write"]
 
 
 def claims(source: Source) -> bool:

@@ -1,19 +1,15 @@
 """SMV text to modules, and a lone formula to a property."""
 
-import re
-import sys
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.files.source import Source, tidy
-from mbtlab.smv.model import Node, Property, Smv
+from mbtlab.core.files.source import Source
+from mbtlab.smv.model import Smv
 from mbtlab.smv.model.modules import Declaration, Module, flatten
 from mbtlab.temporal.syntax.parser import END, Parser
-from mbtlab.temporal.syntax.tree import BINDING, CTL, LTL, SECTIONS, constant, name, walk
+from mbtlab.temporal.syntax.properties import LOGICS, parse_property, shallow
+from mbtlab.temporal.syntax.tree import BINDING, SECTIONS, Node, constant, name
 
-_FRAMES = 4000
-_LOGICS = {"SPEC": "CTL", "CTLSPEC": "CTL", "LTLSPEC": "LTL", "INVARSPEC": "INVAR", "COMPUTE": "COMPUTE"}
 _REFUSED = {
     "PSLSPEC": "PSL is not supported. Write the property as an LTLSPEC or a CTLSPEC.",
     "COMPASSION": "COMPASSION is not supported. Put it in the property: `LTLSPEC (G F p -> G F q) -> …`.",
@@ -33,34 +29,6 @@ def read(source: Source) -> Smv:
         return flatten(modules, source.file).with_source(source.text)
 
 
-def read_property(text: str, known: Collection[str] | None = None) -> Property:
-    """A formula, with or without its keyword. The operators then tell which logic it is in."""
-    if not isinstance(text, str):
-        raise MbtError(f'A formula is text, such as "AG EF Idle", not {type(text).__name__}.')
-    if "-->" in re.sub(r'"[^"\n]*"|--(?!>).*', "", text):
-        raise MbtError("`-->` would start a comment, and hide the rest. Write `->`.")
-    parser = Parser(tidy(text), known)
-    logic = _LOGICS[parser.take()] if parser.token in _LOGICS else None
-    prop = _property(parser, logic or ("COMPUTE" if parser.token in ("MIN", "MAX") else ""), None)
-    parser.accept(";")
-    parser.expect(END)
-    used = {node.op for node in walk(prop.formula)}
-    return prop if prop.logic else prop._replace(logic="LTL" if used & LTL and not used & CTL else "CTL")
-
-
-@contextmanager
-def shallow() -> Iterator[None]:
-    """Room for long chains of operators and defines, and a plain error beyond it."""
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, _FRAMES))
-    try:
-        yield
-    except RecursionError:
-        raise MbtError("The expressions are nested too deeply. Keep some of their parts in variables.") from None
-    finally:
-        sys.setrecursionlimit(before)
-
-
 def _parameters(parser: Parser) -> tuple[str, ...]:
     names: list[str] = []
     if parser.accept("(") and not parser.accept(")"):
@@ -78,8 +46,8 @@ def _declarations(parser: Parser) -> Iterator[Declaration]:
         if section in _REFUSED:
             raise MbtError(_REFUSED[section], line)
         parser.take()
-        if section in _LOGICS:
-            prop = _property(parser, _LOGICS[section], line)
+        if section in LOGICS:
+            prop = parse_property(parser, LOGICS[section], line)
             start = parser.at + 1
             about = parser.since(start) if parser.accept("IN") and parser.reference() else ""
             yield Declaration("SPEC", name(about), prop)
@@ -152,22 +120,3 @@ def _values(parser: Parser, closing: str) -> tuple[Node, ...]:
             values.append(constant(symbol))
     parser.expect(closing)
     return tuple(values)
-
-
-def _property(parser: Parser, logic: str, line: int | None) -> Property:
-    title = ""
-    if parser.accept("NAME"):
-        start = parser.at
-        parser.reference()
-        title = parser.since(start)
-        parser.expect(":=")
-    start, first = parser.at, parser.line
-    if logic == "COMPUTE":
-        op = parser.take() if parser.token in ("MIN", "MAX") else parser.fail("`MIN` or `MAX`")
-        parser.expect("[")
-        formula = Node(op, parser.listed("]"), None, first)
-        if len(formula.args) != 2:
-            raise MbtError(f"Write `{op} [from, to]`, with two conditions.", first)
-    else:
-        formula = parser.expression()
-    return Property(logic, formula, parser.since(start), line, name=title)

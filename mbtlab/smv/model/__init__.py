@@ -1,6 +1,5 @@
-"""SMV models, with their modules flattened, and the formulas of CTL and LTL."""
+"""An SMV model, with its modules flattened."""
 
-from mbtlab.smv.model.structure import Assignment, Property, Smv, Variable
-from mbtlab.temporal.syntax.tree import Node, spell
+from mbtlab.smv.model.structure import Smv
 
-__all__ = ["Assignment", "Node", "Property", "Smv", "Variable", "spell"]
+__all__ = ["Smv"]

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.smv.model.checks import check_model
 from mbtlab.smv.model.names import Names, join
-from mbtlab.smv.model.structure import BOOLEAN, SELECTOR, Assignment, Property, Smv, Variable
+from mbtlab.smv.model.structure import Smv
+from mbtlab.temporal.syntax.declarations import BOOLEAN, SELECTOR, Assignment, Property, Variable
 from mbtlab.temporal.syntax.tree import TRUE, Node, constant, make, name, spell
-from mbtlab.temporal.syntax.typecheck import check_model
 
 MAX_VARIABLES = 100_000
 

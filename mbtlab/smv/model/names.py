@@ -1,10 +1,8 @@
 """What each name means inside each module instance."""
 
-import re
-from collections.abc import Collection
-
-from mbtlab.core.errors import MbtError, did_you_mean
-from mbtlab.smv.model.structure import Variable
+from mbtlab.core.errors import MbtError
+from mbtlab.temporal.syntax.declarations import Variable
+from mbtlab.temporal.syntax.slips import advise
 from mbtlab.temporal.syntax.tree import Node, constant, name, spell
 
 _REFERENCES = ("name", ".", "[]")
@@ -175,18 +173,3 @@ class Names:
             whole = node.value or "self"
             raise MbtError(f"`{whole}` is {what}, not a value. Name a part, as in `{whole}{part}`.", node.line)
         return node
-
-
-def advise(unknown: str, known: Collection[str]) -> str:
-    """What a name that nobody declared was probably meant as."""
-    if unknown.upper() in ("TRUE", "FALSE"):
-        return f" Write `{unknown.upper()}`, in capitals."
-    if unknown == "running":
-        return " It exists only in an instance that is declared with `process`."
-    if re.fullmatch(r"\w+-\d*", unknown):
-        return f" A name can hold `-`, so put spaces around a minus: `{unknown.replace('-', ' - ').strip()}`."
-    if (joined := re.fullmatch(r"([AE]?[XFG])(.+)", unknown)) and joined[2] in known:
-        return f" Write `{joined[1]} {joined[2]}`, with a space."
-    if called := re.match(r"([ae]?[xfg])\(", unknown):
-        return f" Temporal operators are written in capitals: `{called[1].upper()}`."
-    return did_you_mean(unknown, known)

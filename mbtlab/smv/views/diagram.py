@@ -8,16 +8,17 @@ from markupsafe import Markup
 from mbtlab.core.budget import Budget
 from mbtlab.core.child import ChildLost
 from mbtlab.core.errors import MbtError
-from mbtlab.core.loading import read
+from mbtlab.core.files.source import Source
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import badge, paragraph, table
 from mbtlab.core.pictures.picture import FAINT, FILL, FONT, INK, PAPER, TONES, Marks, Picture, dot_text
-from mbtlab.core.testing.verdicts import Run
-from mbtlab.smv.arrows import Arrow
-from mbtlab.smv.model import Smv, spell
+from mbtlab.core.testing.verdicts import Run, Visits
+from mbtlab.smv.arrows import Arrow, outline, taken
+from mbtlab.smv.formats.reader import read
+from mbtlab.smv.model import Smv
 from mbtlab.smv.roles import Roles
 from mbtlab.temporal.running import run
-from mbtlab.temporal.syntax.tree import conjuncts, spell_constant
+from mbtlab.temporal.syntax.tree import conjuncts, spell, spell_constant
 
 MAX_MACHINES, MAX_ARROWS, MAX_LABELLED = 4, 80, 30
 SECONDS = 5
@@ -36,12 +37,8 @@ def html(model: Smv) -> str:
         _arrows(model)
     except MbtError as error:
         return Markup("<p>{}</p>").format(badge("error", "error")) + paragraph(error)
-    return diagram(model, {}) + paragraph(f"SMV: {repr(model).partition(': ')[2][:-1]}.") + listed
-
-
-def diagram(model: Smv, marks: Marks) -> str:
-    """The picture as HTML, or nothing if there is none."""
-    return pictures.html(picture(model, marks)) if _drawn(model) else Markup()
+    diagram = pictures.html(picture(model, {})) if _drawn(model) else Markup()
+    return diagram + paragraph(f"SMV: {repr(model).partition(': ')[2][:-1]}.") + listed
 
 
 def picture(model: Smv, marks: Marks) -> Picture:
@@ -79,10 +76,17 @@ def picture(model: Smv, marks: Marks) -> Picture:
     return Picture(dot.source, f"the state machines of {', '.join(drawn) or 'an SMV model'}")
 
 
-def arrows_taken(model: Smv, shown: Run) -> dict[str, int]:
+def visits(model: Smv, shown: Run) -> Visits | None:
     """For each arrow that the run takes, the last state from which it does."""
     states = [*shown.states, *([] if shown.loop_start is None else [shown[shown.loop_start]])]
-    return run("arrows:taken", Budget(), model, states, seconds=SECONDS) if _drawn(model) else {}
+    if not _drawn(model):
+        return None
+    roles = Roles(model)
+    places: dict[str, list[int]] = {}
+    for row, values in enumerate(shown.states):
+        for variable in roles.machines:
+            places.setdefault(roles.place(variable, values[variable]), []).append(row)
+    return Visits(places, run(taken, Budget(), model, [dict(state) for state in states], seconds=SECONDS))
 
 
 def _drawn(model: Smv) -> dict[str, list[Arrow]]:
@@ -99,7 +103,7 @@ def _arrows(model: Smv) -> list[Arrow]:
 @lru_cache(maxsize=16)
 def _outline(source: str) -> list[Arrow]:
     try:
-        arrows: list[Arrow] = run("arrows:outline", Budget(), read(source, ".smv"), seconds=SECONDS)
+        arrows: list[Arrow] = run(outline, Budget(), read(Source(source)), seconds=SECONDS)
     except ChildLost:
         return []
     return arrows

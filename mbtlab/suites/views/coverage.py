@@ -9,7 +9,7 @@ from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import badge, paragraph, render, table
 from mbtlab.core.pictures.picture import TONES, Mark, Marks, Picture
 from mbtlab.core.testing.suite import Coverage
-from mbtlab.showing import draw
+from mbtlab.core.views import model as models
 
 _IN_SIGHT = 12
 _TONES = {"missed": "error", "undecided": "warning", "infeasible": "note"}
@@ -25,12 +25,12 @@ def marks(coverage: Coverage) -> dict[str, Mark]:
 
 
 def picture(coverage: Coverage, extra: Marks) -> Picture:
-    return draw(coverage.model, {**marks(coverage), **extra})
+    return models.picture(coverage.model, {**marks(coverage), **extra})
 
 
 def bar(label: str, done: int, total: int) -> Markup:
     colour = TONES["passed" if done == total else "note"].line
-    return render("bar.html", label=label, done=done, total=total, colour=colour)
+    return render("suites/views/templates/bar.html", label=label, done=done, total=total, colour=colour)
 
 
 def folded(rows: Sequence[Mapping[str, object]], things: str) -> Markup:

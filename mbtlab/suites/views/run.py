@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from mbtlab.core.notation import notation_of
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import badge, paragraph
 from mbtlab.core.pictures.picture import Mark, Marks, Picture
@@ -17,7 +18,7 @@ def picture(run: Run, extra: Marks) -> Picture:
     failing = run.distinct[0][0].trace
     step, move, view = failing.moments[-1]
     number = len(failing.steps)
-    if failing.model.kind == "net":
+    if notation_of(failing.model).at(failing.model, view):  # the picture shows the state by itself
         wrong = dict.fromkeys(move.fired or [step.event], Mark("error", str(number)))
     elif move.fired:
         wrong = dict.fromkeys(view.active, Mark("active", "expected"))

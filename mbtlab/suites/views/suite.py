@@ -7,13 +7,13 @@ from mbtlab.core.pictures.markup import paragraph
 from mbtlab.core.pictures.picture import Mark, Marks, Picture
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import Trace, spell_steps
-from mbtlab.showing import draw
+from mbtlab.core.views import model as models
 from mbtlab.suites.views import coverage
 
 
 def picture(suite: Suite, extra: Marks) -> Picture:
     taken = {name: Mark("passed") for test in suite for moment in test.moments for name in moment.move.fired}
-    return draw(suite.model, {**taken, **extra})
+    return models.picture(suite.model, {**taken, **extra})
 
 
 def html(suite: Suite) -> str:

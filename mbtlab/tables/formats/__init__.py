@@ -11,8 +11,6 @@ from mbtlab.tables.formats.network import build_all
 from mbtlab.tables.formats.writer import drafts_of, page_of, rows_of
 from mbtlab.tables.model import Table
 
-KIND = "table"
-
 
 def claims(source: Source) -> bool:
     return has_labels(source.text)

@@ -9,8 +9,6 @@ from mbtlab.tables.formats.layout import read_grids
 from mbtlab.tables.formats.writer import drafts_of, page_of, rows_of
 from mbtlab.tables.model import Table
 
-KIND = "table"
-
 
 def read(source: Source) -> Table:
     return read_grids(grids(source), source.file)

@@ -12,7 +12,6 @@ from mbtlab.tables.formats.network import build_all
 from mbtlab.tables.model import Table
 from mbtlab.tables.model.parts import TICKS
 
-KIND = "table"
 _TYPES = {
     **dict.fromkeys(("number", "double", "decimal", "float"), REAL),
     **dict.fromkeys(("integer", "long", "int"), INT),

@@ -10,7 +10,6 @@ from mbtlab.core.logic.scan import masked
 from mbtlab.tables.formats.layout import LABEL, SETTING, read_grids, role
 from mbtlab.tables.model import Table
 
-KIND = "table"
 _TEST = r"(?:[<>=≤≥≠!]=? ?|(?:under|over) (?=\d))?(?:\d[^\s,]* (?:이상|이하|미만|초과|이내)\b|[^\s,]+)"
 _CELL = re.compile(rf"{_TEST}(?:, ?{_TEST})*")
 _WIDE = re.compile(r"\S+(?: \S+)*")

@@ -17,7 +17,6 @@ MAX_EXPANDED = 20_000
 
 @dataclass(frozen=True, repr=False)
 class Checksum(Shown):
-    kind = "checksum"
     by_rule: dict[str, int]
     """How many combinations each rule stands for."""
     combinations: int

@@ -26,7 +26,6 @@ NO_RULE = "No rule matches."
 
 @dataclass(frozen=True, repr=False)
 class Decision(Shown):
-    kind = "decision"
     table: Table
     rules: tuple[str, ...]
     """The rules that were hit."""

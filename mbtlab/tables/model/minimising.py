@@ -28,7 +28,6 @@ Part = tuple[int, int]
 
 @dataclass(frozen=True, repr=False)
 class Minimised(Shown):
-    kind = "minimised"
     table: Table
     """Proved to decide as the original does."""
     before: int

@@ -16,7 +16,6 @@ from mbtlab.tables.model.classes import Classes, bits, is_simple
 from mbtlab.tables.model.deciding import Decision, decide
 from mbtlab.tables.model.parts import IT, Action, Condition, Input, Rule
 from mbtlab.tables.model.space import Space
-from mbtlab.tables.model.stepper import TableStepper
 
 if TYPE_CHECKING:
     import pandas
@@ -186,6 +185,3 @@ class Table(Model):
         rows = [*(rule.outputs for rule in self.rules), self.defaults or ()]
         formulas = [output for row in rows for output in row if output is not None]
         return {var.name for var in variables(*formulas)}
-
-    def stepper(self, budget: Budget = DEFAULT, *, reduced: bool = False) -> TableStepper:
-        return TableStepper(self, budget)

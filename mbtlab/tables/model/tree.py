@@ -25,7 +25,6 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class DecisionTree(Shown):
-    kind = "decision_tree"
     table: Table
 
     @property

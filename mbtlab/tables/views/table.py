@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import graphviz
 
-from mbtlab.core.lint import Finding
+from mbtlab.core.findings import Finding
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.picture import FAINT, FILL, FONT, INK, PAPER, TONES, Mark, Marks, Picture, dot_text
 from mbtlab.tables.lint import GAP, MAX_MISSING

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
+from mbtlab.core.errors import did_you_mean
 from mbtlab.temporal.syntax.tree import RESERVED, SECTIONS, TEMPORAL, WORD_SYNTAX
 
 JOINED = re.compile(r"[AE]?[XFG]{2,}|([AE][XFG])+")
@@ -81,3 +83,18 @@ def _misspelt(wanted: str, before: str, token: str) -> str:
         spaced = re.sub(r"([AE]?[XFG])(?=[A-Z]*$|[a-z])", r"\1 ", before).strip()
         return f"`{before}` reads as one name. Write `{spaced}`, with spaces."
     return ""
+
+
+def advise(unknown: str, known: Collection[str]) -> str:
+    """What a name that nobody declared was probably meant as."""
+    if unknown.upper() in ("TRUE", "FALSE"):
+        return f" Write `{unknown.upper()}`, in capitals."
+    if unknown == "running":
+        return " It exists only in an instance that is declared with `process`."
+    if re.fullmatch(r"\w+-\d*", unknown):
+        return f" A name can hold `-`, so put spaces around a minus: `{unknown.replace('-', ' - ').strip()}`."
+    if (joined := re.fullmatch(r"([AE]?[XFG])(.+)", unknown)) and joined[2] in known:
+        return f" Write `{joined[1]} {joined[2]}`, with a space."
+    if called := re.match(r"([ae]?[xfg])\(", unknown):
+        return f" Temporal operators are written in capitals: `{called[1].upper()}`."
+    return did_you_mean(unknown, known)

@@ -6,23 +6,21 @@ from operator import or_
 from markupsafe import Markup
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.notation import notation_of
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import MAX_ROWS, render
 from mbtlab.core.pictures.picture import Mark, Marks, Picture
-from mbtlab.core.testing.verdicts import Run
+from mbtlab.core.testing.verdicts import Run, Visits
+from mbtlab.core.views import model as models
 from mbtlab.core.views import trace
-from mbtlab.showing import draw
-from mbtlab.smv.model import Smv
-from mbtlab.smv.roles import Roles
-from mbtlab.smv.views import diagram as smv
 
 MAX_COLUMNS = 12
 
 
 def picture(run: Run, extra: Marks) -> Picture:
-    if run.trace and run.model.kind == "net":
+    if run.trace and notation_of(run.model).at(run.model, run.trace.moments[-1].view):
         return trace.picture(run.trace, extra)
-    return draw(run.model, {**_marks(run), **extra})
+    return models.picture(run.model, {**_marks(run, _visits(run) or Visits({}, {})), **extra})
 
 
 def html(run: Run, *, drawn: bool = True) -> str:
@@ -32,7 +30,7 @@ def html(run: Run, *, drawn: bool = True) -> str:
     still = [name for name in names if name not in moving] if len(names) > MAX_COLUMNS else []
     columns = sorted((name for name in names if name not in still), key=lambda name: name in run.inputs)
     return render(
-        "counterexample.html",
+        "temporal/views/templates/counterexample.html",
         run=run,
         rows=changes[:MAX_ROWS],
         held=list(accumulate(changes[:MAX_ROWS], or_)),
@@ -45,26 +43,26 @@ def html(run: Run, *, drawn: bool = True) -> str:
 
 def _diagram(run: Run) -> str:
     try:
-        return smv.diagram(run.model, _marks(run)) if isinstance(run.model, Smv) else pictures.html(picture(run, {}))
+        return pictures.html(picture(run, {})) if _visits(run) else Markup()
     except MbtError:  # too large to draw: the table says it all
         return Markup()
 
 
-def _marks(run: Run) -> Marks:
-    """States carry the numbers of their rows. What lies on the loop has its own tone."""
+def _visits(run: Run) -> Visits | None:
+    if run.trace is None:
+        return notation_of(run.model).visits(run.model, run)
     rows: dict[str, list[int]] = {}
     taken: dict[str, int] = {}
-    if run.trace:
-        for n, (_, move, view) in enumerate(run.trace.moments):
-            taken |= dict.fromkeys(move.fired, n - 1)
-            for state in view.active if n < len(run) else ():
-                rows.setdefault(state, []).append(n)
-    elif isinstance(run.model, Smv):
-        roles = Roles(run.model)
-        for n, values in enumerate(run.states):
-            for variable in roles.machines:
-                rows.setdefault(roles.place(variable, values[variable]), []).append(n)
-        taken = smv.arrows_taken(run.model, run)
+    for n, (_, move, view) in enumerate(run.trace.moments):
+        taken |= dict.fromkeys(move.fired, n - 1)
+        for state in view.active if n < len(run) else ():
+            rows.setdefault(state, []).append(n)
+    return Visits(rows, taken)
+
+
+def _marks(run: Run, visits: Visits) -> Marks:
+    """States carry the numbers of their rows. What lies on the loop has its own tone."""
+    rows, taken = visits
 
     def mark(last: int, numbers: list[int]) -> Mark:
         looping = run.loop_start is not None and last >= run.loop_start

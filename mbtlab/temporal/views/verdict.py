@@ -20,5 +20,9 @@ def html(verdict: Verdict, *, opened: bool = True, drawn: bool = True) -> Markup
     tone = {True: "warning" if doubtful else "passed", False: "error", None: "note"}[verdict.holds]
     run = counterexample.html(verdict.run, drawn=drawn) if verdict.run else ""
     return render(
-        "property.html", verdict=verdict, badge=badge(tone, verdict.answer + doubtful), run=run, opened=opened
+        "temporal/views/templates/property.html",
+        verdict=verdict,
+        badge=badge(tone, verdict.answer + doubtful),
+        run=run,
+        opened=opened,
     )

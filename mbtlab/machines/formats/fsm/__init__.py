@@ -3,6 +3,4 @@
 from mbtlab.machines.formats.fsm.reader import read
 from mbtlab.machines.formats.fsm.writer import write
 
-KIND = "machine"
-
-__all__ = ["KIND", "read", "write"]
+__all__ = ["read", "write"]

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.comments import code_of
 from mbtlab.core.files.source import tidy
 from mbtlab.core.logic.scan import masked
 from mbtlab.core.logic.show import show_name
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.fsm.patching import Text, with_code, without_entries
-from mbtlab.machines.formats.fsm.reader import code_of
 from mbtlab.machines.formats.fsm.writer import declaration, event_text, label_of, name_text, state_text, transition_line
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.model.parts import ROOT

@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from itertools import count
 
 from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.files.comments import code_of
 from mbtlab.core.files.source import Source, tidy
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.logic.show import show_name
-from mbtlab.machines.formats.fsm.reader import ID, Reader, code_of
+from mbtlab.machines.formats.fsm.reader import ID, Reader
 from mbtlab.machines.formats.fsm.writer import name_text
 from mbtlab.machines.model import Machine
 from mbtlab.machines.model.parts import ROOT

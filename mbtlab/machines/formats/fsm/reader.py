@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from mbtlab.core.errors import MbtError, Span, did_you_mean
+from mbtlab.core.files.comments import code_of
 from mbtlab.core.files.source import Source
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.machines.formats.builder import MachineBuilder
@@ -30,21 +31,12 @@ STEREOTYPES: dict[str, StateKind] = {
     "history*": "deep history",
     "parallel": "state",
 }
-_WIDE = dict(zip("：；［］｛｝／＜＞＝＋－＊≦≧", ":;[]{}/<>=+-*≤≥", strict=True))
+
 _KEYWORDS = ("machine", "state", "var", "input", "assume", "priority", "allow", "reject")
 
 
 def read(source: Source) -> Machine:
     return Reader(source).machine
-
-
-def code_of(line: str) -> Span:
-    """A line without its comment and the space around it, and with plain signs for full-width ones outside quotes."""
-    if not line.isascii():
-        span, pairs = Span.of(line), zip(line, masked(line, brackets=False), strict=True)
-        line = Span.at("".join(_WIDE.get(bare, char) for char, bare in pairs), span.line, span.column)
-    comment = re.search(r"^\s*#|(?<=\s)#(?=\s|$)", masked(line, brackets=False)) if "#" in line else None
-    return Span.of(line)[: comment.start() if comment else None].strip()
 
 
 class Statements:

@@ -1,0 +1,22 @@
+"""A file format, as a notation offers it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from mbtlab.core.files.source import Part, Source
+from mbtlab.core.model import Model
+
+
+class Format(NamedTuple):
+    parts: Callable[[Source], Sequence[Part]]
+    """The models in a file, not yet read. `whole` makes this from a function that reads the only one."""
+    writers: Mapping[str, Callable[[Any], str | bytes]] = {}
+    """For each kind of model that it can hold, how to write one."""
+    claims: Callable[[Source], bool] | None = None
+    """Whether a file is in this format, where several share a suffix. With None, it takes what no other claims."""
+
+
+def whole(read: Callable[[Source], Model]) -> Callable[[Source], Sequence[Part]]:
+    """For a format whose files hold one model."""
+    return lambda source: [Part(None, partial(read, source))]

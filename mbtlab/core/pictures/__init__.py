@@ -1,0 +1,1 @@
+"""What pictures and HTML are made with."""

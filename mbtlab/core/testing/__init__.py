@@ -1,0 +1,1 @@
+"""The records that pass between a notation and the engines that test it."""

@@ -1,0 +1,1 @@
+"""How models, and the results that the core finds, look."""

@@ -1,0 +1,1 @@
+"""How marks and progress look."""

@@ -1,0 +1,48 @@
+"""Parameters with their values and constraints, as PICT has them. They are read and shown like any model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.format import Format, whole
+from mbtlab.core.messages import gettext
+from mbtlab.core.notation import Notation
+
+if TYPE_CHECKING:
+    from mbtlab.core.pictures.picture import Marks, Picture
+    from mbtlab.core.pictures.view import ResultView
+    from mbtlab.inputs.model import Parameters
+
+
+class ParametersNotation(Notation["Parameters"]):
+    kind = "parameters"
+    suffixes = (".pict",)
+
+    def formats(self, suffix: str) -> Sequence[Format]:
+        from mbtlab.inputs import pict
+
+        return [Format(whole(pict.read), {"parameters": pict.write}, None if suffix else pict.claims)]
+
+    def picture(self, model: Parameters, marks: Marks) -> Picture:
+        raise MbtError(gettext("`Parameters` has no picture. Give a model that steps, a table or a lint report."))
+
+    def html(self, model: Parameters) -> str:
+        from mbtlab.inputs.views.parameters import html
+
+        return html(model)
+
+    def views(self) -> Sequence[ResultView[Any]]:
+        from mbtlab.inputs.views.listing import VIEWS
+
+        return VIEWS
+
+    def criteria(self) -> Sequence[str]:
+        raise MbtError(
+            gettext(
+                "There are no coverage criteria for this kind of model ({kind}). "
+                "Use `combine` to make rows that cover its combinations.",
+                kind=self.kind,
+            )
+        )

@@ -1,0 +1,1 @@
+"""The three notations in layers: a process drives a state machine, whose transitions consult tables."""

@@ -1,0 +1,1 @@
+"""State machines: the model, its formats, its lint, its criteria and its diagram."""

@@ -1,0 +1,1 @@
+"""How a process looks."""

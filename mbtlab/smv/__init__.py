@@ -1,0 +1,1 @@
+"""Models in the language of NuSMV: reading and encoding them, and tests from trap properties."""

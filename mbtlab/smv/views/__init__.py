@@ -1,0 +1,1 @@
+"""How an SMV model and its tests look."""

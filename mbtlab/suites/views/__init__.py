@@ -1,0 +1,1 @@
+"""How suites and their results look."""

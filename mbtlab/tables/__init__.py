@@ -1,0 +1,1 @@
+"""Decision tables: the model, its formats, its lint, its criteria and its pictures."""

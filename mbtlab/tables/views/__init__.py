@@ -1,0 +1,1 @@
+"""How a table and its results look."""

@@ -1,0 +1,1 @@
+"""Symbolic model checking, on binary decision diagrams."""

@@ -1,0 +1,1 @@
+"""Formulas in SMV's syntax: their tree, parser and types."""
