@@ -67,7 +67,7 @@ class Layers(Criterion):
                 name = model.rule_name(table, rule.name)
                 self._users[name] = users
                 hit = Move(DECIDE, when=table.matching[rule.name], fired=(rule.name,))
-                wanted = limits.wishes(hit) if limits else [(rule.name, True)]
+                wanted = limits.conditional_items(hit) if limits else [(rule.name, True)]
                 self._wishes[name] = [
                     (self.add(f"{table.name} {item}", name), wish)
                     for item, wish in wanted
@@ -82,7 +82,7 @@ class Layers(Criterion):
             move = move._replace(event=event, fired=tuple(name for name in move.fired if name in self._own))
         return self._part.advance(memory, move, before, after)
 
-    def wishes(self, move: Move) -> Sequence[tuple[str, Expr]]:
+    def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
         hit = (name for name in move.fired if name in self._users)
         used = (name for name in hit if not self._users[name] or self._users[name].intersection(move.fired))
         return [wish for name in used for wish in self._wishes[name] if not move.fault]
@@ -90,8 +90,8 @@ class Layers(Criterion):
     def attempts(self, stepper: Stepper[Any], c: Hashable, offered: Collection[str]) -> Iterable[Step]:
         return self._part.attempts(stepper, c, offered)
 
-    def tempting(self, event: str) -> Expr:
-        return self._part.tempting(self._sends.get(event, event))
+    def accepted_elsewhere(self, event: str) -> Expr:
+        return self._part.accepted_elsewhere(self._sends.get(event, event))
 
     def reason(self, item: str, seen: Collection[str]) -> str:
         if self.items[item] and self.items[item][0] in self._users:

@@ -130,10 +130,14 @@ class AllTransitions(Transitions):
 
     def attempts(self, stepper: Stepper[Any], c: Hashable, offered: Collection[str]) -> Iterable[Step]:
         for event in (event for event in stepper.events if event not in offered):
-            also = self.tempting(event) if solve(all_of([self.tempting(event), stepper.assumed(c)])).possible else True
+            also = (
+                self.accepted_elsewhere(event)
+                if solve(all_of([self.accepted_elsewhere(event), stepper.assumed(c)])).possible
+                else True
+            )
             yield step_for(stepper, c, Move(event), also=also)._replace(via=None)
 
-    def tempting(self, event: str) -> Expr:
+    def accepted_elsewhere(self, event: str) -> Expr:
         return self._accepted.get(event, True)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.stepping import Move, View
-from mbtlab.core.testing.criterion import SPENT, Criterion
+from mbtlab.core.testing.criterion import EXHAUSTED, Criterion
 from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.trace import Moment
 from mbtlab.processes.model import Process
@@ -82,12 +82,12 @@ class Paths(_OfProcess):
         self._labels: dict[Taken, str] = {}
 
     def advance(self, memory: Taken | None, move: Move, before: View, after: View) -> tuple[Taken, Iterable[str]]:
-        if memory is SPENT or move.fault:
+        if memory is EXHAUSTED or move.fault:
             return memory or (), ()
         taken = tuple(sorted([*(memory or ()), *(name for name in move.fired if name in self._flows)]))
         most = len(self._once) + 2  # messages can make a loop that no flow closes
         if any(times > (1 if name in self._once else most) for name, times in Counter(taken).items()):
-            return SPENT, ()
+            return EXHAUSTED, ()
         if after.final and taken not in self._labels:
             label, times = self._choices(Counter(taken)), len(self._labels) + 1
             self._labels[taken] = self.add(f"{label} (path {times})" if label in self.items else label, *set(taken))

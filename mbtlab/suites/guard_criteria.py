@@ -47,7 +47,7 @@ class Conditions(Criterion):
             yield f"{show(atom)} is true", atom, atom
             yield f"{show(atom)} is false", atom, Op("not", (atom,))
 
-    def wishes(self, move: Move) -> Sequence[tuple[str, Expr]]:
+    def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
         found = []
         for name, guard, atoms in move.guards:
             filled = dict(zip(conditions(guard), atoms, strict=True))

@@ -12,7 +12,7 @@ from mbtlab.core.logic.solver import cases, solve
 from mbtlab.core.statespace import Graph
 from mbtlab.core.statespace.graph import step_for
 from mbtlab.core.stepping import REFUSALS, Fault, Move
-from mbtlab.core.testing.criterion import SPENT, Criterion
+from mbtlab.core.testing.criterion import EXHAUSTED, Criterion
 from mbtlab.core.trace import Step
 from mbtlab.suites.player import start_for
 
@@ -64,7 +64,7 @@ class Routes:
             return edge.way
         c, move, also = edge.way
         if move.fault is Fault.REJECTED:
-            tempting = all_of([also, self.criterion.tempting(move.event)])
+            tempting = all_of([also, self.criterion.accepted_elsewhere(move.event)])
             also = tempting if solve(all_of([move.when, tempting]), self.graph.budget).possible else also
         return step_for(self.graph.stepper, c, move, self.graph.budget, also)
 
@@ -96,7 +96,7 @@ class Routes:
                     self.horizon = min(self.horizon, depth)
                     continue
                 after, items = advance(memory, move, view(n), view(target))
-                if after is SPENT:
+                if after is EXHAUSTED:
                     continue
                 edge = Edge(tail, ROOT if move.fault else node(target, after, depth + 1), wished.union(items), way)
                 if edge.items or edge.head not in (ROOT, tail):
@@ -155,7 +155,7 @@ class Routes:
         budget, when = self.graph.budget, all_of([move.when, given])
         if given is not True and solve(when, budget).possible is False:
             return
-        wishes = self.criterion.wishes(move)
+        wishes = self.criterion.conditional_items(move)
         granted = frozenset(item for item, wish in wishes if wish is True)
         yield given, granted
         wishes = [(item, wish) for item, wish in wishes if not is_constant(wish)]

@@ -42,7 +42,7 @@ class Rules(Criterion):
     def advance(self, memory: None, move: Move, before: View, after: View) -> tuple[None, Iterable[str]]:
         return None, () if move.fault else move.fired
 
-    def wishes(self, move: Move) -> Sequence[tuple[str, Expr]]:
+    def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
         """Under ANY, one input hits all the rules that overlap there."""
         table = self._table
         if table.policy != "ANY" or move.fault or len(move.fired) != 1:
@@ -77,7 +77,7 @@ class RuleEdges(Boundaries):
     def outcomes(self, guard: Expr) -> Iterator[tuple[str, Expr, Expr]]:
         return (found for found in super().outcomes(guard) if solve(all_of([guard, found[2]])).possible is not False)
 
-    def wishes(self, move: Move) -> Sequence[tuple[str, Expr]]:
+    def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
         if move.fault or not move.event:
             return ()
         found = [(item, wish) for name in move.fired for item, _, wish in self._wanted[name]]

@@ -13,7 +13,7 @@ from mbtlab.core.stepping import Move, Stepper, View
 from mbtlab.core.trace import Step, Trace
 
 MAX_ITEMS = 100_000
-SPENT: Any = object()
+EXHAUSTED: Any = object()
 """The memory of a run that can cover nothing more."""
 
 
@@ -57,7 +57,7 @@ class Criterion:
         """What to remember, which starts as None, and the items that the move covers whatever its inputs."""
         return None, ()
 
-    def wishes(self, move: Move) -> Sequence[tuple[str, Expr]]:
+    def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
         """The items that the move covers for some inputs, each with that condition."""
         return ()
 
@@ -69,7 +69,7 @@ class Criterion:
         """A stepper with only some of the moves, which gets far where a search of them all is cut short."""
         return None
 
-    def tempting(self, event: str) -> Expr:
+    def accepted_elsewhere(self, event: str) -> Expr:
         """Inputs with which the event is accepted elsewhere. An invalid attempt proves more with those."""
         return True
 
@@ -84,7 +84,7 @@ class Criterion:
         for step, move, view in trace.moments:
             memory, items = self.advance(memory, move, before, view)
             yield from items
-            yield from (item for item, wish in self.wishes(move) if substitute(wish, step.inputs) is True)
+            yield from (item for item, wish in self.conditional_items(move) if substitute(wish, step.inputs) is True)
             before = view
 
     def add(self, item: str, *elements: str) -> str:
