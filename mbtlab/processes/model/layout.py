@@ -110,7 +110,7 @@ class _Layout:
         def rank(node: Node) -> tuple[int, int]:
             return column[node.id], min((wish for wish in wishes(node)), default=0)
 
-        def conditional_items(node: Node) -> list[int]:
+        def wishes(node: Node) -> list[int]:
             sources = (process.node[flow.source] for flow in process.entering[node.id])
             return [rows[s.host or s.id] + bool(s.host) for s in sources if (s.host or s.id) in rows]
 
