@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
+from mbtlab.core.messages import N_
 from mbtlab.core.stepping import Move, View
 from mbtlab.core.testing.criterion import EXHAUSTED, Criterion
 from mbtlab.core.testing.expectation import Expect
@@ -16,19 +18,22 @@ from mbtlab.suites.guard_criteria import IN_GUARDS
 
 NAMES = ("flows", "tasks", "paths", *IN_GUARDS)
 Taken = tuple[str, ...]
+"""The flows that a run has taken so far, sorted, each as often as it was taken."""
 
 
 def criterion(process: Process, name: str, budget: Budget) -> Criterion:
     if name == "tasks":
         return Passed(process, {task.id: task.id for task in process.tasks})
     if name == "flows":
-        return Passed(
-            process, {f.id: f"{f.source or '?'} -{f.name}-> {f.target or '?'} ({f.id})" for f in process.flows}
-        )
+        return Passed(process, {flow.id: _arrow(flow) for flow in process.flows})
     if name == "paths":
         return Paths(process)
     tested = {flow.id: flow.condition for flow in process.flows if flow.condition is not None and not flow.default}
     return IN_GUARDS[name](process, tested, {flow.id: flow.source for flow in process.flows})
+
+
+def _arrow(flow: Flow) -> str:
+    return f"{flow.source or '?'} -{flow.name}-> {flow.target or '?'} ({flow.id})"
 
 
 def expect(process: Process, moment: Moment, plain: Expect) -> Expect:
@@ -39,12 +44,14 @@ def expect(process: Process, moment: Moment, plain: Expect) -> Expect:
 class _InOneOrder(ProcessStepper):
     """Parallel branches go one after another. Others get a turn first only where a step would take their tokens."""
 
-    def moves(self, c: Marking) -> Iterator[tuple[Move, Marking]]:
-        for place in dict.fromkeys(c):
-            moves = [self._explored(c, firing) for firing in self.net.enabled(c, place) if firing.move.event]
-            yield from moves
-            others = self.net.tokens.intersection(c) - {place}
-            if any(not move.fault for move, _ in moves) and all(others.issubset(after) for _, after in moves):
+    def moves(self, marking: Marking) -> Iterator[tuple[Move, Marking]]:
+        for place in dict.fromkeys(marking):
+            firings = [firing for firing in self.net.enabled(marking, place) if firing.move.event]
+            outcomes = [self._bounded_step(marking, firing) for firing in firings]
+            yield from outcomes
+            others = self.net.tokens.intersection(marking) - {place}
+            gets_on = any(not move.fault for move, _ in outcomes)
+            if gets_on and all(others.issubset(after) for _, after in outcomes):
                 return
 
 
@@ -56,14 +63,16 @@ class _OfProcess(Criterion):
 
 
 class Passed(_OfProcess):
-    """Each of some elements, by the label of its id."""
+    """A run passes each of some nodes or flows. `labels` names the item for each of their ids."""
 
     def __init__(self, process: Process, labels: dict[str, str]) -> None:
         super().__init__(process)
         self._labels = {name: self.add(label, name) for name, label in labels.items()}
 
     def advance(self, memory: None, move: Move, before: View, after: View) -> tuple[None, Iterable[str]]:
-        return None, () if move.fault else [self._labels[name] for name in move.fired if name in self._labels]
+        if move.fault:
+            return None, ()
+        return None, [self._labels[name] for name in move.fired if name in self._labels]
 
 
 class Paths(_OfProcess):
@@ -73,64 +82,90 @@ class Paths(_OfProcess):
     """
 
     listed = False
-    impossible = "no run ends, going round each loop at most once"
+    impossible = N_("no run ends, going round each loop at most once")
 
     def __init__(self, process: Process) -> None:
         super().__init__(process)
         self._flows = {flow.id: flow for flow in process.flows}
-        self._once = _returning(process) | {f.id for n in process.nodes if n.repeats for f in process.leaving[n.id]}
-        self._labels: dict[Taken, str] = {}
+        self._only_once = _loop_closers(process)
+        for node in process.nodes:
+            if node.repeats:
+                self._only_once.update(flow.id for flow in process.leaving[node.id])
+        self._items: dict[Taken, str] = {}
 
     def advance(self, memory: Taken | None, move: Move, before: View, after: View) -> tuple[Taken, Iterable[str]]:
+        earlier = memory or ()
         if memory is EXHAUSTED or move.fault:
-            return memory or (), ()
-        taken = tuple(sorted([*(memory or ()), *(name for name in move.fired if name in self._flows)]))
-        most = len(self._once) + 2  # messages can make a loop that no flow closes
-        if any(times > (1 if name in self._once else most) for name, times in Counter(taken).items()):
+            return earlier, ()
+        taken = tuple(sorted([*earlier, *(name for name in move.fired if name in self._flows)]))
+        if self._repeats_a_loop(taken):
             return EXHAUSTED, ()
-        if after.final and taken not in self._labels:
-            label, times = self._choices(Counter(taken)), len(self._labels) + 1
-            self._labels[taken] = self.add(f"{label} (path {times})" if label in self.items else label, *set(taken))
-        return taken, [self._labels[taken]] if after.final else ()
+        return taken, [self._item(taken)] if after.final else ()
 
-    def _choices(self, taken: Counter[str]) -> str:
-        process = self.model
+    def _repeats_a_loop(self, taken: Taken) -> bool:
+        # Any flow is taken once, and once more for each loop. Messages can make a loop that no flow closes.
+        most = len(self._only_once) + 2
+        return any(times > most or (times > 1 and name in self._only_once) for name, times in Counter(taken).items())
 
-        def words(flow: Flow) -> str:
-            source = process.node[flow.source]
-            if source.kind == "boundary":
-                return source.id
-            chosen = source.kind != "and" and len(process.leaving[source.id]) > 1
-            return f"{source.id} -> {flow.name or flow.target}" if chosen else ""
+    def _item(self, taken: Taken) -> str:
+        """The item of a whole path, which is listed when it is first seen."""
+        if taken not in self._items:
+            label = self._label(Counter(taken))
+            if label in self.items:
+                label += f" (path {len(self._items) + 1})"
+            self._items[taken] = self.add(label, *set(taken))
+        return self._items[taken]
 
-        made = ((words(flow), taken[flow.id]) for flow in process.flows if flow.id in taken)
-        return ", ".join(text + f" ({n} times)" * (n > 1) for text, n in made if text) or "from start to end"
+    def _label(self, times_taken: Counter[str]) -> str:
+        """A path is named by the choices on it."""
+        choices = []
+        for flow in self.model.flows:
+            times = times_taken.get(flow.id)
+            if times and (choice := self._choice(flow)):
+                choices.append(choice if times == 1 else f"{choice} ({times} times)")
+        return ", ".join(choices) or "from start to end"  # not a message
+
+    def _choice(self, flow: Flow) -> str:
+        """What was chosen by taking this flow, if anything."""
+        source = self.model.node[flow.source]
+        if source.kind == "boundary":
+            return source.id
+        if source.kind != "and" and len(self.model.leaving[source.id]) > 1:
+            return f"{source.id} -> {flow.name or flow.target}"
+        return ""
 
 
-def _returning(process: Process) -> set[str]:
-    """The flows that close a loop, as a depth-first walk from the starts meets them."""
+class _Hop(NamedTuple):
+    target: str
+    flow: str
+    """A jump to a boundary event or along a link has no flow, so this is the last one before it."""
 
-    def onward(name: str) -> list[tuple[str, str]]:
-        node = process.node[name]
-        jumps = [n.id for n in process.nodes if n.host == name]
+
+def _loop_closers(process: Process) -> set[str]:
+    """The flows that close a loop: the back edges of a depth-first search from the starts."""
+
+    def hops_after(arrival: _Hop) -> Iterator[_Hop]:
+        node = process.node[arrival.target]
+        yield from (_Hop(flow.target, flow.id) for flow in process.leaving[node.id] if flow.target)
+        yield from (_Hop(event.id, arrival.flow) for event in process.nodes if event.host == node.id)
         if node.kind == "throw" and node.type == "link" and (catcher := process.catcher(node)):
-            jumps.append(catcher.id)
-        return [*((f.id, f.target) for f in process.leaving[name] if f.target), *(("", jump) for jump in jumps)]
+            yield _Hop(catcher.id, arrival.flow)
 
-    found: set[str] = set()
+    closers: set[str] = set()
     seen: set[str] = set()
-    for root in sorted(process.nodes, key=lambda node: (node.kind != "start", bool(process.entering[node.id]))):
-        walk = [] if root.id in seen else [(root.id, "", onward(root.id))]
+    for root in process.starts_first():
+        if root.id in seen:
+            continue
         seen.add(root.id)
-        while walk:
-            _, arrival, rest = walk[-1]
-            if not rest:
-                walk.pop()
-                continue
-            flow, target = rest.pop(0)
-            if any(target == name for name, _, _ in walk):
-                found.add(flow or arrival)
-            elif target not in seen:
-                seen.add(target)
-                walk.append((target, flow or arrival, onward(target)))
-    return found
+        path = {root.id: hops_after(_Hop(root.id, ""))}  # each node on it, with the hops that are left to try
+        while path:
+            deepest = next(reversed(path))
+            hop = next(path[deepest], None)
+            if hop is None:
+                del path[deepest]
+            elif hop.target in path:
+                closers.add(hop.flow)
+            elif hop.target not in seen:
+                seen.add(hop.target)
+                path[hop.target] = hops_after(hop)
+    return closers

@@ -5,25 +5,50 @@ from dataclasses import replace
 from functools import partial
 
 from mbtlab.core.logic.show import show
+from mbtlab.core.messages import gettext
 from mbtlab.core.testing.faults import Seed, with_one
-from mbtlab.processes.model import Process
+from mbtlab.processes.model import Flow, Process
 from mbtlab.suites.boundary_faults import shifts
 
 
 def faults(process: Process) -> Iterator[Seed]:
     tasks = {task.id for task in process.tasks}
-    for n, flow in enumerate(process.flows):
-        arrow = f"the flow from {flow.source} to {flow.target}"
-        rest = process.flows[:n] + process.flows[n + 1 :]
-        changes = [("missing transition", f"{arrow} is missing", rest)] if flow.source and flow.target else []
-        for onward in process.leaving[flow.target][:1] if flow.target in tasks else ():
-            flows = with_one(process.flows, n, replace(flow, target=onward.target))
-            changes.append(("wrong target", f"{flow.target} is skipped after {flow.source}", flows))
-        for atom, moved, condition in shifts(flow.condition) if flow.condition and not flow.default else ():
-            flows = with_one(process.flows, n, replace(flow, condition=condition))
-            changes.append(("shifted boundary", f"{arrow} asks {show(moved)}, not {show(atom)}", flows))
-        yield from (Seed(sort, flow.id, text, partial(replace, process, flows=flows)) for sort, text, flows in changes)
-    for n, node in enumerate(process.nodes):
-        if node.kind in ("and", "or") and len(process.entering[node.id]) > 1 and len(process.leaving[node.id]) == 1:
-            make = partial(replace, process, nodes=with_one(process.nodes, n, replace(node, kind="xor")))
-            yield Seed("sneak path", node.id, f"{node.id} does not wait for every branch", make)
+    for index in range(len(process.flows)):
+        yield from _flow_faults(process, index, tasks)
+    yield from _hasty_joins(process)
+
+
+def _flow_faults(process: Process, index: int, tasks: set[str]) -> Iterator[Seed]:
+    """One flow is missing, skips the task that it leads to, or has a limit in its condition moved."""
+    flow = process.flows[index]
+    ends = {"source": flow.source, "target": flow.target}
+
+    def seed(operator: str, change: str, flows: tuple[Flow, ...]) -> Seed:
+        return Seed(operator, flow.id, change, partial(replace, process, flows=flows))
+
+    if flow.source and flow.target:
+        others = process.flows[:index] + process.flows[index + 1 :]
+        yield seed("missing transition", gettext("the flow from {source} to {target} is missing", **ends), others)
+    if flow.target in tasks and process.leaving[flow.target]:
+        skipping = replace(flow, target=process.leaving[flow.target][0].target)
+        change = gettext("{target} is skipped after {source}", **ends)
+        yield seed("wrong target", change, with_one(process.flows, index, skipping))
+    if flow.condition and not flow.default:
+        for right, wrong, condition in shifts(flow.condition):
+            change = gettext(
+                "the flow from {source} to {target} asks {wrong}, not {right}",
+                wrong=show(wrong),
+                right=show(right),
+                **ends,
+            )
+            yield seed("shifted boundary", change, with_one(process.flows, index, replace(flow, condition=condition)))
+
+
+def _hasty_joins(process: Process) -> Iterator[Seed]:
+    """A join lets each token through, as an exclusive gateway does."""
+    for index, node in enumerate(process.nodes):
+        is_join = len(process.entering[node.id]) > 1 and len(process.leaving[node.id]) == 1
+        if is_join and node.kind in ("and", "or"):
+            nodes = with_one(process.nodes, index, replace(node, kind="xor"))
+            change = gettext("{join} does not wait for every branch", join=node.id)
+            yield Seed("sneak path", node.id, change, partial(replace, process, nodes=nodes))

@@ -14,6 +14,7 @@ def findings(process, **options):
     return [f for f in mbt.lint(process, **options).findings if f.rule != "no-check-point"]
 
 
+@pytest.mark.slow
 def test_the_corpus_reads_lints_and_draws(corpus):
     for name, expected in json.loads((corpus / "bpmn" / "expected.json").read_text("utf-8")).items():
         process = mbt.load(corpus / "bpmn" / name)
@@ -105,6 +106,7 @@ def processes(draw):
     return mbt.read("\n".join(["process", *lines]))
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(processes())
 def test_the_reduced_search_finds_what_the_full_one_does(process):

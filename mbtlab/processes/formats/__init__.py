@@ -11,7 +11,7 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source) -> Process:
-    return Reader(source).process
+    return Reader(source).process()
 
 
 def write(process: Process) -> str:

@@ -21,11 +21,14 @@ def read_drawing(root: Element, ids: Mapping[str, str]) -> Drawing | None:
         boxes = [box for shape in children(plane, "BPMNShape") if (box := _bounds(shape))]
         if not boxes:
             continue
-        dx, dy = -min(box.x for box in boxes), bottom - min(box.y for box in boxes)
+        # Shift the diagram to the left edge, and under the last one.
+        dx = -min(box.x for box in boxes)
+        dy = bottom - min(box.y for box in boxes)
         bottom = max(box.bottom for box in boxes) + dy + _GAP
         for element in plane:
             own = attribute(element, "bpmnElement").rpartition(":")[2]
-            if (key := ids.get(own, own)) in shapes or key in routes:
+            key = ids.get(own, own)
+            if key in shapes or key in routes:
                 continue
             if box := _bounds(element):
                 shapes[key] = box._replace(x=box.x + dx, y=box.y + dy)
@@ -61,6 +64,7 @@ def _bounds(element: Element) -> Rect | None:
 
 
 def _number(element: Element, name: str) -> float:
+    """A coordinate. One that is missing or absurd counts as 0."""
     try:
         number = float(attribute(element, name))
     except ValueError:

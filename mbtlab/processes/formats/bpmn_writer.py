@@ -7,6 +7,7 @@ from mbtlab.core.files.waivers import waiver_text
 from mbtlab.core.files.xml import Element
 from mbtlab.core.logic.feel import feel_text
 from mbtlab.core.logic.names import OTHER
+from mbtlab.core.messages import gettext
 from mbtlab.processes.model import Flow, Lane, Node, Pool, Process
 from mbtlab.processes.model.layout import drawing_of
 from mbtlab.processes.model.parts import Kind
@@ -37,11 +38,13 @@ _SPACES = {
 
 def write(process: Process) -> bytes:
     if process.unread:
-        raise MbtError(f"This process cannot be written, as {process.unread[0].what} could not be interpreted.")
+        raise MbtError(
+            gettext("This process cannot be written, as {what} could not be interpreted.", what=process.unread[0].what)
+        )
     try:
-        return etree.tostring(_Writer(process).root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+        return etree.tostring(_Writer(process).document(), encoding="UTF-8", xml_declaration=True, pretty_print=True)
     except ValueError:
-        raise MbtError("A name holds a control character, which XML cannot carry.") from None
+        raise MbtError(gettext("A name holds a control character, which XML cannot carry.")) from None
 
 
 class _Writer:
@@ -54,34 +57,49 @@ class _Writer:
             *process.flows,
             *process.messages,
         ]
-        self._ids = ids = {part.id: f"id{number}" for number, part in enumerate(parts, 1)}
-        self.root = etree.Element(f"{{{_SPACES['bpmn']}}}definitions", targetNamespace=OURS, nsmap=_SPACES)
-        self.root.set("exporter", "mbtlab")
-        self.root.set("expressionLanguage", "https://www.omg.org/spec/DMN/20191111/FEEL/")
+        self._ids = {part.id: f"id{number}" for number, part in enumerate(parts, 1)}
         codes = dict.fromkeys(node.code for node in process.nodes if node.type == "error" and node.code)
-        self._errors = {code: f"error{number}" for number, code in enumerate(codes, 1)}
-        for code, key in self._errors.items():
-            _add(self.root, "error", id=key, name=code, errorCode=code)
-        pools = {pool: f"process{n}" for n, pool in enumerate(dict.fromkeys(node.pool for node in process.nodes), 1)}
-        drawn = [pool for pool in process.pools if pool.drawn]
-        if drawn:
-            talk = _add(self.root, "collaboration", id="collaboration")
-            for pool in drawn:
-                _add(talk, "participant", id=ids[pool.id], name=pool.name, processRef=pools.get(pool.id, ""))
-            for message in process.messages:
-                self._flow(talk, "messageFlow", message)
-        for key, name in pools.items():
-            element = _add(self.root, "process", id=name, name=process.name)
-            if name == "process1":
+        self._error_ids = {code: f"error{number}" for number, code in enumerate(codes, 1)}
+        pools = dict.fromkeys(node.pool for node in process.nodes)
+        self._process_ids = {pool: f"process{number}" for number, pool in enumerate(pools, 1)}
+
+    def document(self) -> Element:
+        root = etree.Element(f"{{{_SPACES['bpmn']}}}definitions", targetNamespace=OURS, nsmap=_SPACES)
+        root.set("exporter", "mbtlab")
+        root.set("expressionLanguage", "https://www.omg.org/spec/DMN/20191111/FEEL/")
+        for code, error_id in self._error_ids.items():
+            _add(root, "error", id=error_id, name=code, errorCode=code)
+        drawn_pools = [pool for pool in self._process.pools if pool.drawn]
+        if drawn_pools:
+            self._collaboration(root, drawn_pools)
+        for pool, process_id in self._process_ids.items():
+            element = _add(root, "process", id=process_id, name=self._process.name)
+            if process_id == "process1":
                 self._declarations(element)
-            if lanes := [lane for lane in process.lanes if lane.pool == key]:
-                holder = _add(element, "laneSet", id=f"{name}_lanes")
-                for lane in lanes:
-                    own = _add(holder, "lane", id=ids[lane.id], name=lane.name)
-                    for node in (node for node in process.nodes if node.lane == lane.id and not node.parent):
-                        _add(own, "flowNodeRef").text = ids[node.id]
-            self._scope(element, [node for node in process.nodes if node.pool == key and not node.parent])
-        self._diagram("collaboration" if drawn else "process1")
+            outermost = [node for node in self._process.nodes if node.pool == pool and not node.parent]
+            self._lanes(element, pool, outermost)
+            self._scope(element, outermost)
+        self._diagram(root, "collaboration" if drawn_pools else "process1")
+        return root
+
+    def _collaboration(self, root: Element, pools: list[Pool]) -> None:
+        element = _add(root, "collaboration", id="collaboration")
+        for pool in pools:
+            process_id = self._process_ids.get(pool.id, "")
+            _add(element, "participant", id=self._ids[pool.id], name=pool.name, processRef=process_id)
+        for message in self._process.messages:
+            self._flow(element, "messageFlow", message)
+
+    def _lanes(self, holder: Element, pool: str, nodes: list[Node]) -> None:
+        lanes = [lane for lane in self._process.lanes if lane.pool == pool]
+        if not lanes:
+            return
+        lane_set = _add(holder, "laneSet", id=f"{self._process_ids[pool]}_lanes")
+        for lane in lanes:
+            element = _add(lane_set, "lane", id=self._ids[lane.id], name=lane.name)
+            for node in nodes:
+                if node.lane == lane.id:
+                    _add(element, "flowNodeRef").text = self._ids[node.id]
 
     def _declarations(self, holder: Element) -> None:
         """The types of inputs and the waivers, which BPMN cannot say, stand in a namespace of our own."""
@@ -96,6 +114,7 @@ class _Writer:
             _add(extensions, "mbt:allow", text=waiver_text(waiver))
 
     def _scope(self, holder: Element, nodes: list[Node]) -> None:
+        """Writes the nodes of one level, all that they hold, and the flows between them."""
         process, ids = self._process, self._ids
         for node in nodes:
             element = _add(
@@ -113,13 +132,7 @@ class _Writer:
                 for flow in flows[node.id]:
                     _add(element, side).text = ids[flow.id]
             if node.type in TRIGGERS:
-                link, error = (
-                    node.code * (node.type == "link"),
-                    self._errors.get(node.code, "") * (node.type == "error"),
-                )
-                definition = _add(element, f"{node.type}EventDefinition", name=link, errorRef=error)
-                if node.type == "conditional" or (node.type == "timer" and node.repeats):
-                    _add(definition, "timeCycle" if node.type == "timer" else "condition")
+                self._event_definition(element, node)
             self._scope(element, process.inside.get(node.id, []))
         here = {node.id for node in nodes}
         for flow in (flow for flow in process.flows if (flow.source or flow.target) in here):
@@ -128,17 +141,29 @@ class _Writer:
                 text = None if flow.condition is None else f"= {feel_text(flow.condition)}"
                 _add(element, "conditionExpression").text = text
 
+    def _event_definition(self, holder: Element, event: Node) -> None:
+        link = event.code if event.type == "link" else ""
+        error = self._error_ids.get(event.code, "") if event.type == "error" else ""
+        definition = _add(holder, f"{event.type}EventDefinition", name=link, errorRef=error)
+        if event.type == "conditional":
+            _add(definition, "condition")
+        elif event.type == "timer" and event.repeats:
+            _add(definition, "timeCycle")
+
     def _flow(self, holder: Element, name: str, flow: Flow) -> Element:
         source, target = (self._ids.get(end, "") for end in (flow.source, flow.target))
         return _add(holder, name, id=self._ids[flow.id], name=flow.name, sourceRef=source, targetRef=target)
 
-    def _diagram(self, subject: str) -> None:
+    def _diagram(self, root: Element, subject: str) -> None:
         drawing = drawing_of(self._process)
-        plane = _add(_add(self.root, "bpmndi:BPMNDiagram", id="diagram"), "bpmndi:BPMNPlane", bpmnElement=subject)
+        plane = _add(_add(root, "bpmndi:BPMNDiagram", id="diagram"), "bpmndi:BPMNPlane", bpmnElement=subject)
         bands = {part.id for part in (*self._process.pools, *self._process.lanes)}
         for key, own in self._ids.items():
             if box := drawing.shapes.get(key):
-                look = {"isHorizontal": "true" * (key in bands), "isExpanded": "true" * (key in self._process.inside)}
+                look = {
+                    "isHorizontal": "true" if key in bands else "",
+                    "isExpanded": "true" if key in self._process.inside else "",
+                }
                 shape = _add(plane, "bpmndi:BPMNShape", id=f"{own}_di", bpmnElement=own, **look)
                 _add(shape, "dc:Bounds", **{name: f"{value:g}" for name, value in box._asdict().items()})
             elif key in drawing.routes:
@@ -148,6 +173,7 @@ class _Writer:
 
 
 def _add(parent: Element, element: str, /, **attributes: str) -> Element:
+    """Adds a child, such as `task` or `dc:Bounds`. Empty attributes are left out."""
     space, _, local = element.rpartition(":")
     stated = {name: value for name, value in attributes.items() if value}
     return etree.SubElement(parent, f"{{{_SPACES[space or 'bpmn']}}}{local}", stated)

@@ -1,7 +1,6 @@
 """The conditions on sequence flows: expressions where they can be, and else prose."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -32,14 +31,17 @@ from mbtlab.core.logic.script import inexact_names, may_round, parse_script
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Unread
 from mbtlab.processes.model import Flow
-from mbtlab.processes.model.parts import STATE
+from mbtlab.processes.model.parts import STATE, Harmless
 
 OUR_LANGUAGE = "mbtlab"
 RELEASED = "mbtlab format 1"
 """Our first BPMN files had our own language inside `${…}`."""
+# The wrapper of Java's expression language: `${days > 3}` or `#{days > 3}`.
 _EL = re.compile(r"(?s)[$#]\{(.*)\}")
 _NOT_OURS = re.compile(r"\b(null|div|mod|empty)\b|%|//|/\*")
 """What our own language would misread, in a condition whose file does not say which language it is in."""
+# XPath's `bpmn:getDataObject('days')`, which stands for `days`.
+_DATA_OBJECT = re.compile(r"""(?:\w+:)?getDataObject\(\s*['"]([^'"]+)['"]\s*\)""")
 
 
 class Foreign(NamedTuple):
@@ -66,9 +68,11 @@ def with_conditions(
     def refuse(name: str, error: MbtError) -> None:
         if foreign is None:
             raise error
-        foreign.unread.append(Unread(f"the condition `{' '.join(texts[name].split())}`", Span.of(texts[name]).line))
+        what = gettext("the condition `{text}`", text=" ".join(texts[name].split()))
+        foreign.unread.append(Harmless(what, Span.of(texts[name]).line))
         parsed.pop(name, None)
 
+    # Parse each text. Prose gives nothing.
     for name, text in texts.items():
         try:
             found = _parse(text, declared, foreign.languages.get(name, "") if foreign else OUR_LANGUAGE)
@@ -76,11 +80,15 @@ def with_conditions(
                 written[name] = found
         except MbtError as error:
             refuse(name, error)
+
+    # Say without null when each holds. That depends on how all of them use a name.
     flagged = _nullable_numbers([found.condition for found in written.values()])
     for name, found in written.items():
         parsed[name] = when_true(found.condition, flagged, three_valued=found.is_feel)
         if mentions_null(parsed[name]):
             refuse(name, MbtError(gettext("Only a name can be compared with `null`."), texts[name]))
+
+    # Tell values from inputs, and infer the types of the inputs.
     words = _bare_values(parsed.values(), declared)
     parsed = {
         name: substitute(condition, {word: word for word in words}) if words else condition
@@ -92,38 +100,52 @@ def with_conditions(
             parsed[name] = names.use(condition, texts[name])
         except MbtError as error:
             refuse(name, error)
-    result = tuple(
-        replace(flow, condition=names.typed(parsed[flow.id]))
-        if flow.id in parsed
-        else replace(flow, prose=True, name=flow.name or unquote(texts[flow.id]))
-        if flow.id in texts
-        else flow
-        for flow in flows
-    )
-    kinds = {"bool": "yes/no", "int": "whole number", "real": "real number"}
-    read = variables(*(flow.condition for flow in result if flow.condition is not None))
-    guessed = [(v.name, kinds.get(v.domain.kind) or _listed(v.domain)) for v in read if v.name not in declared]
-    return result, tuple(f"`{name}` is an input ({kind})" for name, kind in guessed)
+
+    result = []
+    for flow in flows:
+        if flow.id in parsed:
+            result.append(replace(flow, condition=names.typed(parsed[flow.id])))
+        elif flow.id in texts:
+            result.append(replace(flow, prose=True, name=flow.name or unquote(texts[flow.id])))
+        else:
+            result.append(flow)
+    inputs = variables(*(flow.condition for flow in result if flow.condition is not None))
+    return tuple(result), tuple(_assumption(var) for var in inputs if var.name not in declared)
 
 
 def _bare_values(conditions: Iterable[Expr], declared: Mapping[str, Domain]) -> set[str]:
     """Values that no capital marks, as in Hangul: what `state` is compared with, or one input with several."""
-    nodes = [node for condition in conditions for node in walk(condition) if isinstance(node, Op)]
-    pairs = {
-        (left.name, right.name)
-        for left, right in (node.args for node in nodes if node.op in ("==", "!="))
-        if isinstance(left, Var) and isinstance(right, Var) and right.name not in declared and left.name not in declared
-    }
-    inputs = {
-        a.name for node in nodes for a in node.args[: 1 if node.op in ("==", "!=") else None] if isinstance(a, Var)
-    }
-    lefts = Counter(left for left, _ in pairs)
-    return {right for left, right in pairs if left == STATE or (lefts[left] > 1 and not right.isascii())} - inputs
+    operations = [node for condition in conditions for node in walk(condition) if isinstance(node, Op)]
+    inputs: set[str] = set()
+    compared_with: dict[str, set[str]] = {}
+    for operation in operations:
+        if operation.op not in ("==", "!="):
+            inputs.update(arg.name for arg in operation.args if isinstance(arg, Var))
+            continue
+        left, right = operation.args
+        if isinstance(left, Var):
+            inputs.add(left.name)
+            if isinstance(right, Var) and left.name not in declared and right.name not in declared:
+                compared_with.setdefault(left.name, set()).add(right.name)
+    values = set(compared_with.get(STATE, ()))
+    for words in compared_with.values():
+        if len(words) > 1:
+            values.update(word for word in words if not word.isascii())
+    return values - inputs
 
 
-def _listed(domain: Domain) -> str:
-    named = domain._replace(values=domain.values[:-1])
-    return f"one of {named}" if named.values[1:] else f"{named} or something else"
+def _assumption(var: Var) -> str:
+    """What was inferred of an input that is not declared."""
+    if var.domain.kind == "bool":
+        return gettext("`{name}` is an input (yes/no)", name=var.name)
+    if var.domain.kind == "int":
+        return gettext("`{name}` is an input (whole number)", name=var.name)
+    if var.domain.kind == "real":
+        return gettext("`{name}` is an input (real number)", name=var.name)
+    named = var.domain._replace(values=var.domain.values[:-1])  # the last value stands for any other text
+    if len(named.values) > 1:
+        return gettext("`{name}` is an input (one of {values})", name=var.name, values=named)
+    return gettext("`{name}` is an input ({value} or something else)", name=var.name, value=named)
 
 
 def _nullable_numbers(conditions: list[Expr]) -> set[str]:
@@ -142,9 +164,10 @@ def _parse(text: str, declared: Mapping[str, Domain], language: str) -> _Parsed 
     """None for prose."""
     if not text.isascii():
         text = Span.at(with_plain_signs(text), Span.of(text).line, Span.of(text).column)
-    code = re.sub(r"""(?:\w+:)?getDataObject\(\s*['"]([^'"]+)['"]\s*\)""", r"\1", text) if "get" in text else text
+    code = _DATA_OBJECT.sub(r"\1", text) if "getDataObject" in text else text
     is_code = code != text or code.startswith("=") or _EL.fullmatch(code)
     if not is_code and not re.search(r"[<>=≤≥≠]", masked(text, brackets=False)):
+        # With no comparison, it is a condition only if it names nothing but declared inputs.
         try:
             names = {var.name for var in variables(parse(text))}
         except MbtError:
@@ -153,15 +176,21 @@ def _parse(text: str, declared: Mapping[str, Domain], language: str) -> _Parsed 
     found = _parse_code(code if is_code else text, language.lower())
     if "null" not in declared and Var("null") in variables(found.condition):
         found = found._replace(condition=substitute(found.condition, {"null": NULL}))
+    # A call, or a keyword of another language, must not pass for the name of an input.
     for var in variables(found.condition):
         if var != NULL and var.name not in declared and (var.unknown or re.search(r"\b(satisfies|in|if)\b", var.name)):
-            raise MbtError(f"`{var.name}` has no meaning in a condition. Compare an input, as in `days > 3`.", text)
+            raise MbtError(
+                gettext("`{name}` has no meaning in a condition. Compare an input, as in `days > 3`.", name=var.name),
+                text,
+            )
     return None if is_constant(found.condition) else found
 
 
 def _parse_code(code: str, language: str) -> _Parsed:
     """By its wrapper, or else by the language that its file names. Modellers often name one that they do not use."""
     el = _EL.fullmatch(code)
+
+    # FEEL. If only the file said so, and it does not parse, another language may still fit.
     if code.startswith("=") or (not el and "feel" in language):
         try:
             condition = FeelParser().expression(code.removeprefix("="))
@@ -169,6 +198,8 @@ def _parse_code(code: str, language: str) -> _Parsed:
         except MbtError:
             if code.startswith("=") or _NOT_OURS.search(masked(code, brackets=False)):
                 raise
+
+    # A script, such as Java's expression language or JavaScript. Our own language is the last resort.
     inner = el[1].strip() if el else code
     is_script = bool(el) or bool(re.search("script|groovy|juel", language))
     could_mislead = bool(_NOT_OURS.search(masked(inner, brackets=False)))

@@ -7,40 +7,53 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.logic.show import show
+from mbtlab.core.messages import gettext
 from mbtlab.processes.formats.reader import NODES
 from mbtlab.processes.model import Flow, Node, Process
 
 
 def process_text(process: Process) -> str:
     if process.unread:
-        raise MbtError(f"The text form cannot say {process.unread[0].what}.", process.unread[0].line)
+        raise MbtError(gettext("The text form cannot say {what}.", what=process.unread[0].what), process.unread[0].line)
     if loose := [flow for flow in (*process.flows, *process.messages) if not (flow.source and flow.target)]:
-        raise MbtError(f"The flow `{loose[0].id}` dangles, which the text form cannot say.", loose[0].line)
+        raise MbtError(
+            gettext("The flow `{id}` dangles, which the text form cannot say.", id=loose[0].id), loose[0].line
+        )
     lines = [f"process {_name(process.name)}" if process.name else "process"]
-    lines += [f"input {_name(v.name)}: {v.domain}" for v in process.inputs if OTHER not in v.domain.values]
-    for pool in dict.fromkeys([*("" for n in process.nodes if not n.pool), *(pool.id for pool in process.pools)]):
-        if pool:
-            lines.append(f"pool {_name(pool)}")
-        top = [node for node in process.nodes if node.pool == pool and not node.parent]
-        lines += _declared(process, [node for node in top if not node.lane], "")
-        for lane in (lane for lane in process.lanes if lane.pool == pool):
-            lines += [f"lane {_name(lane.name or lane.id)}"]
-            lines += _declared(process, [node for node in top if node.lane == lane.id], "  ")
-    lines += ["", *(_arrow(flow, "->") for flow in process.flows), *(_arrow(m, "~>") for m in process.messages)]
-    lines += [f"allow {w.rule} {', '.join(map(_name, w.elements))} : {w.reason}" for w in process.waivers if w.line]
+    lines += [f"input {_name(var.name)}: {var.domain}" for var in process.inputs if OTHER not in var.domain.values]
+    if any(not node.pool for node in process.nodes):
+        lines += _pool_contents(process, "")
+    for pool in process.pools:
+        lines += [f"pool {_name(pool.id)}", *_pool_contents(process, pool.id)]
+    lines.append("")
+    lines += [_arrow(flow, "->") for flow in process.flows]
+    lines += [_arrow(message, "~>") for message in process.messages]
+    for waiver in process.waivers:
+        if waiver.line:
+            lines.append(f"allow {waiver.rule} {', '.join(map(_name, waiver.elements))} : {waiver.reason}")
     return "\n".join(lines) + "\n"
 
 
+def _pool_contents(process: Process, pool: str) -> Iterator[str]:
+    nodes = [node for node in process.nodes if node.pool == pool and not node.parent]
+    yield from _declared(process, [node for node in nodes if not node.lane], "")
+    for lane in process.lanes:
+        if lane.pool == pool:
+            yield f"lane {_name(lane.name or lane.id)}"
+            yield from _declared(process, [node for node in nodes if node.lane == lane.id], "  ")
+
+
 def _declared(process: Process, nodes: list[Node], indent: str) -> Iterator[str]:
+    """The lines that declare these nodes, and all that they hold."""
     words = {meaning: word for word, meaning in NODES.items()}
     for node in nodes:
         kind = "catch" if node.kind == "boundary" and node.type != "error" else node.kind
         word = words.get((kind, "" if kind == "task" else node.type))
         if not word:
-            raise MbtError(f"The text form cannot say what `{node.id}` is.", node.line)
+            raise MbtError(gettext("The text form cannot say what `{id}` is.", id=node.id), node.line)
         line = f"{indent}{word} {_name(node.id)}"
         if node.host:
-            line += f" {'interrupts' if node.interrupts else 'repeats ' * node.repeats + 'during'} {_name(node.host)}"
+            line += f" {_attachment(node)} {_name(node.host)}"
         if details := [*node.checks, *filter(None, [node.code])]:
             line += f" : {'; '.join(map(_name, details))}"
         if node.id in process.inside:
@@ -49,17 +62,26 @@ def _declared(process: Process, nodes: list[Node], indent: str) -> Iterator[str]
             yield line
 
 
+def _attachment(event: Node) -> str:
+    if event.interrupts:
+        return "interrupts"
+    return "repeats during" if event.repeats else "during"
+
+
 def _arrow(flow: Flow, arrow: str) -> str:
-    name = _name(flow.name) if flow.name else ""
-    if flow.default or flow.condition is not None:
-        name += f" [{'else' if flow.default or flow.condition is None else show(flow.condition)}]"
+    label = _name(flow.name) if flow.name else ""
+    if flow.default:
+        label += " [else]"
+    elif flow.condition is not None:
+        label += f" [{show(flow.condition)}]"
     elif flow.prose:
-        name = f"[{name or _name(flow.target)}]"
-    return f"{_name(flow.source)} {arrow} {_name(flow.target)}" + f" : {name.strip()}" * bool(name)
+        label = f"[{label or _name(flow.target)}]"
+    line = f"{_name(flow.source)} {arrow} {_name(flow.target)}"
+    return f"{line} : {label.strip()}" if label else line
 
 
 def _name(name: str) -> str:
-    is_plain = re.fullmatch(r"\w[\w?.' -]*", name) and not re.search(
-        r"(?i)\b(interrupts|during|start|end|else)\b", name
-    )
-    return name if is_plain else quote(name)
+    """In quotes if it has a sign or a keyword that the reader would take for syntax."""
+    has_plain_signs = re.fullmatch(r"\w[\w?.' -]*", name)
+    has_keyword = re.search(r"(?i)\b(interrupts|during|start|end|else)\b", name)
+    return name if has_plain_signs and not has_keyword else quote(name)

@@ -12,4 +12,5 @@ RULES = [rule for criterion in _CRITERIA for rule in criterion.RULES]
 
 def check(process: Process, budget: Budget) -> Report:
     survey = Survey(process, budget)
-    return Report(process, tuple(f for criterion in _CRITERIA for f in criterion.check(survey)), survey.limits)
+    findings = tuple(finding for criterion in _CRITERIA for finding in criterion.check(survey))
+    return Report(process, findings, survey.limits)

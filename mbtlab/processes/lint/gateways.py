@@ -9,10 +9,11 @@ from mbtlab.core.logic.expr import Expr, Op, Var, all_of, variables
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.logic.null import NULL_TEXT
 from mbtlab.core.logic.solver import solve
+from mbtlab.core.messages import gettext
 from mbtlab.core.statespace import Graph
 from mbtlab.core.stepping import Move
-from mbtlab.processes.lint.survey import Survey
-from mbtlab.processes.model import Process
+from mbtlab.processes.lint.survey import Survey, steps_to
+from mbtlab.processes.model import Flow, Node, Process
 
 NONDETERMINISM = Rule("nondeterminism", 3, "error")
 GAP = Rule("guard-gap", 4, "error")
@@ -25,51 +26,62 @@ def check(survey: Survey) -> Iterator[Finding]:
 
 
 def undecided(process: Process, graph: Graph, moves: Iterable[Move]) -> Iterator[Finding]:
-    """`moves` has the process's part of the move on each edge."""
+    """Each gap and each pair of rival flows, once. `moves` has the process's part of the move on each edge."""
     flows = {flow.id: flow for flow in process.flows}
-    told: set[object] = set()
+    reported: set[str | tuple[str, str]] = set()
     for edge, move in enumerate(moves):
         for name, _ in move.gaps:
-            if name not in told and (details := evidence(graph, edge, move.when)):
-                told.add(name)
-                yield GAP.finding(
-                    [name],
-                    f"No flow out of `{name}` is taken{when(details)}.",
-                    "Add a flow for that case, or make one the default, `[else]`.",
-                    state=name,
-                    line=process.node[name].line,
-                    **details,
-                )
-        for first, second, also in move.rivals:
-            if (first, second) not in told and (details := evidence(graph, edge, all_of([move.when, also]))):
-                told.add((first, second))
-                one, other = flows[first], flows[second]
-                yield NONDETERMINISM.finding(
-                    [first, second, one.source],
-                    f"`{one.source}` can lead both to `{one.target}` and to `{other.target}`{when(details)}.",
-                    "Make the conditions exclude each other, or use an inclusive gateway if both are meant.",
-                    state=one.source,
-                    line=other.line,
-                    **details,
-                )
+            if name not in reported and (details := evidence(graph, edge, move.when)):
+                reported.add(name)
+                yield _gap(process.node[name], details)
+        for taken, rival, rival_condition in move.rivals:
+            if (taken, rival) in reported:
+                continue
+            if details := evidence(graph, edge, all_of([move.when, rival_condition])):
+                reported.add((taken, rival))
+                yield _overlap(flows[taken], flows[rival], details)
+
+
+def _gap(node: Node, details: dict[str, Any]) -> Finding:
+    if inputs := spell_values(details["witness"]):
+        claim = gettext("No flow out of `{node}` is taken when {inputs}.", node=node.id, inputs=inputs)
+    else:
+        claim = gettext("No flow out of `{node}` is taken.", node=node.id)
+    fix = gettext("Add a flow for that case, or make one the default, `[else]`.")
+    return GAP.finding([node.id], claim, fix, state=node.id, line=node.line, **details)
+
+
+def _overlap(one: Flow, other: Flow, details: dict[str, Any]) -> Finding:
+    names = {"node": one.source, "one": one.target, "other": other.target}
+    if inputs := spell_values(details["witness"]):
+        claim = gettext("`{node}` can lead both to `{one}` and to `{other}` when {inputs}.", inputs=inputs, **names)
+    else:
+        claim = gettext("`{node}` can lead both to `{one}` and to `{other}`.", **names)
+    fix = gettext("Make the conditions exclude each other, or use an inclusive gateway if both are meant.")
+    elements = [one.id, other.id, one.source]
+    return NONDETERMINISM.finding(elements, claim, fix, state=one.source, line=other.line, **details)
 
 
 def evidence(graph: Graph, edge: int, condition: Expr) -> dict[str, Any] | None:
-    """A finding's path, witness and doubt, if it can hold. Text compared with several values is one of them."""
-    listed = all_of(Op("!=", (var, OTHER)) for var in variables(condition) if _is_listed(var))
-    possible, witness = solve(all_of([condition, listed]), graph.budget)
+    """The details of a finding that holds on this edge under this condition, or None if the condition cannot hold."""
+    no_other_text = all_of(Op("!=", (var, OTHER)) for var in variables(condition) if _has_listed_values(var))
+    possible, witness = solve(all_of([condition, no_other_text]), graph.budget)
     if possible is False:
         return None
-    doubt = "" if possible else "Can that happen? The solver could not tell."
-    way = graph.path(graph.source(edge))
-    path = tuple(graph.step(earlier)._replace(via=None) for earlier in way if graph.moves[earlier].event)
-    return {"path": path, "witness": dict(witness), "doubt": doubt, "event": graph.moves[edge].event}
+    return {
+        "path": steps_to(graph, graph.source(edge)),
+        "witness": dict(witness),
+        "doubt": "" if possible else gettext("Can that happen? The solver could not tell."),
+        "event": graph.moves[edge].event,
+    }
 
 
-def _is_listed(var: Var) -> bool:
-    """Asking whether text is missing or empty names none of its real values."""
-    return OTHER in var.domain.values and len({*var.domain.values} - {OTHER, NULL_TEXT, ""}) > 1
+def _has_listed_values(var: Var) -> bool:
+    """Text that is compared with several values is taken to be one of them. Missing and empty do not count."""
+    real_values = set(var.domain.values) - {OTHER, NULL_TEXT, ""}
+    return OTHER in var.domain.values and len(real_values) > 1
 
 
 def when(details: dict[str, Any]) -> str:
+    """The inputs of a piece of `evidence`, as the end of a claim."""
     return f" when {spell_values(details['witness'])}" if details["witness"] else ""

@@ -1,16 +1,19 @@
 """Soundness: every run can complete, tokens never meet, each end is reached once, and every activity can run."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 from mbtlab.core.findings import Finding, Rule
+from mbtlab.core.messages import gettext
 from mbtlab.core.statespace import Graph
 from mbtlab.core.statespace.components import components
-from mbtlab.processes.lint.survey import Survey
+from mbtlab.core.statespace.search import reachable
+from mbtlab.processes.lint.survey import Survey, markings_of, steps_to
 from mbtlab.processes.model import Node
-from mbtlab.processes.model.net import Place
 from mbtlab.processes.model.parts import ACTIVITIES
+from mbtlab.processes.model.places import Place
 
 DEADLOCK = Rule("deadlock", 2, "error")
 UNSAFE = Rule("unsafe", None, "error")
@@ -19,129 +22,190 @@ DEAD = Rule("dead-activity", 1, "error")
 RULES = [DEADLOCK, UNSAFE, IMPROPER, DEAD]
 
 
+class _Diagnosis(NamedTuple):
+    claim: str
+    fix: str
+
+
 def check(survey: Survey) -> Iterator[Finding]:
     for graph in survey.graphs:
-        hopeful = _hopeful(graph)
-        yield from _deadlocks(survey, graph, hopeful) if len(hopeful) < len(graph) else ()
-        yield from _meetings(survey, graph, hopeful)
-    yield from _dead(survey)
+        can_end = _states_that_can_end(graph)
+        if len(can_end) < len(graph):
+            yield from _deadlocks(survey, graph, can_end)
+        yield from _doubled_tokens(survey, graph, can_end)
+    yield from _dead_activities(survey)
 
 
 def traps(graph: Graph) -> Iterator[list[int]]:
-    """The sets of configurations that no run leaves and in which none ends, nearest first."""
-    following = {n: {target for _, target in graph.successors(n)} for n in range(len(graph))}
-    closed = [sorted(c) for c in components(following) if {*c} >= {t for n in c for t in following[n]}]
-    return (c for c in sorted(closed) if c[-1] < graph.expanded and not any(graph.view(n).final for n in c))
+    """The sets of states that no run leaves and in which none ends (bottom components), nearest first."""
+    successors = {state: {target for _, target in graph.successors(state)} for state in range(len(graph))}
+    closed = []
+    for component in map(set, components(successors)):
+        if all(successors[state] <= component for state in component):
+            closed.append(sorted(component))
+    for states in sorted(closed):
+        is_explored = states[-1] < graph.expanded
+        if is_explored and not any(graph.view(state).final for state in states):
+            yield states
 
 
-def _deadlocks(survey: Survey, graph: Graph, hopeful: set[int]) -> Iterator[Finding]:
-    told: set[str] = set()
+def _states_that_can_end(graph: Graph) -> set[int]:
+    """Those from which a run can end, for all that the search knows: where it stopped, a run still might."""
+    predecessors = defaultdict[int, list[int]](list)
+    for state in range(graph.expanded):
+        for _, target in graph.successors(state):
+            predecessors[target].append(state)
+    ends = [state for state in range(len(graph)) if state >= graph.expanded or graph.view(state).final]
+    return set(reachable(ends, predecessors.__getitem__))
+
+
+def _deadlocks(survey: Survey, graph: Graph, can_end: set[int]) -> Iterator[Finding]:
+    """One finding for each node at which a run stands still, or goes round for ever."""
+    net = survey.net
+    markings = markings_of(graph)
+    reported: set[str] = set()
     for trap in traps(graph):
-        markings: list[Any] = [graph.configurations[n] for n in trap]
-        places = [survey.net.places[p] for marking in markings for p in marking if p in survey.net.tokens]
-        is_stuck = not any(graph.successors(trap[0]))
-        around = {outer for place in places for outer in survey.process.ancestors(place.node.id)}
-        nodes = list(dict.fromkeys(place.node for place in places if place.node.id not in around))
-        nodes.sort(key=lambda node: (node.kind not in ("and", "or")) if is_stuck else (node.kind not in ACTIVITIES))
-        if nodes[0].id in told:
+        places = [net.places[place] for state in trap for place in markings[state] if place in net.tokens]
+        enclosing = {subprocess for place in places for subprocess in survey.process.ancestors(place.node.id)}
+        nodes = list(dict.fromkeys(place.node for place in places if place.node.id not in enclosing))
+
+        # Blame a join if the run stands still, and an activity if it goes round.
+        stands_still = not any(graph.successors(trap[0]))
+        suspects = ("and", "or") if stands_still else ACTIVITIES
+        nodes.sort(key=lambda node: node.kind not in suspects)
+        culprit = nodes[0]
+        if culprit.id in reported:
             continue
-        told.add(nodes[0].id)
-        if is_stuck:
-            n, (claim, fix) = trap[0], _stuck(survey, nodes[0], places)
-        else:
-            names = {node.id for node in nodes if node.kind in ACTIVITIES} or {node.id for node in nodes}
+        reported.add(culprit.id)
+
+        if stands_still:
+            state = trap[0]
+            claim, fix = _why_stuck(survey, culprit, places)
+        else:  # show the way only as far as the point of no return
             way = [0, *(graph.targets[edge] for edge in graph.path(trap[0]))]
-            n = next(n for n in way if n not in hopeful)
-            claim = f"The run goes round through {', '.join(f'`{name}`' for name in sorted(names))} and can never end."
-            fix = "Give the loop a gateway with a way out."
-        details = {"state": nodes[0].id, "line": nodes[0].line, "path": survey.path(graph, n)}
-        elements = [node.id for node in nodes]
-        yield DEADLOCK.finding(elements, claim, fix, doubt=survey.doubt_at(graph, n), **details)
-
-
-def _hopeful(graph: Graph) -> set[int]:
-    """The configurations from which a run can end, for all that the search knows."""
-    earlier: dict[int, list[int]] = {}
-    for n in range(graph.expanded):
-        for _, target in graph.successors(n):
-            earlier.setdefault(target, []).append(n)
-    found = set(todo := [n for n in range(len(graph)) if n >= graph.expanded or graph.view(n).final])
-    for n in todo:
-        todo += (fresh := {*earlier.get(n, ())} - found)
-        found |= fresh
-    return found
-
-
-def _stuck(survey: Survey, node: Node, places: list[Place]) -> tuple[str, str]:
-    filled = {place.id for place in places if place.sort == "flow"}
-    empty = [f"`{flow.source}`" for flow in survey.process.entering[node.id] if flow.id not in filled]
-    if node.kind in ("and", "or") and empty:
-        return (
-            f"`{node.id}` waits for a token from {' and '.join(empty)} that never comes, so the run cannot complete.",
-            "Join branches with the same kind of gateway that split them: an exclusive one if only one is taken.",
+            state = next(passed for passed in way if passed not in can_end)
+            claim, fix = _why_endless(nodes)
+        yield DEADLOCK.finding(
+            [node.id for node in nodes],
+            claim,
+            fix,
+            doubt=survey.doubt_at(graph, state),
+            state=culprit.id,
+            line=culprit.line,
+            path=steps_to(graph, state),
         )
-    if any(place.sort == "deciding" and place.node is node for place in places):
-        return f"No flow out of `{node.id}` can ever be taken.", "Correct its conditions, or add a default flow."
-    return (
-        f"`{node.id}` waits for a message that never comes, so the run cannot complete.",
-        "Send it on every path, or wait at an event-based gateway that also has a timer.",
+
+
+def _why_stuck(survey: Survey, node: Node, marked: list[Place]) -> _Diagnosis:
+    filled = {place.id for place in marked if place.sort == "flow"}
+    awaited = [f"`{flow.source}`" for flow in survey.process.entering[node.id] if flow.id not in filled]
+    if node.kind in ("and", "or") and awaited:
+        sources = awaited[0]
+        for source in awaited[1:]:
+            sources = gettext("{others} and {last}", others=sources, last=source)
+        return _Diagnosis(
+            gettext(
+                "`{node}` waits for a token from {sources} that never comes, so the run cannot complete.",
+                node=node.id,
+                sources=sources,
+            ),
+            gettext(
+                "Join branches with the same kind of gateway that split them: an exclusive one if only one is taken."
+            ),
+        )
+    if any(place.sort == "deciding" and place.node is node for place in marked):
+        return _Diagnosis(
+            gettext("No flow out of `{node}` can ever be taken.", node=node.id),
+            gettext("Correct its conditions, or add a default flow."),
+        )
+    return _Diagnosis(
+        gettext("`{node}` waits for a message that never comes, so the run cannot complete.", node=node.id),
+        gettext("Send it on every path, or wait at an event-based gateway that also has a timer."),
     )
 
 
-def _meetings(survey: Survey, graph: Graph, hopeful: set[int]) -> Iterator[Finding]:
-    """Only the first flow on which tokens meet is at fault; those behind it follow from that.
+def _why_endless(loop: list[Node]) -> _Diagnosis:
+    shown = [node for node in loop if node.kind in ACTIVITIES] or loop
+    names = ", ".join(f"`{name}`" for name in sorted(node.id for node in shown))
+    return _Diagnosis(
+        gettext("The run goes round through {names} and can never end.", names=names),
+        gettext("Give the loop a gateway with a way out."),
+    )
 
-    An end that is reached twice counts only in a run that completes.
-    """
-    net, process = survey.net, survey.process
-    doubled: dict[int, int] = {}
-    markings: list[Any] = graph.configurations
-    for n, marking in enumerate(markings):
-        for place, following in pairwise(marking):
-            sort = net.places[place].sort
-            if place == following and (sort == "flow" or (sort == "ended" and n in hopeful)):
-                doubled.setdefault(place, n)
-    explained = _repeatable_ends(survey)
-    for place, n in doubled.items():
-        sort, name, node = net.places[place]
-        details: dict[str, Any] = {"path": survey.path(graph, n), "doubt": survey.doubt}
-        if place in explained:
+
+def _doubled_tokens(survey: Survey, graph: Graph, can_end: set[int]) -> Iterator[Finding]:
+    """Flows on which two tokens meet, and ends that are reached twice."""
+    net = survey.net
+    excused = _repeatable_ends(survey)
+    for number, state in _first_doubled(survey, graph, can_end).items():
+        if number in excused:
             continue
-        if sort == "ended":
-            claim = f"One run reaches the end `{name}` twice."
-            fix = "Join the parallel branches before it, or give each its own end."
-            yield IMPROPER.finding([name], claim, fix, state=name, line=node.line, **details)
-        else:
-            flow = next(flow for flow in process.flows if flow.id == name)
-            explained |= {later for later in net.downstream([place]) if net.places[later].sort == "flow"}
-            claim = (
-                f"Two tokens can be on the flow from `{flow.source}` to `{flow.target}`, so what follows runs twice."
+        place = net.places[number]
+        path = steps_to(graph, state)
+        if place.sort == "ended":
+            claim = gettext("One run reaches the end `{end}` twice.", end=place.id)
+            fix = gettext("Join the parallel branches before it, or give each its own end.")
+            yield IMPROPER.finding(
+                [place.id], claim, fix, state=place.id, line=place.node.line, path=path, doubt=survey.doubt
             )
-            fix = "Join the branches that run together with a parallel or inclusive gateway."
-            yield UNSAFE.finding([name, flow.source], claim, fix, state=flow.source, line=flow.line, **details)
+        else:
+            # Only the first flow on which tokens meet is at fault; those behind it follow from that.
+            excused |= {later for later in net.downstream([number]) if net.places[later].sort == "flow"}
+            flow = next(flow for flow in survey.process.flows if flow.id == place.id)
+            claim = gettext(
+                "Two tokens can be on the flow from `{source}` to `{target}`, so what follows runs twice.",
+                source=flow.source,
+                target=flow.target,
+            )
+            fix = gettext("Join the branches that run together with a parallel or inclusive gateway.")
+            yield UNSAFE.finding(
+                [flow.id, flow.source], claim, fix, state=flow.source, line=flow.line, path=path, doubt=survey.doubt
+            )
+
+
+def _first_doubled(survey: Survey, graph: Graph, can_end: set[int]) -> dict[int, int]:
+    """For each flow or end, the nearest state with two tokens there. An end counts only in a run that completes."""
+    first: dict[int, int] = {}
+    for state, marking in enumerate(markings_of(graph)):
+        for place, following in pairwise(marking):
+            if place == following:
+                sort = survey.net.places[place].sort
+                if sort == "flow" or (sort == "ended" and state in can_end):
+                    first.setdefault(place, state)
+    return first
 
 
 def _repeatable_ends(survey: Survey) -> set[int]:
-    """The ends behind a boundary event that repeats, and not behind its activity."""
-    net, found = survey.net, set()
-    for event in (node for node in survey.process.nodes if node.repeats and node.host):
-        own, usual = (
-            net.downstream(net.number["flow", flow.id] for flow in survey.process.leaving[name] if flow.target)
-            for name in (event.id, event.host)
-        )
-        found |= {place for place in own - usual if net.places[place].sort == "ended"}
-    return found
+    """The ends that may be reached twice: those behind a boundary event that repeats, and not behind its activity."""
+    net = survey.net
+
+    def behind(name: str) -> set[int]:
+        return net.downstream(net.of_flows(survey.process.leaving[name]))
+
+    ends = set()
+    for event in survey.process.nodes:
+        if event.repeats and event.host:
+            ends |= {place for place in behind(event.id) - behind(event.host) if net.places[place].sort == "ended"}
+    return ends
 
 
-def _dead(survey: Survey) -> Iterator[Finding]:
-    net, process = survey.net, survey.process
-    markings: list[Any] = [marking for graph in survey.graphs for marking in graph.configurations]
-    reached = {net.places[p].id for p in {p for marking in markings for p in marking} if net.places[p].sort == "at"}
-    reached |= {move.event for graph in survey.graphs for move in graph.moves}
-    doubt = "Is that so beyond the point where the search stopped?" if survey.limits else survey.doubt
-    for node in process.nodes:
-        if node.kind in ACTIVITIES and not node.idle and node.id not in reached and node.parent in ("", *reached):
-            is_loose = not process.entering[node.id]
-            claim = f"`{node.id}` can never run: {'no flow leads to it' if is_loose else 'no token gets that far'}."
-            fix = "Draw a flow to it, or delete it." if is_loose else "Repair what holds the tokens back before it."
-            yield DEAD.finding([node.id], claim, fix, doubt=doubt, state=node.id, line=node.line)
+def _dead_activities(survey: Survey) -> Iterator[Finding]:
+    places = survey.net.places
+    reached = set()
+    for graph in survey.graphs:
+        marked = {place for marking in markings_of(graph) for place in marking}
+        reached |= {places[place].id for place in marked if places[place].sort == "at"}
+        reached |= {move.event for move in graph.moves}  # no token waits at a task behind an event-based gateway
+    doubt = gettext("Is that so beyond the point where the search stopped?") if survey.limits else survey.doubt
+    for node in survey.process.nodes:
+        if node.kind not in ACTIVITIES or node.idle or node.id in reached:
+            continue
+        if node.parent and node.parent not in reached:  # the finding on its subprocess says it all
+            continue
+        if survey.process.entering[node.id]:
+            claim = gettext("`{node}` can never run: no token gets that far.", node=node.id)
+            fix = gettext("Repair what holds the tokens back before it.")
+        else:
+            claim = gettext("`{node}` can never run: no flow leads to it.", node=node.id)
+            fix = gettext("Draw a flow to it, or delete it.")
+        yield DEAD.finding([node.id], claim, fix, doubt=doubt, state=node.id, line=node.line)

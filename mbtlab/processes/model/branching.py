@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.logic.expr import Expr, all_of, conditions, negate, none_of
@@ -13,62 +14,108 @@ MAX_FREE = 10
 """With more free branches than this, an inclusive gateway takes one, two or all of them."""
 
 
-def branches(node: Node, flows: Sequence[Flow], budget: Budget) -> list[tuple[Move, Sequence[Flow]]]:
+class Branch(NamedTuple):
+    """One way to decide, and the flows that then get a token."""
+
+    move: Move
+    flows: Sequence[Flow]
+
+
+class _Exits(NamedTuple):
+    """The flows out of a node, by what decides whether they are taken."""
+
+    tested: dict[Flow, Expr]
+    """Their conditions."""
+    free: list[Flow]
+    """The tester's choice."""
+    default: list[Flow]
+    """At most one, for when no other is taken."""
+    always: list[Flow]
+
+
+def branches(node: Node, flows: Sequence[Flow], budget: Budget) -> list[Branch]:
     """Each way to decide. It is empty where there is nothing to decide, and every flow is taken."""
-    is_gateway = node.kind in ("xor", "or")
-    tested = {flow: flow.condition for flow in flows if flow.condition is not None and not flow.default}
-    defaults = [flow for flow in flows if flow.default][:1]
-    rest = [flow for flow in flows if flow not in tested and flow not in defaults]
-    free = [flow for flow in rest if is_gateway or flow.prose]
-    if node.kind in ("and", "race") or not (tested or (free and len(flows) > 1)):
+    exits = _exits(node, flows)
+    has_choice = exits.tested or (exits.free and len(flows) > 1)
+    if node.kind in ("and", "race") or not has_choice:
         return []
-    guards = tuple((flow.id, test, conditions(test)) for flow, test in tested.items())
-    if node.kind == "xor":
-        ways = _exclusive(node, tested, free, defaults)
-    else:
-        ways = _inclusive(node, tested, free, defaults, [flow for flow in rest if flow not in free], budget)
+    guards = tuple((flow.id, condition, conditions(condition)) for flow, condition in exits.tested.items())
+    candidates = _exclusive(node, exits) if node.kind == "xor" else _inclusive(node, exits, budget)
     return [
-        (move._replace(guards=() if move.when is True else guards), taken)
-        for move, taken in ways
+        Branch(move if move.when is True else move._replace(guards=guards), taken)
+        for move, taken in candidates
         if solve(move.when, budget).possible is not False
     ]
 
 
-def _exclusive(
-    node: Node, tested: dict[Flow, Expr], free: list[Flow], defaults: list[Flow]
-) -> Iterator[tuple[Move, Sequence[Flow]]]:
-    for position, (flow, test) in enumerate(tested.items(), 1):
-        rivals = tuple((flow.id, other.id, also) for other, also in list(tested.items())[position:])
-        yield Move(node.id, when=test, rivals=rivals), [flow]
-    chosen = free if tested else free + defaults
-    for flow in chosen:
-        yield Move(_choice(node, [flow], chosen)), [flow]
-    if tested and (defaults or not free):
-        move = Move(node.id, when=none_of(tested.values()))
-        yield move if defaults else move._replace(fault=Fault.GAP, gaps=((node.id, node.id),)), defaults
+def _exits(node: Node, flows: Sequence[Flow]) -> _Exits:
+    exits = _Exits(tested={}, free=[], default=[], always=[])
+    for flow in flows:
+        if flow.default and not exits.default:
+            exits.default.append(flow)
+        elif flow.condition is not None and not flow.default:
+            exits.tested[flow] = flow.condition
+        elif node.kind in ("xor", "or") or flow.prose:
+            exits.free.append(flow)
+        else:
+            exits.always.append(flow)
+    return exits
 
 
-def _inclusive(
-    node: Node, tested: dict[Flow, Expr], free: list[Flow], defaults: list[Flow], always: list[Flow], budget: Budget
-) -> Iterator[tuple[Move, Sequence[Flow]]]:
-    flows, tests = list(tested), list(tested.values())
-    sizes = range(len(free) + 1) if len(free) <= MAX_FREE else (0, 1, 2, len(free))
+def _exclusive(node: Node, exits: _Exits) -> Iterator[Branch]:
+    """Exactly one flow is taken."""
+    tested = list(exits.tested.items())
+    for position, (flow, condition) in enumerate(tested, 1):
+        rivals = tuple((flow.id, later.id, its_condition) for later, its_condition in tested[position:])
+        yield Branch(Move(node.id, when=condition, rivals=rivals), [flow])
+
+    # Where no flow has a condition, the default is one more for the tester to choose.
+    choices = exits.free if tested else exits.free + exits.default
+    for flow in choices:
+        yield Branch(Move(_choice_event(node, [flow], choices)), [flow])
+
+    if tested and exits.default:
+        yield Branch(Move(node.id, when=none_of(exits.tested.values())), exits.default)
+    elif tested and not exits.free:
+        yield _gap(node, none_of(exits.tested.values()))
+
+
+def _inclusive(node: Node, exits: _Exits, budget: Budget) -> Iterator[Branch]:
+    """Every flow whose condition holds is taken, with any set of the free ones."""
+    flows = list(exits.tested)
+    tests = list(exits.tested.values())
     for holding, _ in cases(tests, budget):
-        when = all_of(test if n in holding else negate(test) for n, test in enumerate(tests))
-        for picked in (list(subset) for size in sizes for subset in combinations(free, size)):
-            taken = [*always, *([*(flows[n] for n in holding), *picked] or defaults)]
-            named = picked or (defaults if not tested else [])
-            if taken:
-                yield Move(_choice(node, named, free + defaults) if free else node.id, when=when), taken
-            elif not free:
-                yield Move(node.id, when=when, fault=Fault.GAP, gaps=((node.id, node.id),)), ()
+        when = all_of(test if index in holding else negate(test) for index, test in enumerate(tests))
+        for picked in _subsets(exits.free):
+            selected = [flows[index] for index in holding] + picked
+            taken = exits.always + (selected or exits.default)
+            if taken and exits.free:
+                named = picked if picked or tests else exits.default
+                yield Branch(Move(_choice_event(node, named, exits.free + exits.default), when=when), taken)
+            elif taken:
+                yield Branch(Move(node.id, when=when), taken)
+            elif not exits.free:
+                yield _gap(node, when)
 
 
-def _choice(node: Node, taken: list[Flow], among: list[Flow]) -> str:
+def _subsets(flows: list[Flow]) -> Iterator[list[Flow]]:
+    sizes = range(len(flows) + 1) if len(flows) <= MAX_FREE else (0, 1, 2, len(flows))
+    for size in sizes:
+        yield from map(list, combinations(flows, size))
+
+
+def _gap(node: Node, when: Expr) -> Branch:
+    """With these inputs, no flow is taken."""
+    return Branch(Move(node.id, when=when, fault=Fault.GAP, gaps=((node.id, node.id),)), ())
+
+
+def _choice_event(node: Node, taken: list[Flow], among: list[Flow]) -> str:
     """The event by which a tester chooses: `Approved? yes`, or `Route: By post`."""
 
-    def word(flow: Flow) -> str:
+    def label(flow: Flow) -> str:
         return flow.name or flow.target or flow.id
 
-    words = [word(f) if [*map(word, among)].count(word(f)) == 1 else f"{word(f)} {f.id}" for f in taken]
-    return f"{node.id}{'' if node.id.endswith(('?', '？')) else ':'} {' + '.join(words) or 'none'}"
+    labels = [label(flow) for flow in among]
+    answers = [label(flow) if labels.count(label(flow)) == 1 else f"{label(flow)} {flow.id}" for flow in taken]
+    question = node.id if node.id.endswith(("?", "？")) else f"{node.id}:"
+    return f"{question} {' + '.join(answers) or 'none'}"

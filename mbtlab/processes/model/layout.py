@@ -1,164 +1,243 @@
 """Coordinates for a process that has none: columns by the order of flows, and rows within lanes."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from graphlib import TopologicalSorter
+from typing import NamedTuple
 
 from mbtlab.core.pictures.geometry import Rect
+from mbtlab.processes.model.columns import columns
 from mbtlab.processes.model.parts import ACTIVITIES, GATEWAYS, Drawing, Flow, Node
 from mbtlab.processes.model.routing import Router
 from mbtlab.processes.model.structure import Process
 
-HEAD, GAP, ROW, MARGIN = 28, 44, 100, 19
-"""The width of a lane's heading, the room between columns, a row's height, and the room at a border."""
-_EVENT, _GATEWAY, _TASK = (34, 34), (44, 44), (104, 62)
+HEAD = 28
+"""The width of the heading of a pool or lane."""
+_POOL_GAP = 44
+_COLUMN_GAP = 30
+_ROW_HEIGHT = 100
+_MARGIN = 19
+_TITLE = 14
+"""The room for the name at the top of a subprocess."""
+
+
+class _Size(NamedTuple):
+    width: float
+    height: float
+
+
+_EVENT = _Size(34, 34)
+_GATEWAY = _Size(44, 44)
+_TASK = _Size(104, 62)
+
+
+class _Band(NamedTuple):
+    """A horizontal stripe: a lane, or what a pool has outside its lanes."""
+
+    pool: str = ""
+    lane: str = ""
+
+
+class _Extent(NamedTuple):
+    top: float
+    height: float
+
+
+class _Level(NamedTuple):
+    """The layout of the whole process, or of the inside of one subprocess."""
+
+    shapes: dict[str, Rect]
+    width: float
+    bands: dict[_Band, _Extent]
 
 
 def drawing_of(process: Process) -> Drawing:
     """The file's own coordinates. What it does not place is laid out below, and flows that lack a route get one."""
-    own = process.drawing
-    if not own or own.shapes.keys().isdisjoint(process.node):
-        own = Drawing(_Layout(process).shapes, {}, {}, {})
-    elif loose := {n.id for n in process.nodes if own.shapes.keys().isdisjoint([n.id, *process.ancestors(n.id)])}:
-        nodes = tuple(replace(node, lane="", pool="") for node in process.nodes if node.id in loose)
-        rest = Process(nodes=nodes, flows=tuple(flow for flow in process.flows if {flow.source, flow.target} <= loose))
-        top = max(box.bottom for box in own.shapes.values()) + GAP
-        below = {name: box._replace(y=box.y + top) for name, box in _Layout(rest).shapes.items()}
-        own = own._replace(shapes={**own.shapes, **below})
-    routes = dict(own.routes)
-    router = Router(process, own, routes)
+    drawing = process.drawing
+    if not drawing or drawing.shapes.keys().isdisjoint(process.node):
+        drawing = Drawing(_Layout(process).shapes(), routes={}, labels={}, artifacts={})
+    else:
+        drawing = drawing._replace(shapes={**drawing.shapes, **_missing_shapes(process, drawing.shapes)})
+    routes = dict(drawing.routes)
+    router = Router(process, drawing, routes)
     for flow in (*process.flows, *process.messages):
-        if flow.id not in routes and flow.source in own.shapes and flow.target in own.shapes:
-            routes[flow.id] = router.route(flow, flow in process.messages)
-    return own._replace(routes=routes)
+        if flow.id not in routes and flow.source in drawing.shapes and flow.target in drawing.shapes:
+            routes[flow.id] = router.route(flow, is_message=flow in process.messages)
+    return drawing._replace(routes=routes)
+
+
+def _missing_shapes(process: Process, shapes: Mapping[str, Rect]) -> dict[str, Rect]:
+    """Shapes under the drawing, for the nodes that it neither places nor hides in a collapsed subprocess."""
+    missing = {node.id for node in process.nodes if shapes.keys().isdisjoint([node.id, *process.ancestors(node.id)])}
+    if not missing:
+        return {}
+    rest = Process(
+        nodes=tuple(replace(node, lane="", pool="") for node in process.nodes if node.id in missing),
+        flows=tuple(flow for flow in process.flows if flow.source in missing and flow.target in missing),
+    )
+    top = max(shape.bottom for shape in shapes.values()) + _POOL_GAP
+    return {name: shape._replace(y=shape.y + top) for name, shape in _Layout(rest).shapes().items()}
 
 
 class _Layout:
     def __init__(self, process: Process) -> None:
         self._process = process
-        self._column = self._columns()
-        top = [node for node in process.nodes if not node.parent]
-        bands: list[tuple[str, str]] = []
-        for pool in dict.fromkeys([*("" for node in top if not node.pool), *(pool.id for pool in process.pools)]):
-            lanes = [lane.id for lane in process.lanes if lane.pool == pool]
-            loose = not lanes or any(node.pool == pool and node.lane not in lanes for node in top)
-            bands += [(pool, lane) for lane in [""] * loose + lanes]
-        drawn = {pool.id for pool in process.pools if pool.drawn}
-        left = HEAD * (bool(drawn) + bool(process.lanes))
-        self.shapes, width, spans = self._place(top, bands, left)
-        for (pool, lane), (y, height) in zip(bands, spans, strict=True):
-            if lane:
-                self.shapes[lane] = Rect(HEAD * (pool in drawn), y, width - HEAD * (pool in drawn), height)
-            if pool in drawn:
-                first = self.shapes.get(pool, Rect(0, y, 0, 0))
-                self.shapes[pool] = Rect(0, first.y, width, y + height - first.y)
+        self._column = columns(process)
 
-    def _place(
-        self, nodes: Sequence[Node], bands: Sequence[tuple[str, str]], left: float
-    ) -> tuple[dict[str, Rect], float, list[tuple[float, float]]]:
-        """The shapes of one level, its width, and the top and height of each band."""
-        process, column = self._process, self._column
-        free = sorted((node for node in nodes if node.host not in process.node), key=lambda node: column[node.id])
-        inner = {n.id: self._place(process.inside[n.id], [("", "")], 0) for n in free if n.id in process.inside}
-        sizes = {n.id: _TASK if n.kind in ACTIVITIES else _GATEWAY if n.kind in GATEWAYS else _EVENT for n in free}
-        wide: dict[str, tuple[float, float]] = {
-            key: (width, spans[0][1] + 14) for key, (_, width, spans) in inner.items()
-        }
-        size = {**sizes, **wide}
-        xs, x = {}, left + MARGIN
-        for number in sorted({column[node.id] for node in free}):
-            here = [node for node in free if column[node.id] == number]
-            width = max(max(size[node.id][0], 56) for node in here)
-            labels = [len(_label(flow)) for node in here for flow in process.leaving[node.id]]
-            xs[number], x = x + width / 2, x + width + min(max(GAP - 14, 5 * max(labels, default=0)), 90)
-        shapes: dict[str, Rect] = {}
-        spans, y = [], 0.0
+    def shapes(self) -> dict[str, Rect]:
+        """Those of all nodes, lanes and pools."""
+        process = self._process
+        outermost = [node for node in process.nodes if not node.parent]
+        drawn_pools = {pool.id for pool in process.pools if pool.drawn}
+        headings = bool(drawn_pools) + bool(process.lanes)
+        shapes, width, bands = self._level(outermost, self._bands(outermost), left=HEAD * headings)
+        for band, extent in bands.items():
+            if band.lane:
+                left = HEAD if band.pool in drawn_pools else 0
+                shapes[band.lane] = Rect(left, extent.top, width - left, extent.height)
+            if band.pool in drawn_pools:  # it grows with each of its bands
+                top = shapes[band.pool].y if band.pool in shapes else extent.top
+                shapes[band.pool] = Rect(0, top, width, extent.top + extent.height - top)
+        return shapes
+
+    def _bands(self, nodes: Sequence[Node]) -> list[_Band]:
+        """From top to bottom."""
+        pools = [pool.id for pool in self._process.pools]
+        if any(not node.pool for node in nodes):
+            pools.insert(0, "")
+        bands = []
+        for pool in dict.fromkeys(pools):
+            lanes = [lane.id for lane in self._process.lanes if lane.pool == pool]
+            if not lanes or any(node.pool == pool and node.lane not in lanes for node in nodes):
+                bands.append(_Band(pool))
+            bands += [_Band(pool, lane) for lane in lanes]
+        return bands
+
+    def _level(self, nodes: Sequence[Node], bands: Sequence[_Band], left: float) -> _Level:
+        """Lays out sibling nodes, and all that they hold."""
+        process = self._process
+        on_grid = [node for node in nodes if node.host not in process.node]  # all but boundary events
+        on_grid.sort(key=lambda node: self._column[node.id])
+
+        # A subprocess is as large as its contents, so they come first.
+        sizes = {node.id: _plain_size(node) for node in on_grid}
+        contents = {}
+        for node in on_grid:
+            if node.id in process.inside:
+                inner = self._level(process.inside[node.id], [_Band()], left=0)
+                contents[node.id] = inner.shapes
+                sizes[node.id] = _Size(inner.width, inner.bands[_Band()].height + _TITLE)
+
+        middles, right = self._place_columns(on_grid, sizes, left + _MARGIN)
+        shapes, extents = self._place_bands(on_grid, bands, sizes, middles)
+        for subprocess, held in contents.items():
+            frame = shapes[subprocess]
+            for name, shape in held.items():
+                shapes[name] = shape._replace(x=shape.x + frame.x, y=shape.y + frame.y + _TITLE)
+        for host in on_grid:
+            shapes |= _along_the_bottom(shapes[host.id], [node for node in nodes if node.host == host.id])
+        return _Level(shapes, right - _COLUMN_GAP + _MARGIN if on_grid else 300, extents)
+
+    def _place_columns(
+        self, nodes: Sequence[Node], sizes: dict[str, _Size], x: float
+    ) -> tuple[dict[int, float], float]:
+        """The middle of each column, from `x` on, and where the gap after the last one ends."""
+        middles = {}
+        for column, members in self._by_column(nodes).items():
+            width = max(56, *(sizes[node.id].width for node in members))
+            labels = [_label_length(flow) for node in members for flow in self._process.leaving[node.id]]
+            gap = min(max(_COLUMN_GAP, 5 * max(labels, default=0)), 90)  # wider where flows have labels
+            middles[column] = x + width / 2
+            x += width + gap
+        return middles, x
+
+    def _place_bands(
+        self, nodes: Sequence[Node], bands: Sequence[_Band], sizes: dict[str, _Size], middles: dict[int, float]
+    ) -> tuple[dict[str, Rect], dict[_Band, _Extent]]:
+        """Stacks the bands, and the rows in each. Gives the shapes of the nodes, and the extent of each band."""
+        shapes = {}
+        extents = {}
+        y = 0.0
         for index, band in enumerate(bands):
-            members = [
-                n
-                for n in free
-                if n.parent or (n.pool, n.lane) == band or (band == (n.pool, "") and (n.pool, n.lane) not in bands)
-            ]
-            y += GAP * bool(index and bands[index - 1][0] != band[0])
-            start, rows = y, self._rows(members)
-            for row in sorted({*rows.values()}):
-                height = max(ROW, *(size[key][1] + 2 * MARGIN + 10 for key in rows if rows[key] == row))
-                for key in (key for key in rows if rows[key] == row):
-                    w, h = size[key]
-                    shapes[key] = Rect(xs[column[key]] - w / 2, y + (height - h) / 2 - 2, w, h)
-                y += height
-            y = max(y, start + (ROW if band[1] else 56))
-            spans.append((start, y - start))
-        for key, (held, _, _) in inner.items():
-            shapes |= {n: r._replace(x=r.x + shapes[key].x, y=r.y + shapes[key].y + 14) for n, r in held.items()}
-        for host in free:
-            box, events = shapes[host.id], [node for node in nodes if node.host == host.id]
-            for n, event in enumerate(events):
-                middle = box.right - 18 - n * min(38, (box.width - 20) / len(events))
-                shapes[event.id] = Rect(middle - 15, box.bottom - 15, 30, 30)
-        return shapes, max(x - GAP + 14 + MARGIN, 300 * (not free)), spans
+            if index and bands[index - 1].pool != band.pool:
+                y += _POOL_GAP
+            top = y
+            rows = self._rows([node for node in nodes if _band_of(node, bands) == band])
+            for row in sorted(set(rows.values())):
+                names = [name for name in rows if rows[name] == row]
+                row_height = max(_ROW_HEIGHT, *(sizes[name].height + 2 * _MARGIN + 10 for name in names))
+                for name in names:
+                    width, height = sizes[name]
+                    x = middles[self._column[name]] - width / 2
+                    shapes[name] = Rect(x, y + (row_height - height) / 2 - 2, width, height)
+                y += row_height
+            y = max(y, top + (_ROW_HEIGHT if band.lane else 56))  # an empty band still shows
+            extents[band] = _Extent(top, y - top)
+        return shapes, extents
 
     def _rows(self, nodes: Sequence[Node]) -> dict[str, int]:
-        """A node keeps the row of what leads to it. A flow that skips columns keeps its row free."""
-        process, column = self._process, self._column
-        rows: dict[str, int] = {}
-        taken: dict[tuple[int, int], str] = {}
+        """The row of each node in one band. A node keeps the row of what leads to it, or takes the next free one."""
+        process = self._process
         members = {node.id for node in nodes}
+        rows: dict[str, int] = {}
+        reserved_for: dict[tuple[int, int], str] = {}  # by column and row
 
-        def rank(node: Node) -> tuple[int, int]:
-            return column[node.id], min((wish for wish in wishes(node)), default=0)
+        def preferred_row(node: Node) -> int:
+            candidates = []
+            for flow in process.entering[node.id]:
+                source = process.node[flow.source]
+                if source.host in rows:  # a boundary event leads to the row under its activity
+                    candidates.append(rows[source.host] + 1)
+                elif source.id in rows:
+                    candidates.append(rows[source.id])
+            return min(candidates, default=0)
 
-        def wishes(node: Node) -> list[int]:
-            sources = (process.node[flow.source] for flow in process.entering[node.id])
-            return [rows[s.host or s.id] + bool(s.host) for s in sources if (s.host or s.id) in rows]
-
-        for number in sorted({column[node.id] for node in nodes}):
-            for node in sorted((node for node in nodes if column[node.id] == number), key=rank):
-                row = min(wishes(node), default=0)
-                while taken.get((number, row), node.id) != node.id:
+        for column, in_column in self._by_column(nodes).items():
+            for node in sorted(in_column, key=preferred_row):
+                row = preferred_row(node)
+                while reserved_for.get((column, row), node.id) != node.id:
                     row += 1
-                rows[node.id], taken[number, row] = row, node.id
-                ahead = [flow.target for flow in process.leaving[node.id] if flow.target in members]
-                if len(process.leaving[node.id]) == 1 and ahead:
-                    for between in range(number + 1, column[ahead[0]]):
-                        taken.setdefault((between, row), ahead[0])
+                rows[node.id] = row
+                reserved_for[column, row] = node.id
+
+                # A flow that skips columns keeps its row free.
+                flows = process.leaving[node.id]
+                if len(flows) == 1 and flows[0].target in members:
+                    for skipped in range(column + 1, self._column[flows[0].target]):
+                        reserved_for.setdefault((skipped, row), flows[0].target)
         return rows
 
-    def _columns(self) -> dict[str, int]:
-        """The longest way to each node, without the flows that lead back."""
-        process = self._process
-        owner = {node.id: node.host if node.host in process.node else node.id for node in process.nodes}
-        links = [(flow.source, flow.target) for flow in process.flows if flow.source and flow.target]
-        links += [(n.id, c.id) for n in process.nodes if n.kind == "throw" and (c := process.catcher(n))]
-        following: dict[str, list[str]] = {name: [] for name in owner}
-        for source, target in links:
-            following[owner[source]].append(owner[target])
-        before: dict[str, dict[str, int]] = {}
-        for root in sorted(owner, key=lambda name: (process.node[name].kind != "start", bool(process.entering[name]))):
-            path = {} if root in before else {root: iter(following[root])}
-            before.setdefault(root, {})
-            while path:
-                name = next(reversed(path))
-                if not (target := next(path[name], "")):
-                    del path[name]
-                elif target not in path:
-                    if target not in before:
-                        path[target] = iter(following[target])
-                    before.setdefault(target, {})[name] = 1
-        for message in (m for m in process.messages if m.source in owner and m.target in owner):
-            sender, receiver = (owner[[end, *process.ancestors(end)][-1]] for end in (message.source, message.target))
-            earlier = [sender]
-            for name in earlier:
-                earlier += [other for other in before[name] if other not in earlier]
-            if receiver not in earlier:  # a message arrives no further left than it was sent
-                before[receiver][sender] = 0
-        column: dict[str, int] = {}
-        for name in TopologicalSorter(before).static_order():
-            column[name] = max((column[source] + step for source, step in before[name].items()), default=0)
-        return column
+    def _by_column(self, nodes: Sequence[Node]) -> dict[int, list[Node]]:
+        """From left to right."""
+        found: dict[int, list[Node]] = {}
+        for node in nodes:
+            found.setdefault(self._column[node.id], []).append(node)
+        return dict(sorted(found.items()))
 
 
-def _label(flow: Flow) -> str:
-    return flow.name or "a condition" * (flow.condition is not None)
+def _plain_size(node: Node) -> _Size:
+    if node.kind in ACTIVITIES:
+        return _TASK
+    return _GATEWAY if node.kind in GATEWAYS else _EVENT
+
+
+def _band_of(node: Node, bands: Sequence[_Band]) -> _Band:
+    if node.parent:  # a subprocess has one band
+        return _Band()
+    in_lane = _Band(node.pool, node.lane)
+    return in_lane if in_lane in bands else _Band(node.pool)
+
+
+def _along_the_bottom(host: Rect, events: Sequence[Node]) -> dict[str, Rect]:
+    """The shapes of an activity's boundary events, from right to left."""
+    shapes = {}
+    for index, event in enumerate(events):
+        middle = host.right - 18 - index * min(38, (host.width - 20) / len(events))
+        shapes[event.id] = Rect(middle - 15, host.bottom - 15, 30, 30)
+    return shapes
+
+
+def _label_length(flow: Flow) -> int:
+    """In characters. A condition is taken to have eleven."""
+    if flow.name:
+        return len(flow.name)
+    return 0 if flow.condition is None else 11

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from mbtlab.core.logic.expr import Expr
+from mbtlab.core.model import Unread
 from mbtlab.core.pictures.geometry import Point, Rect
 
 Kind: TypeAlias = Literal[
@@ -77,6 +78,10 @@ class Pool(Band):
 @dataclass(frozen=True)
 class Lane(Band):
     pool: str = ""
+
+
+class Harmless(Unread):
+    """A construct that is not interpreted, and casts no doubt on the lint: a repetition, a call or a condition."""
 
 
 class Artifact(NamedTuple):

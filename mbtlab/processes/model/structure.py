@@ -10,6 +10,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import INT, REAL
 from mbtlab.core.logic.expr import Var, variables
 from mbtlab.core.logic.names import OTHER
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
 from mbtlab.processes.model.parts import ACTIVITIES, EVENTS, GATEWAYS, Drawing, Flow, Lane, Node, Pool
 
@@ -17,7 +18,7 @@ from mbtlab.processes.model.parts import ACTIVITIES, EVENTS, GATEWAYS, Drawing, 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Process(Model):
     kind = "process"
-    called = "a process"
+    called = N_("a process")
 
     nodes: tuple[Node, ...]
     flows: tuple[Flow, ...] = ()
@@ -30,18 +31,21 @@ class Process(Model):
 
     def __post_init__(self) -> None:
         if not self.nodes and not self.pools:
-            raise MbtError("The process is empty. Give it a start, a task and an end.")
+            raise MbtError(gettext("The process is empty. Give it a start, a task and an end."))
         ids = Counter(part.id for parts in (self.nodes, self.flows, self.messages) for part in parts)
-        if twice := [name for name, count in ids.items() if count > 1]:
-            raise MbtError(f"`{twice[0]}` names two elements. Rename one.")
+        for name, count in ids.items():
+            if count > 1:
+                raise MbtError(gettext("`{name}` names two elements. Rename one.", name=name))
         for flow in self.flows:
             ends = [self.node[end] for end in (flow.source, flow.target) if end]
             if len({(end.pool, end.parent) for end in ends}) > 1:
-                raise MbtError(
-                    f"The flow from `{flow.source}` to `{flow.target}` crosses the border of a pool or subprocess. "
+                message = gettext(
+                    "The flow from `{source}` to `{target}` crosses the border of a pool or subprocess. "
                     "Between pools write a message, `~>`; a subprocess is entered and left as a whole.",
-                    flow.line,
+                    source=flow.source,
+                    target=flow.target,
                 )
+                raise MbtError(message, flow.line)
 
     @cached_property
     def node(self) -> dict[str, Node]:
@@ -49,12 +53,21 @@ class Process(Model):
 
     @cached_property
     def leaving(self) -> dict[str, list[Flow]]:
-        return self._by("source")
+        """The sequence flows out of each node."""
+        found: dict[str, list[Flow]] = {name: [] for name in self.node}
+        for flow in self.flows:
+            if flow.source:
+                found[flow.source].append(flow)
+        return found
 
     @cached_property
     def entering(self) -> dict[str, list[Flow]]:
-        """Without the flows that come from nowhere."""
-        return {name: [flow for flow in flows if flow.source] for name, flows in self._by("target").items()}
+        """The sequence flows into each node, without those that come from nowhere."""
+        found: dict[str, list[Flow]] = {name: [] for name in self.node}
+        for flow in self.flows:
+            if flow.source and flow.target:
+                found[flow.target].append(flow)
+        return found
 
     @cached_property
     def inside(self) -> dict[str, list[Node]]:
@@ -68,7 +81,8 @@ class Process(Model):
     @cached_property
     def tasks(self) -> tuple[Node, ...]:
         """The activities that a tester carries out: those with nothing inside."""
-        return tuple(n for n in self.nodes if n.kind in ACTIVITIES and n.id not in self.inside and not n.idle)
+        activities = (node for node in self.nodes if node.kind in ACTIVITIES and not node.idle)
+        return tuple(activity for activity in activities if activity.id not in self.inside)
 
     @cached_property
     def inputs(self) -> tuple[Var, ...]:
@@ -83,8 +97,15 @@ class Process(Model):
 
     def catcher(self, link: Node) -> Node | None:
         """Where a link leads."""
-        wanted = "catch", "link", link.code, link.pool, link.parent
-        return next((n for n in self.nodes if (n.kind, n.type, n.code, n.pool, n.parent) == wanted), None)
+        for node in self.nodes:
+            is_on_its_level = node.pool == link.pool and node.parent == link.parent
+            if is_on_its_level and node.kind == "catch" and node.type == "link" and node.code == link.code:
+                return node
+        return None
+
+    def starts_first(self) -> list[Node]:
+        """The nodes in the order in which to begin walks: start events, then others that no flow enters."""
+        return sorted(self.nodes, key=lambda node: (node.kind != "start", bool(self.entering[node.id])))
 
     def roles(self) -> dict[str, str]:
         """Who does each task that lies in a lane."""
@@ -110,6 +131,7 @@ class Process(Model):
         return {node.id for node in self.nodes if node.name}
 
     def stated_inputs(self) -> set[str]:
+        """The inputs whose values are all known, unlike any number or any text."""
         return {var.name for var in self.inputs if var.domain not in (INT, REAL) and OTHER not in var.domain.values}
 
     def untold(self) -> set[str]:
@@ -117,16 +139,11 @@ class Process(Model):
         return {*self.node, *(flow.id for flow in (*self.flows, *self.messages))}
 
     def __repr__(self) -> str:
-        plain = {"subprocesses": "subprocess", "call_activities": "call activity"}
-        parts = [
-            f"{count} {(plain.get(what, what[:-1]) if count == 1 else what).replace('_', ' ')}"
-            for what, count in self.counts().items()
-            if count and what != "boundary_events"
-        ]
-        return f"<{f'process {self.name}'.strip()}: {', '.join(parts)}>"
-
-    def _by(self, end: str) -> dict[str, list[Flow]]:
-        found: dict[str, list[Flow]] = {name: [] for name in self.node}
-        for flow in self.flows:
-            found.get(getattr(flow, end), []).append(flow)
-        return found
+        singulars = {"subprocesses": "subprocess", "call_activities": "call_activity"}
+        sizes = []
+        for plural, count in self.counts().items():
+            if count and plural != "boundary_events":
+                noun = singulars.get(plural, plural.removesuffix("s")) if count == 1 else plural
+                sizes.append(f"{count} {noun.replace('_', ' ')}")
+        title = f"process {self.name}".strip()
+        return f"<{title}: {', '.join(sizes)}>"

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 from math import dist
+from typing import NamedTuple
 
 from mbtlab.core.logic.show import show
 from mbtlab.core.pictures.canvas import Canvas, width_of, wrap
@@ -17,57 +18,98 @@ _NAME = 74
 """The room for the name of a pool or lane."""
 
 
+class _Anchor(NamedTuple):
+    """A place for a caption: a point, and the side of it on which the text stands, each way -1, 0 or 1."""
+
+    x: float
+    y: float
+    dx: int
+    dy: int
+
+    def box(self, width: float, height: float) -> Rect:
+        left = self.x + 4 * self.dx + (self.dx - 1) * width / 2
+        top = self.y + 3 * self.dy + (self.dy - 1) * height / 2
+        return Rect(left, top, width, height)
+
+
 def picture(process: Process, marks: Marks) -> Picture:
     return painted(process, marks).picture(repr(process).strip("<>"))
 
 
 def painted(process: Process, marks: Marks) -> Canvas:
-    return _Diagram(process, marks).canvas
+    return _Diagram(process, marks).paint()
 
 
 class _Diagram:
     def __init__(self, process: Process, marks: Marks) -> None:
-        self._process, self.canvas = process, Canvas()
-        self._shapes, self._routes, self._labels, artifacts = drawing_of(process)
+        self._process = process
+        self.canvas = Canvas()
+        self._shapes, self._routes, self._labels, self._artifacts = drawing_of(process)
         self._marks = dict(marks)
         for name, mark in marks.items():  # what is hidden in a collapsed subprocess shows on that
             if name in process.node and name not in self._shapes:
                 self._marks |= {outer: mark for outer in process.ancestors(name) if outer not in marks}
         self._busy = Strips[tuple[str, Rect]]()
         """The shapes, the stretches of flows and the captions, each with the id of its flow if it is one."""
-        boxes = [("", self._shapes[n.id]) for n in process.nodes if n.id in self._shapes and not self._is_open(n)]
-        boxes += [(key, _around(a, b)) for key, route in self._routes.items() for a, b in pairwise(route)]
-        for key, box in boxes:
-            self._busy.add((key, box), box.x, box.right)
+        for node in process.nodes:
+            if node.id in self._shapes and not self._is_open(node):
+                self._occupy(self._shapes[node.id])
+        for flow, route in self._routes.items():
+            for start, end in pairwise(route):
+                self._occupy(_around(start, end), flow)
+
+    def paint(self) -> Canvas:
+        """From back to front."""
+        nodes = [node for node in self._process.nodes if node.id in self._shapes]
+        nodes.sort(key=lambda node: node.kind == "boundary")
         self._bands()
-        nodes = sorted((n for n in process.nodes if n.id in self._shapes), key=lambda n: n.kind == "boundary")
-        for node in filter(self._is_open, nodes):
-            self._activity(node, self._shapes[node.id])
-        for key, artifact in artifacts.items():
+        for node in nodes:
+            if self._is_open(node):
+                self._node(node)
+        for key, artifact in self._artifacts.items():
             self._artifact(key, artifact)
-        for flow in (flow for flow in (*process.flows, *process.messages) if flow.id in self._routes):
-            self._flow(flow, self._routes[flow.id])
-        for node in (node for node in nodes if not self._is_open(node)):
-            draw = (
-                self._activity if node.kind in ACTIVITIES else self._gateway if node.kind in GATEWAYS else self._event
-            )
-            draw(node, self._shapes[node.id])
+        for flow in (*self._process.flows, *self._process.messages):
+            if flow.id in self._routes:
+                self._flow(flow, self._routes[flow.id])
+        for node in nodes:
+            if not self._is_open(node):
+                self._node(node)
         for node in nodes:
             self._finish(node, self._shapes[node.id])
+        return self.canvas
+
+    def _occupy(self, box: Rect, flow: str = "") -> None:
+        self._busy.add((flow, box), box.x, box.right)
+
+    def _node(self, node: Node) -> None:
+        if node.kind in ACTIVITIES:
+            self._activity(node, self._shapes[node.id])
+        elif node.kind in GATEWAYS:
+            self._gateway(node, self._shapes[node.id])
+        else:
+            self._event(node, self._shapes[node.id])
 
     def _bands(self) -> None:
         """Graphviz cannot turn text, so pools and lanes grow to the left until their names fit."""
         process, canvas = self._process, self.canvas
         empty = {pool.id for pool in process.pools} - {node.pool for node in process.nodes}
-        bands = [(b, self._shapes[b.id]) for b in (*process.pools, *process.lanes) if b.id in self._shapes]
-        bands.sort(key=lambda pair: -pair[1].width * pair[1].height)
-        around = [
-            [o for band, o in bands[:n] if band.name and _shared(box, o) > box.width * box.height * 0.9]
-            for n, (_, box) in enumerate(bands)
-        ]
-        levels = 1 + max((len(outer) for outer, (band, _) in zip(around, bands, strict=True) if band.name), default=0)
-        for (band, box), outer in zip(bands, around, strict=True):
-            if process.drawing and box.height > 1.5 * box.width:
+        shapes = self._shapes
+        bands = [band for band in (*process.pools, *process.lanes) if band.id in shapes]
+        bands.sort(key=lambda band: -_area(shapes[band.id]))
+
+        # Each named band around another pushes that one's heading a level to the right.
+        enclosing = []
+        levels = 1
+        for index, band in enumerate(bands):
+            box = shapes[band.id]
+            larger = [shapes[other.id] for other in bands[:index] if other.name]
+            enclosing.append([other for other in larger if _shared(box, other) > _area(box) * 0.9])
+            if band.name:
+                levels = max(levels, 1 + len(enclosing[-1]))
+
+        for band, outer in zip(bands, enclosing, strict=True):
+            box = shapes[band.id]
+            if process.drawing and box.height > 1.5 * box.width:  # it stands upright, with its heading on top
                 head = box._replace(height=HEAD)
             else:
                 left = (outer or [box])[0].x - levels * (_NAME - HEAD) + len(outer) * _NAME
@@ -88,15 +130,16 @@ class _Diagram:
         if is_open:
             canvas.text((box.x + 9, box.y + 12), wrap(node.name, box.width - 18, 12, 1), align=-1)
         else:
-            size = next(
-                (s for s in (12, 11, 10) if len(wrap(node.name, box.width - 8, s)) * s * 1.2 < box.height - 8), 9
-            )
-            canvas.text(
-                (box.centre[0], box.centre[1] + 3 * bool(node.type)), wrap(node.name, box.width - 8, size), size
-            )
+            size = _fitting_size(node.name, box)
+            x, y = box.centre
+            if node.type:  # under the sign in its corner
+                y += 3
+            canvas.text((x, y), wrap(node.name, box.width - 8, size), size)
         sign = "message" if node.type in ("send", "receive") else node.type
         symbol(canvas, sign, Rect(box.x - 1, box.y - 2, 26, 26), solid=node.type == "send")
-        feet = [*filter(None, [node.marker]), *["collapsed"] * (node.kind != "task" and not is_open)]
+        feet = [node.marker] if node.marker else []
+        if node.kind != "task" and not is_open:
+            feet.append("collapsed")
         for n, name in enumerate(feet):
             symbol(canvas, name, Rect(box.centre[0] + (n - len(feet) / 2) * 16 - 7, box.bottom - 23, 30, 30))
 
@@ -122,27 +165,14 @@ class _Diagram:
 
     def _finish(self, node: Node, box: Rect) -> None:
         """Its name, if that stands outside it; its check point; its token or findings."""
-        canvas, (x, y), right = self.canvas, box.centre, box.right
+        canvas, right = self.canvas, box.right
         if node.kind not in ACTIVITIES and node.name:
-            self._caption(
-                node.id,
-                node.name,
-                INK,
-                [
-                    (x, box.bottom, 0, 1),
-                    (x, box.y, 0, -1),
-                    (x + 6, box.bottom - 4, 1, 1),
-                    (x - 6, box.bottom - 4, -1, 1),
-                    (x + 8, box.y + 8, 1, -1),
-                    (x - 8, box.y + 8, -1, -1),
-                    (right, y, 1, 0),
-                    (box.x, y, -1, 0),
-                ],
-            )
+            self._caption(node.id, node.name, INK, _anchors_around(box))
         if node.checks:
             canvas.pen(FAINT, width=1.4)
             canvas.line((right - 14, box.y + 8), (right - 11, box.y + 11), (right - 6, box.y + 4))
-        if (mark := self._marks.get(node.id)) and mark.tone == "active":
+        mark = self._marks.get(node.id)
+        if mark and mark.tone == "active":
             canvas.pen(PAPER, TONES["active"].line, 2)
             canvas.ellipse((box.x + 2, box.y + 2), 8)
         elif mark and (mark.text or mark.tone != "passed"):
@@ -150,12 +180,18 @@ class _Diagram:
         canvas.spot("node", node.id, box)
 
     def _flow(self, flow: Flow, route: tuple[Point, ...]) -> None:
-        canvas, mark, is_message = self.canvas, self._marks.get(flow.id), flow in self._process.messages
+        canvas = self.canvas
+        mark = self._marks.get(flow.id)
+        is_message = flow in self._process.messages
         color, weight = (TONES[mark.tone].line, 2.4) if mark else (INK, 1.2)
         canvas.pen(color, width=weight, dash="dashed" if is_message else "solid")
         canvas.line(*route)
+
+        # The arrowhead.
         canvas.pen(color, PAPER if is_message else color)
         canvas.polygon(route[-1], *(_beside(route[-1], route[-2], 9, side) for side in (-3.6, 3.6)))
+
+        # At the tail: a ring for a message, a slash for a default, a diamond for a condition out of an activity.
         canvas.pen(color)
         source = self._process.node.get(flow.source)
         if is_message:
@@ -165,20 +201,23 @@ class _Diagram:
         elif source and source.kind not in GATEWAYS and (flow.prose or flow.condition is not None):
             canvas.polygon(*(_beside(route[0], route[1], *offset) for offset in ((0, 0), (7, 4), (14, 0), (7, -4))))
         if text := flow.name or ("" if flow.condition is None else show(flow.condition)):
-            places = []
-            for a, b in pairwise(route):
-                for x, y in (
-                    _beside(a, b, dist(a, b) * part, 0) for part in ((0.5,) if dist(a, b) < 90 else (0.25, 0.5, 0.75))
-                ):
-                    is_level = abs(a[1] - b[1]) < abs(a[0] - b[0])
-                    places += [(x, y, 0, -1), (x, y, 0, 1)] if is_level else [(x, y, 1, 0), (x, y, -1, 0)]
-            alone = [place for place in places if not self._is_on_another_flow(place[:2], flow)]
-            self._caption(
-                flow.id, text, color if mark else FAINT, alone[::-1] if 0 < len(alone) < len(places) else places
-            )
+            self._caption(flow.id, text, color if mark else FAINT, self._anchors_along(flow, route))
         if mark and mark.text:
             a, b = max(pairwise(route), key=lambda ends: dist(*ends))
             self._badge(_beside(a, b, dist(a, b) / 2, 0), mark)
+
+    def _anchors_along(self, flow: Flow, route: tuple[Point, ...]) -> list[_Anchor]:
+        """Places on both sides of a flow. If it shares a stretch with others, only those where it runs alone."""
+        anchors = []
+        for start, end in pairwise(route):
+            length = dist(start, end)
+            is_level = abs(start[1] - end[1]) < abs(start[0] - end[0])
+            sides = [(0, -1), (0, 1)] if is_level else [(1, 0), (-1, 0)]
+            for fraction in (0.5,) if length < 90 else (0.25, 0.5, 0.75):
+                x, y = _beside(start, end, length * fraction, 0)
+                anchors += [_Anchor(x, y, dx, dy) for dx, dy in sides]
+        alone = [anchor for anchor in anchors if not self._is_on_another_flow((anchor.x, anchor.y), flow)]
+        return alone[::-1] if 0 < len(alone) < len(anchors) else anchors
 
     def _is_on_another_flow(self, point: Point, flow: Flow) -> bool:
         spot = Rect(*point, 1, 1)
@@ -198,10 +237,10 @@ class _Diagram:
             return
         if artifact.sort == "group":
             canvas.box(box, 9, filled=False)
-        elif artifact.sort == "data":
+        elif artifact.sort == "data":  # a page with a folded corner
             canvas.polygon((x, y), (right - 10, y), (right, y + 10), (right, bottom), (x, bottom))
             canvas.line((right - 10, y), (right - 10, y + 10), (right, y + 10))
-        else:
+        else:  # a store is a cylinder
             canvas.curve(
                 (x, y + 6),
                 (x, y + 6),
@@ -217,20 +256,17 @@ class _Diagram:
             )
             canvas.ellipse((box.centre[0], y + 6), box.width / 2, 6)
         if artifact.text:
-            self._caption(key, artifact.text, FAINT, [(box.centre[0], bottom, 0, 1), (box.centre[0], y, 0, -1)])
+            self._caption(key, artifact.text, FAINT, _anchors_around(box)[:2])
 
-    def _caption(self, key: str, text: str, color: str, places: list[tuple[float, float, int, int]]) -> None:
-        """Where the file says, or else at the emptiest place. Each is a point, and the way to go from it."""
+    def _caption(self, key: str, text: str, color: str, anchors: list[_Anchor]) -> None:
+        """Where the file says, or else at the emptiest of these places."""
         stated = self._labels.get(key)
         lines = wrap(text, max(stated.width + 8, 60) if stated else 86, 11)
-        width, height = max((width_of(line, 11) for line in lines), default=0), 13 * len(lines)
-        boxes = [
-            Rect(x + 4 * dx + (dx - 1) * width / 2, y + 3 * dy + (dy - 1) * height / 2, width, height)
-            for x, y, dx, dy in places
-        ]
+        width = max((width_of(line, 11) for line in lines), default=0)
+        boxes = [anchor.box(width, 13 * len(lines)) for anchor in anchors]
         near = self._busy.near(min(boxes).x, max(boxes).x + width)
         box = stated or min(boxes, key=lambda box: sum(_shared(box, other) for _, other in near))
-        self._busy.add(("", box), box.x, box.right)
+        self._occupy(box)
         self.canvas.text(box.centre, lines, 11, color)
 
     def _badge(self, at: Point, mark: Mark) -> None:
@@ -248,21 +284,60 @@ class _Diagram:
 
     def _is_open(self, node: Node) -> bool:
         """Whether it is an activity that other shapes stand in."""
-        box, nodes = self._shapes[node.id], self._process.nodes if node.kind in ("subprocess", "call") else ()
-        others = (self._shapes[n.id] for n in nodes if n.id in self._shapes and n is not node and not n.host)
-        return any(_shared(box, o) >= o.width * o.height * 0.99 for o in others)
+        if node.kind not in ("subprocess", "call"):
+            return False
+        for other in self._process.nodes:
+            shape = self._shapes.get(other.id)
+            if (
+                shape
+                and other is not node
+                and not other.host
+                and _shared(self._shapes[node.id], shape) >= _area(shape) * 0.99
+            ):
+                return True
+        return False
+
+
+def _anchors_around(box: Rect) -> list[_Anchor]:
+    """The best first: under it, over it, at its corners, and beside it."""
+    x, y = box.centre
+    return [
+        _Anchor(x, box.bottom, 0, 1),
+        _Anchor(x, box.y, 0, -1),
+        _Anchor(x + 6, box.bottom - 4, 1, 1),
+        _Anchor(x - 6, box.bottom - 4, -1, 1),
+        _Anchor(x + 8, box.y + 8, 1, -1),
+        _Anchor(x - 8, box.y + 8, -1, -1),
+        _Anchor(box.right, y, 1, 0),
+        _Anchor(box.x, y, -1, 0),
+    ]
+
+
+def _fitting_size(text: str, box: Rect) -> int:
+    """The largest font size at which the text fits in the box."""
+    for size in (12, 11, 10):
+        if len(wrap(text, box.width - 8, size)) * size * 1.2 < box.height - 8:
+            return size
+    return 9
+
+
+def _area(box: Rect) -> float:
+    return box.width * box.height
 
 
 def _beside(start: Point, towards: Point, along: float, aside: float) -> Point:
+    """The point that lies so far along a line, and so far to its side."""
     length = dist(start, towards) or 1
     dx, dy = (towards[0] - start[0]) / length, (towards[1] - start[1]) / length
     return start[0] + dx * along - dy * aside, start[1] + dy * along + dx * aside
 
 
 def _around(a: Point, b: Point) -> Rect:
+    """The room that a line takes."""
     return Rect(min(a[0], b[0]) - 2, min(a[1], b[1]) - 2, abs(a[0] - b[0]) + 4, abs(a[1] - b[1]) + 4)
 
 
 def _shared(one: Rect, other: Rect) -> float:
+    """The area in which they overlap."""
     across = min(one.right, other.right) - max(one.x, other.x)
     return max(across, 0) * max(min(one.bottom, other.bottom) - max(one.y, other.y), 0)

@@ -8,6 +8,7 @@ from mbtlab.core.pictures.picture import INK, PAPER
 
 
 def _ring(count: int, radius: float, turn: float = 0) -> list[Point]:
+    """The corners of a regular polygon, clockwise from the top, turned by `turn` radians."""
     return [(radius * sin(tau * n / count + turn), -radius * cos(tau * n / count + turn)) for n in range(count)]
 
 
