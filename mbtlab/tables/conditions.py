@@ -21,5 +21,6 @@ def conditions(table: Table) -> Conditions:
 
 
 def _dates(one: Input) -> Dates:
+    """How the numbers of a date input are turned into dates, and back."""
     sort = date if one.calendar == "date" else datetime
     return Dates(sort.fromisoformat(str(one.show(0))), TICKS[one.calendar], one.read)

@@ -1,11 +1,13 @@
 """The criteria of a decision table. Each test is one decision."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.logic.domain import plain_values
 from mbtlab.core.logic.expr import Expr, Op, Var, all_of, conditions, negate, substitute
 from mbtlab.core.logic.solver import solve
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.stepping import Move, View
 from mbtlab.core.testing.criterion import Criterion
 from mbtlab.core.testing.expectation import Expect
@@ -17,10 +19,12 @@ NAMES = ("rules", "boundaries")
 
 
 def criterion(table: Table, name: str, budget: Budget) -> Criterion:
-    made = Rules(table, budget) if name == "rules" else RuleEdges(table)
-    made.longest, made.suspect = 1, table.policy in ("UNIQUE", "ANY")
-    made.flaky = ("rule-conflict", "rule-overlap") if table.policy == "UNIQUE" else ("rule-conflict",)
-    return made
+    chosen = Rules(table, budget) if name == "rules" else RuleEdges(table)
+    chosen.longest = 1
+    # Rules that overlap where they must not would make the expected results uncertain.
+    chosen.suspect = table.policy in ("UNIQUE", "ANY")
+    chosen.flaky = ("rule-conflict", "rule-overlap") if table.policy == "UNIQUE" else ("rule-conflict",)
+    return chosen
 
 
 def expect(table: Table, moment: Moment, plain: Expect) -> Expect:
@@ -28,15 +32,21 @@ def expect(table: Table, moment: Moment, plain: Expect) -> Expect:
     if not plain.event:
         return plain
     given = moment.step.inputs
-    shown = {k: table.input[k].show(v) if k in table.input and isinstance(v, int) else v for k, v in given.items()}
+    shown = dict(given)
+    for name, value in given.items():
+        if name in table.input and isinstance(value, int):
+            shown[name] = table.input[name].show(value)
     return plain._replace(inputs=plain_values(shown), outputs=(), result=table.decide(given).result)
 
 
 class Rules(Criterion):
+    """Each rule is hit once."""
+
     def __init__(self, table: Table, budget: Budget) -> None:
         super().__init__(table)
         self.items = {rule.name: (rule.name,) for rule in table.rules}
-        self._table, self._space = table, table.space(budget)
+        self._table = table
+        self._space = table.space(budget)
         self._boxes = {rule.name: box for rule, box in zip(table.ranked, self._space.boxes, strict=True)}
 
     def advance(self, memory: None, move: Move, before: View, after: View) -> tuple[None, Iterable[str]]:
@@ -51,7 +61,15 @@ class Rules(Criterion):
         return [(name, table.matching[name]) for name in others if name not in move.fired]
 
     def reason(self, item: str, seen: Collection[str]) -> str:
-        return "no input hits it: it is impossible, or other rules hide it"
+        return gettext("no input hits it: it is impossible, or other rules hide it")
+
+
+class _JustOutside(NamedTuple):
+    """A boundary value that a rule does not accept."""
+
+    rule: str
+    item: str
+    when: Expr
 
 
 class RuleEdges(Boundaries):
@@ -61,30 +79,39 @@ class RuleEdges(Boundaries):
     """
 
     refusals = False
-    impossible = "no input hits the rule there, or the rule that should take over"
+    impossible = N_("no input hits the rule there, or the rule that should take over")
 
     def __init__(self, table: Table) -> None:
         super().__init__(table, table.matching, {})
         self._rank = {rule.name: n for n, rule in enumerate(table.ranked)} if table.first_wins else {}
-        self._outside: dict[Expr, list[tuple[str, str, Expr]]] = {}
-        """By the equation for the value: the rule, the item, and when that is covered."""
-        for name, guard in table.matching.items():
-            for text, atom, value in super().outcomes(guard):
-                wish = all_of([value, negate(guard), self.also(name, atom, {c: c for c in conditions(guard)})])
-                if f"{name}: {text}" not in self.items and solve(all_of([table.given, wish])).possible is not False:
-                    self._outside.setdefault(value, []).append((name, self.add(f"{name}: {text}", name), wish))
+        self._outside: dict[Expr, list[_JustOutside]] = {}
+        """By the equation that sets the value, such as `age == 17`."""
+        for rule, guard in table.matching.items():
+            as_written = {condition: condition for condition in conditions(guard)}
+            for text, comparison, equation in super().outcomes(guard):
+                item = f"{rule}: {text}"
+                # The rule fails at this value, and only because of this comparison.
+                when = all_of([equation, negate(guard), self.also(rule, comparison, as_written)])
+                if item not in self.items and solve(all_of([table.given, when])).possible is not False:
+                    self.add(item, rule)
+                    self._outside.setdefault(equation, []).append(_JustOutside(rule, item, when))
 
     def outcomes(self, guard: Expr) -> Iterator[tuple[str, Expr, Expr]]:
-        return (found for found in super().outcomes(guard) if solve(all_of([guard, found[2]])).possible is not False)
+        """The boundary values at which the rule can match."""
+        for text, comparison, equation in super().outcomes(guard):
+            if solve(all_of([guard, equation])).possible is not False:
+                yield text, comparison, equation
 
     def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
         if move.fault or not move.event:
             return ()
-        found = [(item, wish) for name in move.fired for item, _, wish in self._wanted[name]]
-        rank = self._rank.get(move.fired[0], 0) if move.fired else len(self._rank)
-        for value, items in self._outside.items():
-            assert isinstance(value, Op)
-            var, number = value.args
-            if not isinstance(var, Var) or substitute(move.when, {var.name: number}) is not False:
-                found += [(item, wish) for name, item, wish in items if self._rank.get(name, 0) <= rank]
+        found = [(item, when) for rule in move.fired for item, _, when in self._wanted[rule]]
+        # A value outside a rule shows nothing if a rule of higher rank is hit there, which would hide it anyway.
+        rank_of_hit = self._rank.get(move.fired[0], 0) if move.fired else len(self._rank)
+        for equation, outside in self._outside.items():
+            assert isinstance(equation, Op)
+            var, value = equation.args
+            if isinstance(var, Var) and substitute(move.when, {var.name: value}) is False:
+                continue  # this move never has that value
+            found += [(one.item, one.when) for one in outside if self._rank.get(one.rule, 0) <= rank_of_hit]
         return found

@@ -1,209 +1,340 @@
-"""The lint of decision tables: conflicts, overlaps, gaps and dead rules, each with a witness."""
+"""The lint of decision tables: conflicts, overlaps, gaps and dead rules, each with a witness.
 
-from collections.abc import Iterator
-from dataclasses import replace
+A `LintRule` is a kind of finding. Any other "rule" here is a rule of the table, known by its number in `table.ranked`.
+"""
+
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from mbtlab.core.budget import Budget
-from mbtlab.core.errors import counted
-from mbtlab.core.findings import Finding, Remedy, Report, Rule
+from mbtlab.core.findings import Finding, Remedy, Report
+from mbtlab.core.findings import Rule as LintRule
 from mbtlab.core.logic.domain import Value, spell_values
 from mbtlab.core.logic.expr import Expr, Op, Var, all_of, any_of, is_constant, variables
 from mbtlab.core.logic.solver import solve
+from mbtlab.core.messages import and_list, gettext, ngettext
 from mbtlab.tables.model import Table
+from mbtlab.tables.model.bits import below, mask_of
 from mbtlab.tables.model.deciding import say
 from mbtlab.tables.model.parts import UNDECIDED, domain_of, outputs_key
 from mbtlab.tables.model.space import Box, Exhausted, meet
 
-CONFLICT = Rule("rule-conflict", 3, "error")
-OVERLAP = Rule("rule-overlap", 4, "warning")
-GAP = Rule("rule-gap", 4, "error")
-DEAD = Rule("dead-rule", 1, "error")
-OPEN = Rule("undecided-action", 4, "error")
-RULES = [CONFLICT, OVERLAP, GAP, DEAD, OPEN]
-MAX_PAIRS, MAX_MISSING, MAX_NARROWED = 3000, 50, 40
+CONFLICT = LintRule("rule-conflict", 3, "error")
+OVERLAP = LintRule("rule-overlap", 4, "warning")
+GAP = LintRule("rule-gap", 4, "error")
+DEAD = LintRule("dead-rule", 1, "error")
+UNDECIDED_ACTION = LintRule("undecided-action", 4, "error")
+RULES = [CONFLICT, OVERLAP, GAP, DEAD, UNDECIDED_ACTION]
+MAX_PAIRS = 3000
+MAX_MISSING = 50
+_MAX_WITH_REMEDIES = 40
+"""Only so many overlaps get remedies, which take a search each."""
+_MAX_NAMED_HIDERS = 8
+_MAX_NAMED_GAPS = 5
 
 
 def check(table: Table, budget: Budget) -> Report:
-    reviews = [_Review(one, budget, named=bool(table.others)) for one in table.decisions]
-    findings = tuple(finding for review in reviews for finding in review.findings)
-    return Report(table, findings, tuple(dict.fromkeys(limit for review in reviews for limit in review.limits)))
+    findings: list[Finding] = []
+    limits: list[str] = []
+    for decision in table.decisions:
+        review = _Review(decision, budget, is_one_of_several=bool(table.others))
+        findings += review.run()
+        limits += review.limits
+    return Report(table, tuple(findings), tuple(dict.fromkeys(limits)))
 
 
 def missing_rules(report: Report, decision: str) -> list[list[str]]:
     """The condition cells of the rules that would close a decision's gaps."""
-    gaps = (f for f in report.findings if f.rule == GAP.name and not f.waived and f.state in (None, decision))
-    return [cells for gap in gaps for cells in gap.remedies[0].arguments["rules"]]
+    missing = []
+    for finding in report.findings:
+        if finding.rule == GAP.name and not finding.waived and finding.state in (None, decision):
+            missing += finding.remedies[0].arguments["rules"]
+    return missing
 
 
 class _Review:
-    def __init__(self, table: Table, budget: Budget, *, named: bool) -> None:
-        self._table, self._budget, self._space = table, budget, table.space(budget)
-        self._decision = table.name if named else None
-        self._unsure = any(var.unknown for var in variables(*table.matching.values())) if table.unread else False
-        self._narrowed = 0
+    """The lint of one decision."""
+
+    def __init__(self, table: Table, budget: Budget, *, is_one_of_several: bool) -> None:
+        self._table = table
+        self._budget = budget
+        self._space = table.space(budget)
+        self._names = [rule.name for rule in table.ranked]
+        self._decision = table.name if is_one_of_several else None
+        self._has_unknowns = bool(table.unread) and any(var.unknown for var in variables(*table.matching.values()))
         self.limits: list[str] = []
-        self.findings = [*self._dead(), *self._overlaps(), *self._gaps(), *self._undecided()]
+        """Why there may be more to find."""
+
+    def run(self) -> list[Finding]:
+        findings = [*self._dead_rules(), *self._overlaps(), *self._gaps(), *self._undecided_actions()]
         if self._space.undecided:
-            self.limits.append("the solver could not decide some conditions")
+            self.limits.append(gettext("the solver could not decide some conditions"))
+        return findings
 
-    def _dead(self) -> Iterator[Finding]:
-        table, space = self._table, self._space
-        for n, (rule, box) in enumerate(zip(table.ranked, space.boxes, strict=True)):
-            delete = self._remedy(f"Delete {rule.name}", "delete_rule", rule=rule.name)
-            if not space.possible(box):
-                claim = f"{rule.name} can never match: no input meets all its conditions."
-                yield self._finding(DEAD, [n], claim, "Correct its conditions, or delete it.", None, delete)
-            elif table.first_wins and self._is_covered(box, earlier := (1 << n) - 1):
-                hiding = [m for m, _ in space.meeting(box, earlier)]
-                hiding = [m for m in hiding if meet(box, space.boxes[m]) == box][:1] or hiding
-                names = ", ".join(table.ranked[m].name for m in hiding[:8]) + ", …" * bool(hiding[8:])
-                claim = (
-                    f"{rule.name} is never the one hit: wherever it matches, {names} {'win' if hiding[1:] else 'wins'}."
-                )
-                fix = "Move it up, or delete it." if table.policy == "FIRST" else "Narrow the others, or delete it."
-                remedies = [delete]
-                if table.policy == "FIRST":
-                    title = f"Move {rule.name} before {table.ranked[hiding[0]].name}"
-                    remedies.insert(0, self._remedy(title, "move_rule", rule=rule.name, by=hiding[0] - n))
-                yield self._finding(DEAD, [n, *hiding[:8]], claim, fix, box, *remedies, doubt=self._unlisted(n))
+    # Dead rules
 
-    def _unlisted(self, n: int) -> str:
-        """A rule that takes any text may be there for a value that the table does not mention."""
-        table, rules = self._table, self._table.ranked
-        subjects = {c.subject.name: i for i, c in enumerate(table.conditions) if isinstance(c.subject, Var)}
-        unlisted = [i for name, i in subjects.items() if name in table.input and table.input[name].is_open]
-        wide = [i for i in unlisted if table.conditions[i].domain.kind == "enum" and rules[n].cells[i].test is True]
-        alike = sum(1 << m for m in range(n) if all(rules[m].cells[i].test is True for i in wide))
-        if not wide or self._is_covered(self._space.boxes[n], alike):
-            return ""
-        return "Is it meant for a value that the table never mentions? List the values to say."
+    def _dead_rules(self) -> Iterator[Finding]:
+        for rule, box in enumerate(self._space.boxes):
+            if not self._space.possible(box):
+                claim = gettext("{rule} can never match: no input meets all its conditions.", rule=self._names[rule])
+                fix = gettext("Correct its conditions, or delete it.")
+                yield self._finding(DEAD, [rule], claim, fix, remedies=[self._deletion(rule)])
+            elif self._table.first_wins and self._is_covered(box, below(rule)):
+                yield self._hidden_rule(rule)
 
-    def _overlaps(self) -> Iterator[Finding]:
-        table, space = self._table, self._space
-        if table.policy not in ("UNIQUE", "ANY"):
-            return
-        pairs = ((m, n, shared) for n, box in enumerate(space.boxes) for m, shared in space.meeting(box, (1 << n) - 1))
-        for m, n, shared in islice(pairs, MAX_PAIRS):
-            first, second = table.ranked[m], table.ranked[n]
-            witness = self._disagreement(m, n, shared)
-            claim = f"{first.name} and {second.name} both match{self._when(witness or space.witness(shared))}."
-            if witness is not None:
-                one, other = (" and ".join(say(table, own)) or "nothing" for own in self._differing(m, n))
-                rule, claim = CONFLICT, f"{claim} {first.name} gives {one}, but {second.name} gives {other}."
-            elif table.policy == "UNIQUE":
-                rule, claim = OVERLAP._replace(severity="error"), f"{claim} They agree, but UNIQUE allows only one."
-            else:
-                rule, claim = OVERLAP, f"{claim} They agree, so one of them is not needed there."
-            fix, remedies = self._separate(m, n)
-            finding = self._finding(rule, [m, n], claim, fix, shared, *remedies)
-            yield replace(finding, witness=self._shown(witness)) if witness else finding
-        if any(pairs):
-            self.limits.append(f"only the first {MAX_PAIRS:,} overlaps are listed")
-
-    def _differing(self, m: int, n: int) -> tuple[list[Expr | None], list[Expr | None]]:
-        """The outputs of two rules, with blanks where they are the same."""
-        first, second = (self._table.ranked[index].outputs for index in (m, n))
-        same = [a == b for a, b in zip(outputs_key(first), outputs_key(second), strict=True)]
-        one, other = ([None if same[k] else output for k, output in enumerate(own)] for own in (first, second))
-        return one, other
-
-    def _disagreement(self, m: int, n: int, shared: Box) -> dict[str, Value] | None:
-        """Inputs for which two rules both match and give different outputs."""
-        formulas = []
-        for one, other in zip(*self._differing(m, n), strict=True):
-            if one is not None and other is not None and _are_formulas(one, other):
-                formulas.append(Op("!=", (one, other)))
-            elif one is not None or other is not None:
-                return self._space.witness(shared)
-        if not formulas:
-            return None
-        answer = solve(all_of([self._space.condition(shared), any_of(formulas)]), self._budget)
-        self._space.undecided |= answer.possible is None
-        return self._space.witness(shared) | dict(answer.witness) if answer.possible else None
-
-    def _separate(self, m: int, n: int) -> tuple[str, list[Remedy]]:
-        """Either rule can give way, by leaving out what the other matches."""
-        rules, space = self._table.ranked, self._space
-        remedies = []
-        self._narrowed += 1
-        for loser, winner in ((n, m), (m, n)) if self._narrowed <= MAX_NARROWED else ():
-            name, rest = rules[loser].name, space.regions(space.boxes[loser], 1 << winner, only_gaps=True)
-            try:
-                parts = [[cell.text for cell in space.cells(box)] for box, _ in rest]
-            except Exhausted:
-                break
-            if parts:
-                title = f"Narrow {name}, so that {rules[winner].name} decides there"
-                remedies.append(self._remedy(title, "narrow_rule", rule=name, parts=parts))
-            else:
-                title = f"Delete {name}, which lies within {rules[winner].name}"
-                remedies.append(self._remedy(title, "delete_rule", rule=name))
-        return f"{'. Or: '.join(remedy.title for remedy in remedies) or 'Narrow one of them'}.", remedies
-
-    def _gaps(self) -> Iterator[Finding]:
-        table, space = self._table, self._space
-        if table.defaults:
-            return
-        boxes, is_all = space.gaps(MAX_MISSING)
-        if not is_all:
-            self.limits.append("more rules may be missing than are listed")
-        if not boxes:
-            return
-        rules = [[cell.text for cell in space.cells(box)] for box in boxes]
-        named = [
-            ", ".join(f"{c.name}: {text}" for c, text in zip(table.conditions, cells, strict=True) if text != "-")
-            for cells in rules[:5]
-        ]
-        listed = "; ".join(f"`{words or 'any input'}`" for words in named) + "; …" * bool(rules[5:])
-        many = f"{'At least ' * (not is_all)}{counted(len(rules), 'rules')} {'are' if rules[1:] else 'is'} missing"
-        claim = f"No rule matches{self._when(space.witness(boxes[0]))}. {many}: {listed}."
-        add = self._remedy(
-            f"Add the {'missing rule' if len(rules) == 1 else f'{len(rules)} missing rules'}", "add_rules", rules=rules
+    def _hidden_rule(self, rule: int) -> Finding:
+        space, name = self._space, self._names[rule]
+        box = space.boxes[rule]
+        hiders = [other for other, _ in space.meeting(box, below(rule))]
+        hiding_alone = [other for other in hiders if meet(box, space.boxes[other]) == box]
+        if hiding_alone:
+            hiders = hiding_alone[:1]
+        claim = ngettext(
+            "{rule} is never the one hit: wherever it matches, {others} wins.",
+            "{rule} is never the one hit: wherever it matches, {others} win.",
+            len(hiders),
+            rule=name,
+            others=", ".join(_abridged([self._names[other] for other in hiders], _MAX_NAMED_HIDERS)),
         )
-        rule = GAP._replace(severity="note") if table.collects else GAP
-        yield self._finding(rule, [], claim, "Add the missing rules, or a default rule named `else`.", boxes[0], add)
+        remedies = [self._deletion(rule)]
+        if self._table.policy == "FIRST":
+            fix = gettext("Move it up, or delete it.")
+            title = gettext("Move {rule} before {other}", rule=name, other=self._names[hiders[0]])
+            remedies.insert(0, self._remedy(title, "move_rule", rule=name, by=hiders[0] - rule))
+        else:
+            fix = gettext("Narrow the others, or delete it.")
+        doubt = ""
+        if self._may_serve_unlisted_values(rule):
+            doubt = gettext("Is it meant for a value that the table never mentions? List the values to say.")
+        rules = [rule, *hiders[:_MAX_NAMED_HIDERS]]
+        return self._finding(DEAD, rules, claim, fix, witness=space.witness(box), remedies=remedies, doubt=doubt)
 
-    def _undecided(self) -> Iterator[Finding]:
-        if waiting := [n for n, rule in enumerate(self._table.ranked) if UNDECIDED in rule.outputs]:
-            names = ", ".join(self._table.ranked[n].name for n in waiting)
-            yield self._finding(OPEN, waiting, f"An action of {names} is still `?`.", "Write what should happen.", None)
+    def _may_serve_unlisted_values(self, rule: int) -> bool:
+        """Whether a hidden rule takes any text for some input, and would be hit by a text that no cell mentions."""
+        table = self._table
+
+        def takes_anything(number: int, axis: int) -> bool:
+            return table.ranked[number].cells[axis].test is True
+
+        open_axes = [axis for axis in _axes_of_unlisted_text(table) if takes_anything(rule, axis)]
+        if not open_axes:
+            return False
+        as_open = mask_of(other for other in range(rule) if all(takes_anything(other, axis) for axis in open_axes))
+        return not self._is_covered(self._space.boxes[rule], as_open)
 
     def _is_covered(self, box: Box, rules: int) -> bool:
+        """False if that is not proved."""
         try:
-            return not any(self._space.regions(box, rules, only_gaps=True))
+            return self._space.is_covered(box, rules)
         except Exhausted:
-            self.limits.append("the search for hidden rules was cut short")
+            self.limits.append(gettext("the search for hidden rules was cut short"))
             return False
 
+    def _deletion(self, rule: int) -> Remedy:
+        name = self._names[rule]
+        return self._remedy(gettext("Delete {rule}", rule=name), "delete_rule", rule=name)
+
+    # Overlaps and conflicts
+
+    def _overlaps(self) -> Iterator[Finding]:
+        if self._table.policy not in ("UNIQUE", "ANY"):
+            return
+        pairs = self._overlapping_pairs()
+        for count, (first, second, shared) in enumerate(islice(pairs, MAX_PAIRS)):
+            yield self._overlap(first, second, shared, with_remedies=count < _MAX_WITH_REMEDIES)
+        if next(pairs, None):
+            self.limits.append(gettext("only the first {most:,} overlaps are listed", most=MAX_PAIRS))
+
+    def _overlapping_pairs(self) -> Iterator[tuple[int, int, Box]]:
+        for second, box in enumerate(self._space.boxes):
+            for first, shared in self._space.meeting(box, below(second)):
+                yield first, second, shared
+
+    def _overlap(self, first: int, second: int, shared: Box, *, with_remedies: bool) -> Finding:
+        names = {"first": self._names[first], "second": self._names[second]}
+        conflict = self._conflicting_inputs(first, second, shared)
+        if conflict is not None:
+            lint_rule = CONFLICT
+            one, other = map(self._outputs_in_words, self._differing_outputs(first, second))
+            verdict = gettext("{first} gives {one}, but {second} gives {other}.", one=one, other=other, **names)
+        elif self._table.policy == "UNIQUE":
+            lint_rule = OVERLAP._replace(severity="error")
+            verdict = gettext("They agree, but UNIQUE allows only one.")
+        else:
+            lint_rule = OVERLAP
+            verdict = gettext("They agree, so one of them is not needed there.")
+
+        witness = conflict or self._space.witness(shared)
+        if witness:
+            both = gettext("{first} and {second} both match when {inputs}.", inputs=self._spelt(witness), **names)
+        else:
+            both = gettext("{first} and {second} both match.", **names)
+        remedies = self._separations(first, second) if with_remedies else []
+        fix = _one_or_the_other(remedies)
+        return self._finding(lint_rule, [first, second], f"{both} {verdict}", fix, witness=witness, remedies=remedies)
+
+    def _outputs_in_words(self, outputs: Sequence[Expr | None]) -> str:
+        return and_list(say(self._table, outputs)) or gettext("nothing")
+
+    def _differing_outputs(self, first: int, second: int) -> tuple[list[Expr | None], list[Expr | None]]:
+        """The outputs of two rules, with blanks where they are the same."""
+        ones, others = list(self._table.ranked[first].outputs), list(self._table.ranked[second].outputs)
+        for action, (one, other) in enumerate(zip(ones, others, strict=True)):
+            if outputs_key((one,)) == outputs_key((other,)):
+                ones[action] = others[action] = None
+        return ones, others
+
+    def _conflicting_inputs(self, first: int, second: int, shared: Box) -> dict[str, Value] | None:
+        """Inputs for which two rules both match and give different outputs, if there are any."""
+        space = self._space
+        formulas_differ = []
+        for one, other in zip(*self._differing_outputs(first, second), strict=True):
+            if one is not None and other is not None and _are_formulas(one, other):
+                formulas_differ.append(Op("!=", (one, other)))
+            elif one is not None or other is not None:
+                return space.witness(shared)  # these differ whatever the inputs
+        if not formulas_differ:
+            return None
+        answer = solve(all_of([space.condition(shared), any_of(formulas_differ)]), self._budget)
+        space.undecided |= answer.possible is None
+        return space.witness(shared) | dict(answer.witness) if answer.possible else None
+
+    def _separations(self, first: int, second: int) -> list[Remedy]:
+        """Either rule can give way, by leaving out what the other matches."""
+        remedies = []
+        for loser, winner in ((second, first), (first, second)):
+            try:
+                rest = list(self._space.uncovered(self._space.boxes[loser], 1 << winner))
+            except Exhausted:
+                break
+            name, other = self._names[loser], self._names[winner]
+            if rest:
+                title = gettext("Narrow {rule}, so that {other} decides there", rule=name, other=other)
+                remedies.append(self._remedy(title, "narrow_rule", rule=name, parts=list(map(self._texts, rest))))
+            else:
+                title = gettext("Delete {rule}, which lies within {other}", rule=name, other=other)
+                remedies.append(self._remedy(title, "delete_rule", rule=name))
+        return remedies
+
+    # Gaps, and actions that are still open
+
+    def _gaps(self) -> Iterator[Finding]:
+        if self._table.defaults:
+            return
+        boxes, is_all = self._space.gaps(MAX_MISSING)
+        if not is_all:
+            self.limits.append(gettext("more rules may be missing than are listed"))
+        if not boxes:
+            return
+        witness = self._space.witness(boxes[0])
+        if witness:
+            example = gettext("No rule matches when {inputs}.", inputs=self._spelt(witness))
+        else:
+            example = gettext("No rule matches.")
+        rules = list(map(self._texts, boxes))
+        claim = f"{example} {self._list_of_missing(rules, is_all)}"
+        fix = gettext("Add the missing rules, or a default rule named `else`.")
+        title = ngettext("Add the missing rule", "Add the {count} missing rules", len(rules))
+        lint_rule = GAP._replace(severity="note") if self._table.collects else GAP
+        remedy = self._remedy(title, "add_rules", rules=rules)
+        yield self._finding(lint_rule, [], claim, fix, witness=witness, remedies=[remedy])
+
+    def _list_of_missing(self, rules: list[list[str]], is_all: bool) -> str:
+        described = []
+        for cells in rules:
+            named = zip(self._table.conditions, cells, strict=True)
+            asked = ", ".join(f"{condition.name}: {text}" for condition, text in named if text != "-")
+            described.append(f"`{asked or gettext('any input')}`")
+        listed = "; ".join(_abridged(described, _MAX_NAMED_GAPS))
+        count = len(rules)
+        if is_all:
+            return ngettext(
+                "{count} rule is missing: {rules}.", "{count} rules are missing: {rules}.", count, rules=listed
+            )
+        return ngettext(
+            "At least {count} rule is missing: {rules}.",
+            "At least {count} rules are missing: {rules}.",
+            count,
+            rules=listed,
+        )
+
+    def _undecided_actions(self) -> Iterator[Finding]:
+        rules = [number for number, rule in enumerate(self._table.ranked) if UNDECIDED in rule.outputs]
+        if rules:
+            claim = gettext("An action of {rules} is still `?`.", rules=", ".join(self._names[rule] for rule in rules))
+            yield self._finding(UNDECIDED_ACTION, rules, claim, gettext("Write what should happen."))
+
+    # Reporting
+
     def _finding(
-        self, rule: Rule, numbers: list[int], claim: str, fix: str, box: Box | None, *remedies: Remedy, doubt: str = ""
+        self,
+        lint_rule: LintRule,
+        rules: list[int],
+        claim: str,
+        fix: str,
+        *,
+        witness: dict[str, Value] | None = None,
+        remedies: Sequence[Remedy] = (),
+        doubt: str = "",
     ) -> Finding:
-        table, space = self._table, self._space
-        rules = [table.ranked[n] for n in numbers]
-        if self._unsure:
-            doubt = "Is that so, given what could not be interpreted?"
-        elif space.undecided:
-            doubt = "Can that happen? The solver could not tell."
-        return rule.finding(
-            [one.name for one in rules],
-            f"In `{self._decision}`: {claim}" if self._decision else claim,
+        """A finding on these rules, at the line of the first."""
+        if self._has_unknowns:
+            doubt = gettext("Is that so, given what could not be interpreted?")
+        elif self._space.undecided:
+            doubt = gettext("Can that happen? The solver could not tell.")
+        if self._decision:
+            claim = gettext("In `{decision}`: {claim}", decision=self._decision, claim=claim)
+        line = self._table.ranked[rules[0]].line if rules else None
+        return lint_rule.finding(
+            [self._names[rule] for rule in rules],
+            claim,
             fix,
             doubt=doubt,
             state=self._decision,
-            witness=self._shown(space.witness(box)) if box else {},
-            remedies=remedies,
-            line=(rules[0].line if rules else None) or table.line,
+            witness=self._shown(witness) if witness else {},
+            remedies=tuple(remedies),
+            line=line or self._table.line,
         )
 
     def _remedy(self, title: str, edit: str, **arguments: object) -> Remedy:
-        return Remedy(title, edit, {**arguments, **({"decision": self._decision} if self._decision else {})})
+        """`edit` names a function of `formats/edit.py`."""
+        if self._decision:
+            arguments["decision"] = self._decision
+        return Remedy(title, edit, arguments)
+
+    def _texts(self, box: Box) -> list[str]:
+        """The condition cells of a rule that matches just this box."""
+        return [cell.text for cell in self._space.cells(box)]
 
     def _shown(self, witness: dict[str, Value]) -> dict[str, Value]:
+        """With its dates as text."""
         return {name: one.show(witness[name]) for name, one in self._table.input.items()}
 
-    def _when(self, witness: dict[str, Value]) -> str:
-        return f" when {spell_values(self._shown(witness))}" if self._table.inputs else ""
+    def _spelt(self, witness: dict[str, Value]) -> str:
+        return spell_values(self._shown(witness))
+
+
+def _axes_of_unlisted_text(table: Table) -> list[int]:
+    """For each text input whose values are only guessed, the last condition that tests it."""
+    axes = {}
+    for axis, condition in enumerate(table.conditions):
+        one = table.input.get(condition.subject.name) if isinstance(condition.subject, Var) else None
+        if one and one.is_open and condition.domain.kind == "enum":
+            axes[one.name] = axis
+    return list(axes.values())
+
+
+def _one_or_the_other(remedies: Sequence[Remedy]) -> str:
+    """The fix for an overlap, which has up to two remedies."""
+    if not remedies:
+        return gettext("Narrow one of them.")
+    if len(remedies) == 1:
+        return f"{remedies[0].title}."
+    return gettext("{first}. Or: {second}.", first=remedies[0].title, second=remedies[1].title)
+
+
+def _abridged(texts: list[str], most: int) -> list[str]:
+    return texts if len(texts) <= most else [*texts[:most], "…"]
 
 
 def _are_formulas(*outputs: Expr) -> bool:

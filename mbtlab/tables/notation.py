@@ -66,10 +66,11 @@ class TableNotation(Notation["Table"]):
         from mbtlab.tables.model.stepper import DECIDE
 
         if not isinstance(old, Table) or not isinstance(new, Table):
-            message = gettext("One cannot compare {old} with {new}. Give two tables.", old=old.called, new=new.called)
+            message = gettext("One cannot compare {old} with {new}. Give two tables.", old=old.noun, new=new.noun)
             raise MbtError(message)
         found, complete = disagreements(old, new, budget, most)
-        return Comparison(tuple(Difference((Step(DECIDE, one.inputs),), one.old, one.new) for one in found), complete)
+        differences = tuple(Difference((Step(DECIDE, one.inputs),), one.old, one.new) for one in found)
+        return Comparison(differences, complete)
 
     def rules(self) -> Sequence[Rule]:
         from mbtlab.tables.lint import RULES

@@ -4,6 +4,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.grid import grids
 from mbtlab.core.files.sheets import csv_bytes, csv_text
 from mbtlab.core.files.source import Source
+from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.draft import Draft
 from mbtlab.tables.formats.handout import handout_grid, is_handout
 from mbtlab.tables.formats.layout import drafts_in, has_labels
@@ -26,7 +27,11 @@ def write(table: Table) -> str:
 
 def write_as(table: Table, suffix: str) -> str | bytes:
     if table.others:
-        raise MbtError(f"This format holds one table, and there are {len(table.decisions)}. Write .xlsx or .md.")
+        raise MbtError(
+            gettext(
+                "This format holds one table, and there are {count}. Write .xlsx or .md.", count=len(table.decisions)
+            )
+        )
     rows = rows_of(drafts_of(table)[0])
     return csv_text(rows, "\t") if suffix.endswith(".tsv") else csv_bytes(rows)
 
@@ -37,4 +42,4 @@ def read_drafts(source: Source) -> list[Draft]:
 
 def draft_text(drafts: list[Draft]) -> str:
     """One table as CSV, and several as Markdown."""
-    return page_of(drafts) if drafts[1:] else csv_text(rows_of(drafts[0]))
+    return page_of(drafts) if len(drafts) > 1 else csv_text(rows_of(drafts[0]))

@@ -18,5 +18,8 @@ def write_as(table: Table, suffix: str) -> str | bytes:
     drafts = drafts_of(table)
     if not suffix.endswith(".xlsx"):
         return page_of(drafts)
-    names = (d.name if re.fullmatch(r"\w[\w ]{0,30}", d.name) else f"Sheet{n}" for n, d in enumerate(drafts, 1))
-    return excel_bytes(dict(zip(names, map(rows_of, drafts), strict=True)))
+    sheets = {}
+    for number, draft in enumerate(drafts, 1):
+        suits_a_sheet = re.fullmatch(r"\w[\w ]{0,30}", draft.name)  # Excel allows 31 characters, and few signs
+        sheets[draft.name if suits_a_sheet else f"Sheet{number}"] = rows_of(draft)
+    return excel_bytes(sheets)

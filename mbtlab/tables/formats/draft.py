@@ -8,12 +8,15 @@ from mbtlab.core.logic.scan import split
 from mbtlab.core.model import Waiver
 
 _TYPE = r"(?i)bool(ean)?|int(eger)?|real|date( and time)?|\{.*\}|(real |int )?[-\d.\w]*\s*\.\.\s*[-\d.\w]*"
+"""`bool`, `date`, `{gold, silver}`, `0..120` or `real 0..1`."""
 
 
 def typed_name(heading: str) -> tuple[str, str]:
     """A heading's name, and the type after its colon if there is one."""
     name, *rest = split(heading, "[:：]", 1)
-    return (str(name), rest[0]) if rest and re.fullmatch(_TYPE, rest[0]) else (str(heading), "")
+    if rest and re.fullmatch(_TYPE, rest[0]):
+        return str(name), rest[0]
+    return str(heading), ""
 
 
 @dataclass

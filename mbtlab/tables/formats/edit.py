@@ -1,6 +1,6 @@
 """The editor's changes to a table. They work on its text, so a table with an error in it can be edited too."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import count
 
 from mbtlab.core.errors import MbtError
@@ -12,7 +12,7 @@ from mbtlab.tables.model.parts import UNDECIDED
 def add_rules(draft: Draft, rules: Sequence[Sequence[str]] = ((),)) -> None:
     """Each new rule is given by its condition cells. Its actions are left for the author."""
     for cells in rules:
-        draft.rules.append(next(name for n in count(len(draft.rules) + 1) if (name := f"R{n}") not in draft.rules))
+        draft.rules.append(next(_free_names("R", len(draft.rules) + 1, draft.rules)))
         for n, condition in enumerate(draft.conditions):
             condition.cells.append(cells[n] if cells else "-")
         for action in draft.actions:
@@ -21,20 +21,21 @@ def add_rules(draft: Draft, rules: Sequence[Sequence[str]] = ((),)) -> None:
 
 def delete_rule(draft: Draft, rule: str) -> None:
     n = _position(draft, rule)
-    for listed in (draft.rules, *(column.cells for column in draft.conditions + draft.actions)):
+    for listed in _lists_by_rule(draft):
         del listed[n]
 
 
 def move_rule(draft: Draft, rule: str, by: int) -> None:
+    """Move it so many places later, or earlier if `by` is negative."""
     n = _position(draft, rule)
-    for listed in (draft.rules, *(column.cells for column in draft.conditions + draft.actions)):
+    for listed in _lists_by_rule(draft):
         listed.insert(max(n + by, 0), listed.pop(n))
 
 
 def narrow_rule(draft: Draft, rule: str, parts: Sequence[Sequence[str]]) -> None:
     """Put rules with these condition cells in its place, all with its actions."""
     n = _position(draft, rule)
-    fresh = (name for number in count(2) if (name := f"{rule}.{number}") not in draft.rules)
+    fresh = _free_names(f"{rule}.", 2, draft.rules)
     draft.rules[n : n + 1] = [rule, *(next(fresh) for _ in parts[1:])]
     for index, condition in enumerate(draft.conditions):
         condition.cells[n : n + 1] = [cells[index] for cells in parts]
@@ -56,9 +57,10 @@ def set_heading(draft: Draft, row: int, text: str) -> None:
 
 
 def add_row(draft: Draft, sort: str) -> None:
+    """Add a `condition` that no rule cares about, or an `action` that is blank."""
     columns = draft.conditions if sort == "condition" else draft.actions
     taken = {column.heading for column in columns}
-    heading = next(name for n in count(len(columns) + 1) if (name := f"{sort} {n}") not in taken)
+    heading = next(_free_names(f"{sort} ", len(columns) + 1, taken))
     columns.append(Column(heading, ["-" if sort == "condition" else ""] * len(draft.rules)))
 
 
@@ -66,12 +68,22 @@ def delete_row(draft: Draft, row: int) -> None:
     doomed = _column(draft, row)
     columns = draft.conditions if row < len(draft.conditions) else draft.actions
     if len(columns) == 1:
-        raise MbtError("A table needs at least one condition and one action.")
+        raise MbtError(gettext("A table needs at least one condition and one action."))
     columns[:] = [column for column in columns if column is not doomed]
 
 
 def set_policy(draft: Draft, policy: str) -> None:
     draft.policy = policy
+
+
+def _free_names(prefix: str, start: int, taken: Collection[str]) -> Iterator[str]:
+    """The prefix with each number from `start` on, where that name is not taken."""
+    return (f"{prefix}{number}" for number in count(start) if f"{prefix}{number}" not in taken)
+
+
+def _lists_by_rule(draft: Draft) -> list[list[str]]:
+    """The lists that have an entry for each rule: the names, and the cells of each condition and action."""
+    return [draft.rules, *(column.cells for column in draft.conditions + draft.actions)]
 
 
 def _position(draft: Draft, rule: str) -> int:

@@ -10,30 +10,29 @@ from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.grid import Grid, frame_grid, grid_of
 from mbtlab.core.files.sheets import ROLES, Fit
 from mbtlab.core.files.waivers import parse_waiver
-from mbtlab.tables.formats.draft import Column, Draft
+from mbtlab.core.messages import gettext
+from mbtlab.tables.formats.draft import Draft
+from mbtlab.tables.formats.filling import HOW_TO_LABEL, fill, role
 from mbtlab.tables.formats.network import build_all
 from mbtlab.tables.model import Table
-from mbtlab.tables.model.parts import TRUTHS
 
 LABEL = rf"(?>(?:{'|'.join(ROLES.values())})(?: ?\d+\b)?):?"
+"""`condition`, `Action 2:` and the like."""
 SETTING = "hit policy|적중 정책|ヒットポリシー|assume|allow"
-_ROLE = re.compile(rf"(?i)(?:{'|'.join(f'(?P<{key}>{words})' for key, words in ROLES.items())})(?: ?\d+)?:?")
-_DEFAULT = re.compile(r"(?i)else|default|otherwise|그 ?외|その他")
-_EXAMPLE = "Start each row with `condition` or `action`, then its name, as in `condition,VIP member,Y,N`."
-
-
-def role(label: str) -> str:
-    """What a label calls its row."""
-    match = _ROLE.fullmatch(label)
-    return str(match.lastgroup) if match else ""
 
 
 def has_labels(text: str) -> bool:
     """Whether text labels a condition and an action, at the start of a line or cell, and has no arrows."""
-    before, after = r'(?im)(?:^|[,;|\t])[ "*]*', r'(?: ?\d+)?[ "*]*(?:[,;|\t]|$|(?<= )(?![\w ]*:)|(?<=  ))'
-    named = rf"(?:{ROLES['condition']}) +[\w ]+:[^\n]*  [^\n]*"  # a name, its domain, then cells
-    words = (f"{named}|{ROLES['condition']}|{ROLES['input']}", ROLES["action"])
-    return all(re.search(f"{before}(?:{word}){after}", text) for word in words) and not re.search(r"--+>|\s->", text)
+    cell_start = r'(?im)(?:^|[,;|\t])[ "*]*'
+    # A label ends its cell. In a handout spaces follow it, but `input x: 0..9` is a machine's declaration.
+    cell_end = r'(?: ?\d+)?[ "*]*(?:[,;|\t]|$|(?<= )(?![\w ]*:)|(?<=  ))'
+    typed_condition = rf"(?:{ROLES['condition']}) +[\w ]+:[^\n]*  [^\n]*"  # a name, its domain, then cells
+
+    def has(labels: str) -> bool:
+        return bool(re.search(f"{cell_start}(?:{labels}){cell_end}", text))
+
+    conditions = f"{typed_condition}|{ROLES['condition']}|{ROLES['input']}"
+    return has(conditions) and has(ROLES["action"]) and not re.search(r"--+>|\s->", text)
 
 
 def read_grids(found: Sequence[Grid], file: str | None) -> Table:
@@ -41,43 +40,54 @@ def read_grids(found: Sequence[Grid], file: str | None) -> Table:
 
 
 def drafts_in(found: Sequence[Grid]) -> list[Draft]:
-    if not (drafts := [draft for grid in found if (draft := _draft(grid))]):
-        machine = "For a state machine, head the columns `from`, `event` and `to`."
-        raise MbtError(f"There is no decision table here. {_EXAMPLE} {machine}")
+    """A draft of each grid that is a decision table. There must be one."""
+    drafts = [draft for draft in map(_draft, found) if draft]
+    if not drafts:
+        sentences = [
+            gettext("There is no decision table here."),
+            gettext(HOW_TO_LABEL),
+            gettext("For a state machine, head the columns `from`, `event` and `to`."),
+        ]
+        raise MbtError(" ".join(sentences))
     return drafts
 
 
 def read_frame(frame: Any) -> Table:
-    """With no labels, each row is a rule and the last column is its action."""
+    """A table from a DataFrame. With no labels, each row is a rule and the last column is its action."""
     grid = frame_grid(frame)
     if draft := _draft(grid):
         return build_all([draft], None)
     if len(grid.rows) < 2 or len(frame.columns) < 2:
-        raise MbtError("A table needs a column for a condition, one for an action, and a row for each rule.")
-    labels = [Span("condition" * bool(name)) for name in grid.rows[0][:-1]] + [Span("action")]
+        raise MbtError(gettext("A table needs a column for a condition, one for an action, and a row for each rule."))
+    *conditions, action = grid.rows[0]
+    labels = [Span("condition" if name else "") for name in conditions] + [Span("action")]
     table = read_grids([grid._replace(rows=[labels, *grid.rows])], None)
-    return replace(table, assumed=(f"the last column, `{grid.rows[0][-1]}`, is the action", *table.assumed))
+    assumption = gettext("the last column, `{name}`, is the action", name=action)
+    return replace(table, assumed=(assumption, *table.assumed))
 
 
 def decision_table_fit(grid: Grid) -> Fit:
+    """How well a sheet reads as a decision table, to be weighed against reading it as a state machine."""
     try:
         body = _body(Draft(), grid)
     except MbtError:  # a waiver that cannot be read: whoever reads the sheet says so
         body = grid
-    fit = Fit.NONE
-    for rows in (body.rows, body.turned().rows):
-        column = _labels(rows)
-        if column is None:
-            continue
-        labels = list(dropwhile(lambda label: not role(label), (row[column] for row in rows if row[column])))
-        is_named = all(row[column + 1 : column + 2] != [""] for row in rows if role(row[column]))
-        if not all(map(role, labels)) or not is_named:
-            fit = max(fit, Fit.PARTLY)  # labels may head sections, or just be words that a machine uses too
-        elif "condition" in map(role, labels) and not _names_a_state(rows[0][column]):
-            fit = max(fit, Fit.MARKED if len(set(labels)) < len(labels) else Fit.STATED)
-        else:
-            fit = max(fit, Fit.WHOLLY)
-    return fit
+    return max(_fit(body.rows), _fit(body.turned().rows))
+
+
+def _fit(rows: list[list[Span]]) -> Fit:
+    column = _label_column(rows)
+    if column is None:
+        return Fit.NONE
+    filled = [row[column] for row in rows if row[column]]
+    labels = list(dropwhile(lambda text: not role(text), filled))  # what stands above the first label is a header
+    are_all_named = all(row[column + 1 : column + 2] != [""] for row in rows if role(row[column]))
+    if not all(map(role, labels)) or not are_all_named:
+        return Fit.PARTLY  # labels may head sections, or just be words that a machine uses too
+    if "condition" not in map(role, labels) or _names_a_state(rows[0][column]):
+        return Fit.WHOLLY
+    repeats_a_label = len(set(labels)) < len(labels)  # which no list of states or events would
+    return Fit.MARKED if repeats_a_label else Fit.STATED
 
 
 def _names_a_state(heading: str) -> bool:
@@ -86,98 +96,74 @@ def _names_a_state(heading: str) -> bool:
 
 def _body(draft: Draft, grid: Grid) -> Grid:
     """The grid without its title and settings, which go into the draft."""
-    titles = [Span.of(grid.title)] * bool(grid.title)
-    rows = [row for row in ([titles] if titles else []) + grid.rows if not _setting(draft, row)]
-    if rows and rows[0] is titles:
-        title = rows.pop(0)
-        rows = [title, *rows] if role(title[0]) else rows
-        draft.name = draft.name if role(title[0]) else str(title[0])
+    # A lone cell at the top is taken for a title, but it may be a setting, or the label of the first section.
+    rows = []
+    title = Span.of(grid.title)
+    if title and not _take_setting(draft, [title]):
+        if role(title):
+            rows.append([title])
+        else:
+            draft.name = str(title)
+    for row in grid.rows:
+        if not _take_setting(draft, row):
+            rows.append(row)
+
+    # Without the settings, another lone cell may have come to the top.
     body = grid_of(rows)
     if role(body.title):
-        body = body._replace(rows=[[Span.of(body.title), *[Span("")] * (len(body.rows[0]) - 1)], *body.rows])
-    elif body.title:
+        blanks = [Span("")] * (len(body.rows[0]) - 1)
+        return body._replace(rows=[[Span.of(body.title), *blanks], *body.rows])
+    if body.title:
         draft.name = str(body.title)
     return body
 
 
 def _draft(grid: Grid) -> Draft | None:
-    generic = re.fullmatch(r"(?i)(sheet|시트|シート|tabelle|feuil) ?\d*", grid.sheet)
-    draft = Draft("" if generic else grid.sheet, line=grid.rows[0][0].line if grid.rows else None)
+    """None if the grid is no decision table."""
+    has_stock_name = re.fullmatch(r"(?i)(sheet|시트|シート|tabelle|feuil) ?\d*", grid.sheet)
+    draft = Draft("" if has_stock_name else grid.sheet, line=grid.rows[0][0].line if grid.rows else None)
     body = _body(draft, grid)
-    ways = [(turned, side.rows) for turned, side in enumerate((body, body.turned())) if _labels(side.rows) is not None]
+
+    # Read it the way round in which the labels come first, and upright if it makes no difference.
+    ways = []
+    for is_turned, rows in ((False, body.rows), (True, body.turned().rows)):
+        column = _label_column(rows)
+        if column is not None:
+            ways.append((column, is_turned, rows))
     if not ways:
         return None
-    turned, rows = max(ways, key=lambda way: -(_labels(way[1]) or 0))
-    _fill(draft, [row[_labels(rows) :] for row in rows], bool(turned))
+    column, is_turned, rows = min(ways)
+    fill(draft, [row[column:] for row in rows], is_turned=is_turned)
     return draft
 
 
-def _setting(draft: Draft, row: Sequence[Span]) -> bool:
-    """Take a row such as `hit policy,FIRST`, if it is one."""
-    filled = list(dict.fromkeys(filter(None, row)))
-    match = re.fullmatch(rf"(?i)({SETTING})(?:\s*:\s*(.*))?", filled[0])
-    values = [filled[0][match.start(2) :]] if match and match[2] else filled[1:]
-    if not match or not values or len(values) > 1 + (match[1].lower() not in ("assume", "allow")):
+def _take_setting(draft: Draft, row: Sequence[Span]) -> bool:
+    """Put a row such as `hit policy,FIRST` or `assume: age > 0` into the draft. False if it is no setting."""
+    first, *values = dict.fromkeys(filter(None, row))  # a merged cell repeats its text
+    match = re.fullmatch(rf"(?i)(?P<keyword>{SETTING})(?:\s*:\s*(?P<value>.*))?", first)
+    if not match:
         return False
-    if match[1].lower() == "assume":
+    if match["value"]:
+        values = [first[match.start("value") :]]
+    keyword = match["keyword"].lower()
+    most_values = 1 if keyword in ("assume", "allow") else 2  # `COLLECT` and `SUM` may have a cell each
+    if not 1 <= len(values) <= most_values:
+        return False
+    if keyword == "assume":
         draft.assumptions.append(values[0])
-    elif match[1].lower() == "allow":
+    elif keyword == "allow":
         draft.waivers.append(parse_waiver(values[0]))
     else:
         draft.policy = Span.at(" ".join(values), values[0].line, values[0].column)
     return True
 
 
-def _labels(rows: list[list[Span]]) -> int | None:
+def _label_column(rows: list[list[Span]]) -> int | None:
     """The column of the labels: the first, or the second where rows are numbered."""
-    for column in range(min(2, len(rows[0]) if rows else 0)):
+    width = len(rows[0]) if rows else 0
+    for column in range(min(2, width)):
         roles = {role(row[column]) for row in rows}
-        if "action" in roles and (roles & {"condition", "input"} or len(rows[0]) == column + 3):
+        has_one_rule = width == column + 3  # a plain formula, which needs no condition
+        if "action" in roles and (roles & {"condition", "input"} or has_one_rule):
             return column
     return None
-
-
-def _fill(draft: Draft, rows: list[list[Span]], turned: bool) -> None:
-    """Labels stand beside the names, or else in rows of their own above them."""
-    first = next(n for n, row in enumerate(rows) if role(row[0]))
-    sections = [row for row in rows[first:] if role(row[0]) == "action"]
-    is_sectioned = any(row[0] and not role(row[0]) for row in rows[first:]) and not any(
-        {*row[1:]} - {"", row[0], *rows[first][1:]} for row in sections
-    )
-    numbered = [row for row in rows if role(row[0]) and row[0][-1].isdigit()]
-    beside = {"".join(row[1:2]).lower() for row in numbered if role(row[0]) == "condition"}
-    if beside and beside <= {*TRUTHS, "-"}:  # `Condition 1` is all the name that it has
-        headings = [[row[0][:0], row[0][:0], *row[1:]] for row in rows[: rows.index(numbered[0])]]
-        return _fill(draft, headings + [[Span(role(row[0])), *row] for row in numbered], turned)
-    start = 1 if is_sectioned else 2
-    headers = [row[start:] for row in rows[: first + is_sectioned] if any(row[start:]) and row[start] != row[0]]
-    label, lists = "", {"condition": draft.conditions, "input": draft.conditions, "action": draft.actions}
-    for row in rows[first:]:
-        if row[0] and not role(row[0]) and not is_sectioned:
-            raise MbtError(f"`{row[0]}` is neither a condition nor an action. {_EXAMPLE}", row[0])
-        label = role(row[0]) or label
-        if label == "note" or (role(row[0]) and (is_sectioned or not {*row[1:]} - {"", row[0]})):
-            continue
-        if not row[start - 1] and not (headers or any(row[:start])) and not draft.conditions:
-            headers = [row[start:]]
-        elif not row[start - 1]:
-            raise MbtError(f"This {label} has no name. Write one after `{label}`.", row[start - 1])
-        elif label == "input" and not any(row[start:]):
-            draft.inputs.append(Column(row[start - 1], []))
-        else:
-            lists[label].append(Column(row[start - 1], list(row[start:])))
-    columns = draft.conditions + draft.actions
-    names = headers[-1] if headers else [Span("")] * (len(rows[0]) - start)
-    used = [n for n in range(len(names)) if any(column.cells[n] for column in columns)]
-    for n in [n for n in used if _DEFAULT.fullmatch(names[n])]:
-        if stray := next((c.cells[n] for c in draft.conditions if c.cells[n] not in ("", "-")), None):
-            raise MbtError(f"`{names[n]}` applies when no rule matches, so leave its conditions blank.", stray)
-        used.remove(n)
-        for action in draft.actions:
-            action.default = action.cells[n]
-    taken = {*names}
-    fresh = (name for number in range(1, 2 * len(names) + 1) if (name := f"R{number}") not in taken)
-    draft.rules = [f"R{names[n]}" if names[n].isdigit() else str(names[n] or next(fresh)) for n in used]
-    draft.lines = [Span.of(columns[0].cells[n]).line if turned else None for n in used]
-    for column in columns:
-        column.cells = [column.cells[n] for n in used]

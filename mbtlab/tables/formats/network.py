@@ -7,11 +7,12 @@ from graphlib import CycleError, TopologicalSorter
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import INT, Domain
 from mbtlab.core.logic.expr import walk
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Unread
 from mbtlab.tables.formats.builder import TableBuilder
 from mbtlab.tables.formats.draft import Draft
 from mbtlab.tables.model import Table
-from mbtlab.tables.model.deciding import suppliers
+from mbtlab.tables.model.feeds import suppliers
 from mbtlab.tables.model.parts import shared_domain
 
 
@@ -19,35 +20,59 @@ def build_all(drafts: Sequence[Draft], file: str | None, unread: Sequence[Unread
     """The first decision that feeds no other, holding the rest."""
     if len(drafts) > 1:
         drafts = [draft if draft.name else replace(draft, name=f"Table {n}") for n, draft in enumerate(drafts, 1)]
-    offered = [
-        {name for own in (d.name, d.alias) for a in d.actions for name in (own, str(a.heading), f"{own}.{a.heading}")}
-        - {""}
-        for d in drafts
-    ]
-    foreign = [set().union(*offered[:n], *offered[n + 1 :]) for n in range(len(drafts))]
+    offered = [_offered_names(draft) for draft in drafts]
+    foreign = [set[str]().union(*offered[:n], *offered[n + 1 :]) for n in range(len(drafts))]
+
+    # A first build shows which decision feeds which. One that is fed is built again, with the types of its sources.
     tables = [TableBuilder(draft, file, names, {}).build() for draft, names in zip(drafts, foreign, strict=True)]
-    needs = {}
-    for n, table in enumerate(tables):
-        feeds = suppliers(other for other in tables if other is not table)
-        sources = [feeds[name][0] for name in table.input if name in feeds]
-        needs[n] = [m for m, other in enumerate(tables) if any(other is source for source in sources)]
-    try:
-        order = list(TopologicalSorter(needs).static_order())
-    except CycleError as error:
-        circle = ", ".join(f"`{tables[n].name}`" for n in error.args[1][1:])
-        raise MbtError(f"The decisions {circle} feed each other in a circle.", tables[error.args[1][0]].line) from None
-    for n in (n for n in order if needs[n]):
-        feeds = suppliers(tables[m] for m in needs[n])
-        fed = {name: domain for name, pair in feeds.items() if (domain := _result_domain(*pair))}
-        tables[n] = TableBuilder(drafts[n], file, foreign[n], fed).build()
-    top = tables.pop(next(n for n in needs if not any(n in sources for sources in needs.values())))
+    sources = {number: _sources(table, tables) for number, table in enumerate(tables)}
+    for number in _sources_first(sources, tables):
+        if sources[number]:
+            fed = _fed_domains([tables[source] for source in sources[number]])
+            tables[number] = TableBuilder(drafts[number], file, foreign[number], fed).build()
+
+    feeding = {source for own in sources.values() for source in own}
+    top = tables.pop(min(sources.keys() - feeding))
+    decisions = (top, *tables)
     return replace(
         top,
         others=tuple(tables),
-        assumed=tuple(dict.fromkeys(note for table in (top, *tables) for note in table.assumed)),
-        unread=tuple(dict.fromkeys([*unread, *(item for table in (top, *tables) for item in table.unread)])),
-        waivers=tuple(waiver for table in (top, *tables) for waiver in table.waivers),
+        assumed=tuple(dict.fromkeys(note for table in decisions for note in table.assumed)),
+        unread=tuple(dict.fromkeys([*unread, *(item for table in decisions for item in table.unread)])),
+        waivers=tuple(waiver for table in decisions for waiver in table.waivers),
     )
+
+
+def _offered_names(draft: Draft) -> set[str]:
+    """All the names by which another decision might ask for a result of this one."""
+    names = set()
+    for action in draft.actions:
+        for decision in (draft.name, draft.alias):
+            names |= {decision, str(action.heading), f"{decision}.{action.heading}"}
+    return names - {""}
+
+
+def _sources(table: Table, tables: Sequence[Table]) -> list[int]:
+    """The numbers of the tables that feed this one."""
+    feeds = suppliers(other for other in tables if other is not table)
+    sources = [feeds[name].table for name in table.input if name in feeds]
+    return [number for number, other in enumerate(tables) if any(other is source for source in sources)]
+
+
+def _sources_first(sources: dict[int, list[int]], tables: Sequence[Table]) -> list[int]:
+    try:
+        return list(TopologicalSorter(sources).static_order())
+    except CycleError as error:
+        circle = error.args[1]  # it ends where it starts
+        names = ", ".join(f"`{tables[number].name}`" for number in circle[1:])
+        message = gettext("The decisions {names} feed each other in a circle.", names=names)
+        raise MbtError(message, tables[circle[0]].line) from None
+
+
+def _fed_domains(sources: Sequence[Table]) -> dict[str, Domain]:
+    """The type of each name that these tables offer, where it is known."""
+    domains = {name: _result_domain(one.table, one.action) for name, one in suppliers(sources).items()}
+    return {name: domain for name, domain in domains.items() if domain}
 
 
 def _result_domain(table: Table, action: int) -> Domain | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.logic.domain import BOOL
@@ -19,10 +20,19 @@ def without_nulls(draft: Draft) -> Draft:
     return replace(draft, conditions=[part for column in draft.conditions for part in _columns(column, names)])
 
 
+class _CellPair(NamedTuple):
+    """What a cell becomes: one in the yes/no column, and one in the column itself."""
+
+    is_null: str
+    value: str
+
+
 def _columns(column: Column, names: Collection[str]) -> list[Column]:
+    """The one or two columns that say what this one does, without null."""
     if not any(re.search(r"\bnull\b", text) for text in (*column.cells, column.allowed)):
         return [column]
-    feel, tests = Feel(names, strict=True), dict[str, Expr]()
+    feel = Feel(names, strict=True)
+    tests: dict[str, Expr] = {}
     for text in dict.fromkeys([*column.cells, column.allowed]):
         try:
             tests[text] = feel.tests(text)
@@ -33,37 +43,48 @@ def _columns(column: Column, names: Collection[str]) -> list[Column]:
     if feel.calendar:
         column = replace(column, calendar=feel.calendar)
     if _holds_text(column, tests.values()):
-        plain = {text: _listed(when_true(test, (), three_valued=True)) for text, test in tests.items()}
-        plain = {text: plain[text] for text, test in tests.items() if mentions_null(test)}
-        cells = [_in_place(plain.get(text, text), text) for text in column.cells]
-        return [replace(column, cells=cells, allowed=plain.get(column.allowed, column.allowed))]
+        return [_with_null_as_text(column, tests)]
+    return _with_flag_column(column, tests)
 
+
+def _with_null_as_text(column: Column, tests: dict[str, Expr]) -> Column:
+    """Among texts, null is just one more value."""
+    rewritten = {
+        text: _listed(when_true(test, (), three_valued=True)) for text, test in tests.items() if mentions_null(test)
+    }
+    cells = [_in_place(rewritten.get(text, text), text) for text in column.cells]
+    return replace(column, cells=cells, allowed=rewritten.get(column.allowed, column.allowed))
+
+
+def _with_flag_column(column: Column, tests: dict[str, Expr]) -> list[Column]:
     flag = flag_name(column.subject)
-    pairs = {text: _cell_pair(text, test, flag) for text, test in tests.items()}
-    rows = [pairs.get(text, ("-", text)) for text in column.cells]
-    flags = Column(flag, [is_null for is_null, _ in rows], domain=BOOL, subject=flag)
-    cells = [_in_place(value, text) for (_, value), text in zip(rows, column.cells, strict=True)]
-    return [flags, replace(column, cells=cells, allowed=pairs.get(column.allowed, ("", column.allowed))[1])]
+    pairs = {text: _CellPair("-", text) for text in (*column.cells, column.allowed)}
+    pairs |= {text: _cell_pair(text, test, flag) for text, test in tests.items()}
+    flags = Column(flag, [pairs[text].is_null for text in column.cells], domain=BOOL, subject=flag)
+    cells = [_in_place(pairs[text].value, text) for text in column.cells]
+    return [flags, replace(column, cells=cells, allowed=pairs[column.allowed].value)]
 
 
 def _holds_text(column: Column, tests: Collection[Expr]) -> bool:
+    """By its stated type, or else by what its cells compare it with."""
     if column.domain or column.calendar:
         return bool(column.domain and column.domain.kind == "enum")
     constants = [node for test in tests if not is_constant(test) for node in walk(test) if is_constant(node)]
     return Var(IT) not in tests and all(isinstance(constant, str) for constant in constants)
 
 
-def _cell_pair(text: str, test: Expr, flag: str) -> tuple[str, str]:
-    """The cell of the yes/no column, and the cell of the column itself."""
+def _cell_pair(text: str, test: Expr, flag: str) -> _CellPair:
     meant = when_true(test, [IT], three_valued=True)
-    on_null, on_value = (substitute(meant, {flag_name(IT): is_null}) for is_null in (True, False))
+    on_null = substitute(meant, {flag_name(IT): True})
+    on_value = substitute(meant, {flag_name(IT): False})
     if on_value is False:
-        return "true", "-"
+        return _CellPair("true", "-")
     if on_value is True:
-        return "-" if on_null is True else "false", "-"
+        return _CellPair("-" if on_null is True else "false", "-")
     if on_null is False:
-        return "false", feel_text(on_value) if mentions_null(test) else text
-    return "-", feel_text(substitute(meant, {flag_name(IT): Var(flag)}))  # such as `null, < 5`, which is no box
+        return _CellPair("false", feel_text(on_value) if mentions_null(test) else text)
+    # A cell such as `null, < 5` is no box, so it has to name the flag itself.
+    return _CellPair("-", feel_text(substitute(meant, {flag_name(IT): Var(flag)})))
 
 
 def _listed(test: Expr) -> str:
@@ -76,4 +97,5 @@ def _listed(test: Expr) -> str:
 
 
 def _in_place(text: str, cell: str) -> str:
+    """New text for a cell, at the same place in the file."""
     return Span.at(text, Span.of(cell).line)

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.logic.domain import Real
 from mbtlab.core.logic.parse import read_words
-from mbtlab.tables.formats.feel import GROUPED, is_duration
-from mbtlab.tables.model.amounts import Amount, amount
+from mbtlab.core.messages import N_, gettext
+from mbtlab.tables.formats.feel import is_duration, without_grouping
+from mbtlab.tables.model.amounts import Amount, amount, unit_key
 from mbtlab.tables.model.parts import CATCH_ALL, with_iso_dates
 
+# The words and signs that make a limit of an amount, by the comparison that they mean.
 _BEFORE = {
-    "<=": r"<=|≤|≦|~|up to(?: and including)?|at most|within|no more than|not more than|not over",
-    ">=": r">=|≥|≧|\[|at least|from|between|no less than|not less than|no fewer than",
+    "<=": r"<=|≤|≦|~|up to(?: and including)?|at most|within|no more than|not more than|not over",  # not a message
+    ">=": r">=|≥|≧|\[|at least|from|between|no less than|not less than|no fewer than",  # not a message
     "<": r"<|under|below|(?:less|fewer|younger|lower) than",
     ">": r">|\(|over|above|(?:more|greater|older|higher) than",
     "!=": r"!=|≠",
@@ -25,10 +27,14 @@ _AFTER = {
     "<": r"\)|미만|未満",
     ">": r"초과|超過|超え?|を超える|より大きい",
 }
-_LIMIT = re.compile(rf"(?i)({'|'.join(_BEFORE.values())})? ?(.+?) ?({'|'.join(_AFTER.values())})?")
+_LIMIT = re.compile(
+    rf"(?i)(?P<before>{'|'.join(_BEFORE.values())})? ?(?P<amount>.+?) ?(?P<after>{'|'.join(_AFTER.values())})?"
+)
 _BETWEEN = re.compile(r"(?i)\.\.|[-–~,、]|\b(?:to|through|and|but)\b|かつ|")
 """What may stand between two limits: also nothing at all."""
 _OR = re.compile(r"(?i)[,、]|\bor\b(?= [^a-z]| [a-z ]+\d)|또는|または")
+"""What parts two alternatives. The `or` of `18 or over` does not."""
+# Whatever suggests a limit, even one that is not read.
 _HINTS = (
     r"[<>≤≥≦≧~]|\b(?:under|below|over|above|than|up to|at least|at most|within|between|from|until|before|after|since)\b"
     r"|\b(?:or|and) (?:less|fewer|more|up|higher|lower|greater|older|younger|later|earlier)\b"
@@ -36,13 +42,14 @@ _HINTS = (
     r"|이[상하내전후]|미만|초과|부터|까지|최[소대]|넘|以[上下内前後降]|未満|超|から|まで|より|最[低高大小]"
     r"|\b\d+\+|\d:\d\d ?[-–] ?\d|\d to \d"
 )
+# A number, in digits or in words.
 _NUMERAL = (
     r"\d|[一二三四五六七八九十百千万][歳才円人個回日年件]|\b[일이삼사오육칠팔구십백천]+[십백천만억]"
     r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b"
 )
 _ANY = re.compile(r"(?i)any|don'?t care|무관|상관 ?없음|不問|どちらでも(?:よい)?")
 _SYMBOLS = ("ms", "s", "min", "h", "d")
-_MOST = 80
+_MAX_LENGTH = 80
 """A longer cell is not taken for a limit."""
 
 
@@ -50,6 +57,7 @@ class Limit(NamedTuple):
     op: str
     amount: Amount
     is_worded: bool
+    """Whether it is written in everyday words, rather than in a guard's signs."""
 
 
 def looks_like_a_limit(text: str) -> bool:
@@ -61,15 +69,28 @@ def respelt(cell: str, row: Collection[str], listed: Collection[str]) -> str:
     """A cell with FEEL's signs for "any", "not", "or" and dates. `listed` are the values that its heading names."""
     if cell in listed or '"' in cell:
         return cell
-    compares = any(re.search(r"[<>≤≥]|\.\.", other) for other in row) if with_iso_dates(cell) != cell else False
-    text = "-" if _ANY.fullmatch(cell) else with_iso_dates(cell) if compares else cell
-    excluded = re.fullmatch(r"(.+?)(?: ?(?:以外|이외|제외)| 외)", text)
-    is_excluded = bool(excluded and not CATCH_ALL.fullmatch(text) and not re.search(r"\d", text))
-    text = excluded[1] if excluded and is_excluded else text
+    text = cell
+    if _ANY.fullmatch(cell):
+        text = "-"
+    elif with_iso_dates(cell) != cell and any(re.search(r"[<>≤≥]|\.\.", other) for other in row):
+        text = with_iso_dates(cell)  # in a row that compares nothing, it may be a name
+
+    excluded = _excluded(text)
+    text = excluded or text
+
+    # `gold/silver` is a list only if one of its parts is known to be a value.
     names = re.split(r"(?i) ?(?:[、/]| or |또는|または) ?", text)
-    if "、" in text or any(name in (*row, *listed) for name in names if not re.search(r"\d", text)):
+    if "、" in text or (not re.search(r"\d", text) and any(name in row or name in listed for name in names)):
         text = ", ".join(names)
-    return _in_place(f"not({text})" if is_excluded else text, cell)
+    return _in_place(f"not({text})" if excluded else text, cell)
+
+
+def _excluded(text: str) -> str:
+    """`金` for `金以外`, which is all but gold. It is empty for other text."""
+    match = re.fullmatch(r"(.+?)(?: ?(?:以外|이외|제외)| 외)", text)
+    if not match or CATCH_ALL.fullmatch(text) or re.search(r"\d", text):
+        return ""
+    return match[1]
 
 
 def limits_in(cells: Iterable[str], *, is_timed: bool = False) -> tuple[dict[str, str], str]:
@@ -78,92 +99,140 @@ def limits_in(cells: Iterable[str], *, is_timed: bool = False) -> tuple[dict[str
     A row counts in its own unit. Durations are seconds where units differ, where they are written as in a guard
     (`< 24h`), or where the row `is_timed`: its heading has a range of durations.
     """
-    read: dict[str, list[list[Limit]]] = {}
+    tests_by_cell: dict[str, list[list[Limit]]] = {}
+    limits_by_cell: dict[str, list[Limit]] = {}
     for cell in cells:
         try:
-            read |= {cell: tests} if (tests := _tests(_plain(cell))) else {}
+            tests = _tests(_plain(cell))
         except MbtError as error:
             raise MbtError(error.message, cell) from None
-    limits = [(cell, limit) for cell, tests in read.items() for test in tests for limit in test]
-    units = {limit.amount.sort: limit.amount.unit for _, limit in limits if limit.op != "==" and limit.amount.unit}
-    if all(limit.op in ("==", "!=") for _, limit in limits):
+        if tests:
+            tests_by_cell[cell] = tests
+            limits_by_cell[cell] = [limit for test in tests for limit in test]
+    limits = [limit for own in limits_by_cell.values() for limit in own]
+    if all(limit.op in ("==", "!=") for limit in limits):
         return {}, ""
-    named = [(cell, limit.amount) for cell, limit in limits if limit.amount.unit]
-    is_like_a_guard = not any(limit.is_worded for _, limit in limits) and all(one.unit in _SYMBOLS for _, one in named)
-    is_mixed = len({one.sort for _, one in named}) > 1
-    in_seconds = all(is_duration(f"1{one.unit}") for _, one in named) and (is_like_a_guard or is_mixed or is_timed)
-    for cell, one in named if not in_seconds else ():
-        if one.sort != next(iter(units), None):
-            other = f"in `{next(iter(units.values()))}`" if units else "bare numbers"
-            raise MbtError(f"`{cell}` is in `{one.unit}`, and the limits in its row are {other}. Use one unit.", cell)
+
+    in_seconds = _counts_in_seconds(limits, is_timed)
+    unit = ""
+    if not in_seconds:
+        unit = _row_unit(limits)
+        for cell, own in limits_by_cell.items():
+            _refuse_other_units(cell, own, unit)
     written: dict[str, str] = {}
-    for cell, tests in read.items():
+    for cell, tests in tests_by_cell.items():
         text = ", ".join(_written(test, in_seconds) for test in tests)
         written[cell] = _in_place(f"not({text})" if _negated(_plain(cell)) else text, cell)
-    return written, "" if in_seconds else next(iter(units.values()), "")
+    return written, unit
+
+
+def _counts_in_seconds(limits: list[Limit], is_timed: bool) -> bool:
+    units = [limit.amount.unit for limit in limits if limit.amount.unit]
+    is_like_a_guard = not any(limit.is_worded for limit in limits) and all(unit in _SYMBOLS for unit in units)
+    is_mixed = len(set(map(unit_key, units))) > 1
+    return all(is_duration(f"1{unit}") for unit in units) and (is_like_a_guard or is_mixed or is_timed)
+
+
+def _row_unit(limits: list[Limit]) -> str:
+    """The unit of the first true limit that has one, as the row last spells it: `years` rather than `year`."""
+    units = [limit.amount.unit for limit in limits if limit.op != "==" and limit.amount.unit]
+    return next((unit for unit in reversed(units) if unit_key(unit) == unit_key(units[0])), "")
+
+
+def _refuse_other_units(cell: str, limits: list[Limit], row_unit: str) -> None:
+    for limit in limits:
+        unit = limit.amount.unit
+        if unit and unit_key(unit) != unit_key(row_unit):
+            if row_unit:
+                message = N_("`{cell}` is in `{unit}`, and the limits in its row are in `{other}`. Use one unit.")
+            else:
+                message = N_("`{cell}` is in `{unit}`, and the limits in its row are bare numbers. Use one unit.")
+            raise MbtError(gettext(message, cell=cell, unit=unit, other=row_unit), cell)
 
 
 def _in_place(text: str, cell: str) -> Span:
+    """New text for a cell, at the same place in the file."""
     return Span.at(text, Span.of(cell).line, Span.of(cell).column)
 
 
 def _plain(text: str) -> str:
+    """With ASCII for full-width digits and signs."""
     return unicodedata.normalize("NFKC", text).replace("〜", "~").replace("∼", "~")
 
 
 def _negated(text: str) -> str:
-    return match[1] if (match := re.fullmatch(r"(?i)not ?\((.*)\)", text)) else ""
+    """What stands inside `not(…)`. It is empty for other text."""
+    match = re.fullmatch(r"(?i)not ?\((.*)\)", text)
+    return match[1] if match else ""
 
 
 def _tests(text: str) -> list[list[Limit]] | None:
     """A cell's alternatives, each one limit or two. None if it says anything else, or is FEEL as it stands."""
-    if len(text) > _MOST or not re.search(r"\d", text) or not re.search(r"[^-\d\s.,<>=!≤≥≠()[\]]|\d ?- ?\d", text):
+    if len(text) > _MAX_LENGTH or not re.search(r"\d", text):
         return None
-    text = GROUPED.sub(lambda match: match[0].replace(",", ""), _negated(text) or text)
+    if not re.search(r"[^-\d\s.,<>=!≤≥≠()[\]]|\d ?- ?\d", text):  # only FEEL's signs, and no range like `18-64`
+        return None
+    text = without_grouping(_negated(text) or text)
     text = re.sub(r"(?i)(?<=\d)( or (?:more|less|fewer))( [a-z]+)$", r"\2\1", text)  # 3 or more items
-    tests = [whole] if (whole := _test(text)) else [_test(piece.strip()) for piece in _OR.split(text)]
+    if whole := _test(text):
+        return [whole]
+    tests = [_test(piece.strip()) for piece in _OR.split(text)]
     return tests if all(tests) else None
 
 
 def _test(text: str) -> list[Limit]:
-    if (only := _limit(text)) and not re.match(r"(?i)\[|\(|between", text) and text[-1] not in ")]":
+    """The one limit or the two ends of a range that a text is, or else none."""
+    only = _limit(text)
+    # A bracket or `between` belongs to a range, and is no limit alone.
+    if only and not re.match(r"(?i)\[|\(|between", text) and text[-1] not in ")]":
         return [only]
     return next(_ranges(text), [])
 
 
 def _ranges(text: str) -> Iterator[list[Limit]]:
-    """`18-64`, `[18세..65세)` or `18歳以上65歳未満`. A comma alone lists two values."""
+    """Each way to cut the text into a lower and an upper limit: `18-64`, `[18세..65세)` or `18歳以上65歳未満`."""
     for cut in _BETWEEN.finditer(text):
-        first, second = text[: cut.start()].strip(), text[cut.end() :].strip()
-        if (
-            not (low := _limit(first))
-            or not (high := _limit(second))
-            or low.op[0] not in "=>"
-            or high.op[0] not in "=<"
-        ):
+        low = _limit(text[: cut.start()].strip())
+        if not low or low.op not in ("==", ">", ">="):
             continue
-        is_spelt = low.is_worded and high.is_worded and "==" not in (low.op, high.op)
-        is_joined = cut[0] not in ("", ",", "、", "and") or (cut[0] == "and" and low.op != "==")
-        start, stop = Real(low.amount.number), Real(high.amount.number)
-        if (is_spelt or is_joined) and (start <= stop or low.amount.sort != high.amount.sort):
-            digits = re.search(r"[\d.]+", second)
-            if digits and 0 < start <= Real(digits[0]) < stop and not low.amount.unit:
-                raise MbtError(f"In `{text}` it is not clear what the first number counts. Write both in full.")
-            is_worded = cut[0] != ".."
-            yield [
-                Limit(low.op.replace("==", ">="), low.amount, is_worded),
-                Limit(high.op.replace("==", "<="), high.amount, is_worded),
-            ]
+        high_text = text[cut.end() :].strip()
+        high = _limit(high_text)
+        if not high or high.op not in ("==", "<", "<=") or not _make_a_range(low, cut[0], high):
+            continue
+        # In `3~5만원`, the scale may belong to both numbers.
+        digits = re.search(r"[\d.]+", high_text)
+        if digits and not low.amount.unit and 0 < Real(low.amount.number) <= Real(digits[0]) < Real(high.amount.number):
+            raise MbtError(
+                gettext("In `{text}` it is not clear what the first number counts. Write both in full.", text=text)
+            )
+        is_worded = cut[0] != ".."
+        yield [
+            Limit(low.op.replace("==", ">="), low.amount, is_worded),
+            Limit(high.op.replace("==", "<="), high.amount, is_worded),
+        ]
+
+
+def _make_a_range(low: Limit, between: str, high: Limit) -> bool:
+    """Whether two limits, with this text between them, are the ends of a range. A comma alone lists two values."""
+    say_which_ends = low.is_worded and high.is_worded and "==" not in (low.op, high.op)
+    # `between 1 and 5` is a range, and `1 and 5` is not.
+    are_joined = low.op != "==" if between == "and" else between not in ("", ",", "、")
+    units_differ = unit_key(low.amount.unit) != unit_key(high.amount.unit)
+    return (say_which_ends or are_joined) and (units_differ or Real(low.amount.number) <= Real(high.amount.number))
 
 
 def _limit(text: str) -> Limit | None:
     """One amount, with a word or sign before or after it."""
     match = _LIMIT.fullmatch(text)
-    if not match or (match[1] and match[3]) or not (one := amount(match[2])) or re.search(f"(?i){_HINTS}", one.unit):
+    if not match or (match["before"] and match["after"]):
         return None
-    word, meanings = (match[1], _BEFORE) if match[1] else (match[3] or "", _AFTER)
+    quantity = amount(match["amount"])
+    if not quantity or re.search(f"(?i){_HINTS}", quantity.unit):  # in `18 onwards`, the word is no unit
+        return None
+    word = match["before"] or match["after"] or ""
+    meanings = _BEFORE if match["before"] else _AFTER
     op = next((op for op, words in meanings.items() if re.fullmatch(f"(?i){words}", word)), "==")
-    return Limit(op, one, bool(re.search(r"[\w+~]", word)))
+    return Limit(op, quantity, is_worded=bool(re.search(r"[\w+~]", word)))
 
 
 def _symbol(unit: str) -> str:
@@ -172,7 +241,15 @@ def _symbol(unit: str) -> str:
 
 
 def _written(test: list[Limit], with_units: bool) -> str:
-    ends = [limit.amount.number + (_symbol(limit.amount.unit) if with_units else "") for limit in test]
+    """A limit or a range in FEEL."""
+
+    def number(limit: Limit) -> str:
+        return limit.amount.number + _symbol(limit.amount.unit) if with_units else limit.amount.number
+
     if len(test) == 1:
-        return f"{test[0].op} {ends[0]}".removeprefix("== ")
-    return f"{'[' if test[0].op == '>=' else '('}{ends[0]}..{ends[1]}{']' if test[1].op == '<=' else ')'}"
+        only = test[0]
+        return number(only) if only.op == "==" else f"{only.op} {number(only)}"
+    low, high = test
+    opening = "[" if low.op == ">=" else "("
+    closing = "]" if high.op == "<=" else ")"
+    return f"{opening}{number(low)}..{number(high)}{closing}"

@@ -1,7 +1,7 @@
 """Decision tables."""
 
 from mbtlab.tables.model.deciding import Decision
-from mbtlab.tables.model.parts import ANYTHING, Action, Cell, Condition, Input, Rule
-from mbtlab.tables.model.structure import Table
+from mbtlab.tables.model.parts import ANYTHING, Action, Cell, Condition, DecisionRule, Input
+from mbtlab.tables.model.table import Table
 
-__all__ = ["ANYTHING", "Action", "Cell", "Condition", "Decision", "Input", "Rule", "Table"]
+__all__ = ["ANYTHING", "Action", "Cell", "Condition", "Decision", "DecisionRule", "Input", "Table"]

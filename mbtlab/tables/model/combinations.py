@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Shown
-from mbtlab.tables.model.classes import bits
-from mbtlab.tables.model.parts import Rule, outputs_key
-from mbtlab.tables.model.structure import Table
+from mbtlab.tables.model.bits import bits
+from mbtlab.tables.model.data import AnyTable, TableData
+from mbtlab.tables.model.parts import DecisionRule, outputs_key
 
 MAX_EXPANDED = 20_000
 
@@ -33,38 +35,65 @@ class Checksum(Shown):
         return {"checksum": self.total, **counts, "rules": self.by_rule}
 
     def __repr__(self) -> str:
-        if self.total == self.combinations:
-            verdict = "That proves little, since an overlap can hide a gap: the lint tells."
-        elif self.total > self.combinations:
-            verdict = "Some rules overlap."
+        if self.impossible:
+            message = N_(
+                "The checksum is {total:,} of {combinations:,} combinations ({impossible:,} more cannot happen)."
+            )
         else:
-            verdict = "The default rule takes the rest." if self.has_default else "Some are missing."
-        more = f" ({self.impossible:,} more cannot happen)" * bool(self.impossible)
-        return f"The checksum is {self.total:,} of {self.combinations:,} combinations{more}. {verdict}"
+            message = N_("The checksum is {total:,} of {combinations:,} combinations.")
+        figures = gettext(message, total=self.total, combinations=self.combinations, impossible=self.impossible)
+        return f"{figures} {self._verdict()}"
+
+    def _verdict(self) -> str:
+        if self.total == self.combinations:
+            return gettext("That proves little, since an overlap can hide a gap: the lint tells.")
+        if self.total > self.combinations:
+            return gettext("Some rules overlap.")
+        if self.has_default:
+            return gettext("The default rule takes the rest.")
+        return gettext("Some are missing.")
 
 
-def checksum(table: Table) -> Checksum:
+def checksum(table: TableData) -> Checksum:
     space = table.space()
     counts = {rule.name: space.count(box) for rule, box in zip(table.ranked, space.boxes, strict=True)}
     possible = space.count(space.whole)
     by_rule = {rule.name: counts[rule.name] for rule in table.rules}
-    return Checksum(by_rule, possible, prod(axis.size for axis in space.axes) - possible, bool(table.defaults))
+    impossible = prod(axis.size for axis in space.axes) - possible
+    return Checksum(by_rule, possible, impossible, bool(table.defaults))
 
 
-def expand(table: Table) -> Table:
-    """Each new rule is named after the one that it comes from. Conflicts and gaps stay."""
+def expand(table: AnyTable) -> AnyTable:
+    """A rule for each combination, named after the one that it comes from. Conflicts and gaps stay."""
     space = table.space()
-    if (size := space.count(space.whole)) > MAX_EXPANDED:
-        raise MbtError(f"The full table has {size:,} combinations, and at most {MAX_EXPANDED:,} are written out.")
-    rules, copies = [], dict.fromkeys(table.matching, 0)
+    size = space.count(space.whole)
+    if size > MAX_EXPANDED:
+        message = gettext(
+            "The full table has {size:,} combinations, and at most {most:,} are written out.",
+            size=size,
+            most=MAX_EXPANDED,
+        )
+        raise MbtError(message)
+    hits = []
     for point in space.points(space.whole):
-        matches = [table.ranked[n] for n in bits(space.touching(point))]
-        if table.first_wins:
-            matches = matches[:1]
-        elif table.policy == "ANY":
-            matches = list({outputs_key(rule.outputs): rule for rule in reversed(matches)}.values())[::-1]
-        for rule in matches:
-            copies[rule.name] += 1
-            rules.append((rule, copies[rule.name], space.cells(point)))
-    named = (Rule(f"{r.name}.{n}" if copies[r.name] > 1 else r.name, cells, r.outputs) for r, n, cells in rules)
-    return replace(table, rules=tuple(named))
+        matches = [table.ranked[number] for number in bits(space.touching(point))]
+        hits += [(rule, point) for rule in _that_count(table, matches)]
+
+    copies = Counter(rule.name for rule, _ in hits)
+    written = Counter[str]()
+    rules = []
+    for rule, point in hits:
+        written[rule.name] += 1
+        name = f"{rule.name}.{written[rule.name]}" if copies[rule.name] > 1 else rule.name
+        rules.append(DecisionRule(name, space.cells(point), rule.outputs))
+    return replace(table, rules=tuple(rules))
+
+
+def _that_count(table: TableData, matches: list[DecisionRule]) -> list[DecisionRule]:
+    """The matching rules without those that add nothing: ones that are outranked, or under ANY repeat a result."""
+    if table.first_wins:
+        return matches[:1]
+    if table.policy == "ANY":
+        first_with_result = {outputs_key(rule.outputs): rule for rule in reversed(matches)}
+        return list(reversed(first_with_result.values()))
+    return matches

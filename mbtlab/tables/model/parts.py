@@ -16,11 +16,17 @@ from mbtlab.core.logic.feel import IT as IT
 from mbtlab.core.logic.null import NULL_TEXT
 from mbtlab.core.logic.parse import parse_value, read_words
 from mbtlab.core.logic.show import show
-from mbtlab.core.messages import gettext
-from mbtlab.tables.model.amounts import Amount, amount
+from mbtlab.core.messages import N_, gettext
+from mbtlab.tables.model.amounts import Amount, amount, unit_key
 
 POLICIES = {
-    **{name[0]: name for name in ("UNIQUE", "ANY", "FIRST", "PRIORITY", "COLLECT", "RULE ORDER", "OUTPUT ORDER")},
+    "U": "UNIQUE",
+    "A": "ANY",
+    "F": "FIRST",
+    "P": "PRIORITY",
+    "C": "COLLECT",
+    "R": "RULE ORDER",
+    "O": "OUTPUT ORDER",
     "C+": "COLLECT SUM",
     "C<": "COLLECT MIN",
     "C>": "COLLECT MAX",
@@ -33,12 +39,14 @@ TRUTHS = {
     **dict.fromkeys(("y", "yes", "t", "true", "예", "네", "참", "はい", "真"), True),
     **dict.fromkeys(("n", "no", "f", "false", "아니오", "아니요", "거짓", "いいえ", "偽"), False),
 }
-TICKS = {"date": timedelta(days=1), "date and time": timedelta(seconds=1)}
+TICKS = {"date": timedelta(days=1), "date and time": timedelta(seconds=1)}  # not a message
 """Dates are whole numbers of these."""
 CATCH_ALL = re.compile(r"(?i)others?|else|otherwise|그 ?외|기타|その他|それ以外")
 """A value that stands for all that its row does not name."""
 _DATE = re.compile(r"(?<!\d)([12]\d{3})[-/.년年] ?(\d\d?)[-/.월月] ?(\d\d?)(?!\d)[일日]?")
+"""A year, month and day, with the separators of any of three languages."""
 _EPOCH = datetime(2000, 1, 1)
+_MOST_VALUES_WITHOUT_HINT = 16
 
 
 def with_iso_dates(text: str) -> str:
@@ -47,11 +55,13 @@ def with_iso_dates(text: str) -> str:
 
 
 def ticks(text: str, calendar: str) -> int:
+    """A date as the number that stands for it: the days, or seconds, since the start of 2000 in UTC."""
     try:
         moment = datetime.fromisoformat(with_iso_dates(text))
     except ValueError:
-        raise MbtError(f"`{text}` is not a date. Write it as in `2024-12-31`.", text) from None
-    return (moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta()) - _EPOCH) // TICKS[calendar]
+        raise MbtError(gettext("`{text}` is not a date. Write it as in `2024-12-31`.", text=text), text) from None
+    in_utc = moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta())
+    return (in_utc - _EPOCH) // TICKS[calendar]
 
 
 @dataclass(frozen=True)
@@ -72,40 +82,69 @@ class Input:
         return Var(self.name, self.domain)
 
     def read(self, given: object) -> Value:
-        """A value from Python, or as it is typed."""
-        value = exact(given.item() if hasattr(given, "item") else given)
-        if value is None and NULL_TEXT in self.domain.values:
-            value = NULL_TEXT
-        elif self.calendar and not isinstance(value, int):
-            value = ticks(str(value), self.calendar)
-        elif isinstance(value, str) and self.domain.kind == "bool":
-            value = TRUTHS.get(value.lower(), value)
-        elif isinstance(value, str) and self.unit and (typed := amount(value)):
-            value = self._in_own_unit(typed)
-        elif isinstance(value, str) and self.domain.numeric:
-            if self.is_duration and re.fullmatch(r"[\d.]*[1-9][\d.]*", value.strip()):
-                message = gettext(
-                    "`{name}` is a duration. Give {number} its unit, as in `{number}s`, `{number}h` or `{number}d`.",
-                    name=self.name,
-                    number=value.strip(),
-                )
-                raise MbtError(message)
-            value = parse_value(value) if value.strip() else value
-        elif self.domain.kind == "enum" and isinstance(value, int | Fraction) and not isinstance(value, bool):
-            value = spell(value)
+        """A value of this input, from a Python value or from text as it is typed."""
+        if hasattr(given, "item"):  # a NumPy scalar, known without importing NumPy
+            value = self._converted(exact(given.item()))
+        else:
+            value = self._converted(exact(given))
         if isinstance(value, str) and self.is_open and value not in self.domain.values:
             value = next(filter(CATCH_ALL.fullmatch, self.domain.values), value)
-        wide = Domain("enum", values=(str(value),)) if self.domain.kind == "enum" else Domain("real")
-        if not isinstance(value, Value) or not (self.domain.holds(value) or (self.is_open and wide.holds(value))):
-            takes = {"bool": "yes or no", "int": "a whole number", "real": "a number"}.get(
-                str(self.domain), self.domain
-            )
-            hint = did_you_mean(str(given), self.domain.values) if len(self.domain.values) > 16 else ""
-            raise MbtError(f"`{self.name}` takes {takes}, and {given!r} is not such a value.{hint}")
+        if not isinstance(value, Value) or not self._takes(value):
+            raise MbtError(self._refusal(given))
         return value
 
+    def _converted(self, value: object) -> object:
+        """The value in this input's own type, where it has a reading in that."""
+        if value is None and NULL_TEXT in self.domain.values:
+            return NULL_TEXT
+        if self.calendar and not isinstance(value, int):
+            return ticks(str(value), self.calendar)
+        if isinstance(value, str):
+            return self._parsed(value)
+        if self.domain.kind == "enum" and isinstance(value, int | Fraction) and not isinstance(value, bool):
+            return spell(value)
+        return value
+
+    def _parsed(self, text: str) -> Value:
+        if self.domain.kind == "bool":
+            return TRUTHS.get(text.lower(), text)
+        if self.unit and (typed := amount(text)):
+            return self._in_own_unit(typed)
+        if not self.domain.numeric or not text.strip():
+            return text
+        if self.is_duration and re.fullmatch(r"[\d.]*[1-9][\d.]*", text.strip()):  # a bare number other than 0
+            message = gettext(
+                "`{name}` is a duration. Give {number} its unit, as in `{number}s`, `{number}h` or `{number}d`.",
+                name=self.name,
+                number=text.strip(),
+            )
+            raise MbtError(message)
+        return parse_value(text)
+
+    def _takes(self, value: Value) -> bool:
+        if self.domain.holds(value):
+            return True
+        if not self.is_open:
+            return False
+        return isinstance(value, str) if self.domain.kind == "enum" else REAL.holds(value)
+
+    def _refusal(self, given: object) -> str:
+        if self.domain == BOOL:
+            message = N_("`{name}` takes yes or no, and {given} is not such a value.")
+        elif self.domain == INT:
+            message = N_("`{name}` takes a whole number, and {given} is not such a value.")
+        elif self.domain == REAL:
+            message = N_("`{name}` takes a number, and {given} is not such a value.")
+        else:
+            message = N_("`{name}` takes {domain}, and {given} is not such a value.")
+        refusal = gettext(message, name=self.name, domain=self.domain, given=repr(given))
+        if len(self.domain.values) > _MOST_VALUES_WITHOUT_HINT:
+            refusal += did_you_mean(str(given), self.domain.values)
+        return refusal
+
     def _in_own_unit(self, typed: Amount) -> Value:
-        if not typed.unit or typed.sort == Amount("", self.unit).sort:
+        """The number of an amount in this input's unit. Only durations can be converted."""
+        if not typed.unit or unit_key(typed.unit) == unit_key(self.unit):
             return parse_value(typed.number)
         seconds, one_unit = read_words(typed.number + typed.unit), read_words(f"1{self.unit}")
         if isinstance(seconds, int | Fraction) and isinstance(one_unit, int | Fraction):
@@ -123,10 +162,13 @@ class Input:
 
     @property
     def is_open(self) -> bool:
+        """Whether its domain is only a guess, so that it takes any value of that type."""
         return not self.declared and self.domain.kind != "bool"
 
 
 class Cell(NamedTuple):
+    """What one rule asks of one condition."""
+
     text: str
     test: Expr
     """Over `IT`."""
@@ -146,6 +188,7 @@ class Condition:
 
     @property
     def it(self) -> Var:
+        """The variable that stands for the subject in a cell's test."""
         return Var(IT, self.domain)
 
 
@@ -161,14 +204,17 @@ class Action:
     def text(self, output: Expr | None) -> str:
         """An output as the table shows it."""
         if isinstance(output, bool):
-            return self.marks[output]
+            no, yes = self.marks
+            return yes if output else no
         if isinstance(output, Var):
             return output.name
-        return "" if output is None else output if isinstance(output, str) else show(output)
+        if output is None:
+            return ""
+        return output if isinstance(output, str) else show(output)
 
 
 @dataclass(frozen=True)
-class Rule:
+class DecisionRule:
     name: str
     cells: tuple[Cell, ...]
     outputs: tuple[Expr | None, ...]
@@ -194,7 +240,8 @@ def shared_domain(exprs: Iterable[Expr]) -> Domain | None:
     domains = list(map(domain_of, exprs))
     kinds = {domain.kind for domain in domains}
     if kinds == {"enum"}:
-        return Domain("enum", values=tuple(dict.fromkeys(value for domain in domains for value in domain.values)))
+        values = dict.fromkeys(value for domain in domains for value in domain.values)
+        return Domain("enum", values=tuple(values))
     if kinds and kinds <= {"int", "real"}:
         return REAL if "real" in kinds else INT
     return BOOL if kinds == {"bool"} else None

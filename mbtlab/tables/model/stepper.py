@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import Values
 from mbtlab.core.logic.expr import Expr, Var, all_of, any_of, conditions, none_of, variables
+from mbtlab.core.messages import gettext
 from mbtlab.core.stepping import Fault, Move, Stepper, View
-from mbtlab.tables.model.classes import bits
+from mbtlab.tables.model.bits import below, bits
 from mbtlab.tables.model.deciding import say
 from mbtlab.tables.model.space import Box, Exhausted, Space, meet
-
-if TYPE_CHECKING:
-    from mbtlab.tables.model.structure import Table
+from mbtlab.tables.model.table import Table
 
 DECIDE = "decide"
 
@@ -31,37 +30,53 @@ class Hit(NamedTuple):
 
 def hits(table: Table, budget: Budget) -> Iterator[Hit]:
     """Every way that some input takes. Rules that overlap under UNIQUE or ANY are alternatives."""
-    space, ranked = table.space(budget), table.ranked
+    space = table.space(budget)
     try:
-        if table.collects:
-            parts: dict[int, list[Expr]] = {}
-            for box, rules in space.regions(space.whole):
-                parts.setdefault(rules, []).append(space.condition(box))
-            for rules in filter(None, parts):
-                hit = [ranked[n] for n in bits(rules)]
-                yield Hit(tuple(r.name for r in hit), any_of(parts[rules]), tuple(r.outputs for r in hit))
-        else:
-            for n, rule in enumerate(ranked):
-                earlier = (1 << n) - 1 if table.first_wins else 0
-                if any(space.regions(space.boxes[n], earlier, only_gaps=True)):
-                    rivals = (table.matching[ranked[m].name] for m in _rivals(space, n, earlier))
-                    when = all_of([table.given, table.matching[rule.name], none_of(rivals)])
-                    yield Hit((rule.name,), when, (rule.outputs,))
-        if any(space.regions(space.whole, only_gaps=True)):
+        yield from _collected_hits(table, space) if table.collects else _single_hits(table, space)
+        if not space.is_covered(space.whole):
             when = all_of([table.given, none_of(table.matching.values())])
             yield Hit((), when, (table.defaults,) if table.defaults else ())
     except Exhausted:
-        raise MbtError("The rules overlap in too many ways to list. Raise the limit with --max-states.") from None
+        message = gettext("The rules overlap in too many ways to list. Raise the limit with --max-states.")
+        raise MbtError(message) from None
 
 
-def _rivals(space: Space, n: int, among: int) -> list[int]:
-    """The rules that take inputs from rule n. In a chain such as `< 10`, `< 20`, `< 30`, the last speaks for all."""
-    kept: list[tuple[int, Box]] = []
-    for m, shared in space.meeting(space.boxes[n], among):
-        while kept and meet(shared, kept[-1][1]) == kept[-1][1] != shared:
-            kept.pop()
-        kept.append((m, shared))
-    return [m for m, _ in kept]
+def _collected_hits(table: Table, space: Space) -> Iterator[Hit]:
+    """One for each set of rules that can match together."""
+    regions_of: dict[int, list[Expr]] = {}
+    for region, numbers in space.regions(space.whole):
+        if numbers:
+            regions_of.setdefault(numbers, []).append(space.condition(region))
+    for numbers, regions in regions_of.items():
+        rules = [table.ranked[number] for number in bits(numbers)]
+        yield Hit(tuple(rule.name for rule in rules), any_of(regions), tuple(rule.outputs for rule in rules))
+
+
+def _single_hits(table: Table, space: Space) -> Iterator[Hit]:
+    """One for each rule that is possible, and not hidden by those that outrank it."""
+    for number, rule in enumerate(table.ranked):
+        outranking = below(number) if table.first_wins else 0
+        if not space.is_covered(space.boxes[number], outranking):
+            rivals = (table.matching[table.ranked[rival].name] for rival in _rivals(space, number, outranking))
+            when = all_of([table.given, table.matching[rule.name], none_of(rivals)])
+            yield Hit((rule.name,), when, (rule.outputs,))
+
+
+def _rivals(space: Space, rule: int, among: int) -> list[int]:
+    """The rules that take inputs from this one. In a chain such as `< 10`, `< 20`, `< 30`, the last speaks for all."""
+    rivals: list[int] = []
+    taken: list[Box] = []
+    for rival, shared in space.meeting(space.boxes[rule], among):
+        while taken and _is_strictly_within(taken[-1], shared):
+            rivals.pop()
+            taken.pop()
+        rivals.append(rival)
+        taken.append(shared)
+    return rivals
+
+
+def _is_strictly_within(inner: Box, outer: Box) -> bool:
+    return inner != outer and meet(inner, outer) == inner
 
 
 class TableStepper(Stepper[int]):
@@ -71,7 +86,8 @@ class TableStepper(Stepper[int]):
     state_limit = 1
 
     def __init__(self, table: Table, budget: Budget) -> None:
-        self.table, self._budget = table, budget
+        self.table = table
+        self._budget = budget
 
     def inputs(self, event: str) -> Sequence[Var]:
         return [one.var for one in self.table.inputs]
@@ -87,10 +103,15 @@ class TableStepper(Stepper[int]):
 
     def fire(self, c: int, event: str, inputs: Values) -> list[tuple[Move, int]]:
         if event != DECIDE:
-            raise MbtError(f"A table has the one event `{DECIDE}`. Write `{DECIDE}(name=value, …)`.")
+            raise MbtError(
+                gettext("A table has the one event `{event}`. Write `{event}(name=value, …)`.", event=DECIDE)
+            )
         decision = self.table.decide(inputs)
-        empty = not (decision.rules or decision.outputs or self.table.collects)
-        fault = Fault.RANGE if decision.problem else Fault.GAP if empty else None
+        fault = None
+        if decision.problem:
+            fault = Fault.RANGE
+        elif not (decision.rules or decision.is_decided):
+            fault = Fault.GAP
         return [(Move(event, fired=decision.rules, outputs=decision.said, fault=fault, why=decision.problem), c)]
 
     def view(self, c: int) -> View:
