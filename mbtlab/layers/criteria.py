@@ -7,6 +7,7 @@ from typing import Any
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.expr import Expr, variables
+from mbtlab.core.messages import gettext
 from mbtlab.core.stepping import Fault, Move, Stepper, View
 from mbtlab.core.testing.criterion import Criterion
 from mbtlab.core.testing.expectation import Expect
@@ -20,16 +21,19 @@ from mbtlab.tables.model import Table
 from mbtlab.tables.model.stepper import DECIDE
 
 _OF_PROCESS = ("tasks", "flows", "paths")
-NAMES = (*machines.NAMES[:6], "rules", "boundaries", *_OF_PROCESS)
+_OF_TABLES = ("rules", "boundaries")
+_OF_MACHINE = machines.NAMES[:6]  # the rest are about its guards
+NAMES = (*_OF_MACHINE, *_OF_TABLES, *_OF_PROCESS)
+_WITH_RULES = ("rules", "transitions", "0-switch", "all-transitions")
+"""The criteria under which each rule of each table is an item too."""
 
 
 def criterion(model: Layered, name: str, budget: Budget) -> Criterion:
     if name not in _OF_PROCESS:
-        own = None if name in ("rules", "boundaries") else machines.criterion(model.machine, name, budget)
-        with_rules = name in ("rules", "transitions", "0-switch", "all-transitions")
-        return Layers(model, own, rules=with_rules, edges=name == "boundaries")
+        of_machine = None if name in _OF_TABLES else machines.criterion(model.machine, name, budget)
+        return Layers(model, of_machine, rules=name in _WITH_RULES, edges=name == "boundaries")
     if not model.process:
-        raise MbtError(f"These layers have no process, so they have no {name}.")
+        raise MbtError(gettext("These layers have no process, so they have no {criterion}.", criterion=name))
     return Layers(model, processes.criterion(model.process, name, budget))
 
 
@@ -51,41 +55,62 @@ class Layers(Criterion):
     flaky = ("nondeterminism", "rule-conflict")
 
     def __init__(self, model: Layered, part: Criterion | None, *, rules: bool = False, edges: bool = False) -> None:
-        twin = part.model if part and isinstance(part.model, Machine) else model.machine
-        super().__init__(model if twin is model.machine else replace(model, machine=twin))
-        self._part = part = part or Criterion(twin)
-        self.items, self.refusals, self.listed = part.items, part.refusals, part.listed
-        self.untestable, self.suspect = model.machine.internal, bool(model.tables)
-        self._own = twin.transition.keys() if isinstance(part.model, Machine) else None
+        """`part` watches the machine or process. `rules` adds the tables' rules, and `edges` their limits."""
+        part = part or Criterion(model.machine)
+        # A machine's criterion may watch a flattened twin of it, which then takes its place among the layers.
+        machine = part.model if isinstance(part.model, Machine) else model.machine
+        super().__init__(model if machine is model.machine else replace(model, machine=machine))
+        self._part = part
+        self._machine = machine
+        self._watches_machine = isinstance(part.model, Machine)
         self._sends = {send.task: send.event for send in model.sends}
+        self.items = part.items
+        self.refusals = part.refusals
+        self.listed = part.listed
+        self.untestable = model.machine.internal
+        self.suspect = bool(model.tables)
+
+        self._edges = edges
         self._users: dict[str, set[str]] = {}
-        self._wishes: dict[str, list[tuple[str, Expr]]] = {}
-        stored = {variable.name for variable in twin.variables}
-        for table in model.tables if rules or edges else ():
-            users, limits = _users(model, table), RuleEdges(table) if edges else None
-            for rule in table.rules:
-                name = model.rule_name(table, rule.name)
-                self._users[name] = users
-                hit = Move(DECIDE, when=table.matching[rule.name], fired=(rule.name,))
-                wanted = limits.conditional_items(hit) if limits else [(rule.name, True)]
-                self._wishes[name] = [
-                    (self.add(f"{table.name} {item}", name), wish)
-                    for item, wish in wanted
-                    if stored.isdisjoint(var.name for var in variables(wish))
-                ]
+        """For each rule, the transitions that use its result."""
+        self._rule_items: dict[str, list[tuple[str, Expr]]] = {}
+        """For each rule, its items with the inputs that cover them."""
+        if rules or edges:
+            for table in model.tables:
+                self._add_items_of(model, table)
+
+    def _add_items_of(self, model: Layered, table: Table) -> None:
+        users = _users(model, table)
+        edges = RuleEdges(table) if self._edges else None
+        stored = {variable.name for variable in self._machine.variables}
+        for rule in table.rules:
+            name = model.rule_name(table, rule.name)
+            self._users[name] = users
+            self._rule_items[name] = []
+            hit = Move(DECIDE, when=table.matching[rule.name], fired=(rule.name,))
+            items = edges.conditional_items(hit) if edges else [(rule.name, True)]
+            for item, when in items:
+                if stored.isdisjoint(var.name for var in variables(when)):  # a test cannot choose a variable's value
+                    self._rule_items[name].append((self.add(f"{table.name} {item}", name), when))
 
     def advance(self, memory: Any, move: Move, before: View, after: View) -> tuple[Hashable, Iterable[str]]:
-        if self._own is not None:
+        if self._watches_machine:
             event = move.event if move.fault is Fault.BLANK else self._sends.get(move.event, move.event)
             if move.fault is Fault.BLANK and event in self._sends.values():
                 return memory, ()  # the process refuses the task, and the machine hears nothing
-            move = move._replace(event=event, fired=tuple(name for name in move.fired if name in self._own))
+            transitions = tuple(name for name in move.fired if name in self._machine.transition)
+            move = move._replace(event=event, fired=transitions)
         return self._part.advance(memory, move, before, after)
 
     def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
-        hit = (name for name in move.fired if name in self._users)
-        used = (name for name in hit if not self._users[name] or self._users[name].intersection(move.fired))
-        return [wish for name in used for wish in self._wishes[name] if not move.fault]
+        if move.fault:
+            return []
+        items = []
+        for name in move.fired:
+            # A table that no transition uses is read by an entry or exit action, so any hit counts.
+            if name in self._users and (not self._users[name] or self._users[name].intersection(move.fired)):
+                items += self._rule_items[name]
+        return items
 
     def attempts(self, stepper: Stepper[Any], c: Hashable, offered: Collection[str]) -> Iterable[Step]:
         return self._part.attempts(stepper, c, offered)
@@ -94,24 +119,29 @@ class Layers(Criterion):
         return self._part.accepted_elsewhere(self._sends.get(event, event))
 
     def reason(self, item: str, seen: Collection[str]) -> str:
-        if self.items[item] and self.items[item][0] in self._users:
-            return "no run uses the rule" + " there" * (":" in item)
-        own = self._part.reason(item, seen)
-        return "the process never tries it" if self._sends and own == machines.HANDLED else own
+        element = next(iter(self.items[item]), "")
+        if element in self._users:
+            return gettext("no run uses the rule there") if self._edges else gettext("no run uses the rule")
+        # An invalid attempt is the item that lies on a state rather than on a transition.
+        is_attempt = self._watches_machine and self.refusals and element not in self._machine.transition
+        if self._sends and is_attempt and element in seen:
+            return gettext("the process never tries it")
+        return self._part.reason(item, seen)
 
 
 def _users(model: Layered, table: Table) -> set[str]:
     """The transitions that read a result of the table, and each `else` beside them."""
-    fed = {name for name, (source, _) in model.fed.items() if source is table}
-    valid = [t for t in model.machine.transitions if not t.rejects]
+    fed = model.fed_by(table)
+    valid = [transition for transition in model.machine.transitions if not transition.rejects]
 
-    def reads(*exprs: Expr) -> bool:
+    def read_a_result(*exprs: Expr) -> bool:
         return any(var.name in fed for var in variables(*exprs))
 
-    guarded = {(t.source, t.event) for t in valid if reads(t.guard)}
-    return {
-        t.id
-        for t in valid
-        if reads(t.guard, *(action.value for action in t.actions if isinstance(action, Assign)))
-        or (t.otherwise and (t.source, t.event) in guarded)
-    }
+    guarded = {(transition.source, transition.event) for transition in valid if read_a_result(transition.guard)}
+    users = set()
+    for transition in valid:
+        assigned = [action.value for action in transition.actions if isinstance(action, Assign)]
+        is_their_else = transition.otherwise and (transition.source, transition.event) in guarded
+        if is_their_else or read_a_result(transition.guard, *assigned):
+            users.add(transition.id)
+    return users

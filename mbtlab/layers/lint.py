@@ -2,150 +2,256 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from mbtlab.core.budget import Budget
-from mbtlab.core.findings import Finding, Report, Rule
+from mbtlab.core.findings import Finding, Report
+from mbtlab.core.findings import Rule as LintRule
 from mbtlab.core.lint import lint
-from mbtlab.core.logic.expr import all_of
+from mbtlab.core.logic.domain import spell_values
+from mbtlab.core.logic.expr import Expr, all_of
+from mbtlab.core.messages import N_, gettext
+from mbtlab.core.model import Model
 from mbtlab.core.statespace import Graph
-from mbtlab.core.stepping import Fault
+from mbtlab.core.stepping import Fault, Move, View
+from mbtlab.core.trace import Step
 from mbtlab.layers.model import Layered
 from mbtlab.layers.model.stepper import LayeredStepper
 from mbtlab.machines.model.interpreter import Interpreter
 from mbtlab.processes.lint import gateways
-from mbtlab.processes.lint.gateways import GAP, NONDETERMINISM, evidence, when
+from mbtlab.processes.lint.gateways import GAP, NONDETERMINISM, evidence
 from mbtlab.processes.lint.soundness import DEAD, DEADLOCK, traps
 from mbtlab.tables.lint import DEAD as DEAD_RULE
+from mbtlab.tables.model import Table
 
-REFUSED = Rule("refused-event", 6, "error")
-UNFINISHED = Rule("unfinished-case", 2, "warning")
-DEAD_TRANSITION = Rule("dead-transition", 1, "error")
-RANGE = Rule("range", None, "error")
+REFUSED = LintRule("refused-event", 6, "error")
+UNFINISHED = LintRule("unfinished-case", 2, "warning")
+DEAD_TRANSITION = LintRule("dead-transition", 1, "error")
+RANGE = LintRule("range", None, "error")
 RULES = [REFUSED, UNFINISHED, DEAD_TRANSITION, RANGE, GAP, NONDETERMINISM, DEADLOCK, DEAD, DEAD_RULE]
-_REDONE = ("guard-gap", "nondeterminism", "range")
+_JUDGED_ON_THE_WHOLE = ("guard-gap", "nondeterminism", "range")
 """Where a part's inputs come from another part, only the whole can tell these."""
+
+
+class _Wording(NamedTuple):
+    """How a fault of the machine is told: without inputs, with inputs, and its fix."""
+
+    claim: str
+    claim_with_inputs: str
+    fix: str
+
+
+_WORDING = {
+    REFUSED: _Wording(
+        N_("`{task}` sends `{event}`, and the machine does not take that in {state}."),
+        N_("`{task}` sends `{event}`, and the machine does not take that in {state} when {inputs}."),
+        N_("Add that transition, or keep the process from getting there in that state."),
+    ),
+    GAP: _Wording(
+        N_("No transition fires on `{event}` in {state}."),
+        N_("No transition fires on `{event}` in {state} when {inputs}."),
+        N_("Add one for that result of the table."),
+    ),
+    RANGE: _Wording(
+        N_("On `{event}` in {state}, {why}."),
+        N_("On `{event}` in {state}, {why} when {inputs}."),
+        N_("Widen the range, or correct the table."),
+    ),
+    NONDETERMINISM: _Wording(
+        N_("{first} and {second} both fire on `{event}` in {state}."),
+        N_("{first} and {second} both fire on `{event}` in {state} when {inputs}."),
+        N_("Make their guards exclude each other."),
+    ),
+}
+
+
+class _Suspicion(NamedTuple):
+    """A fault that a move of the machine has, if some inputs meet `when`."""
+
+    rule: LintRule
+    elements: tuple[str, ...]
+    when: Expr
+    places: dict[str, str]
+    """For its wording."""
+    file: str | None
+    line: int | None
 
 
 def check(model: Layered, budget: Budget) -> Report:
     whole = _Whole(model, budget)
-    findings, limits = list[Finding](), list[str]()
+    findings: list[Finding] = []
+    limits: list[str] = []
     for part in model.parts:
         report = lint(part, budget=budget)
+        findings += [whole.adopted(part, finding) for finding in report.findings if whole.still_holds(part, finding)]
+        # A report's last limits name what was not interpreted, which the report on the whole will name itself.
         limits += report.incomplete[: len(report.incomplete) - len(part.unread)]
-        tied = whole.fed if part is model.machine else whole.stepper.automatic
-        own = [f for f in report.findings if not (f.rule in _REDONE and f.event in tied)]
-        own = [f for f in own if f.rule != "unspecified-events" or not model.process]
-        findings += [whole.renamed(part, finding) for finding in own]
-    findings += whole.faults()
-    if not any(f.severity == "error" and not f.waived for f in findings):  # or these would only follow from those
-        findings += [*whole.endings()] or whole.dead()
+    findings += [*whole.gateway_faults(), *whole.machine_faults()]
+
+    # Each stage would only repeat the effects of what an earlier one found.
+    if not any(finding.severity == "error" and not finding.waived for finding in findings):
+        endings = [*whole.deadlocks(), *whole.unfinished_cases()]
+        findings += endings or whole.dead_elements()
     if not whole.is_searched:
-        limits.append(f"the search stopped after {whole.graph.expanded:,} configurations")
+        limits.append(gettext("the search stopped after {count:,} configurations", count=whole.graph.expanded))
     return Report(model, tuple(findings), tuple(dict.fromkeys(limits)))
 
 
 class _Whole:
+    """The layers explored together. A node is the number of a configuration in the graph."""
+
     def __init__(self, model: Layered, budget: Budget) -> None:
-        self._model, self.stepper = model, LayeredStepper(model, budget)
-        self.graph = Graph(model, self.stepper, budget)
+        self._model = model
+        self._stepper = LayeredStepper(model, budget)
+        self.graph = Graph(model, self._stepper, budget)
         self.is_searched = self.graph.expanded == len(self.graph)
         self._sends = {send.task: send for send in model.sends}
-        plain = Interpreter(model.machine, budget)
-        self.fed = {event for event in plain.events if any(var.name in model.fed for var in plain.inputs(event))}
+        alone = Interpreter(model.machine, budget)
+        self._fed_events = {
+            event for event in alone.events if any(var.name in model.fed for var in alone.inputs(event))
+        }
+        """The machine's events that read a result of a table."""
 
-    def renamed(self, part: object, finding: Finding) -> Finding:
+    def still_holds(self, part: Model, finding: Finding) -> bool:
+        """Whether a finding on one part alone is also a finding among the layers."""
+        if finding.rule == "unspecified-events" and self._model.process:
+            return False  # the process says which events come
+        tied_events = self._fed_events if part is self._model.machine else self._stepper.automatic
+        return not (finding.rule in _JUDGED_ON_THE_WHOLE and finding.event in tied_events)
+
+    def adopted(self, part: Model, finding: Finding) -> Finding:
         """A part's finding, without the path and remedies that hold only for that part alone."""
-        table = next((table for table in self._model.tables if table is part), None)
-        elements = tuple(self._model.rule_name(table, name) if table else name for name in finding.elements)
+        elements = finding.elements
+        if isinstance(part, Table):
+            elements = tuple(self._model.rule_name(part, name) for name in elements)
         return replace(finding, elements=elements, path=(), remedies=())
 
-    def faults(self) -> Iterator[Finding]:
-        graph, process = self.graph, self._model.process
+    def gateway_faults(self) -> Iterator[Finding]:
+        """Gaps and overlaps at the gateways that the machine decides. The process's own lint has the others."""
+        process, automatic = self._model.process, self._stepper.automatic
         if process:
-            moves = (m if m.event in self.stepper.automatic else m._replace(gaps=(), rivals=()) for m in graph.moves)
-            yield from (replace(f, file=process.file) for f in gateways.undecided(process, graph, moves))
-        told: set[object] = set()
-        for edge, move in enumerate(graph.moves):
-            if move.fault or move.rivals:
-                for finding in self._machine_faults(edge, told):
-                    told.add((finding.rule, finding.elements))
+            moves = (
+                move if move.event in automatic else move._replace(gaps=(), rivals=()) for move in self.graph.moves
+            )
+            for finding in gateways.undecided(process, self.graph, moves):
+                yield replace(finding, file=process.file)
+
+    def machine_faults(self) -> Iterator[Finding]:
+        """Each once, with a shortest path."""
+        reported = set()
+        for edge, move in enumerate(self.graph.moves):
+            if not (move.fault or move.rivals):
+                continue
+            for suspicion in self._suspicions(move, self.graph.source(edge)):
+                key = suspicion.rule.name, suspicion.elements
+                if key not in reported and (finding := self._confirmed(suspicion, edge)):
+                    reported.add(key)
                     yield finding
 
-    def endings(self) -> Iterator[Finding]:
-        graph, process, told = self.graph, self._model.process, set()
-        for n in (trap[0] for trap in traps(graph)) if process else ():
-            if process and (waiting := graph.view(n).active[0]) not in told:
-                told.add(waiting)
-                claim = f"With the machine in {self._state(n)}, the process never gets beyond `{waiting}`."
-                fix = "Let the machine reach a state in which the process goes on."
-                yield DEADLOCK.finding([waiting], claim, fix, state=waiting, path=self._path(n))
-        if not process or not any(state.final for state in self._model.machine.states):
+    def _suspicions(self, move: Move, node: int) -> Iterator[_Suspicion]:
+        machine = self._model.machine
+        send = self._sends.get(move.event)
+        event = send.event if send else move.event
+        active = self._machine_view(node).active
+        is_fed = event in self._fed_events
+        is_unanswered = (
+            move.fault is Fault.RANGE and not move.fired
+        )  # as the stepper reports a task that gets no answer
+
+        if send and (is_unanswered or move.fault is Fault.REJECTED):
+            places = {"task": send.task, "event": event}
+            yield _Suspicion(REFUSED, (send.task, *active), move.when, places, self._model.file, send.line)
+        elif is_fed and move.fault is Fault.GAP and move.gaps:
+            yield _Suspicion(GAP, active, move.when, {"event": event}, machine.file, machine.state[active[0]].line)
+        elif is_fed and move.fault is Fault.RANGE:
+            transition_first = move.fired[::-1]
+            yield _Suspicion(RANGE, transition_first, move.when, {"event": event, "why": move.why}, machine.file, None)
+        if is_fed:
+            for first, second, both_enabled in move.rivals:
+                when = all_of([move.when, both_enabled])
+                places = {"first": first, "second": second, "event": event}
+                line = machine.transition[second].line
+                yield _Suspicion(NONDETERMINISM, (first, second), when, places, machine.file, line)
+
+    def _confirmed(self, suspicion: _Suspicion, edge: int) -> Finding | None:
+        """The finding, unless no inputs can cause it."""
+        details = evidence(self.graph, edge, suspicion.when)
+        if not details:
+            return None
+        wording = _WORDING[suspicion.rule]
+        state = self._state(self.graph.source(edge))
+        message = wording.claim_with_inputs if details["witness"] else wording.claim
+        claim = gettext(message, state=state, inputs=spell_values(details["witness"]), **suspicion.places)
+        fix = gettext(wording.fix)
+        return suspicion.rule.finding(
+            suspicion.elements, claim, fix, state=state, file=suspicion.file, line=suspicion.line, **details
+        )
+
+    def deadlocks(self) -> Iterator[Finding]:
+        if not self._model.process:
             return
-        for n in (n for n in range(graph.expanded) if graph.view(n).final and not any(graph.successors(n))):
-            if not (case := self._case(n)).final and case.active not in told:
-                told.add(case.active)
-                claim = f"The process ends and leaves the machine in {self._state(n)}, which is not final."
-                fix = "Send the event that closes the case, or make that state final."
-                yield UNFINISHED.finding(case.active, claim, fix, state=case.active[0], path=self._path(n))
-
-    def dead(self) -> list[Finding]:
-        model, graph = self._model, self.graph
-        used = {name for move in (*graph.moves, *(m for m, _ in graph.starts)) if not move.fault for name in move.fired}
-        doubt = "" if self.is_searched else "Is that so beyond the point where the search stopped?"
-        fix = "Lead the other layers there, or delete it."
-        parts: list[tuple[Rule, str, str | None, int | None]] = []
-        if model.process:
-            parts += [(DEAD, task.id, model.process.file, task.line) for task in model.process.tasks]
-        parts += [
-            (DEAD_TRANSITION, t.id, model.machine.file, t.line) for t in model.machine.transitions if not t.rejects
-        ]
-        parts += [(DEAD_RULE, model.rule_name(t, r.name), t.file, r.line) for t in model.tables for r in t.rules]
-        return [
-            rule.finding(
-                [name], f"`{name}` is never used when the layers run together.", fix, doubt=doubt, file=file, line=line
-            )
-            for rule, name, file, line in parts
-            if name not in used
-        ]
-
-    def _machine_faults(self, edge: int, told: set[object]) -> Iterator[Finding]:
-        move, machine, n = self.graph.moves[edge], self._model.machine, self.graph.source(edge)
-        send, state = self._sends.get(move.event), self._state(n)
-        event, active = send.event if send else move.event, self._case(n).active
-        is_blank = move.fault is Fault.RANGE and not move.fired
-        found = []
-        if send and (is_blank or move.fault is Fault.REJECTED):
-            claim = f"`{send.task}` sends `{event}`, and the machine does not take that in {state}"
-            fix = "Add that transition, or keep the process from getting there in that state."
-            found.append((REFUSED, (send.task, *active), claim, fix, move.when, self._model.file, send.line))
-        elif event in self.fed and move.fault is Fault.GAP and move.gaps:
-            claim, fix = f"No transition fires on `{event}` in {state}", "Add one for that result of the table."
-            found.append((GAP, active, claim, fix, move.when, machine.file, machine.state[active[0]].line))
-        elif event in self.fed and move.fault is Fault.RANGE:
-            fix = "Widen the range, or correct the table."
-            found.append(
-                (RANGE, move.fired[::-1], f"On `{event}` in {state}, {move.why}", fix, move.when, machine.file, None)
-            )
-        for first, second, also in move.rivals if event in self.fed else ():
-            claim, fix = (
-                f"{first} and {second} both fire on `{event}` in {state}",
-                "Make their guards exclude each other.",
-            )
-            line = machine.transition[second].line
-            found.append((NONDETERMINISM, (first, second), claim, fix, all_of([move.when, also]), machine.file, line))
-        for rule, elements, claim, fix, condition, file, line in found:
-            if (rule.name, elements) not in told and (details := evidence(self.graph, edge, condition)):
-                yield rule.finding(
-                    elements, f"{claim}{when(details)}.", fix, state=state, file=file, line=line, **details
+        reported = set()
+        for trap in traps(self.graph):
+            node = trap[0]
+            waiting = self.graph.view(node).active[0]
+            if waiting not in reported:
+                reported.add(waiting)
+                claim = gettext(
+                    "With the machine in {state}, the process never gets beyond `{step}`.",
+                    state=self._state(node),
+                    step=waiting,
                 )
+                fix = gettext("Let the machine reach a state in which the process goes on.")
+                yield DEADLOCK.finding([waiting], claim, fix, state=waiting, path=self._path(node))
 
-    def _case(self, n: int) -> Any:
-        situation: Any = self.graph.configurations[n]
-        return self.stepper.case(situation)
+    def unfinished_cases(self) -> Iterator[Finding]:
+        """Where the process is over and nothing more can happen, but the machine is not in a final state."""
+        graph = self.graph
+        if not self._model.process or not any(state.final for state in self._model.machine.states):
+            return
+        reported = set()
+        for node in range(graph.expanded):
+            if not graph.view(node).final or any(graph.successors(node)):
+                continue
+            view = self._machine_view(node)
+            if not view.final and view.active not in reported:
+                reported.add(view.active)
+                claim = gettext(
+                    "The process ends and leaves the machine in {state}, which is not final.", state=self._state(node)
+                )
+                fix = gettext("Send the event that closes the case, or make that state final.")
+                yield UNFINISHED.finding(view.active, claim, fix, state=view.active[0], path=self._path(node))
 
-    def _state(self, n: int) -> str:
-        return ", ".join(self._case(n).active)
+    def dead_elements(self) -> Iterator[Finding]:
+        """The tasks, transitions and rules that no run of the whole uses."""
+        model = self._model
+        moves = [*self.graph.moves, *(move for move, _ in self.graph.starts)]
+        used = {name for move in moves if not move.fault for name in move.fired}
+        if model.process:
+            for task in model.process.tasks:
+                if task.id not in used:
+                    yield self._dead(DEAD, task.id, model.process.file, task.line)
+        for transition in model.machine.transitions:
+            if not transition.rejects and transition.id not in used:
+                yield self._dead(DEAD_TRANSITION, transition.id, model.machine.file, transition.line)
+        for table in model.tables:
+            for rule in table.rules:
+                name = model.rule_name(table, rule.name)
+                if name not in used:
+                    yield self._dead(DEAD_RULE, name, table.file, rule.line)
 
-    def _path(self, n: int) -> Any:
-        return tuple(map(self.graph.step, self.graph.path(n)))
+    def _dead(self, lint_rule: LintRule, name: str, file: str | None, line: int | None) -> Finding:
+        claim = gettext("`{name}` is never used when the layers run together.", name=name)
+        fix = gettext("Lead the other layers there, or delete it.")
+        doubt = "" if self.is_searched else gettext("Is that so beyond the point where the search stopped?")
+        return lint_rule.finding([name], claim, fix, doubt=doubt, file=file, line=line)
+
+    def _machine_view(self, node: int) -> View:
+        situation: Any = self.graph.configurations[node]
+        return self._stepper.machine_view(situation)
+
+    def _state(self, node: int) -> str:
+        return ", ".join(self._machine_view(node).active)
+
+    def _path(self, node: int) -> tuple[Step, ...]:
+        return tuple(map(self.graph.step, self.graph.path(node)))

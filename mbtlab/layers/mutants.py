@@ -12,13 +12,19 @@ from mbtlab.tables import mutants as table
 
 
 def faults(model: Layered) -> Iterator[Seed]:
-    def make(seed: Seed, index: int | None = None) -> Layered:
-        part: Any = seed.make()
-        if index is None:
-            return replace(model, machine=part)
-        return replace(model, tables=with_one(model.tables, index, part))
-
-    yield from (seed._replace(make=partial(make, seed)) for seed in machine.faults(model.machine))
+    for seed in machine.faults(model.machine):
+        yield seed._replace(make=partial(_with_faulty_machine, model, seed))
     for index, one in enumerate(model.tables):
         for seed in table.faults(one):
-            yield seed._replace(change=f"{one.name} {seed.change}".strip(), make=partial(make, seed, index))
+            change = f"{one.name} {seed.change}".strip()
+            yield seed._replace(change=change, make=partial(_with_faulty_table, model, index, seed))
+
+
+def _with_faulty_machine(model: Layered, seed: Seed) -> Layered:
+    faulty: Any = seed.make()
+    return replace(model, machine=faulty)
+
+
+def _with_faulty_table(model: Layered, index: int, seed: Seed) -> Layered:
+    faulty: Any = seed.make()
+    return replace(model, tables=with_one(model.tables, index, faulty))

@@ -8,10 +8,13 @@ from mbtlab.core.files.comments import code_of
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.logic.scan import split, unquote
+from mbtlab.core.messages import gettext
 from mbtlab.layers.model import Layered, Send
 from mbtlab.machines.model import Machine
 from mbtlab.processes.model import Process
 from mbtlab.tables.model import Table
+
+Part = Machine | Process | Table
 
 
 def claims(source: Source) -> bool:
@@ -19,30 +22,30 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source) -> Layered:
-    name, sends, waivers = "", [], []
-    parts: list[Machine | Process | Table] = []
+    name = ""
+    sends = []
+    waivers = []
+    parts: list[Part] = []
     for line in filter(None, map(code_of, source.lines())):
         keyword = line.split()[0].lower()
         rest = line[len(keyword) :].strip()
-        if len(sending := split(line, r"\ssends\s", 1)) == 2 and keyword != "allow":
-            sends += [Send(unquote(task), unquote(sending[1]), line.line) for task in split(sending[0], ",")]
+        tasks, *event = split(line, r"\ssends\s", 1)
+        if event and keyword != "allow":  # the reason of a waiver may have that word
+            sends += [Send(unquote(task), unquote(event[0]), line.line) for task in split(tasks, ",")]
         elif keyword == "use" and rest:
             for written in split(rest, ","):
                 part = _part(source, written)
-                if not isinstance(part, Table) and any(other.kind == part.kind for other in parts):
-                    raise MbtError(f"`{written}` is a second {part.kind}. Layers have one.", written)
-                if any(isinstance(other, Table) and other.name == part.name for other in parts if part.kind == "table"):
-                    raise MbtError(f"Two tables are named `{part.name}`. Rename one.", written)
+                _refuse_second(part, parts, written)
                 parts.append(part)
         elif keyword == "allow":
             waivers.append(parse_waiver(rest))
         elif keyword == "layers":
             name = unquote(rest)
         else:
-            raise MbtError("Write `use FILE` to add a part, or `Task sends event` to tie two.", line)
+            raise MbtError(gettext("Write `use FILE` to add a part, or `Task sends event` to tie two."), line)
     machine = next((part for part in parts if isinstance(part, Machine)), None)
     if not machine:
-        raise MbtError("The layers need a state machine. Add one, as in `use order.fsm`.")
+        raise MbtError(gettext("The layers need a state machine. Add one, as in `use order.fsm`."))
     return Layered(
         name=name,
         file=source.file,
@@ -57,12 +60,29 @@ def read(source: Source) -> Layered:
 
 def write(model: Layered) -> str:
     if not model.source:
-        raise MbtError("These layers were not read from text, so their parts have no names to write.")
+        raise MbtError(gettext("These layers were not read from text, so their parts have no names to write."))
     return model.source
 
 
-def _part(source: Source, written: Span) -> Machine | Process | Table:
-    part = source.resolve(Span.at(unquote(written), written.line, written.column))
-    if not isinstance(part, Machine | Process | Table):
-        raise MbtError(f"`{written}` is not a process, a state machine or a decision table.", written)
-    return replace(part, name=PurePath(unquote(written)).stem) if isinstance(part, Table) and not part.name else part
+def _part(source: Source, written: Span) -> Part:
+    """The model that a `use` line names. A table with no name of its own takes its file's."""
+    name = unquote(written)
+    part = source.resolve(Span.at(name, written.line, written.column))
+    if not isinstance(part, Part):
+        raise MbtError(
+            gettext("`{name}` is not a process, a state machine or a decision table.", name=written), written
+        )
+    if isinstance(part, Table) and not part.name:
+        return replace(part, name=PurePath(name).stem)
+    return part
+
+
+def _refuse_second(part: Part, earlier: list[Part], written: Span) -> None:
+    """Layers have one machine, one process, and one table of each name."""
+    for other in earlier:
+        if isinstance(part, Machine) and isinstance(other, Machine):
+            raise MbtError(gettext("`{name}` is a second machine. Layers have one.", name=written), written)
+        if isinstance(part, Process) and isinstance(other, Process):
+            raise MbtError(gettext("`{name}` is a second process. Layers have one.", name=written), written)
+        if isinstance(part, Table) and isinstance(other, Table) and other.name == part.name:
+            raise MbtError(gettext("Two tables are named `{name}`. Rename one.", name=part.name), written)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError, did_you_mean
@@ -11,44 +11,52 @@ from mbtlab.core.logic.domain import Value, Values
 from mbtlab.core.logic.expr import Expr, Var, all_of, substitute, variables
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.logic.solver import solve
+from mbtlab.core.messages import gettext
 from mbtlab.core.stepping import Fault, Move, Stepper, View
 from mbtlab.layers.model.feeding import FedMachine, Outcomes
+from mbtlab.layers.model.structure import Layered
 from mbtlab.machines.model.run import Configuration
 from mbtlab.processes.model.net import Marking
 from mbtlab.processes.model.parts import STATE
 from mbtlab.processes.model.stepper import ProcessStepper
 
-if TYPE_CHECKING:
-    from mbtlab.layers.model.structure import Layered
-
-_MAX_DECISIONS = 100
+_MAX_GATEWAYS = 100
+"""The most gateways that one step passes, since they may form a loop."""
 
 
 class Situation(NamedTuple):
     tokens: Marking
+    """Where the process stands."""
     case: Configuration
+    """Where the machine stands."""
 
 
 class LayeredStepper(Stepper[Situation]):
     """An event that no task sends is the tester's, at any time."""
 
     def __init__(self, model: Layered, budget: Budget) -> None:
-        self._budget, self._machine = budget, FedMachine(model, budget)
+        self._budget = budget
+        self._machine = FedMachine(model, budget)
         self._process = ProcessStepper(model.process, budget) if model.process else None
         self._sends = {send.task: send.event for send in model.sends}
         self._direct = [event for event in model.machine.events if event not in self._sends.values()]
-        shown = {STATE, *(variable.name for variable in model.machine.variables)}
-        self._read = [var for var in model.process.inputs if var.name in shown] if model.process else []
-        self.automatic = {
-            event
-            for event in (self._process.decisions if self._process else ())
-            if self._process and (read := self._process.inputs(event)) and all(var in self._read for var in read)
-        }
+        """The machine's events that the tester causes."""
+        self._from_machine: list[Var] = []
+        """The inputs of the process that are the machine's state or its variables."""
+        self.automatic: set[str] = set()
         """The gateways that the machine decides."""
-        self.events = (*(self._process.events if self._process else ()), *self._direct)
+        if model.process and self._process:
+            shown = {STATE, *(variable.name for variable in model.machine.variables)}
+            self._from_machine = [var for var in model.process.inputs if var.name in shown]
+            for gateway in self._process.decisions:
+                inputs = self._process.inputs(gateway)
+                if inputs and all(var in self._from_machine for var in inputs):
+                    self.automatic.add(gateway)
+        process_events = self._process.events if self._process else ()
+        self.events = (*process_events, *self._direct)
 
     def inputs(self, event: str) -> Sequence[Var]:
-        own = [var for var in self._process.inputs(event) if var not in self._read] if self._process else []
+        own = [var for var in self._process.inputs(event) if var not in self._from_machine] if self._process else []
         sent = event if event in self._direct else self._sends.get(event)
         return [*own, *(self._machine.inputs(sent) if sent else ())]
 
@@ -56,42 +64,56 @@ class LayeredStepper(Stepper[Situation]):
         return self._machine.base.assumed(c.case)
 
     def initial(self) -> list[tuple[Move, Situation]]:
-        first, tokens = self._process.initial()[0] if self._process else (Move(""), ())
+        process_start, tokens = self._process.initial()[0] if self._process else (Move(""), ())
         return [
-            self._settled(_joined(first, move), Situation(tokens, case)) for move, case in self._machine.base.initial()
+            self._past_gateways(_joined(process_start, machine_start), Situation(tokens, case))
+            for machine_start, case in self._machine.base.initial()
         ]
 
     def moves(self, c: Situation) -> Iterator[tuple[Move, Situation]]:
         offered = self._machine.moves(c.case)
         self.effort = self._machine.base.effort
-        for move, tokens in self._steps(c):
-            yield from self._together(c, move, tokens, offered.get(self._sends.get(move.event, ""), []))
+        for move, tokens in self._process_moves(c):
+            sent = self._sends.get(move.event, "")
+            yield from self._with_answers(c, move, tokens, offered.get(sent, []))
         for event in self._direct:
-            yield from (self._settled(move, c._replace(case=case)) for move, case in offered.get(event, []))
+            yield from self._machine_alone(c, offered.get(event, []))
 
     def fire(self, c: Situation, event: str, inputs: Values) -> list[tuple[Move, Situation]]:
         if event not in self.events:
-            sender = next((task for task, sent in self._sends.items() if sent == event), None)
-            hint = f" The task `{sender}` sends it." if sender else did_you_mean(event, self.events)
-            raise MbtError(f"There is no step `{event}`.{hint}")
+            raise self._no_such_step(event)
         if event in self._direct or not self._process:
-            return [
-                self._settled(move, c._replace(case=case)) for move, case in self._machine.fire(c.case, event, inputs)
-            ]
-        own = {var.name for var in self._process.process.inputs if var not in self._read}
-        seen = {var.name: v for var in self._read if var.domain.holds(v := self._seen(c).get(var.name, OTHER))}
-        sent, found = self._sends.get(event), list[tuple[Move, Situation]]()
-        theirs = {var.name for var in self._machine.inputs(sent)} if sent else set()
-        for name in inputs.keys() - own - theirs - {var.name for var in self._read}:
-            raise MbtError(
-                f"`{event}` has no input `{name}`.{did_you_mean(name, (v.name for v in self.inputs(event)))}"
-            )
-        passed = {name: value for name, value in inputs.items() if name in own or name not in theirs}
-        for move, tokens in self._process.fire(c.tokens, event, seen | passed):
-            values = {name: value for name, value in inputs.items() if name in theirs}
-            answers = self._machine.fire(c.case, sent, values) if sent and not move.fault else []
-            found += self._together(c, move, tokens, [pair for pair in answers if pair[0].fault is not Fault.BLANK])
+            return self._machine_alone(c, self._machine.fire(c.case, event, inputs))
+
+        # Share the inputs out between the process and the machine.
+        sent = self._sends.get(event)
+        machine_names = {var.name for var in self._machine.inputs(sent)} if sent else set()
+        process_names = {var.name for var in self._process.process.inputs}
+        for name in inputs:
+            if name not in process_names and name not in machine_names:
+                hint = did_you_mean(name, [var.name for var in self.inputs(event)])
+                raise MbtError(gettext("`{event}` has no input `{name}`.", event=event, name=name) + hint)
+        machine_only = machine_names - (process_names - {var.name for var in self._from_machine})
+        for_machine = {name: value for name, value in inputs.items() if name in machine_names}
+        for_process = self._readable(c) | {name: value for name, value in inputs.items() if name not in machine_only}
+
+        found: list[tuple[Move, Situation]] = []
+        for move, tokens in self._process.fire(c.tokens, event, for_process):
+            answers = self._machine.fire(c.case, sent, for_machine) if sent and not move.fault else []
+            answers = [(answer, case) for answer, case in answers if answer.fault is not Fault.BLANK]
+            found += self._with_answers(c, move, tokens, answers)
         return found
+
+    def _no_such_step(self, event: str) -> MbtError:
+        message = gettext("There is no step `{event}`.", event=event)
+        for task, sent in self._sends.items():
+            if sent == event:
+                return MbtError(message + " " + gettext("The task `{task}` sends it.", task=task))
+        return MbtError(message + did_you_mean(event, self.events))
+
+    def _machine_alone(self, c: Situation, outcomes: Outcomes) -> list[tuple[Move, Situation]]:
+        """Moves of the machine in which no task takes part."""
+        return [self._past_gateways(move, Situation(c.tokens, case)) for move, case in outcomes]
 
     def view(self, c: Situation) -> View:
         """A run may end when the process has. The machine's states come last."""
@@ -101,57 +123,85 @@ class LayeredStepper(Stepper[Situation]):
         flow = self._process.view(c.tokens)
         return View(flow.active + case.active, case.values, flow.final, flow.enclosing + case.enclosing)
 
-    def case(self, c: Situation) -> View:
+    def machine_view(self, c: Situation) -> View:
         return self._machine.base.view(c.case)
 
-    def _seen(self, c: Situation) -> dict[str, Value]:
-        """What the process reads of the machine. It leaves out what is unknown."""
-        view = self.case(c)
-        asked = next((var.domain.values for var in self._read if var.name == STATE), ())
-        state = next((name for name in (*view.active, *view.enclosing[::-1]) if name in asked), OTHER)
+    def _shown_by_machine(self, c: Situation) -> dict[str, Value]:
+        """The machine's known values, and as its state the innermost active one that the process names."""
+        view = self.machine_view(c)
+        named_states = next((var.domain.values for var in self._from_machine if var.name == STATE), ())
+        innermost_first = (*view.active, *reversed(view.enclosing))
+        state = next((name for name in innermost_first if name in named_states), OTHER)
         return {STATE: state} | {name: value for name, value in view.values.items() if value is not None}
 
-    def _steps(self, c: Situation) -> Iterator[tuple[Move, Marking]]:
-        unknown: dict[str, Expr] = {var.name: var._replace(unknown=True) for var in self._read}
-        seen = unknown | self._seen(c) if self._read else {}
-        for move, tokens in self._process.moves(c.tokens) if self._process else ():
-            if (when := substitute(move.when, seen)) is not False and solve(when, self._budget).possible is not False:
-                rivals = tuple((first, second, substitute(also, seen)) for first, second, also in move.rivals)
-                guards = () if when is True else move.guards
-                sure = move.sure and not any(var.unknown for var in variables(when))
-                yield move._replace(when=when, rivals=rivals, guards=guards, sure=sure), tokens
+    def _readable(self, c: Situation) -> dict[str, Value]:
+        """Those of these values that the process reads, and would accept as inputs."""
+        shown = self._shown_by_machine(c)
+        values = {var: shown.get(var.name, OTHER) for var in self._from_machine}
+        return {var.name: value for var, value in values.items() if var.domain.holds(value)}
 
-    def _together(
+    def _process_moves(self, c: Situation) -> Iterator[tuple[Move, Marking]]:
+        """The possible moves of the process, with what it reads of the machine filled in."""
+        if not self._process:
+            return
+        shown: dict[str, Expr] = {var.name: var._replace(unknown=True) for var in self._from_machine}
+        if self._from_machine:
+            shown |= self._shown_by_machine(c)
+        for move, tokens in self._process.moves(c.tokens):
+            when = substitute(move.when, shown)
+            if when is False or solve(when, self._budget).possible is False:
+                continue
+            rivals = tuple((first, second, substitute(both, shown)) for first, second, both in move.rivals)
+            guards = () if when is True else move.guards
+            sure = move.sure and not any(var.unknown for var in variables(when))
+            yield move._replace(when=when, rivals=rivals, guards=guards, sure=sure), tokens
+
+    def _with_answers(
         self, c: Situation, move: Move, tokens: Marking, answers: Outcomes
     ) -> Iterator[tuple[Move, Situation]]:
-        """A task is done only if the machine takes its event."""
-        if move.fault or move.event not in self._sends:
-            yield (move, c) if move.fault else self._settled(move, c._replace(tokens=tokens))
+        """Join a move of the process to each answer of the machine. A task is done only if its event is taken."""
+        if move.fault:
+            yield move, c
+        elif move.event not in self._sends:
+            yield self._past_gateways(move, Situation(tokens, c.case))
         elif not answers:
-            why = f"the machine says nothing of `{self._sends[move.event]}` in {', '.join(self.case(c).active)}"
+            state = ", ".join(self.machine_view(c).active)
+            why = gettext(
+                "the machine says nothing of `{event}` in {state}", event=self._sends[move.event], state=state
+            )
             yield Move(move.event, when=move.when, fault=Fault.RANGE, why=why), c
-        for answer, case in answers if not move.fault else ():
-            if answer.fault:
-                yield answer._replace(event=move.event), c
-            else:
-                yield self._settled(_joined(move, answer), Situation(tokens, case))
+        else:
+            for answer, case in answers:
+                if answer.fault:
+                    yield answer._replace(event=move.event), c
+                else:
+                    yield self._past_gateways(_joined(move, answer), Situation(tokens, case))
 
-    def _settled(self, move: Move, c: Situation) -> tuple[Move, Situation]:
-        """Pass each gateway that the machine decides."""
-        for _ in range(_MAX_DECISIONS if self.automatic and not move.fault else 0):
-            ways = [pair for pair in self._steps(c) if pair[0].event in self.automatic]
-            plain = [
-                (m, t)
-                for m, t in ways
-                if m.when is True and not m.fault and sum(o.event == m.event for o, _ in ways) == 1
-            ]
-            if not plain:
+    def _past_gateways(self, move: Move, c: Situation) -> tuple[Move, Situation]:
+        """Extend a move through each gateway that the machine decides."""
+        if move.fault or not self.automatic:
+            return move, c
+        for _ in range(_MAX_GATEWAYS):
+            decided = self._decided_gateway(c)
+            if decided is None:
                 break
-            move, c = _joined(move, plain[0][0]._replace(rivals=())), c._replace(tokens=plain[0][1])
+            way_out, tokens = decided
+            move = _joined(move, way_out._replace(rivals=()))
+            c = Situation(tokens, c.case)
         return move, c
+
+    def _decided_gateway(self, c: Situation) -> tuple[Move, Marking] | None:
+        """The move through an automatic gateway that has just one way out, and that for certain."""
+        ways = [(move, tokens) for move, tokens in self._process_moves(c) if move.event in self.automatic]
+        gateways = [move.event for move, _ in ways]
+        for move, tokens in ways:
+            if move.when is True and not move.fault and gateways.count(move.event) == 1:
+                return move, tokens
+        return None
 
 
 def _joined(first: Move, second: Move) -> Move:
+    """Two moves as one, under the event of the first."""
     return first._replace(
         when=all_of([first.when, second.when]),
         fired=first.fired + second.fired,

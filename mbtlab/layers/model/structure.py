@@ -8,21 +8,25 @@ from functools import cached_property
 from mbtlab.core.budget import DEFAULT
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import Domain, spell
+from mbtlab.core.logic.expr import Op, Var
 from mbtlab.core.logic.names import OTHER
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
-from mbtlab.machines.model import Machine
+from mbtlab.machines.model import Machine, Variable
 from mbtlab.processes.model import Process
 from mbtlab.processes.model.parts import STATE
 from mbtlab.processes.model.stepper import ProcessStepper
 from mbtlab.tables.model import Table
-from mbtlab.tables.model.deciding import suppliers
+from mbtlab.tables.model.feeds import Supplier, suppliers
 from mbtlab.tables.model.parts import domain_of
 
-_QUOTE = ' A named value goes in quotes there, as in `grade == "gold"`.'
+_HOW_TO_QUOTE = N_('A named value goes in quotes there, as in `grade == "gold"`.')
 
 
 @dataclass(frozen=True)
 class Send:
+    """A task of the process sends an event to the machine."""
+
     task: str
     event: str
     line: int | None = field(default=None, compare=False)
@@ -31,7 +35,7 @@ class Send:
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Layered(Model):
     kind = "layered"
-    called = "a layered model"
+    called = N_("a layered model")
 
     machine: Machine
     process: Process | None = None
@@ -41,29 +45,26 @@ class Layered(Model):
     def __post_init__(self) -> None:
         self._check_sends()
         self._check_tables()
-        for var in self.process.inputs if self.process else ():
-            own = next((v.domain for v in self.machine.variables if v.name == var.name), None)
-            if own and _sort(own) != _sort(var.domain):
-                raise MbtError(f"`{var.name}` is {own} in the machine, but {var.domain} in the process.{_QUOTE}")
-            if var.name == STATE and not own:
-                if var.domain.kind != "enum":
-                    raise MbtError(f"In the process, compare `{STATE}` with the name of a state.{_QUOTE}")
-                for name in (value for value in var.domain.values if value not in (OTHER, *self.machine.state)):
-                    hint = did_you_mean(name, self.machine.state)
-                    raise MbtError(f"The process asks for the state `{name}`, which the machine lacks.{hint}")
+        if self.process:
+            for var in self.process.inputs:
+                self._check_process_input(var)
 
     @property
     def parts(self) -> tuple[Model, ...]:
         return (*filter(None, [self.process]), self.machine, *self.tables)
 
     @cached_property
-    def fed(self) -> dict[str, tuple[Table, int]]:
+    def fed(self) -> dict[str, Supplier[Table]]:
         """The machine's inputs that a table supplies, with the action that does."""
         offered = suppliers(self.tables)
         return {v.name: offered[v.name] for v in self.machine.inputs if v.name in offered}
 
+    def fed_by(self, table: Table) -> dict[str, int]:
+        """The machine's inputs that this table supplies, with the number of the action that does."""
+        return {name: supplier.action for name, supplier in self.fed.items() if supplier.table is table}
+
     def rule_name(self, table: Table, rule: str) -> str:
-        """How a move names a rule: after its table, unless that is plain."""
+        """How a move names a rule: with its table's name in front, unless its own name is enough."""
         return rule if len(self.tables) == 1 and rule not in self.machine.transition else f"{table.name}.{rule}"
 
     def counts(self) -> dict[str, int]:
@@ -94,44 +95,90 @@ class Layered(Model):
         return self.process.untold() if self.process else set()
 
     def _check_sends(self) -> None:
-        steps = []
+        tasks, events = [], self.machine.events
         if self.process:
-            steps = [event for event in ProcessStepper(self.process, DEFAULT).events if event in self.process.node]
-        for index, send in enumerate(self.sends):
-            if send.task not in steps:
-                raise MbtError(f"The process has no task `{send.task}`.{did_you_mean(send.task, steps)}", send.line)
-            if send.event not in self.machine.events:
-                hint = did_you_mean(send.event, self.machine.events)
-                raise MbtError(f"The machine has no event `{send.event}`.{hint}", send.line)
-            if any(other.task == send.task for other in self.sends[:index]):
-                raise MbtError(f"`{send.task}` sends an event already. A task sends one.", send.line)
-        for name in (event for event in self.machine.events if event in steps):
-            if not any(send.event == name for send in self.sends):
-                raise MbtError(f"`{name}` is both a task and an event. Write `{name} sends {name}`, or rename one.")
+            tasks = [event for event in ProcessStepper(self.process, DEFAULT).events if event in self.process.node]
+        senders = set()
+        for send in self.sends:
+            if send.task not in tasks:
+                message = gettext("The process has no task `{task}`.", task=send.task)
+                raise MbtError(message + did_you_mean(send.task, tasks), send.line)
+            if send.event not in events:
+                message = gettext("The machine has no event `{event}`.", event=send.event)
+                raise MbtError(message + did_you_mean(send.event, events), send.line)
+            if send.task in senders:
+                raise MbtError(gettext("`{task}` sends an event already. A task sends one.", task=send.task), send.line)
+            senders.add(send.task)
+        sent = {send.event for send in self.sends}
+        for name in events:
+            if name in tasks and name not in sent:
+                message = gettext(
+                    "`{name}` is both a task and an event. Write `{name} sends {name}`, or rename one.", name=name
+                )
+                raise MbtError(message)
 
     def _check_tables(self) -> None:
         for table in self.tables:
-            if not any(source is table for source, _ in self.fed.values()):
-                name = table.actions[0].name
-                raise MbtError(
-                    f"The machine reads no result of `{table.name}`. Use one, such as `{name}`, as an input."
+            if not self.fed_by(table):
+                message = gettext(
+                    "The machine reads no result of `{table}`. Use one, such as `{action}`, as an input.",
+                    table=table.name,
+                    action=table.actions[0].name,
                 )
+                raise MbtError(message)
             if table.collects and not table.aggregation:
-                raise MbtError(f"`{table.name}` lists its results, and a transition needs one. Change its hit policy.")
-        for one in (one for one in self.machine.inputs if one.name in self.fed):
-            table, index = self.fed[one.name]
-            for rule in table.rules:
-                value = rule.outputs[index]
-                if value is None:
-                    raise MbtError(
-                        f"{rule.name} of `{table.name}` leaves `{one.name}` blank, and the machine reads it."
-                    )
-                if isinstance(value, tuple):
-                    continue
-                if _sort(domain_of(value)) != _sort(one.domain) or (one.declared and not one.domain.holds(value)):
-                    given = f"{rule.name} of `{table.name}` gives `{one.name}` the value `{spell(value)}`"
-                    raise MbtError(f"{given}, but the machine takes {one.domain}.", rule.line, file=table.file)
+                message = gettext(
+                    "`{table}` lists its results, and a transition needs one. Change its hit policy.", table=table.name
+                )
+                raise MbtError(message)
+        for variable in self.machine.inputs:
+            if variable.name in self.fed:
+                self._check_fed_input(variable)
+
+    def _check_fed_input(self, variable: Variable) -> None:
+        """Each rule must give the input a value that the machine takes."""
+        table, action = self.fed[variable.name]
+        domain = variable.domain
+        for rule in table.rules:
+            value = rule.outputs[action]
+            places = {"rule": rule.name, "table": table.name, "name": variable.name}
+            if value is None:
+                raise MbtError(
+                    gettext("{rule} of `{table}` leaves `{name}` blank, and the machine reads it.", **places)
+                )
+            if isinstance(value, Op | Var):
+                continue  # a formula has no value until it runs
+            if _sort(domain_of(value)) != _sort(domain) or (variable.declared and not domain.holds(value)):
+                message = gettext(
+                    "{rule} of `{table}` gives `{name}` the value `{value}`, but the machine takes {domain}.",
+                    value=spell(value),
+                    domain=domain,
+                    **places,
+                )
+                raise MbtError(message, rule.line, file=table.file)
+
+    def _check_process_input(self, var: Var) -> None:
+        """What the process reads of the machine, a variable or its state, must fit the machine."""
+        own = next((variable.domain for variable in self.machine.variables if variable.name == var.name), None)
+        if own and _sort(own) != _sort(var.domain):
+            message = gettext(
+                "`{name}` is {own} in the machine, but {other} in the process.",
+                name=var.name,
+                own=own,
+                other=var.domain,
+            )
+            raise MbtError(f"{message} {gettext(_HOW_TO_QUOTE)}")
+        if own or var.name != STATE:
+            return
+        if var.domain.kind != "enum":
+            message = gettext("In the process, compare `{state}` with the name of a state.", state=STATE)
+            raise MbtError(f"{message} {gettext(_HOW_TO_QUOTE)}")
+        for name in var.domain.values:
+            if name != OTHER and name not in self.machine.state:
+                message = gettext("The process asks for the state `{name}`, which the machine lacks.", name=name)
+                raise MbtError(message + did_you_mean(name, self.machine.state))
 
 
 def _sort(domain: Domain) -> str:
+    """The same for domains whose values can be compared."""
     return "number" if domain.numeric else domain.kind
