@@ -44,6 +44,7 @@ def budget(options: Namespace) -> Budget:
 
 
 def progress(line: str) -> None:
+    """Say something beside the result, on standard error."""
     print(line, file=sys.stderr, flush=True)
 
 
@@ -67,6 +68,7 @@ def add_course(parser: ArgumentParser) -> None:
 
 
 def library(options: Namespace, *near: Path) -> Library:
+    """The exercises of `--course`, or else of the course around these paths or the current folder."""
     from pathlib import Path
 
     from mbtlab.course.library import Library

@@ -29,8 +29,8 @@ def add_criterion(parser: ArgumentParser) -> None:
 
 
 def net_options(options: Namespace) -> dict[str, Any]:
-    """Those that were given, since other kinds of model take none."""
-    given = {name: getattr(options, name, None) for name in ("negative", "depth", "sequences")}
+    """The options for nets that were given, since other kinds of model take none."""
+    given = {name: value for name, value in vars(options).items() if name in ("negative", "depth", "sequences")}
     return {name: value for name, value in given.items() if value is not None and value is not False}
 
 
@@ -43,12 +43,20 @@ def add_generation(parser: ArgumentParser) -> None:
 
 
 def generated(model: Model, options: Namespace) -> Suite:
+    """The suite that the options of `add_generation` ask for."""
     from mbtlab.core.errors import in_file
     from mbtlab.suites import generate
 
     with in_file(model.file):
-        walk = {"seed": options.seed, "steps": options.steps, **net_options(options)}
-        return generate(model, options.cover, max_length=options.max_length, budget=budget(options), **walk)
+        return generate(
+            model,
+            options.cover,
+            max_length=options.max_length,
+            budget=budget(options),
+            seed=options.seed,
+            steps=options.steps,
+            **net_options(options),
+        )
 
 
 def add_harness(parser: ArgumentParser) -> None:
@@ -64,6 +72,7 @@ def add_harness(parser: ArgumentParser) -> None:
 
 
 def seconds(text: str) -> float | None:
+    """A time limit. 0 stands for none."""
     return float(text) or None
 
 

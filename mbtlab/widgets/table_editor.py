@@ -17,7 +17,7 @@ from mbtlab.tables.formats.draft import Draft
 from mbtlab.tables.formats.edit import EDITS
 from mbtlab.tables.lint import missing_rules
 from mbtlab.tables.model import Decision, Table
-from mbtlab.tables.model.deciding import outer_inputs
+from mbtlab.tables.model.feeds import outer_inputs
 from mbtlab.tables.model.parts import POLICIES
 from mbtlab.widgets import editor
 

@@ -1,1 +1,1 @@
-"""One module for each subcommand."""
+"""One module for each subcommand. Its docstring is its line in `--help`."""

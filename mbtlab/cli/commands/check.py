@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mbtlab.cli.options import add_course, add_format, library, show
+from mbtlab.core.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def run(options: Namespace) -> int:
     with in_file(options.answers):
         answers, *more = read_submission(Source.open(options.answers))
         if more:
-            raise MbtError("This file holds several exercises. Check each answer file, or use `mbtlab grade`.")
+            raise MbtError(gettext("This file holds several exercises. Check each answer file, or use `mbtlab grade`."))
         result = check(exercises.load(answers.exercise, answers.learner.id), answers.parts)
     show(result, options)
     return not result.passed

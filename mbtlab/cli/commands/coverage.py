@@ -21,4 +21,5 @@ def run(options: Namespace) -> int:
     model = mbtlab.load(options.file)
     measured = mbtlab.coverage(model, options.suite, options.cover, budget=budget(options), **net_options(options))
     show(measured, options)
-    return measured.percent < options.fail_under or any(departure.ends for departure in measured.departures)
+    leaves_the_model = any(departure.ends for departure in measured.departures)
+    return measured.percent < options.fail_under or leaves_the_model

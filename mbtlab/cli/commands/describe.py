@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mbtlab.cli.options import add_format, show_json
+from mbtlab.core.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,6 +19,7 @@ def run(options: Namespace) -> int:
     if options.format == "json":
         show_json({"kind": model.kind, "name": model.name, "counts": model.counts(), "unread": unread})
     else:
-        notes = [*(f"Assumed: {note}" for note in model.assumed), *(f"Not interpreted: {what}" for what in unread)]
+        notes = [gettext("Assumed: {note}", note=note) for note in model.assumed]
+        notes += [gettext("Not interpreted: {what}", what=what) for what in unread]
         print(repr(model)[1:-1], *notes, sep="\n")
     return 0

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from mbtlab.core.messages import gettext
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
@@ -18,7 +20,8 @@ def run(options: Namespace) -> int:
         from mbtlab.tables.model import Table
 
         if not isinstance(model, Table):
-            raise mbtlab.MbtError(f"This is {model.called}, and only a decision table has a tree.", file=options.file)
+            message = gettext("This is {model}, and only a decision table has a tree.", model=model.noun)
+            raise mbtlab.MbtError(message, file=options.file)
         picture = mbtlab.draw(model.tree())
     else:
         picture = mbtlab.draw(mbtlab.lint(model) if options.lint else model)

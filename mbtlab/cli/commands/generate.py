@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from mbtlab.cli.options import add_format, show
 from mbtlab.cli.suite_options import add_generation, add_harness, generated
+from mbtlab.core.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,13 +23,14 @@ def run(options: Namespace) -> int:
     from mbtlab.suites import export
 
     if not options.output and (options.template or options.adapter or options.mapping):
-        raise mbtlab.MbtError("--template, --adapter and --mapping are for an export. Name its file with -o.")
+        raise mbtlab.MbtError(gettext("--template, --adapter and --mapping are for an export. Name its file with -o."))
     suite = generated(mbtlab.load(options.file), options)
     if options.output:
         harness = {"mapping": options.mapping, "template": options.template, "timeout": options.timeout}
         export(suite, options.output, options.adapter, **harness)
     if options.output and options.format == "text":
-        print("\n".join([suite.summary, *(suite.coverage.notes() if suite.coverage else ())]))
+        notes = suite.coverage.notes() if suite.coverage else ()
+        print(suite.summary, *notes, sep="\n")
     else:
         show(suite, options)
     return 0

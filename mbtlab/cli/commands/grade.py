@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mbtlab.cli.options import add_course, add_format, library, progress, show
+from mbtlab.core.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,6 +36,7 @@ def run(options: Namespace) -> int:
         progress=progress,
     )
     show(book, options)
-    progress(f"Open {Path(options.output, 'report.html')}")
-    passed = all(s.superseded or (s.result and s.result.passed) for s in book.submissions)
+    progress(gettext("Open {file}", file=Path(options.output, "report.html")))
+    results = [submission.result for submission in book.submissions if not submission.superseded]
+    passed = all(result and result.passed for result in results)
     return options.strict and bool(book.missing or not passed)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 FOLDER = "mbtlab-course"
 _SWITCHES = ("--copy-only", "--no-browser", "--allow-root", "--debug", "--autoreload", "-y")
+"""The options that take no value."""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,7 +13,7 @@ def configure(parser: ArgumentParser) -> None:
         "--from", dest="release", metavar="RELEASE", help="a release, or its zip, to copy or update from"
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
-    parser.set_defaults(words=[])
+    parser.set_defaults(passes_options_on=True)
 
 
 def run(options: Namespace) -> int:
@@ -21,9 +22,11 @@ def run(options: Namespace) -> int:
     from mbtlab.cli.options import progress
     from mbtlab.course.copying import START_PAGE, copy_around, copy_course
 
+    # argparse cannot tell DIR from the value of an option that it does not know. So it only takes out `--from`.
     own = ArgumentParser(add_help=False, allow_abbrev=False)
     own.add_argument("--from")
-    folder, for_jupyter = _split(own.parse_known_args(options.words)[1])
+    _, other_words = own.parse_known_args(options.words)
+    folder, for_jupyter = _split(other_words)
     course = copy_around(Path(folder or ".").resolve()) or Path(folder or FOLDER).resolve()
     for line in copy_course(course, options.release and Path(options.release)):
         progress(line)
@@ -39,7 +42,7 @@ def run(options: Namespace) -> int:
 
 
 def _split(words: list[str]) -> tuple[str | None, list[str]]:
-    """DIR is the first word that is neither one of Jupyter's options nor the value of one."""
+    """DIR and the words for Jupyter. DIR is the first word that is neither an option nor the value of one."""
     for index, (before, word) in enumerate(zip(["", *words], words, strict=False)):
         is_value = before.startswith("-") and "=" not in before and before not in _SWITCHES
         if not word.startswith("-") and not is_value:

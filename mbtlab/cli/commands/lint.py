@@ -1,10 +1,17 @@
 """find what is wrong with models"""
 
+from __future__ import annotations
+
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from mbtlab.cli.options import FileNames, add_budget, add_format, budget, show_json
+from mbtlab.core.errors import MbtError
+
+if TYPE_CHECKING:
+    from mbtlab.core.findings import Report
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,34 +22,46 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from mbtlab.core.errors import MbtError
-    from mbtlab.core.findings import Report
     from mbtlab.core.lint import lint
     from mbtlab.core.loading import load_all
 
+    # A file or model that cannot be read does not keep the others from being linted.
     reports: list[Report] = []
     problems: list[str] = []
-
-    @contextmanager
-    def noting() -> Iterator[None]:
-        try:
-            yield
-        except MbtError as error:
-            problems.append(str(error))
-
     for file in options.files:
-        with noting():
+        with _noting(problems):
             for read in load_all(file):
-                with noting():
+                with _noting(problems):
                     reports.append(lint(read(), budget=budget(options)))
-    if reports and options.format == "json":
-        parts = [report.to_json() for report in reports]
-        merged = {key: [item for part in parts for item in part[key]] for key in parts[0] if key != "complete"}
-        show_json({"complete": not problems and all(report.complete for report in reports), **merged})
-    elif reports:
-        from mbtlab.core.views import report_text
 
-        print(getattr(report_text, f"as_{options.format}")(reports))
+    if reports and options.format == "json":
+        show_json(_as_one_json(reports, are_all_read=not problems))
+    elif reports:
+        from mbtlab.core.views.report_text import as_csv, as_github, as_markdown, as_text
+
+        writers = {"text": as_text, "markdown": as_markdown, "csv": as_csv, "github": as_github}
+        print(writers[options.format](reports))
     if problems:
         raise MbtError("\n".join(problems))
-    return any(r.errors or (options.strict and (r.warnings or not r.complete)) for r in reports)
+    if options.strict and any(report.warnings or not report.complete for report in reports):
+        return 1
+    return any(report.errors for report in reports)
+
+
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    """Add an error to the list instead of raising it."""
+    try:
+        yield
+    except MbtError as error:
+        problems.append(str(error))
+
+
+def _as_one_json(reports: list[Report], *, are_all_read: bool) -> dict[str, Any]:
+    """The JSON of one report, with the lists of all joined."""
+    merged: dict[str, Any] = {"complete": are_all_read and all(report.complete for report in reports)}
+    for report in reports:
+        for key, items in report.to_json().items():
+            if key != "complete":
+                merged.setdefault(key, []).extend(items)
+    return merged

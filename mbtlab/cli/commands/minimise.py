@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mbtlab.cli.options import progress
+from mbtlab.core.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,10 +22,14 @@ def run(options: Namespace) -> int:
     table = load(options.file)
     with in_file(options.file):
         if not isinstance(table, Table):
-            raise MbtError(f"This is {table.called}, and `minimise` takes a decision table.")
-        result = None if options.expand else table.minimise(overlap=options.overlap)
-        progress(repr(result or table.checksum()))
-        table = result.table if result else table.expand()
+            raise MbtError(gettext("This is {model}, and `minimise` takes a decision table.", model=table.noun))
+        if options.expand:
+            progress(repr(table.checksum()))
+            table = table.expand()
+        else:
+            minimised = table.minimise(overlap=options.overlap)
+            progress(repr(minimised))
+            table = minimised.table
         if options.output:
             save(table, options.output)
         else:

@@ -24,6 +24,7 @@ def run(options: Namespace) -> int:
 
     model = mbtlab.load(options.file)
     result = mbtlab.mutate(model, options.suite, most=options.most, seed=options.seed, budget=budget(options))
+    # The score of one suite is plotted and judged as a comparison of one.
     compared = result if isinstance(result, Tradeoff) else Tradeoff({options.suite.name: result})
     if options.plot:
         mbtlab.draw(compared).save(options.plot)

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from mbtlab.core.messages import gettext
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME")
@@ -15,6 +17,6 @@ def run(options: Namespace) -> int:
     from mbtlab.course.authoring import new_exercise
 
     for path in new_exercise(options.name, Path(options.course), homework=options.homework):
-        print(f"Wrote {path}")
-    print(f"Edit the two YAML files, then run: mbtlab validate {options.name}")
+        print(gettext("Wrote {file}", file=path))
+    print(gettext("Edit the two YAML files, then run: mbtlab validate {name}", name=options.name))
     return 0

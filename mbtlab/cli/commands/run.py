@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mbtlab.cli.options import add_format, budget, show
 from mbtlab.cli.suite_options import add_generation, add_harness, generated
+from mbtlab.core.messages import gettext
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def run(options: Namespace) -> int:
     from mbtlab import suites
 
     if options.suite and options.cover:
-        raise mbtlab.MbtError("Give either --suite or --cover: stored tests are run as they are.")
+        raise mbtlab.MbtError(gettext("Give either --suite or --cover: stored tests are run as they are."))
     model = mbtlab.load(options.file)
     suite = suites.suite(model, options.suite) if options.suite else generated(model, options)
     with redirect_stdout(sys.stderr):  # what the code under test prints must not mix with the result

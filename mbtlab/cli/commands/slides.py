@@ -26,6 +26,7 @@ def run(options: Namespace) -> int:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # a lesson may write files as it runs
         if not options.lessons:
             copy_course(Path(scratch))
+        # Refuse a clash of names before any lesson is run.
         decks: dict[str, Path] = {}
         for lesson in list(map(Path, options.lessons)) or lesson_files(Path(scratch)):
             other = decks.setdefault(f"{lesson.stem}.html", lesson)

@@ -126,7 +126,7 @@ class _Overlay:
         def taken_by(table: TableData) -> Expr:
             limits = [within(var, table.input[name].domain) for name, var in widened.items()]
             if old.given is not True and new.given is not True:
-                limits.append(substitute(table.given, self._vars | widened))
+                limits.append(substitute(table.given, {**self._vars, **widened}))
             return all_of(limits)
 
         old_takes, new_takes = taken_by(old), taken_by(new)

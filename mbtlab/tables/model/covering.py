@@ -163,7 +163,8 @@ def _smaller_covers(wanted: int, boxes: list[int], best_size: int, overlap: bool
 
         # Branch on the combination with the fewest options. The box that covers most is pushed last, so tried first.
         if needed < best_size:
-            for box in sorted(min(choices, key=len), key=lambda option: (option & left).bit_count()):
+            fewest = min(choices, key=len)
+            for box in sorted(fewest, key=lambda option: (option & left).bit_count()):
                 todo.append((left & ~box, [*chosen, box]))
 
 
