@@ -31,8 +31,9 @@ class MachineNotation(Notation["Machine"]):
     )
 
     def formats(self, suffix: str) -> Sequence[Format]:
-        match suffix.removeprefix(".states"):
-            case "":
+        """The formats that a suffix may mean. Each is imported only when asked for, to keep start-up fast."""
+        match suffix.removeprefix(".states"):  # `.states.csv` is a CSV file that is written as a state table
+            case "":  # typed text
                 from mbtlab.machines.formats import fsm, typed
 
                 return [Format(typed.parts, claims=typed.claims), Format(whole(fsm.read), {"machine": fsm.write})]

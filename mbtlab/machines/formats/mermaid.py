@@ -1,4 +1,4 @@
-"""Mermaid's state diagrams."""
+"""Mermaid's state diagrams: their lines as `Statement`s, which `sketch` gives a meaning, and their writer."""
 
 import html
 import re
@@ -7,22 +7,34 @@ from collections.abc import Iterable, Iterator
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.source import Source
 from mbtlab.core.logic.scan import masked
+from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.prose import like
-from mbtlab.machines.formats.sketch import DIRECTIVE, Statement, directive, machine_of
+from mbtlab.machines.formats.sketch import machine_of
+from mbtlab.machines.formats.sketch_statements import DIRECTIVE, Statement, directive, id_at
 from mbtlab.machines.formats.sketch_writer import SketchWriter
 from mbtlab.machines.model import Machine
 
 _HEADER = re.compile(r"(?i)stateDiagram(-v2)?(?![\w-])[\s;]*")
+# `[*]`, text in quotes, or a word, which may hold a hyphen that starts no arrow.
 _ID = r'\[\*]|"[^"]*"|[^\s:{}";-]++(?:-(?!-|>)[^\s:{}";-]*+)*+'
+# A style such as `:::warning`.
 _CLASS = r"(?:\s*:::\s*[\w-]+)?"
-_ARROW = re.compile(rf"({_ID}){_CLASS}\s*(?:-->|[—–]-?>|→)\s*({_ID}){_CLASS}\s*(?::(.*))?")
+# `A --> B : label`, also with the dash that a word processor makes of `--`.
+_ARROW = re.compile(rf"(?P<source>{_ID}){_CLASS}\s*(?:-->|[—–]-?>|→)\s*(?P<target>{_ID}){_CLASS}\s*(?::(?P<text>.*))?")
+# `state "Title" as id <<choice>>`, and then `: description` or `{`. All but the id may be left out.
 _STATE = re.compile(
     rf'(?i)state\s+(?:"(?P<title>.*?)"\s*as\s+)?(?P<id>(?:(?!<<|\[\[)[^\s:{{])+){_CLASS}\s*'
     r"(?:(?:<<|\[\[)(?P<kind>\w+)(?:>>|]]))?\s*(?::(?P<text>.*)|(?P<opens>\{))?"
 )
-_PLAIN = re.compile(rf"({_ID}){_CLASS}\s*(?::(.*))?")
-_NEXT_STATEMENT = re.compile(rf"(#\w+;|&\w+;)|;(?=\s*(?:$|state\s|(?:{_ID}){_CLASS}\s*(?:-->|:(?!=))))")
+# `id`, or `id : description`.
+_PLAIN = re.compile(rf"(?P<id>{_ID}){_CLASS}\s*(?::(?P<text>.*))?")
+_NEXT_STATEMENT = re.compile(rf"(?P<entity>#\w+;|&\w+;)|;(?=\s*(?:$|state\s|(?:{_ID}){_CLASS}\s*(?:-->|:(?!=))))")
 """A `;` ends a label where a statement follows it. Elsewhere it ends an entity, or stands between two actions."""
+# The start of `note left of A`, of `note "text"`, or of a description for screen readers.
+_NOTE = re.compile(r'(?i)note\s+((left|right)\s+of\s|")|accDescr\s*\{')
+# An entity as HTML writes it, or as Mermaid does: `#34;`, `#quot;`.
+_ENTITY = re.compile(r"&#?\w{1,8};|#(?P<number>\d{1,7});|#(?P<name>[a-zA-Z]{2,8});")
+# A line that changes only the look.
 _STYLE = re.compile(r"(?i)(direction|classDef|class|style|click|scale|hide)\s+[^\s:-].*|acc(Title|Descr)\s*:.*|#.*")
 
 
@@ -35,107 +47,132 @@ def is_state_diagram(lines: Iterable[Span]) -> bool:
 
 
 def read_lines(lines: list[Span], file: str | None) -> Machine:
-    start = next((n for n, line in enumerate(lines) if _HEADER.match(line.strip())), None)
+    """The diagram in these lines. Of what stands before `stateDiagram`, only the front matter's title counts."""
+    start = next((index for index, line in enumerate(lines) if _HEADER.match(line.strip())), None)
     if start is None:
-        raise MbtError("This is no state diagram. In Mermaid, one starts with `stateDiagram-v2`.", "".join(lines[:1]))
-    titles = (re.fullmatch(r"""title:\s*(["']?)(.+)\1""", line.rstrip()) for line in lines[:start])
-    head = [Statement("title", Span(_text(title[2]))) for title in titles if title]
-    first = like(lines[start], _HEADER.sub("", lines[start].strip(), 1))
-    return machine_of([*head, *_statements(iter([first, *lines[start + 1 :]]))], file, is_mermaid=True)
+        problem = gettext("This is no state diagram. In Mermaid, one starts with `stateDiagram-v2`.")
+        raise MbtError(problem, "".join(lines[:1]))
+    statements = []
+    for line in lines[:start]:
+        if title := re.fullmatch(r"""title:\s*(["']?)(?P<text>.+)\1""", line.rstrip()):
+            statements.append(Statement("title", Span(_text(title["text"]))))
+    after_header = like(lines[start], _HEADER.sub("", lines[start].strip(), 1))
+    statements += _statements(iter([after_header, *lines[start + 1 :]]))
+    return machine_of(statements, file, is_mermaid=True)
 
 
-def _statements(lines: Iterator[Span]) -> Iterator[Statement]:
-    held: Statement | None = None
-    """A state whose `{` may stand on the next line."""
+def _statements(lines: Iterator[Span]) -> list[Statement]:
+    """The statements in a diagram's body, without comments and notes."""
+    statements: list[Statement] = []
+    may_open = False  # the last statement is a state, whose `{` may stand on the next line
     for line in lines:
         if comment := re.match(rf"\s*%%\s*{DIRECTIVE}", line):
-            yield from filter(None, [held, directive(line[comment.end() :].strip())])
-            held = None
+            statements.append(directive(line[comment.end() :].strip()))
+            may_open = False
             continue
-        rest = line[: line.find("%%")].strip() if "%%" in line else line.strip()
-        if re.match(r'(?i)note\s+((left|right)\s+of\s|")|accDescr\s*\{', rest):
-            end = r".*}" if rest[0] in "aA" else r"(?i)\s*end\s*note\b"
-            if not re.search(r'[:}"]', rest):
-                next((inner for inner in lines if re.match(end, inner)), None)
+        code = line[: line.find("%%")].strip() if "%%" in line else line.strip()
+        if _NOTE.match(code):
+            _skip_note(code, lines)
             continue
-        if rest.startswith("{") and held:
-            yield held._replace(sort="open")
-            held, rest = None, rest[1:].strip()
-        for statement in (statement for piece in _pieces(rest) for statement in _line(piece)):
-            yield from filter(None, [held])
-            held = statement if statement.sort == "state" else None
-            if held is None:
-                yield statement
-    yield from filter(None, [held])
+        if code.startswith("{") and may_open:
+            statements[-1] = statements[-1]._replace(sort="open")
+            may_open = False
+            code = code[1:].strip()
+        for piece in _pieces(code):
+            for statement in _statements_in(piece):
+                statements.append(statement)
+                may_open = statement.sort == "state"
+    return statements
+
+
+def _skip_note(first: str, lines: Iterator[Span]) -> None:
+    """Take the rest of a note or an `accDescr { … }` from the lines, unless it ends on its first."""
+    if re.search(r'[:}"]', first):
+        return
+    end = r"(?i)\s*end\s*note\b" if first.lower().startswith("note") else r".*}"
+    for line in lines:
+        if re.match(end, line):
+            return
 
 
 def _pieces(line: Span) -> Iterator[Span]:
+    """The line, split at each `;` that ends a statement. In a style, none does."""
     start = 0
-    for cut in _NEXT_STATEMENT.finditer(masked(line, brackets=False)) if not _STYLE.fullmatch(line) else ():
-        if not cut[1]:
-            yield line[start : cut.start()].strip()
-            start = cut.end()
+    if not _STYLE.fullmatch(line):
+        for cut in _NEXT_STATEMENT.finditer(masked(line, brackets=False)):
+            if not cut["entity"]:
+                yield line[start : cut.start()].strip()
+                start = cut.end()
     yield line[start:].strip()
 
 
-def _line(rest: Span) -> Iterator[Statement]:
+def _statements_in(rest: Span) -> Iterator[Statement]:
+    """Read statements from the left, as in `state A { [*] --> B }`. What is left over is unread."""
     while rest and not _STYLE.fullmatch(rest):
-        if mark := re.match(r"}|--+(?![->])|;", rest):
-            if mark[0] != ";":
-                yield Statement("close" if mark[0] == "}" else "divide", rest)
-            match = mark
-        elif match := _ARROW.match(rest) or _STATE.match(rest) or _PLAIN.match(rest):  # type: ignore[assignment]
-            if match.re is _ARROW:
-                yield Statement("arrow", _id(rest, match[1]), like(rest, _text(match[3])), _id(rest, match[2]))
-            elif match.re is _STATE:
-                id, title = _id(rest, match["id"]), like(rest, _text(match["title"]))
-                yield Statement("open" if match["opens"] else "state", id, title, (match["kind"] or "").lower())
-                if match["text"]:
-                    yield Statement("text", id, like(rest, _text(match["text"])))
-            elif not re.match(r"$|[;}]", rest[match.end() :]):
-                break
-            elif match[1] != "[*]":
-                yield Statement("text" if match[2] else "state", _id(rest, match[1]), like(rest, _text(match[2])))
+        if match := re.match(r"}|--+(?![->])|;", rest):
+            if match[0] != ";":
+                yield Statement("close" if match[0] == "}" else "divide", rest)
+        elif match := _ARROW.match(rest):
+            source, target = id_at(rest, match["source"]), id_at(rest, match["target"])
+            yield Statement("arrow", source, like(rest, _text(match["text"])), target)
+        elif match := _STATE.match(rest):
+            id = id_at(rest, match["id"])
+            title = like(rest, _text(match["title"]))
+            yield Statement("open" if match["opens"] else "state", id, title, (match["kind"] or "").lower())
+            if match["text"]:
+                yield Statement("text", id, like(rest, _text(match["text"])))
         else:
-            break
+            match = _PLAIN.match(rest)
+            if not match or rest[match.end() : match.end() + 1] not in ("", ";", "}"):
+                yield Statement("unread", rest)
+                return
+            if match["id"] != "[*]":
+                id = id_at(rest, match["id"])
+                yield Statement("text" if match["text"] else "state", id, like(rest, _text(match["text"])))
         rest = rest[match.end() :].strip()
-    if rest and not _STYLE.fullmatch(rest):
-        yield Statement("unread", rest)
-
-
-def _id(line: Span, text: str) -> Span:
-    return like(line, text.strip('"').strip() or text)
 
 
 def _text(written: str | None) -> str:
-    """What a label shows."""
+    """What a label shows: with real line breaks, without bold and the like, and with its entities decoded."""
     text = re.sub(r"(?i)<br\s*/?>|(?<!\\)\\n", "\n", written or "")
     text = re.sub(r"(?i)</?(b|i|u|em|strong|code|small|center)>|\*\*(?=\w)|(?<=\w)\*\*", "", text)
-    entity = re.compile(r"&#?\w{1,8};|#(\d{1,7});|#([a-zA-Z]{2,8});")
-    return entity.sub(lambda m: html.unescape(f"&#{m[1]};" if m[1] else f"&{m[2]};" if m[2] else m[0]), text).strip()
+    return _ENTITY.sub(_decoded, text).strip()
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    if entity["number"]:
+        return html.unescape(f"&#{entity['number']};")
+    if entity["name"]:
+        return html.unescape(f"&{entity['name']};")
+    return html.unescape(entity[0])
 
 
 class _Writer(SketchWriter):
-    notation, comment, quote_mark, stereotypes = "Mermaid", "%%", "#34;", ("choice", "fork", "join")
+    notation = "Mermaid"
+    comment = "%%"
+    quote_mark = "#34;"
+    stereotypes = ("choice", "fork", "join")
 
     def escaped(self, text: str) -> str:
+        # What Mermaid would take for syntax, HTML, a comment, bold, a stereotype, or the keyword `direction`.
         risky = r"[#;:\\\n{}`]|&(?!&| )|<(?![ =])|%(?=%)|\*(?=\*)|\[(?=\[)|(?i:(?<=direction)\s)"
         return re.sub(risky, lambda match: f"#{ord(match[0])};", text)
 
     def bare(self, id: str) -> str:
         """A description would take the place of a name that is not stated."""
         state = self.machine.state[id]
-        is_described = (
-            state.entry or state.exit or any(not t.targets and not t.rejects for t in self.machine.leaving[id])
-        )
+        has_internal = any(not one.targets and not one.rejects for one in self.machine.leaving[id])
+        is_described = state.entry or state.exit or has_internal
         return f'state "{id}" as {id}' if is_described else id
 
     def can_draw(self, source: str, target: str | None) -> bool:
-        return bool(target) or source not in self.held
+        """Mermaid refuses a description of a composite state, which is how an internal transition is drawn."""
+        return bool(target) or source not in self.children
 
 
 def write(machine: Machine) -> str:
     writer = _Writer(machine)
-    title = ["---", f'title: "{writer.escaped(machine.name).replace(chr(34), writer.quote_mark)}"', "---"]
-    lines = (f"  {line}".rstrip() for line in writer.lines())
-    return "\n".join([*title * bool(machine.name), "stateDiagram-v2", *lines]) + "\n"
+    lines = ["---", f"title: {writer.quoted(machine.name)}", "---"] if machine.name else []
+    lines.append("stateDiagram-v2")
+    lines += [f"  {line}".rstrip() for line in writer.lines()]
+    return "\n".join(lines) + "\n"

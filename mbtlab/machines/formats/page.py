@@ -12,6 +12,12 @@ from mbtlab.machines.formats.sheet import machines_in, with_decision_table
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.model import Machine
 
+# The start of a block of code, perhaps in a quotation or a list: ```mermaid, ~~~{.plantuml}, or `::: mermaid`.
+_FENCE = re.compile(
+    r"(?P<indent>[\s>]*+)(?:[-*+] +|\d+\. +)?(?P<fence>`{3,}+|~{3,}+|:::(?=\s*mermaid))[\s{.]*(?P<language>\w*)[^`]*$"
+)
+_MERMAID_ELEMENT = re.compile(r"""\s*<(?P<tag>pre|div) class=["']mermaid["']>\s*$""")
+
 
 def claims(source: Source) -> bool:
     return bool(_machines(source))
@@ -22,12 +28,14 @@ def parts(source: Source) -> list[Part]:
 
 
 def write_as(machine: Machine, suffix: str) -> str:
+    """A state table for `.states.md`, and else a Mermaid diagram."""
     if suffix.startswith(".states."):
         return markdown_text(TableWriter(machine).state_table()) + "\n"
     return f"```mermaid\n{mermaid.write(machine)}```\n"
 
 
 def _machines(source: Source) -> list[Part]:
+    """The tables and diagrams that hold a state machine, in the order of the page."""
     found = machines_in(source)
     for language, lines in _fenced(iter(source.lines())):
         if language in ("plantuml", "puml", "uml") or any(line.strip().startswith("@startuml") for line in lines):
@@ -40,15 +48,28 @@ def _machines(source: Source) -> list[Part]:
 def _fenced(lines: Iterator[Span]) -> Iterator[tuple[str, list[Span]]]:
     """Each block of code with its language, also in a list or quotation, and in the HTML that sites use."""
     for line in lines:
-        fence = re.match(r"([\s>]*+)(?:[-*+] +|\d+\. +)?(`{3,}+|~{3,}+|:::(?=\s*mermaid))[\s{.]*(\w*)[^`]*$", line)
-        element = re.match(r"""\s*<(pre|div) class=["']mermaid["']>\s*$""", line)
-        if fence or element or line.startswith("@startuml"):
-            end = fence[2] if fence else f"</{element[1]}>" if element else "@enduml"
-            block = [line] * (end == "@enduml")
-            for inner in lines:
-                code = inner[len(inner) - len(inner.lstrip("> ")) :] if fence and ">" in fence[1] else inner
-                if code.strip().startswith(end):
-                    break
-                block.append(code)
-            if block:
-                yield fence[3].lower() if fence else "mermaid", block
+        if fence := _FENCE.match(line):
+            language = fence["language"].lower()
+            block = _lines_until(fence["fence"], lines, is_quoted=">" in fence["indent"])
+        elif element := _MERMAID_ELEMENT.match(line):
+            language = "mermaid"
+            block = _lines_until(f"</{element['tag']}>", lines)
+        elif line.startswith("@startuml"):
+            language = "plantuml"
+            block = [line, *_lines_until("@enduml", lines)]
+        else:
+            continue
+        if block:
+            yield language, block
+
+
+def _lines_until(end: str, lines: Iterator[Span], *, is_quoted: bool = False) -> list[Span]:
+    """Take lines up to the one that starts with `end`. In a quotation, each loses its leading `>`."""
+    block = []
+    for line in lines:
+        start = len(line) - len(line.lstrip("> ")) if is_quoted else 0
+        code = line[start:]
+        if code.strip().startswith(end):
+            break
+        block.append(code)
+    return block

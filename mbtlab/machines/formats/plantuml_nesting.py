@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.prose import like
-from mbtlab.machines.formats.sketch import Statement
+from mbtlab.machines.formats.sketch_statements import Statement
 from mbtlab.machines.model.tree import MAX_NESTING
 
+# `Wash.Fill`, or a longer path.
 _PATH = re.compile(r"\w+(\.\w+)+")
 
 
 def declared_in_place(statements: list[Statement]) -> list[Statement]:
     """With a declaration before the first mention of each state that has none."""
-    declared: set[str] = {s.subject for s in statements if s.sort in ("state", "open")}
+    declared: set[str] = {statement.subject for statement in statements if statement.declares}
     found = []
     for statement in statements:
         for id in _mentions(statement):
@@ -44,21 +45,23 @@ def with_paths(statements: list[Statement]) -> list[Statement]:
 
 
 class _Paths:
+    """Resolves the dotted names of one diagram."""
+
     def __init__(self, statements: list[Statement]) -> None:
         self._parents: dict[str, str] = {}
         """The block in which each plain id is declared, or else first mentioned."""
-        declarations_first = sorted(_with_blocks(statements), key=lambda pair: pair[0].sort not in ("state", "open"))
+        declarations_first = sorted(_with_blocks(statements), key=lambda pair: not pair[0].declares)
         for statement, block in declarations_first:
             for id in _mentions(statement):
                 if not _PATH.fullmatch(id):
                     self._parents.setdefault(id, block)
-        paths = {s.subject for s in statements if s.sort in ("state", "open") and _PATH.fullmatch(s.subject)}
+        self._declared = {statement.subject for statement in statements if statement.declares}
+        paths = {id for id in self._declared if _PATH.fullmatch(id)}
         self._heads = {*self._parents, *(path.partition(".")[0] for path in paths)}
         """PlantUML refuses an arrow whose path starts at no state. Here such a path is just a name."""
         self._by_last_name: dict[str, list[str]] = {}
         for path in paths:
             self._by_last_name.setdefault(path.rpartition(".")[2], []).append(path)
-        self._declared = {s.subject for s in statements if s.sort in ("state", "open")}
         self._placed: set[str] = set()
 
     def id_of(self, written: str) -> str:
@@ -100,6 +103,7 @@ def _with_blocks(statements: list[Statement]) -> Iterator[tuple[Statement, str]]
 
 
 def _mentions(statement: Statement) -> list[str]:
+    """The ids of the states that a statement names."""
     if statement.sort == "arrow":
         return [statement.subject, statement.other]
     return [statement.subject] if statement.sort in ("state", "open", "text") else []

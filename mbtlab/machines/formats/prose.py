@@ -9,6 +9,7 @@ from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, split
 from mbtlab.machines.formats.labels import Label, uml_label
 
+# An event with a slash of its own: `GET /users`, an address, or an abbreviation such as `I/O` before another word.
 _REQUEST = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD) +/\S*|\S*://\S*|(?<!\w)[A-Za-z]/[A-Za-z](?=\s\w)")
 _ELSE = re.compile(r"(?i)\[?\s*(else|otherwise|그 ?외|それ以外)\s*]?")
 
@@ -24,19 +25,23 @@ def loose_label(text: Span) -> Label:
         label = uml_label(text)
     except MbtError:
         return Label(quote(" ".join(text.split())))
+    event = "" if label.event in ('""', "''") else label.event
     guard = like(text, "else") if _ELSE.fullmatch(label.guard) else label.guard
-    return Label("" if label.event in ('""', "''") else label.event, guard, unbraced(label.action))
+    return Label(event, guard, unbraced(label.action))
 
 
 def unbraced(action: str) -> Span:
     """Actions without braces around them, and with `;` for the commas between assignments."""
     action = Span.of(action)
-    action = action[1:-1].strip() if re.fullmatch(r"\{_*}", masked(action)) else action
-    return like(action, "; ".join(split(action, r",(?!\d)"))) if re.search(r"=|\+\+", masked(action)) else action
+    if re.fullmatch(r"\{_*}", masked(action)):
+        action = action[1:-1].strip()
+    if re.search(r"=|\+\+", masked(action)):
+        return like(action, "; ".join(split(action, r",(?!\d)")))  # but not the comma in 1,000
+    return action
 
 
 def like(place: str, text: str) -> Span:
-    """Other text, on the same line."""
+    """`text`, on the line where `place` stands, so that an error in it can name that line."""
     return Span.at(text, Span.of(place).line)
 
 
@@ -61,13 +66,18 @@ def distinct(names: Iterable[str], joint: str = " ") -> list[str]:
 
 
 def identifiers(names: Iterable[str], reserved: str = "(?!)") -> dict[str, str]:
-    """For each name, one of letters, digits and `_` that the pattern `reserved` does not match."""
-    plain = {name: re.sub(r"\W+", "_", name).strip("_") if re.search(r"\W", name) else name for name in names}
-    for name, word in plain.items():
-        plain[name] = (
-            word
-            if word.isidentifier() and not re.fullmatch(reserved, word)
-            else "s_" + "".join(letter for letter in word if f"_{letter}".isidentifier())
-        )
-    order = sorted(plain, key=lambda name: plain[name] != name)
-    return dict(zip(order, distinct(map(plain.__getitem__, order), "_"), strict=True))
+    """For each name, a distinct one of letters, digits and `_` that the pattern `reserved` does not match."""
+    words = {name: _identifier(name, reserved) for name in names}
+    # Names that need no change come first, so that a clash never renames them.
+    order = sorted(words, key=lambda name: words[name] != name)
+    return dict(zip(order, distinct((words[name] for name in order), "_"), strict=True))
+
+
+def _identifier(name: str, reserved: str) -> str:
+    """`Wait_for_card` for `Wait for card`, and `s_2nd` for `2nd`."""
+    word = name
+    if re.search(r"\W", name):
+        word = re.sub(r"\W+", "_", name).strip("_")
+    if word.isidentifier() and not re.fullmatch(reserved, word):
+        return word
+    return "s_" + "".join(letter for letter in word if f"_{letter}".isidentifier())

@@ -8,11 +8,13 @@ from mbtlab.core.logic.null import mentions_null
 from mbtlab.core.logic.scan import masked, split, without_comments
 from mbtlab.core.logic.script import parse_script
 from mbtlab.core.logic.show import show
+from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.vocabulary import Code, brief
 
+# `n = 1` or `n += 1`: the name, the operator if any, and the value.
 _ASSIGNMENT = re.compile(r"(?s)([\w.]+)\s*([-+*/%]?)=(?!=)(.*)")
 _MISLEADING = re.compile(r"(?i)%|//|[<>](?:(?!\b(?:and|or)\b)[^&|<>])*+[<>]|\b(NaN|Infinity)\b|(?<![\w.])0\d")
-"""What our own language would read in another way."""
+"""What our own language would read in another way: `%`, `//`, a chain such as `a < b < c`, `NaN`, an octal number."""
 LONE_EQUALS = re.compile(r"(?<![=!<>~])=(?![=>])")
 
 
@@ -25,6 +27,7 @@ def guard_of(code: Span) -> Span:
 
 
 def statements_of(script: str) -> list[str]:
+    """A script's statements, without comments, and without `var`, `let` or `const`."""
     statements = (str(part) for part in split(without_comments(script), r"[;\n]") if part)
     return [re.sub(r"^(var|let|const)\s+", "", statement) for statement in statements]
 
@@ -36,11 +39,12 @@ def action_of(statement: str, line: int | None) -> Span:
         return Span.at(statement, line)
     name, operator, value = assignment.groups()
     try:
-        if operator in ("/", "%"):
-            value, operator = f"{name} {operator} ({without_comments(value)})", ""
+        if operator in ("/", "%"):  # these differ from ours, so they are translated as part of the value
+            value = f"{name} {operator} ({without_comments(value)})"
+            operator = ""
         return Span.at(f"{name} {operator}= {_translated(value)}", line)
     except MbtError:
-        return Code.called(f"the action `{brief(statement)}`", name, line)
+        return Code.called(gettext("the action `{code}`", code=brief(statement)), name, line)
 
 
 def reworded(code: Span, text: str) -> Span:
@@ -49,7 +53,10 @@ def reworded(code: Span, text: str) -> Span:
 
 
 def _translated(code: str) -> str:
-    """Text that is not JavaScript stays, since drawing tools put prose there. It is refused if it could mislead."""
+    """JavaScript in our own language. It raises for what we cannot say, and callers then treat that as `Code`.
+
+    Text that is not JavaScript stays as it is, since drawing tools put prose there, unless it could mislead.
+    """
     expr = parse_script(code)
     if expr is not None and not mentions_null(expr) and not _has_text_for_truth(expr):
         return show(expr)

@@ -22,6 +22,8 @@ _SAVERS: dict[str, Callable[[Rows], str | bytes]] = {
 
 
 class _Sorted(NamedTuple):
+    """The grids of a file, by what they hold."""
+
     machines: list[Part]
     tables: list[Grid]
 
@@ -49,6 +51,7 @@ def with_decision_table(found: list[Part], source: Source) -> list[Part]:
 
 @lru_cache(maxsize=1)  # a file is claimed first, and then read
 def _sorted(source: Source) -> _Sorted:
+    """Sort a file's grids into machines and decision tables. Ordinary tables are dropped."""
     found = _Sorted([], [])
     for grid in grids(source):
         line = grid.rows[0][0].line
@@ -66,6 +69,7 @@ def _sorted(source: Source) -> _Sorted:
 
 
 def _refuse(error: MbtError) -> NoReturn:
+    """Stands for the reading of an unclear grid, so that the error comes only if that grid is asked for."""
     raise error
 
 
@@ -76,6 +80,7 @@ def _decisions(tables: list[Grid], file: str | None) -> Model:
 
 
 def write_as(machine: Machine, suffix: str) -> str | bytes:
+    """A state table for a suffix such as `.states.csv`, and else a list of transitions."""
     writer = TableWriter(machine)
     rows = writer.state_table() if suffix.startswith(".states.") else writer.transition_list()
     return _SAVERS[suffix.removeprefix(".states")](rows)

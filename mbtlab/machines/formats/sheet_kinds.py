@@ -7,7 +7,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import ROLES, Fit
 from mbtlab.core.messages import N_, and_list, gettext
-from mbtlab.machines.formats.tables import list_fit, machine_rows, state_table_fit
+from mbtlab.machines.formats.table_shapes import list_fit, sheet_of, state_table_fit
 
 
 class SheetKind(Enum):
@@ -30,7 +30,7 @@ _REMEDIES = {
 
 def kind_of(grid: Grid) -> SheetKind | None:
     """The reading that fits best, or None for an ordinary table. Where two fit equally well, it is an error."""
-    rows = machine_rows(grid)
+    rows = sheet_of(grid).rows
     fits = {
         SheetKind.DECISION_TABLE: _decision_table_fit(grid),
         SheetKind.TRANSITION_LIST: list_fit(rows),

@@ -1,22 +1,28 @@
-"""What Mermaid and PlantUML share: a diagram's statements, and the machine that they mean."""
+"""The machine that the statements of a Mermaid or PlantUML diagram mean.
+
+Such a diagram is a sketch: it was drawn for people, and may leave out events or answer a choice with `yes` and `no`.
+Where the meaning is plain we take it, and note it for the report. What has no meaning here is noted as unread.
+"""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, split, unquote
+from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.fsm.reader import ID, STEREOTYPES, Statements
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.outline import TERMINAL, Claim, Outline
 from mbtlab.machines.formats.prose import distinct, like, loose_label, names_of, unbraced
+from mbtlab.machines.formats.sketch_statements import DIRECTIVE, Statement, start_arrows
 from mbtlab.machines.formats.vocabulary import brief
 from mbtlab.machines.model import Machine
 
-DIRECTIVE = "mbtlab:"
-"""A comment that starts so holds a line of `.fsm`, for what a diagram cannot say."""
+# The stereotypes of points that a run passes straight through.
 _JUNCTIONS = (
     "choice",
     "junction",
@@ -27,114 +33,154 @@ _JUNCTIONS = (
     "expansioninput",
     "expansionoutput",
 )
+# The start of `entry / …`, `on exit: …` or `do [guard] / …`.
 _MOMENTS = re.compile(r"(?i)(?:on[ _]?)?(entry|enter|exit|do)(?: action)?\s*(?:[/:]\s*|(?=\[.*/))")
+# What each answer puts before the name of its choice, to make a guard.
 _ANSWERS = {"yes": "", "true": "", "y": "", "예": "", "はい": "", "no": "not ", "false": "not ", "n": "not "}
 _ANSWERS |= {"아니오": "not ", "아니요": "not ", "いいえ": "not "}
 
 
-class Statement(NamedTuple):
-    sort: Literal["state", "open", "close", "divide", "arrow", "text", "directive", "title", "unread"]
-    subject: Span
-    """A state's id, an arrow's source, or the whole statement."""
-    text: Span = Span("")
-    """A state's title or description, or an arrow's label."""
-    other: str = ""
-    """A state's stereotype, or an arrow's target."""
+class _Ranked(NamedTuple):
+    """A transition with a number before its event. Sorted, arrows come before internal ones, as in StateSmith."""
 
-
-def directive(text: Span) -> Statement:
-    """What follows `mbtlab:` in a comment."""
-    if marked := re.fullmatch(r"(\w+) <<(parallel|history\*?)>>", text):
-        return Statement("state", text[: marked.end(1)], other=marked[2])
-    return Statement("directive", text)
+    is_internal: bool
+    rank: int
+    transition: int
+    """The builder's count before it was added."""
 
 
 def machine_of(statements: list[Statement], file: str | None, *, is_mermaid: bool = False) -> Machine:
+    """The machine of a diagram. If its forks and joins make no sense as such, they are read as plain junctions."""
     try:
-        return _Sketch(statements, file, is_mermaid, forks=True).machine
+        return _Sketch(statements, file, is_mermaid, forks=True).read()
     except MbtError:
-        if not any(s.sort == "state" and s.other in ("fork", "join") for s in statements):
+        if not any(one.sort == "state" and one.other in ("fork", "join") for one in statements):
             raise
-        return _Sketch(statements, file, is_mermaid, forks=False).machine
+        return _Sketch(statements, file, is_mermaid, forks=False).read()
 
 
 class _Sketch:
+    """Reads one diagram. Statements call a state by its id, and the machine calls it by its title if it has one."""
+
     def __init__(self, statements: list[Statement], file: str | None, is_mermaid: bool, *, forks: bool) -> None:
-        self._builder = builder = MachineBuilder(file=file, foreign=True)
-        self._outline = Outline(builder)
+        self._statements = statements
+        self._is_mermaid = is_mermaid
+        self._forks = forks
+        self._builder = MachineBuilder(file=file, foreign=True)
+        self._builder.aside = f"%% {DIRECTIVE} " if is_mermaid else f"' {DIRECTIVE} "
+        self._outline = Outline(self._builder)
         self._directives = Statements(self._outline)
-        builder.aside = f"%% {DIRECTIVE} " if is_mermaid else f"' {DIRECTIVE} "
-        self._forks, self._draws_in = forks, is_mermaid
-        """In Mermaid, an arrow inside a block draws its source into the block."""
+
+        # What must be known of the whole diagram before its first statement is read.
+        self._names = _names_by_id(statements)
+        self._stereotypes: dict[str, str] = {one.subject: one.other for one in statements if one.declares and one.other}
         self._composites = {
-            s.subject for s, following in pairwise(statements) if s.sort == "open" and following.sort != "close"
+            one.subject for one, following in pairwise(statements) if one.sort == "open" and following.sort != "close"
         }
-        declared = [s for s in statements if s.sort in ("state", "open")]
-        self._kinds: dict[str, str] = {s.subject: s.other for s in declared if s.other}
-        self._arrows: dict[str, list[Statement]] = {}
-        arrows = [s for s in statements if s.sort == "arrow"]
-        ids = [
-            *(s.subject for s in statements if s.sort in ("state", "open", "text", "arrow")),
-            *(s.other for s in arrows),
-        ]
-        titles = {re.sub(r"\[H\*?]$|^\[\*]$", "", id): "" for id in ids} | {
-            s.subject: s.text for s in declared if s.text
-        }
-        self._names = names_of({id: title for id, title in titles.items() if id})
-        self._blocks: list[Span | None] = []
-        self._ranks: dict[tuple[str, str], list[tuple[bool, int, int]]] = {}
-        self._id: Span | None = None
+        arrows = [statement for statement in statements if statement.sort == "arrow"]
+        self._leaving: dict[str, list[Statement]] = {}
         for arrow in arrows:
-            self._arrows.setdefault(arrow.subject, []).append(arrow)
-        self._unlabelled = not any(s.text for s in arrows if TERMINAL not in (s.subject, s.other))
-        self._own = dict(zip(map(id, arrows), distinct(map(self._called, arrows)), strict=True))
-        self._start_arrows = _start_arrows(statements, self._kinds)
-        for statement in statements:
-            getattr(self, f"_{statement.sort}")(statement)
-        for (state, event), ranked in self._ranks.items():
-            for (*_, winner), (*_, loser) in pairwise(sorted(ranked)):
-                builder.priority(winner, loser)
-            if any(stays for stays, _, _ in sorted(ranked, key=lambda entry: entry[1])[:-1]):
-                builder.unread(f"the behaviours that run one after another on `{event}` in {state}", None, steers=True)
+            self._leaving.setdefault(arrow.subject, []).append(arrow)
+        self._has_labels = any(arrow.text for arrow in arrows if TERMINAL not in (arrow.subject, arrow.other))
+        # Two arrows may be equal, so these two are keyed by each arrow's `id()`.
+        self._made_up_events = dict(zip(map(id, arrows), distinct(map(self._made_up_event, arrows)), strict=True))
+        self._start_arrows = start_arrows(statements, self._stereotypes)
+
+        self._blocks: list[Span | None] = []
+        """The ids of the open blocks. None stands for one that adds no level, such as a state inside itself."""
+        self._ranked: dict[tuple[str, str], list[_Ranked]] = {}
+        """By state and event."""
+        self._pending_id: Span | None = None
+        """The id that a directive gave for the next transition."""
+
+    def read(self) -> Machine:
+        readers: dict[str, Callable[[Statement], None]] = {
+            "state": self._state,
+            "open": self._open,
+            "close": self._close,
+            "divide": self._divide,
+            "arrow": self._arrow,
+            "text": self._description,
+            "directive": self._directive,
+            "title": self._title,
+            "unread": self._unread,
+        }
+        for statement in self._statements:
+            readers[statement.sort](statement)
+        self._add_priorities()
         self._directives.finish()
-        self.machine = builder.build()
+        return self._builder.build()
 
-    def _name(self, id: str, at: str) -> Span:
-        """The text by which the outline knows a state."""
-        if id == TERMINAL or self._kinds.get(id) == "start":
+    def _add_priorities(self) -> None:
+        """Turn ranks into priorities. StateSmith goes on after an internal behaviour, which we cannot follow."""
+        for (state, event), ranked in self._ranked.items():
+            for winner, loser in pairwise(sorted(ranked)):
+                self._builder.priority(winner.transition, loser.transition)
+            *earlier, _last = sorted(ranked, key=lambda one: one.rank)
+            if any(one.is_internal for one in earlier):
+                what = gettext(
+                    "the behaviours that run one after another on `{event}` in {state}", event=event, state=state
+                )
+                self._builder.unread(what, None, steers=True)
+
+    def _outline_name(self, id: str, at: str) -> Span:
+        """The text by which the outline knows a state: `[*]`, a name in quotes, or a history such as `"Wash"[H]`."""
+        stereotype = self._stereotypes.get(id, "")
+        if id == TERMINAL or stereotype == "start":
             return like(at, TERMINAL)
-        titled = re.fullmatch(r"(.+)(\[H\*?])", self._names.get(id, ""))
-        if titled and self._kinds.get(id, "").startswith("history") and titled[1] in self._names.values():
-            return like(at, quote(titled[1]) + titled[2])
-        if not (history := re.fullmatch(r"(.*)(\[H\*?])", id)):
+        # A history whose title is `Wash[H]`, as we write it in Mermaid.
+        titled = re.fullmatch(r"(?P<owner>.+)(?P<mark>\[H\*?])", self._names.get(id, ""))
+        if titled and stereotype.startswith("history") and titled["owner"] in self._names.values():
+            return like(at, quote(titled["owner"]) + titled["mark"])
+        history = re.fullmatch(r"(?P<owner>.*)(?P<mark>\[H\*?])", id)
+        if not history:
             return like(at, quote(self._names[id]))
-        owner = history[1] or next(filter(None, reversed(self._blocks)), "")
-        if owner in self._composites:
-            return like(at, quote(self._names[owner]) * bool(history[1]) + history[2])
-        self._builder.unread(f"`{id}`, the history of no composite state,", Span.of(at).line, steers=True)
-        return like(at, quote(self._names.get(owner, "H")))
 
-    def _called(self, arrow: Statement) -> str:
+        innermost_block = next(filter(None, reversed(self._blocks)), "")
+        owner = history["owner"] or innermost_block
+        if owner not in self._composites:
+            what = gettext("`{id}`, the history of no composite state,", id=id)
+            self._builder.unread(what, Span.of(at).line, steers=True)
+            return like(at, quote(self._names.get(owner, "H")))
+        if history["owner"]:
+            return like(at, quote(self._names[owner]) + history["mark"])
+        return like(at, history["mark"])
+
+    def _made_up_event(self, arrow: Statement) -> str:
+        """An event such as `Idle to Busy`, by which the tester picks an arrow that has no label."""
         return " to ".join(self._names.get(id, id).replace(TERMINAL, "end") for id in (arrow.subject, arrow.other))
 
     def _kind(self, id: str) -> str:
-        kind = self._kinds.get(id, "")
-        if kind in _JUNCTIONS or (kind in ("fork", "join") and not self._forks):
-            leaving = self._arrows.get(id, [])
-            return "pick" if len(leaving) != 1 and not any(s.text for s in leaving) else "choice"
-        return kind
+        """A state's stereotype, but any junction is a `choice`, or a `pick` if nothing says which way it goes."""
+        stereotype = self._stereotypes.get(id, "")
+        is_junction = stereotype in _JUNCTIONS or (stereotype in ("fork", "join") and not self._forks)
+        if not is_junction:
+            return stereotype
+        leaving = self._leaving.get(id, [])
+        return "choice" if len(leaving) == 1 or any(arrow.text for arrow in leaving) else "pick"
 
-    def _state(self, s: Statement) -> None:
-        kind, builder = self._kind(s.subject), self._builder
+    def _state(self, statement: Statement) -> None:
+        """Declare a state, and apply its stereotype."""
+        id, stereotype = statement.subject, statement.other
+        kind = self._kind(id)
         if kind == "start":
             return
-        top = Claim.TARGET if self._draws_in else Claim.DECLARED
-        name = self._outline.mention(self._name(s.subject, s.subject), Claim.DECLARED if self._blocks else top)
-        if not s.other or s.subject in self._composites - {s.subject if kind == "parallel" else ""}:
+        # In Mermaid, a state that is declared at the top may still be drawn into a block.
+        claim = Claim.TARGET if self._is_mermaid and not self._blocks else Claim.DECLARED
+        name = self._outline.mention(self._outline_name(id, id), claim)
+        if not stereotype or (id in self._composites and kind != "parallel"):  # one with a block is no pseudostate
             return
-        if s.other in ("fork", "join") and not self._forks:
-            builder.unread(f"the {s.other} `{name}`, whose branches are not regions,", name.line, steers=True)
-        if kind == "pick":  # nothing says which way it goes, so the tester picks an arrow
+
+        builder = self._builder
+        if stereotype == "fork" and not self._forks:
+            builder.unread(
+                gettext("the fork `{name}`, whose branches are not regions,", name=name), name.line, steers=True
+            )
+        elif stereotype == "join" and not self._forks:
+            builder.unread(
+                gettext("the join `{name}`, whose branches are not regions,", name=name), name.line, steers=True
+            )
+        if kind == "pick":  # it becomes a plain state, in which the tester picks an arrow
             builder.also_drawn(states=-1)
         elif kind == "end":
             builder.state(name, kind="end", final=True)
@@ -144,150 +190,183 @@ class _Sketch:
         elif kind in ("choice", "fork", "join", "parallel"):
             builder.state(name, kind=STEREOTYPES[kind], parallel=kind == "parallel")
 
-    def _open(self, s: Statement) -> None:
-        is_new = s.subject not in self._blocks and self._kind(s.subject) != "start"
-        self._blocks.append(s.subject if is_new else None)
-        if is_new:
-            self._outline.open(self._name(s.subject, s.subject))
-            self._builder.state(self._names[s.subject], parallel=self._kind(s.subject) == "parallel" or None)
-
-    def _close(self, s: Statement) -> None:
-        if not self._blocks or self._blocks.pop():
-            self._outline.close(s.subject)
-
-    def _divide(self, s: Statement) -> None:
-        if not self._blocks:
-            self._builder.unread("a divider of regions outside any state", s.subject.line, steers=True)
-        elif self._kinds.get(self._blocks[-1] or "") != "parallel":
-            self._outline.next_region(s.subject)
-
-    def _title(self, s: Statement) -> None:
-        self._builder.name = str(s.subject)
-
-    def _unread(self, s: Statement) -> None:
-        self._builder.unread(s.text or f"`{brief(s.subject)}`", s.subject.line, steers=True)
-
-    def _directive(self, s: Statement) -> None:
-        if re.fullmatch(ID, s.subject):
-            self._id = s.subject
-        elif s.subject:
-            self._directives.take(s.subject)
-
-    def _text(self, s: Statement) -> None:
-        """A line of a state's description: its behaviour, or else a remark."""
-        if self._kind(s.subject) == "start":
+    def _open(self, statement: Statement) -> None:
+        """Enter a state's block. That of a start point, or of a state that is open already, adds no level."""
+        id = statement.subject
+        if id in self._blocks or self._kind(id) == "start":
+            self._blocks.append(None)
             return
-        name = self._outline.mention(self._name(s.subject, s.subject), Claim.TARGET)
-        for line in filter(None, split(s.text, r"\n")):
-            moment, (rank, rest) = _MOMENTS.match(line), _ranked(line)
-            if moment and moment[1].lower() != "do" and not line[moment.end() :].startswith("["):
-                actions = unbraced(like(line, line[moment.end() :].replace("\n", " ")))
-                leaves = moment[1].lower() == "exit"
-                self._builder.state(name, entry="" if leaves else actions, exit=actions if leaves else "")
-            elif moment:
-                self._builder.unread(
-                    f"`{brief(line)}` in {name}", line.line, steers=bool(re.search(r"=|\+\+|--", line))
-                )
-            elif re.search(r"(^|[\s\]])/(\s|$)", masked(rest)) and not self._kind(s.subject).startswith(
-                ("ch", "fo", "jo", "hi")
-            ):
-                label = loose_label(like(line, rest.replace("\n", " ")))
-                self._rank(name, label, rank, stays=True)
+        self._blocks.append(id)
+        self._outline.open(self._outline_name(id, id))
+        self._builder.state(self._names[id], parallel=True if self._kind(id) == "parallel" else None)
+
+    def _close(self, statement: Statement) -> None:
+        """Leave a block. If none is open, the outline reports that."""
+        if self._blocks and not self._blocks.pop():  # it added no level
+            return
+        self._outline.close(statement.subject)
+
+    def _divide(self, statement: Statement) -> None:
+        """Start the next region. In a `<<parallel>>` state each child is a region already."""
+        if not self._blocks:
+            self._builder.unread(gettext("a divider of regions outside any state"), statement.subject.line, steers=True)
+        elif self._stereotypes.get(self._blocks[-1] or "") != "parallel":
+            self._outline.next_region(statement.subject)
+
+    def _title(self, statement: Statement) -> None:
+        self._builder.name = str(statement.subject)
+
+    def _unread(self, statement: Statement) -> None:
+        self._builder.unread(statement.text or f"`{brief(statement.subject)}`", statement.subject.line, steers=True)
+
+    def _directive(self, statement: Statement) -> None:
+        """A comment of ours holds the id of the next transition, or else a line of `.fsm`."""
+        if re.fullmatch(ID, statement.subject):
+            self._pending_id = statement.subject
+        elif statement.subject:
+            self._directives.take(statement.subject)
+
+    def _description(self, statement: Statement) -> None:
+        """Each line of a state's description is an entry or exit action, an internal transition, or else a remark."""
+        id = statement.subject
+        kind = self._kind(id)
+        if kind == "start":
+            return
+        name = self._outline.mention(self._outline_name(id, id), Claim.TARGET)
+        is_pseudostate = kind.startswith(("choice", "fork", "join", "history"))
+        for line in filter(None, split(statement.text, r"\n")):
+            rank, text = _split_rank(line)
+            has_lone_slash = re.search(r"(^|[\s\]])/(\s|$)", masked(text))
+            if moment := _MOMENTS.match(line):
+                self._entry_or_exit(name, line, moment)
+            elif has_lone_slash and not is_pseudostate:
+                label = loose_label(like(line, text.replace("\n", " ")))
+                self._note_rank(name, label, rank, is_internal=True)
                 event = unquote(label.event)
                 if event or label.guard:
                     self._builder.transition(
-                        name, None, event, guard=label.guard, action=label.action, id=self._next_id()
+                        name, None, event, guard=label.guard, action=label.action, id=self._take_id()
                     )
 
-    def _arrow(self, s: Statement) -> None:
-        source, target = self._name(s.subject, s.subject), self._name(s.other, s.subject)
-        rank, text = _ranked(like(s.subject, " ".join(s.text.split("\n")).strip()))
-        kind = "history" if source.endswith(("[H]", "[H*]")) else self._kind(s.subject)
-        label = self._branch(s, text) if kind == "choice" else loose_label(text)
-        is_drawn = bool(self._unlabelled and target != TERMINAL and kind not in ("choice", "fork", "join"))
+    def _entry_or_exit(self, state: str, line: Span, moment: re.Match[str]) -> None:
+        """Add the actions after `entry /` or `exit /`. An activity (`do /`), or one with a guard, is unread."""
+        word, rest = moment[1].lower(), line[moment.end() :]
+        if word == "do" or rest.startswith("["):
+            may_assign = bool(re.search(r"=|\+\+|--", line))
+            what = gettext("`{code}` in {state}", code=brief(line), state=state)
+            self._builder.unread(what, line.line, steers=may_assign)
+            return
+        actions = unbraced(like(line, rest.replace("\n", " ")))
+        if word == "exit":
+            self._builder.state(state, exit=actions)
+        else:
+            self._builder.state(state, entry=actions)
+
+    def _arrow(self, arrow: Statement) -> None:
+        """Add an arrow. What its label means depends on the kind of state that it leaves."""
+        source = self._outline_name(arrow.subject, arrow.subject)
+        target = self._outline_name(arrow.other, arrow.subject)
+        rank, text = _split_rank(like(arrow.subject, arrow.text.replace("\n", " ").strip()))
+        kind = "history" if source.endswith(("[H]", "[H*]")) else self._kind(arrow.subject)
+        label = self._branch_label(arrow, text) if kind == "choice" else loose_label(text)
         if source == TERMINAL:
-            return self._start(s, target, label)
-        if kind == "fork" or (kind.startswith("history") and self._blocks) or source.endswith("]"):
+            self._start_arrow(arrow, target, label)
+            return
+
+        is_history = source.endswith("]") or (kind.startswith("history") and bool(self._blocks))
+        # In a diagram with no labels at all, each arrow from a state stands for an event of its own.
+        lacks_event = not self._has_labels and target != TERMINAL and kind not in ("choice", "fork", "join")
+        if kind == "fork" or is_history:  # such an arrow is always taken
             if label.event or label.guard:
+                state = self._names.get(arrow.subject, arrow.subject)
                 self._builder.note(
-                    f"`{brief(text)}` on the arrow from {self._names.get(s.subject, s.subject)} is a remark"
+                    gettext("`{text}` on the arrow from {state} is a remark", text=brief(text), state=state)
                 )
             label = Label(action=label.action)
-            self._builder.also_drawn(transitions=int(kind != "fork"))
-        elif not text and (is_drawn or kind == "pick"):
-            label = Label(quote(self._own[id(s)]))
+            if kind != "fork":  # a history's default is drawn, but is no transition
+                self._builder.also_drawn(transitions=1)
+        elif not text and (lacks_event or kind == "pick"):
+            label = Label(quote(self._made_up_events[id(arrow)]))
         elif not text and target == TERMINAL and kind in ("choice", "join"):
-            label = label if label.guard else Label(guard="always")
+            if not label.guard:  # a bare arrow to `[*]` would only make its source final
+                label = Label(guard="always")
             self._builder.also_drawn(transitions=-1)
-        if self._draws_in:
-            self._outline.draw_in(source)
-        self._rank(source, label, rank)
-        return self._outline.arrow(source, target, label, self._next_id())
 
-    def _start(self, s: Statement, target: Span, label: Label) -> None:
-        """Several arrows from one `[*]` leave a state of their own, in which the tester picks one."""
-        fellows = self._start_arrows[id(s)]
+        if self._is_mermaid:
+            self._outline.draw_in(source)
+        self._note_rank(source, label, rank)
+        self._outline.arrow(source, target, label, self._take_id())
+
+    def _start_arrow(self, arrow: Statement, target: Span, label: Label) -> None:
+        """Add an arrow from `[*]`. Several to different states leave an added state, in which the tester picks one."""
         if target == TERMINAL:
             return
-        if len({fellow.other for fellow in fellows}) == 1:
+        siblings = self._start_arrows[id(arrow)]
+        is_first = arrow is siblings[0]
+        if len({sibling.other for sibling in siblings}) == 1:
             if label.event or label.guard:
-                self._builder.note(f"`{brief(s.text)}` on the arrow from `[*]` is a remark")
-            if s is fellows[0]:
+                self._builder.note(gettext("`{text}` on the arrow from `[*]` is a remark", text=brief(arrow.text)))
+            if is_first:
                 self._outline.initial(target, label.action)
             return
-        start = like(s.subject, quote(f"(start of line {fellows[0].subject.line})" if self._blocks else "(start)"))
-        if s is fellows[0]:
+
+        name = f"(start of line {siblings[0].subject.line})" if self._blocks else "(start)"  # not a message
+        start = like(arrow.subject, quote(name))
+        if is_first:
             self._outline.initial(start)
-        self._builder.also_drawn(states=-(s is fellows[0]), transitions=-1)
-        event = label.event or "" if label.guard else label.event or quote(f"start in {unquote(target)}")
-        self._outline.arrow(start, target, label._replace(event=event))
+            self._builder.also_drawn(states=-1)
+        self._builder.also_drawn(transitions=-1)
+        if not (label.event or label.guard):
+            label = label._replace(event=quote(f"start in {unquote(target)}"))
+        self._outline.arrow(start, target, label)
 
-    def _branch(self, s: Statement, text: Span) -> Label:
+    def _branch_label(self, arrow: Statement, text: Span) -> Label:
         """All that stands on an arrow out of a choice is its guard. `yes` and `no` answer the choice's name."""
-        label = loose_label(text)
-        guard: str = label.guard
+        choice = self._names[arrow.subject]
+        event, guard, action, _ = loose_label(text)
         if not guard:
-            guard, *action = split(text, r"(?<!\S)/(?!\S)(?![\w\s]*[<>]|[\w\s]*[=!]=)", 1)
-            guard, label = like(text, re.sub(r"(?i)^(if|when)\b\s*", "", guard)), Label(action="".join(action))
-        elif label.event:
-            self._builder.note(f"`{label.event}` on an arrow from the choice {self._names[s.subject]} is a remark")
-        if guard.lower() in _ANSWERS and len(self._arrows[s.subject]) == 2:
-            guard = like(text, _ANSWERS[guard.lower()] + quote(self._names[s.subject]))
-        elif not guard and len(self._arrows[s.subject]) > 1:
-            guard = "else"
-        return Label(guard=guard, action=label.action)
-
-    def _rank(self, state: str, label: Label, rank: int | None, *, stays: bool = False) -> None:
-        if rank is not None and label.event:
-            self._ranks.setdefault((unquote(state), unquote(label.event)), []).append(
-                (stays, rank, self._builder.count)
+            # A slash between spaces starts the action, unless a comparison follows, as in `a / b > 2`.
+            condition, *after_slash = split(text, r"(?<!\S)/(?!\S)(?![\w\s]*[<>]|[\w\s]*[=!]=)", 1)
+            guard = like(text, re.sub(r"(?i)^(if|when)\b\s*", "", condition))
+            action = "".join(after_slash)
+        elif event:
+            self._builder.note(
+                gettext("`{text}` on an arrow from the choice {state} is a remark", text=event, state=choice)
             )
+        branches = len(self._leaving[arrow.subject])
+        if guard.lower() in _ANSWERS and branches == 2:
+            guard = like(text, _ANSWERS[guard.lower()] + quote(choice))
+        elif not guard and branches > 1:
+            guard = "else"
+        return Label(guard=guard, action=action)
 
-    def _next_id(self) -> Span | None:
-        id, self._id = self._id, None
+    def _note_rank(self, state: str, label: Label, rank: int | None, *, is_internal: bool = False) -> None:
+        """Keep the rank, if any, of the transition that is about to be added."""
+        if rank is not None and label.event:
+            rivals = self._ranked.setdefault((unquote(state), unquote(label.event)), [])
+            rivals.append(_Ranked(is_internal, rank, self._builder.count))
+
+    def _take_id(self) -> Span | None:
+        """The id that a directive gave, which serves only one transition."""
+        id = self._pending_id
+        self._pending_id = None
         return id
 
 
-def _ranked(text: Span) -> tuple[int | None, Span]:
-    """As in StateSmith, `1. event` goes before `2. event`."""
+def _split_rank(text: Span) -> tuple[int | None, Span]:
+    """A label's rank, if it has one, and the rest. As in StateSmith, `1. event` goes before `2. event`."""
     match = re.match(r"(\d{1,4})\. +(?=\S)", text)
     return (int(match[1]), text[match.end() :]) if match else (None, text)
 
 
-def _start_arrows(statements: list[Statement], kinds: dict[str, str]) -> dict[int, list[Statement]]:
-    """For each arrow from `[*]`, all those of its region."""
-    found: dict[int, list[Statement]] = {}
-    regions: dict[str, list[Statement]] = {"": []}
-    around = [""]
-    for s in statements:
-        if s.sort == "open":
-            around.append(around[-1] if s.subject in around else s.subject)
-        elif s.sort == "close" and around[1:]:
-            around.pop()
-        elif s.sort == "divide" and around[1:]:
-            regions[around[-1]] = []
-        elif s.sort == "arrow" and (s.subject == TERMINAL or kinds.get(s.subject) == "start"):
-            found[id(s)] = regions.setdefault(around[-1], [])
-            if s.other != TERMINAL:
-                found[id(s)].append(s)
-    return found
+def _names_by_id(statements: list[Statement]) -> dict[str, str]:
+    """A distinct name for each state: its title, or else its id."""
+    ids: list[str] = [one.subject for one in statements if one.sort in ("state", "open", "text", "arrow")]
+    ids += [one.other for one in statements if one.sort == "arrow"]
+    # `Wash[H]` names the state `Wash`, and `[*]` names none.
+    titles = {re.sub(r"\[H\*?]$|^\[\*]$", "", id): "" for id in ids}
+    for statement in statements:
+        if statement.declares and statement.text:
+            titles[statement.subject] = statement.text
+    titles.pop("", None)
+    return names_of(titles)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mbtlab.core.logic.domain import quote
+from mbtlab.core.messages import N_
 from mbtlab.machines.formats.fsm.writer import (
     Writer,
     declarations,
@@ -11,71 +12,94 @@ from mbtlab.machines.formats.fsm.writer import (
     label_text,
     name_text,
     rulings,
-    transition_line,
 )
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.model import Machine, Transition
 
+# Names that a cell would be misread with: the words for refusing and staying, marks of a blank, and odd endings.
 _SPECIAL = r"(?i)reject|stay|거부|拒否|x|n\.a\.|\.|.*(?<![\w.])"
 
 
 class TableWriter(Writer):
-    notation = "a table"
+    notation = N_("a table")
 
     def __init__(self, machine: Machine) -> None:
         super().__init__(machine)
         if not machine.is_flat:
-            raise self.inexpressible("states inside states, or forks and joins", None)
+            raise self.inexpressible(N_("{notation} cannot express states inside states, or forks and joins."), None)
 
     def transition_list(self) -> list[list[str]]:
+        """A row for each arrow, those from and to `[*]` too, and then the lines of `.fsm` for all else."""
         machine = self.machine
         start = machine.root.initial[0] if machine.root.initial else machine.states[0].name
-        rows = [["", TERMINAL, "", "", self.actions(machine.root.start), self._name(start)]]
-        for t in machine.transitions:
-            target, label = self._written(t)
-            rows.append([t.id, self._name(t.source), *label[:3], target])
-        rows += [["", self._name(s.name), "", "", "", TERMINAL] for s in machine.states if s.final and s.kind != "end"]
-        used = {name for t in machine.transitions for name in (t.source, t.target)}
-        lone = [f"state {name_text(s.name)}" for s in machine.states if s.name not in used and s.kind == "state"]
-        return [["id", "from", "event", "guard", "action", "to"], *rows, *([line] for line in (*lone, *self._rest()))]
+        rows = [
+            ["id", "from", "event", "guard", "action", "to"],
+            ["", TERMINAL, "", "", self.actions(machine.root.start), self._name(start)],
+        ]
+        connected: set[str] = set()
+        for transition in machine.transitions:
+            target, label = self._target_and_label(transition)
+            rows.append([transition.id, self._name(transition.source), label.event, label.guard, label.action, target])
+            connected.update((transition.source, transition.target))
+        for state in machine.states:
+            if state.final and state.kind != "end":
+                rows.append(["", self._name(state.name), "", "", "", TERMINAL])
+        for state in machine.states:
+            if state.name not in connected and state.kind == "state":
+                rows.append([f"state {name_text(state.name)}"])
+        return rows + [[line] for line in self._other_lines()]
 
     def state_table(self) -> list[list[str]]:
+        """A row for each state and a column for each event, and then the lines of `.fsm` for all else."""
         machine = self.machine
         if machine.root.start or machine.priorities:
-            raise self.inexpressible("priorities, or actions on the initial arrow, in cells", None)
-        events = list(dict.fromkeys(t.event for t in machine.transitions if not t.fills_row))
+            problem = N_("{notation} cannot express priorities, or actions on the initial arrow, in cells.")
+            raise self.inexpressible(problem, None)
+        events = list(dict.fromkeys(one.event for one in machine.transitions if not one.fills_row))
         rows = [["state", *(event_text(event) if event else "(no event)" for event in events)]]
-        for state in (state for state in machine.states if state.kind != "end"):
-            cells: dict[str | None, list[str]] = {event: [] for event in events}
-            for t in (t for t in machine.leaving[state.name] if not t.fills_row):
-                target, label = self._written(t)
-                cells[t.event].append(
-                    f"{'⊘' if t.rejects else '→'} {target} {label_text(label._replace(event=''))}".strip()
-                )
-            marks = "→ " * (state.name in machine.root.initial) + "* " * state.final
-            rows.append([marks + self._name(state.name), *map("; ".join, cells.values())])
-        fillers = (t for t in machine.transitions if t.fills_row)
-        lines = (transition_line("", name_text(t.source), None, self.written(t)[1], rejects=True) for t in fillers)
-        return [*rows, *([line] for line in (*lines, *self._rest()))]
+        for state in machine.states:
+            if state.kind == "end":
+                continue
+            heading = self._name(state.name)
+            if state.final:
+                heading = f"* {heading}"
+            if state.name in machine.root.initial:
+                heading = f"→ {heading}"
+            rows.append([heading, *self._cells(state.name, events)])
+        return rows + [[line] for line in (*self.row_fillers(), *self._other_lines())]
 
-    def _written(self, t: Transition) -> tuple[str, Label]:
-        target, label = self.written(t)
-        return self._name(target) if target else "reject" if t.rejects else "stay", label
+    def _cells(self, state: str, events: list[str | None]) -> list[str]:
+        """A state's cell for each event, with an entry such as `→ Open [paid] / beep` for each transition."""
+        entries: dict[str | None, list[str]] = {event: [] for event in events}
+        for transition in self.machine.leaving[state]:
+            if not transition.fills_row:
+                target, label = self._target_and_label(transition)
+                sign = "⊘" if transition.rejects else "→"
+                entries[transition.event].append(f"{sign} {target} {label_text(label._replace(event=''))}".strip())
+        return ["; ".join(cell) for cell in entries.values()]
+
+    def _target_and_label(self, transition: Transition) -> tuple[str, Label]:
+        """As `written`, with `reject` or `stay` where there is no target."""
+        target, label = self.written(transition)
+        if target:
+            return self._name(target), label
+        return ("reject" if transition.rejects else "stay"), label
 
     def _name(self, name: str) -> str:
+        """How a cell names a state."""
         if self.machine.state[name].kind == "end":
             return TERMINAL
         return quote(name) if re.fullmatch(_SPECIAL, name) else name_text(name)
 
-    def _rest(self) -> Iterator[str]:
+    def _other_lines(self) -> Iterator[str]:
+        """Lines of `.fsm` for what has no column."""
         machine = self.machine
         if machine.name:
             yield f"machine {name_text(machine.name)}"
         for state in machine.states:
             if state.kind == "choice":
                 yield f"state {name_text(state.name)} <<choice>>"
-            for moment in ("entry", "exit"):
-                if actions := self.actions(getattr(state, moment)):
-                    yield from self.arrow("", state.name, None, Label(moment, action=actions))
-        yield from (*declarations(machine), *rulings(machine))
+            yield from self.entry_and_exit(state)
+        yield from declarations(machine)
+        yield from rulings(machine)

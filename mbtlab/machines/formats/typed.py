@@ -10,6 +10,7 @@ from mbtlab.core.loading import read_as
 from mbtlab.core.notation import notation_named
 from mbtlab.machines.model import Machine
 
+# For each suffix, a sign that the text is in that format. The first that is found counts.
 _SIGNS = {
     ".md": r"^(```|~~~)",
     ".mmd": r"^[ \t]*stateDiagram(-v2)?[ \t]*$",
@@ -28,6 +29,7 @@ def machine(text: str) -> Machine:
 
 
 def claims(source: Source) -> bool:
+    """Whether the text is a machine in another tool's format."""
     format = _format_of(source)
     try:
         return format is not None and (format.claims is None or format.claims(source))

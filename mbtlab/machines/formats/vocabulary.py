@@ -1,4 +1,9 @@
-"""The data side of a machine under construction: its declarations, guards and actions."""
+"""The data side of a machine under construction: its declarations, guards and actions.
+
+They are collected as text. `settle` then parses them all, infers the type of each name from all its uses, and gives
+them back typed. In our own notation, text that makes no sense is an error. In another tool's file it is foreign code:
+such a guard is unknown, and such an action makes each variable that it names unknown.
+"""
 
 from __future__ import annotations
 
@@ -14,16 +19,19 @@ from mbtlab.core.logic.names import Names, capitalised_values
 from mbtlab.core.logic.parse import parse_condition, parse_domain, parse_value
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.logic.script import inexact_names, may_round
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Unread
 from mbtlab.machines.formats.labels import assigned_name, parse_action
 from mbtlab.machines.model import Action, Assign, Output, Raise, Variable, in_state
 
+# Words of other languages for the lack of a value, or for its type.
 _NO_VALUE = re.compile(r"\b(null|NULL|nil|undefined|typeof|instanceof)\b")
+# Code that changes a variable: a lone `=`, `n++` or `++n`, and the same with `--`.
 _CHANGES = re.compile(r"(?<![=!<>])=(?!=)|\w(\+\+|--)(?![\w>])|(?<![\w-])(\+\+|--)\w")
 
 
 class Code(Span):
-    """A guard or action in another language. The guard is unknown, and the action spoils each name in it."""
+    """A guard or action in another language. The guard is unknown, and the action makes each name in it unknown."""
 
     what = ""
     """What the report calls it."""
@@ -32,122 +40,160 @@ class Code(Span):
 
     @staticmethod
     def called(what: str, text: str, line: int | None, shown: str = "") -> Code:
+        """Code that the report calls `what`."""
         code = Code(text)
-        code.what, code.line, code.shown = what, line, shown
+        code.what = what
+        code.line = line
+        code.shown = shown
         return code
 
 
 class Settled(NamedTuple):
+    """All that was collected, parsed and typed. A handle is an index into `conditions` or `actions`."""
+
     conditions: list[Expr]
     actions: list[list[Action]]
+    """One piece of foreign code may turn into several actions, or none."""
     variables: tuple[Variable, ...]
     inputs: tuple[Variable, ...]
     assumed: tuple[str, ...]
+    """What was inferred, in words for the report."""
 
-    def done(self, handles: Iterable[int]) -> tuple[Action, ...]:
+    def actions_of(self, handles: Iterable[int]) -> tuple[Action, ...]:
         return tuple(action for handle in handles for action in self.actions[handle])
 
 
 class Vocabulary:
-    """Takes text and hands back numbers, since a name's type is known only when every use has been seen."""
+    """Takes text and hands back handles, since a name's type is known only when every use has been seen."""
 
     def __init__(self, *, foreign: bool, floats: bool) -> None:
-        self._foreign, self._floats = foreign, floats
+        self._foreign = foreign
+        self._floats = floats
         self._declared: dict[str, Variable] = {}
         self._conditions: list[Span] = []
         self._actions: list[Span | Action] = []
         self._slashes: list[tuple[str, str]] = []
+        """The guard and the action of each of the course's arrows."""
         self._changeable: set[str] = set()
-        self._held: set[str] = set()
+        """In a foreign file, the names that code could change: all that are declared or read, but for inputs."""
+        self._stored: set[str] = set()
+        """In a foreign file, the names that are declared or assigned."""
         self.unread: list[Unread] = []
 
     def declare(self, name: str, domain: str, initial: object, *, at: str, is_input: bool) -> None:
+        """Declare a variable or an input. `at` is the text that an error points to."""
         if name in self._declared:
-            raise MbtError(f"`{name}` is declared already. Keep one declaration.", at)
+            raise MbtError(gettext("`{name}` is declared already. Keep one declaration.", name=name), at)
         values = parse_domain(domain)
         value = parse_value(initial) if isinstance(initial, str) else exact(initial)
         if value is None and not is_input:
             value = values.default
         if value is not None and not (isinstance(value, Value) and values.holds(value)):
-            raise MbtError(f"`{name}` takes {values}, so it cannot start at `{initial}`.", at)
+            problem = gettext(
+                "`{name}` takes {values}, so it cannot start at `{initial}`.", name=name, values=values, initial=initial
+            )
+            raise MbtError(problem, at)
         self._declared[name] = Variable(name, values, value, line=Span.of(at).line)
 
     def condition(self, text: str) -> int:
+        """Keep a guard or an assumption, and give its handle."""
         self._conditions.append(text if isinstance(text, Code) else _span(text).strip())
         return len(self._conditions) - 1
 
     def actions(self, given: str | Iterable[str | Action]) -> list[int]:
+        """Keep actions, and give a handle for each. Text is split at `;`, but foreign code stays whole."""
         first = len(self._actions)
-        for item in [given] if isinstance(given, str) else given:
-            self._actions += (
-                filter(None, split(_span(item), ";"))
-                if isinstance(item, str) and not isinstance(item, Code)
-                else [item]
-            )
+        items = [given] if isinstance(given, str) else given
+        for item in items:
+            if isinstance(item, str) and not isinstance(item, Code):
+                self._actions += filter(None, split(_span(item), ";"))
+            else:
+                self._actions.append(item)
         return list(range(first, len(self._actions)))
 
     def note_slashes(self, guard: str, action: str) -> None:
+        """Keep the parts of a course's arrow, to check when names are known that its slashes were read as meant."""
         self._slashes.append((guard, action))
 
     def settle(self, states: Collection[str], events: Collection[str]) -> Settled:
+        """Parse and type all that was collected. `In(…)` may name the `states`, and `raise` the `events`."""
+        # Once our own text declares one name, it must declare them all.
         strict = bool(self._declared) and not self._foreign
         conditions = [self._parse_condition(text, states, strict=strict) for text in self._conditions]
         actions = [self._parse_action(item, events) for item in self._actions]
         if self._floats:
             self._forget_what_rounds(conditions, actions)
+
+        # Gather the uses of each name. For types, `n = value` says as much as `n == value`.
         assignments = [action for action in actions if isinstance(action, Assign)]
-        assigned = {action.name for action in assignments}
-        declared = {name: variable.domain for name, variable in self._declared.items()}
         uses = [*conditions, *(Op("==", (Var(name), value)) for name, value in assignments)]
+        assigned = {assignment.name for assignment in assignments}
+        declared = {name: variable.domain for name, variable in self._declared.items()}
         if self._foreign:
-            read = {var.name for var in variables(*uses) if not var.unknown} - capitalised_values(uses)
-            self._changeable = {name for name in (*read, *declared) if not self._is_input(name)}
-            assigned |= {name for action in actions if isinstance(action, Code) for name in self._spoilt(action)}
-            self._held = assigned | {*declared}
-        active = {in_state(name).name: BOOL for name in states}
+            assigned |= self._assigned_by_code(actions, uses)
+            self._stored = assigned | set(declared)
+        state_tests = {in_state(name).name: BOOL for name in states}
         texts = {*assigned, *declared} if self._floats else ()  # in JavaScript, what stands in quotes is never a name
-        names = Names(declared | active, uses, assigned=assigned, strict=strict, texts=texts)
-        self._check_slashes(assigned | {n for n, v in self._declared.items() if v.initial is not None})
+        names = Names(declared | state_tests, uses, assigned=assigned, strict=strict, texts=texts)
+
+        # Check each use against the others, which settles the types.
+        self._check_misplaced_actions(assigned | {name for name in declared if not self._is_input(name)})
         conditions = [self._use_condition(names, *pair) for pair in zip(conditions, self._conditions, strict=True)]
-        used = [self._use_action(names, *pair) for pair in zip(actions, self._actions, strict=True)]
+        checked = [self._use_action(names, *pair) for pair in zip(actions, self._actions, strict=True)]
         self._check_divisions({*declared, *names.inferred})
-        everything = [*self._declared.values()]
+
+        # A name that is never declared is a variable if something assigns it, and else an input.
+        everything = list(self._declared.values())
         for name in names.inferred:
             domain = names.domain(name)
             everything.append(Variable(name, domain, domain.default if name in assigned else None, declared=False))
         return Settled(
-            [names.typed(condition) for condition in conditions],
-            [[Assign(a.name, names.typed(a.value)) if isinstance(a, Assign) else a for a in one] for one in used],
-            tuple(variable for variable in everything if variable.initial is not None),
-            tuple(variable for variable in everything if variable.initial is None),
-            (
-                *(_assumption(variable) for variable in everything if not variable.declared),
-                *(
-                    f"`{name}` has an unknown value"
-                    for name in sorted(names.unknowns)
-                    if not name.startswith("unread(")
-                ),
-            ),
+            conditions=[names.typed(condition) for condition in conditions],
+            actions=[_typed(names, group) for group in checked],
+            variables=tuple(variable for variable in everything if variable.initial is not None),
+            inputs=tuple(variable for variable in everything if variable.initial is None),
+            assumed=_assumptions(everything, names.unknowns),
         )
 
+    def _assigned_by_code(self, actions: list[Action | Code], uses: list[Expr]) -> set[str]:
+        """The names that foreign code may assign. First it notes which names can be changed at all."""
+        read = {var.name for var in variables(*uses) if not var.unknown} - capitalised_values(uses)
+        self._changeable = {name for name in (*read, *self._declared) if not self._is_input(name)}
+        assigned: set[str] = set()
+        for action in actions:
+            if isinstance(action, Code):
+                assigned.update(self._changed_by(action))
+        return assigned
+
     def _forget_what_rounds(self, conditions: list[Expr], actions: list[Action | Code]) -> None:
-        """In floats 0.1 + 0.2 is not 0.3, so an exact result would be a wrong one."""
-        assignments = [Op("==", (Var(a.name), a.value)) for a in actions if isinstance(a, Assign)]
-        starts = [Op("==", (Var(v.name), v.initial)) for v in self._declared.values() if v.initial is not None]
-        inexact = inexact_names([*conditions, *assignments, *starts])
+        """Make unknown, in place, each guard and assignment that the file's engine may round.
+
+        In floats 0.1 + 0.2 is not 0.3, so an exact result would be a wrong one.
+        """
+        uses = list(conditions)
+        for action in actions:
+            if isinstance(action, Assign):
+                uses.append(Op("==", (Var(action.name), action.value)))
+        for variable in self._declared.values():
+            if variable.initial is not None:
+                uses.append(Op("==", (Var(variable.name), variable.initial)))
+        inexact = inexact_names(uses)
+
         for index, text in enumerate(self._conditions):
             if may_round(conditions[index], inexact):
-                self.unread.append(Unread(f"the rounding of floats in `{brief(text)}`", text.line))
-                conditions[index] = Var(f"unread({' '.join(text.split())})", unknown=True)
+                self.unread.append(Unread(gettext("the rounding of floats in `{code}`", code=brief(text)), text.line))
+                conditions[index] = _unread_guard(text)
         for index, written in enumerate(self._actions):
             action = actions[index]
             if isinstance(action, Assign) and isinstance(written, Span) and may_round(action.value, inexact):
-                actions[index] = Code.called(f"the rounding of floats in `{brief(written)}`", action.name, written.line)
+                what = gettext("the rounding of floats in `{code}`", code=brief(written))
+                actions[index] = Code.called(what, action.name, written.line)
 
     def _parse_condition(self, text: Span, states: Collection[str], *, strict: bool) -> Expr:
+        """A guard without types. Unless names are `strict`, prose such as `card is valid` is a name."""
         try:
             if isinstance(text, Code) or (self._foreign and self._has_no_value(text)):
-                raise MbtError("This guard is in another language.", text)
+                raise MbtError(gettext("This guard is in another language."), text)
             return _with_states(parse_condition(text, prose=not strict), states, text)
         except MbtError as error:
             return self._unknown(text, error)
@@ -157,21 +203,25 @@ class Vocabulary:
         return any(word not in self._declared for word in _NO_VALUE.findall(masked(text, brackets=False)))
 
     def _use_condition(self, names: Names, condition: Expr, text: Span) -> Expr:
+        """Tell `names` how a guard uses them. A foreign guard that clashes with the other uses becomes unknown."""
         try:
             return names.use(condition, text)
         except MbtError as error:
             return names.use(self._unknown(text, error), text)
 
     def _unknown(self, text: Span, error: MbtError) -> Var:
+        """What stands for a foreign guard that makes no sense. In our own notation, the error is raised."""
         if not self._foreign:
             raise error
-        self.unread.append(Unread(f"the guard `{brief(text)}`", text.line))
-        return Var(f"unread({' '.join(text.split())})", unknown=True)
+        self.unread.append(Unread(gettext("the guard `{code}`", code=brief(text)), text.line))
+        return _unread_guard(text)
 
     def _parse_action(self, item: Span | Action, events: Collection[str]) -> Action | Code:
+        """An action without types. `raise x` raises only an event that exists, and is an output otherwise."""
         if not isinstance(item, str) or isinstance(item, Code):
             return item
-        if (raised := re.fullmatch(r"raise\s+(.+)", item)) and unquote(raised[1]) in events:
+        raised = re.fullmatch(r"raise\s+(.+)", item)
+        if raised and unquote(raised[1]) in events:
             return Raise(unquote(raised[1]))
         try:
             action = parse_action(item)
@@ -180,76 +230,99 @@ class Vocabulary:
             else:
                 is_code = bool(_CHANGES.search(masked(item, brackets=False)))
             if self._foreign and is_code:
-                raise MbtError("This action is in another language.", item)
+                raise MbtError(gettext("This action is in another language."), item)
         except MbtError as error:
-            return self._opaque(item, error)
+            return self._as_code(item, error)
         return action
 
     def _use_action(self, names: Names, action: Action | Code, text: Span | Action) -> list[Action]:
+        """Tell `names` how an action uses them, and give the actions that it comes to."""
         if isinstance(text, str) and not isinstance(action, Code):
             try:
                 self._check_action(action, text)
                 if isinstance(action, Assign):
                     action = Assign(action.name, names.use(action.value, text, assigned_to=action.name))
             except MbtError as error:
-                action = self._opaque(text, error)
-        if not isinstance(action, Code):
-            return [action]
-        self.unread.append(Unread(action.what, action.line))
-        spoilt = [name for name in self._spoilt(action) if name in self._held]
-        unknowns = {name: names.use(Var(f"unread({name})", unknown=True), action, assigned_to=name) for name in spoilt}
-        return [*[Output(action.shown)] * bool(action.shown), *map(Assign._make, unknowns.items())]
+                action = self._as_code(text, error)
+        if isinstance(action, Code):
+            return self._effects_of(action, names)
+        return [action]
 
-    def _opaque(self, text: Span, error: MbtError) -> Code:
+    def _effects_of(self, code: Code, names: Names) -> list[Action]:
+        """What stands for foreign code: its output, if any, and an unknown value for each variable that it names."""
+        self.unread.append(Unread(code.what, code.line))
+        effects: list[Action] = [Output(code.shown)] if code.shown else []
+        for name in self._changed_by(code):
+            if name in self._stored:
+                unknown = Var(f"unread({name})", unknown=True)
+                effects.append(Assign(name, names.use(unknown, code, assigned_to=name)))
+        return effects
+
+    def _as_code(self, text: Span, error: MbtError) -> Code:
+        """What stands for a foreign action that makes no sense. In our own notation, the error is raised."""
         if not self._foreign:
             raise error
         name = assigned_name(text)
-        what = f"the action `{brief(text)}`"
-        if name and not _CHANGES.search(masked(text, brackets=False).partition("=")[2]):
+        what = gettext("the action `{code}`", code=brief(text))
+        value = masked(text, brackets=False).partition("=")[2]
+        if name and not _CHANGES.search(value):
+            # It changes one variable only. That is the last word, as in `int n = f()`.
             return Code.called(what, name.split()[-1], text.line)
-        return Code.called(what, text, text.line, " ".join(text.split()))
+        return Code.called(what, text, text.line, shown=" ".join(text.split()))
 
-    def _spoilt(self, code: Code) -> list[str]:
-        """The variables that the code may change. `*` stands for code that we cannot see."""
+    def _changed_by(self, code: Code) -> list[str]:
+        """The variables that the code may change: those whose first word it holds, as `cart` for `cart.total`."""
+        if code == "*":  # code that we cannot see
+            return sorted(self._changeable)
         words = set(re.findall(r"\w+", code))
-        return sorted(
-            name for name in self._changeable if code == "*" or words.issuperset(re.findall(r"\w+", name)[:1])
-        )
+        return sorted(name for name in self._changeable if words.issuperset(re.findall(r"\w+", name)[:1]))
 
     def _is_input(self, name: str) -> bool:
         return name in self._declared and self._declared[name].initial is None
 
     def _check_action(self, action: Action, text: Span) -> None:
+        """Refuse an assignment to an input, and an output such as `increase tries` that was meant to assign."""
         if isinstance(action, Assign) and self._is_input(action.name):
-            raise MbtError(
-                f"`{action.name}` is an input, which only the tester sets. Declare it with `var` to assign it.", text
+            problem = gettext(
+                "`{name}` is an input, which only the tester sets. Declare it with `var` to assign it.",
+                name=action.name,
             )
+            raise MbtError(problem, text)
         if isinstance(action, Output):
             for word in re.findall(r"\w+", masked(text, brackets=not self._foreign)):
-                if word in self._declared or word in self._held:
-                    raise MbtError(
-                        f"`{text}` names `{word}` but assigns nothing. Write `{word} = …`, or put an output in quotes.",
-                        text,
+                if word in self._declared or word in self._stored:
+                    problem = gettext(
+                        "`{text}` names `{name}` but assigns nothing. Write `{name} = …`, or put an output in quotes.",
+                        text=text,
+                        name=word,
                     )
+                    raise MbtError(problem, text)
 
-    def _check_slashes(self, variables: Collection[str]) -> None:
+    def _check_misplaced_actions(self, variables: Collection[str]) -> None:
+        """Refuse `--[ event / n = 0 ]-->` where `n` is a variable: the guard could as well be an assignment."""
         for guard, action in self._slashes:
             if not action and assigned_name(guard) in variables:
-                raise MbtError(
-                    f"`{guard}` stands where the guard does, but looks like an action. Write `/ always / {guard}` "
+                problem = gettext(
+                    "`{text}` stands where the guard does, but looks like an action. Write `/ always / {text}` "
                     "to assign, or `==` to compare.",
-                    guard,
+                    text=guard,
                 )
+                raise MbtError(problem, guard)
 
     def _check_divisions(self, names: Collection[str]) -> None:
+        """Refuse `--[ event / a > b / 2 ]-->`, where the action could as well be the guard's divisor."""
         for guard, action in self._slashes:
-            first = re.match(r"[(\s]*([\w.]+)\s*($|[-+*%)]\s|\))", action)
-            if first and re.search(r"[<>=≤≥≠]", guard) and (first[1] in names or re.fullmatch(r"[\d.]+", first[1])):
-                raise MbtError(
-                    f"The `/` before `{action}` could be a separator or a division. Write the division in "
+            # A first word that stands alone, or that arithmetic follows.
+            operand = re.match(r"[(\s]*([\w.]+)\s*($|[-+*%)]\s|\))", action)
+            if not operand or not re.search(r"[<>=≤≥≠]", guard):
+                continue
+            if operand[1] in names or re.fullmatch(r"[\d.]+", operand[1]):
+                problem = gettext(
+                    "The `/` before `{text}` could be a separator or a division. Write the division in "
                     "brackets, as in `(a / b)`, or put the output in quotes.",
-                    action,
+                    text=action,
                 )
+                raise MbtError(problem, action)
 
 
 def brief(text: str) -> str:
@@ -259,25 +332,49 @@ def brief(text: str) -> str:
 
 
 def _span(text: str) -> Span:
+    """A guard or action from a reader, which knows its place, or from Python, which may be anything."""
     if not isinstance(text, str):
-        raise MbtError(f"A guard or action is text, such as 'x > 0', not {type(text).__name__}.")
+        raise MbtError(gettext("A guard or action is text, such as 'x > 0', not {type}.", type=type(text).__name__))
     return text if isinstance(text, Span) else Span(tidy(text))
 
 
+def _unread_guard(text: str) -> Var:
+    """An unknown condition, which is the same one wherever the same text stands."""
+    return Var(f"unread({' '.join(text.split())})", unknown=True)
+
+
+def _typed(names: Names, actions: list[Action]) -> list[Action]:
+    return [Assign(one.name, names.typed(one.value)) if isinstance(one, Assign) else one for one in actions]
+
+
 def _with_states(expr: Expr, states: Collection[str], at: str) -> Expr:
-    """`In(State)` is no unknown call: it asks whether that state is active."""
+    """The expression with each `In(State)`, which was parsed as an unknown call, as the test that it is active."""
     if isinstance(expr, Op):
         return Op(expr.op, tuple(_with_states(arg, states, at) for arg in expr.args))
-    if isinstance(expr, Var) and expr.unknown and (match := re.fullmatch(r"(?i)in\s*\((.*)\)", expr.name)):
-        if (name := unquote(match[1])) not in states:
-            raise MbtError(f"There is no state `{name}`.{did_you_mean(name, states)}", at)
-        return in_state(name)
-    return expr
+    if not (isinstance(expr, Var) and expr.unknown):
+        return expr
+    call = re.fullmatch(r"(?i)in\s*\((.*)\)", expr.name)
+    if not call:
+        return expr
+    name = unquote(call[1])
+    if name not in states:
+        raise MbtError(gettext("There is no state `{name}`.", name=name) + did_you_mean(name, states), at)
+    return in_state(name)
+
+
+def _assumptions(everything: list[Variable], unknowns: Iterable[str]) -> tuple[str, ...]:
+    """What the report says of each name that was not declared. Foreign code is reported as unread instead."""
+    lines = [_assumption(variable) for variable in everything if not variable.declared]
+    for name in sorted(unknowns):
+        if not name.startswith("unread("):
+            lines.append(gettext("`{name}` has an unknown value", name=name))
+    return tuple(lines)
 
 
 def _assumption(variable: Variable) -> str:
-    domain = variable.domain
-    kind = {"bool": "yes/no", "int": "whole number", "real": "real number"}.get(domain.kind, f"one of {domain}")
+    kinds = {"bool": gettext("yes/no"), "int": gettext("whole number"), "real": gettext("real number")}
+    kind = kinds.get(variable.domain.kind) or gettext("one of {values}", values=variable.domain)
     if variable.initial is None:
-        return f"`{variable.name}` is an input ({kind})"
-    return f"`{variable.name}` is a variable ({kind}) that starts at {spell(variable.initial)}"
+        return gettext("`{name}` is an input ({kind})", name=variable.name, kind=kind)
+    start = spell(variable.initial)
+    return gettext("`{name}` is a variable ({kind}) that starts at {start}", name=variable.name, kind=kind, start=start)

@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Shown, require_model
 from mbtlab.core.pictures.markup import render
 from mbtlab.machines.model import Machine, Transition
 from mbtlab.machines.model.cells import blank_cells, resting_states, row
-from mbtlab.machines.views.diagram import label
+from mbtlab.machines.views.labels import label_parts
 
 if TYPE_CHECKING:
     import pandas
@@ -24,12 +25,13 @@ class StateTable(Shown):
     @cached_property
     def cells(self) -> dict[str, dict[str, list[str]]]:
         """What is written in each cell that is not blank, by state and event."""
-        return {
-            state: {
-                event: list(map(_entry, ts)) or ["(other region)"] for event, ts in row(self.machine, state).items()
-            }
-            for state in resting_states(self.machine)
-        }
+        cells: dict[str, dict[str, list[str]]] = {}
+        for state in resting_states(self.machine):
+            cells[state] = {}
+            for event, transitions in row(self.machine, state).items():
+                # A cell with no transition of its own is there because another region handles the event.
+                cells[state][event] = [_entry(one) for one in transitions] or [gettext("(other region)")]
+        return cells
 
     @property
     def blanks(self) -> list[tuple[str, str]]:
@@ -43,13 +45,14 @@ class StateTable(Shown):
         return pandas.DataFrame(rows, index=list(self.cells), columns=events)
 
     def __repr__(self) -> str:
-        return f"{len(self.blanks)} of {len(self.cells) * len(self.machine.events)} cells are blank."
+        total = len(self.cells) * len(self.machine.events)
+        return gettext("{blank} of {total} cells are blank.", blank=len(self.blanks), total=total)
 
 
 def state_table(machine: Machine) -> StateTable:
     """One row for each state and one column for each event."""
     if not isinstance(require_model(machine, "state_table"), Machine):
-        raise MbtError(f"Only a state machine has a state table, and this is {machine.called}.")
+        raise MbtError(gettext("Only a state machine has a state table, and this is {model}.", model=machine.noun))
     return StateTable(machine)
 
 
@@ -59,6 +62,7 @@ def html(table: StateTable) -> str:
     )
 
 
-def _entry(t: Transition) -> str:
-    _, *rest = label(t)
-    return " ".join(["⊘ reject" if t.rejects else f"→\u00a0{t.target}", *rest])
+def _entry(transition: Transition) -> str:
+    """What a cell says of a transition: its target, guard and actions. The event heads the column."""
+    outcome = "⊘ reject" if transition.rejects else f"→\u00a0{transition.target}"
+    return " ".join([outcome, *label_parts(transition)[1:]])

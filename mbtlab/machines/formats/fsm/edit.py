@@ -10,26 +10,42 @@ from mbtlab.core.files.source import tidy
 from mbtlab.core.logic.scan import masked
 from mbtlab.core.logic.show import show_name
 from mbtlab.core.messages import gettext
-from mbtlab.machines.formats.fsm.patching import Text, with_code, without_entries
+from mbtlab.machines.formats.fsm.patching import Text, with_code, with_variable_renamed, without_entries
 from mbtlab.machines.formats.fsm.writer import declaration, event_text, label_of, name_text, state_text, transition_line
 from mbtlab.machines.formats.labels import Label
+from mbtlab.machines.model import Transition, Variable
 from mbtlab.machines.model.parts import ROOT
 
 
 def apply(text: str, action: str, arguments: Mapping[str, Any]) -> str:
-    """The text after one of `Draft`'s public methods. It reads as a machine, or this raises."""
-    cleaned = {key: " ".join(tidy(v).split()) if isinstance(v, str) else v for key, v in arguments.items()}
+    """The text after the edit of `Draft` that `action` names. It reads as a machine, or this raises."""
+    cleaned = {key: _one_line(value) if isinstance(value, str) else value for key, value in arguments.items()}
     if not has_code(text):
+        # Empty text is no machine, so it first gets the edit's own state as its initial one.
         first = cleaned.get("name") if action == "put_state" else cleaned.get("source")
         if not first:
-            raise MbtError("The model is empty. Add a state or a transition first.")
+            raise MbtError(gettext("The model is empty. Add a state or a transition first."))
         text = f"{text.rstrip()}\ninitial: {name_text(first)}\n".lstrip()
         if action == "put_state":
             cleaned["old"] = first
     draft = Draft(text)
-    change: Callable[..., None] = getattr(draft, action)
-    change(**cleaned)
+    edits: dict[str, Callable[..., None]] = {
+        "put_transition": draft.put_transition,
+        "delete_transition": draft.delete_transition,
+        "reject": draft.reject,
+        "reject_rows": draft.reject_rows,
+        "priority": draft.priority,
+        "put_state": draft.put_state,
+        "delete_state": draft.delete_state,
+        "put_variable": draft.put_variable,
+        "delete_variable": draft.delete_variable,
+    }
+    edits[action](**cleaned)
     return draft.text
+
+
+def _one_line(text: str) -> str:
+    return " ".join(tidy(text).split())
 
 
 def has_code(text: str) -> bool:
@@ -51,69 +67,70 @@ class Draft(Text):
         rejects: bool | None = None,
     ) -> None:
         """Add a transition, or change the given parts of the one with this id."""
-        old = self.machine.transition.get(id)
-        if id and not old:
-            raise MbtError(f"There is no transition {id} any more.")
-        label = label_of(self.machine, old) if old else Label()
+        old = self._transition(id) if id else None
         if old:
-            source = old.source if source is None else source
-            target = (old.target if old.targets else "") if target is None else target
-            rejects = old.rejects if rejects is None else rejects
-        if not source or not (target or rejects or (old and not old.targets)):
-            raise MbtError("A transition needs the state that it leaves and the state that it enters.")
-        self._list_new(source, *([target] if target and not rejects else []))
-        models = [self._lines[old.line - 1]] if old and old.line else self._lines
-        label = Label(
-            label.event if event is None else event and event_text(event),
-            label.guard if guard is None else guard,
-            label.action if action is None else action,
-            bare_slash=any(re.search(r"-\[_*\]-*>", masked(line)) for line in models),
-        )
+            if source is None:
+                source = old.source
+            if target is None and old.targets:
+                target = old.target
+            if rejects is None:
+                rejects = old.rejects
+        may_stay = rejects or (old and not old.targets)
+        if not source or not (target or may_stay):
+            raise MbtError(gettext("A transition needs the state that it leaves and the state that it enters."))
+
+        label = label_of(self.machine, old) if old else Label()
+        if event is not None:
+            label = label._replace(event=event_text(event) if event else "")
+        if guard is not None:
+            label = label._replace(guard=guard)
+        if action is not None:
+            label = label._replace(action=action)
+        label = label._replace(bare_slash=self._uses_course_arrow(old))
+
+        if target and not rejects:
+            self._list_new(source, target)
+        else:
+            self._list_new(source)
         end = state_text(self.machine, target) if target else None
         name = id or self._fresh_id("N" if rejects else "T")
         line = transition_line(name, state_text(self.machine, source), end, label, rejects=bool(rejects))
         if old:
             self._replace({self.machine.transition[id].line: line})
         else:
-            self._take([*self._lines, line])
+            self._append(line)
 
     def delete_transition(self, id: str) -> None:
         self._pin_ids()
-        doomed = self.machine.transition.get(id)
-        if not doomed:
-            raise MbtError(f"There is no transition {id} any more.")
-        self._replace({doomed.line: None, **self._without_lines_on({id})})
+        self._replace({self._transition(id).line: None, **self._without_references_to({id})})
 
     def reject(self, state: str, event: str, guard: str = "") -> None:
         self.put_transition(source=state, event=event, guard=guard, rejects=True)
 
     def reject_rows(self, states: list[str]) -> None:
-        self._take([*self._lines, *(f"reject {name_text(state)} : *" for state in states)])
+        """Refuse, in each of these states, all the events that it does not handle."""
+        self._append(*(f"reject {name_text(state)} : *" for state in states))
 
     def priority(self, winner: str, loser: str) -> None:
         self._pin_ids()
-        self._take([*self._lines, f"priority {winner} > {loser}"])
+        self._append(f"priority {winner} > {loser}")
 
     def put_state(
         self, name: str, old: str = "", final: bool | None = None, initial: bool = False, parent: str = ROOT
     ) -> None:
         """Add a state, or rename and change the one called `old`."""
         if not name:
-            raise MbtError("A state needs a name.")
+            raise MbtError(gettext("A state needs a name."))
         if old and old not in self.machine.state:
             raise MbtError(gettext("There is no state `{name}` any more.", name=old))
         if name != old and name in self.machine.state:
-            raise MbtError(f"There is a state `{name}` already.")
-        if old and old != name:
+            raise MbtError(gettext("There is a state `{name}` already.", name=name))
+        if not old:
+            self._add_state(name, parent)
+        elif old != name:
             self._rename(old, name)
-            if name not in self.machine.state:
-                raise MbtError(f"`{old}` is named after the state that holds it. Rename that one.")
-        elif not old and parent:
-            self._take([*self._lines, *self._nested(parent, f"state {name_text(name)}")])
-        elif not old:
-            self._list_new(name)
-            if name not in self.machine.state:
-                self._take([*self._lines, f"state {name_text(name)}"])
+            if name not in self.machine.state:  # as with `Wash[H]`
+                raise MbtError(gettext("`{name}` is named after the state that holds it. Rename that one.", name=old))
         if final is not None and final != self.machine.state[name].final:
             self._set_final(name, final)
         if initial:
@@ -122,51 +139,76 @@ class Draft(Text):
     def delete_state(self, name: str) -> None:
         """Delete a state, with all that lies inside it and all transitions to and from those."""
         if name not in self.machine.state:
-            raise MbtError(f"There is no state `{name}` any more.")
+            raise MbtError(gettext("There is no state `{name}` any more.", name=name))
         self._pin_ids()
-        doomed = {name, *self.machine.tree.inside(name)}
-        ids = {t.id for t in self.machine.transitions if doomed & {t.source, *t.targets}}
-        changes = self._without_lines_on(ids)
-        for state, span in self._reader.mentions:
-            if state in doomed and span.line:
-                code = code_of(self._lines[span.line - 1])
-                changes[span.line] = without_entries(code, doomed)
-                depth, number = int(code.endswith("{")), span.line
-                while depth:
-                    number += 1
-                    code = code_of(self._lines[number - 1])
-                    depth += code.endswith("{") - (code == "}")
+        states = {name, *self.machine.tree.inside(name)}
+        ids = {one.id for one in self.machine.transitions if states & {one.source, *one.targets}}
+        changes = self._without_references_to(ids)
+        for state, text in self._reader.mentions:
+            if state in states and text.line:
+                # A list loses the entry. Any other line goes, with the block that it opens.
+                changes[text.line] = without_entries(self._code(text.line), states)
+                for number in self._block_after(text.line):
                     changes[number] = None
-        self._replace(changes, gone=doomed)
+        self._replace(changes, gone=states)
 
     def put_variable(self, name: str, domain: str, initial: str = "", is_input: bool = False, old: str = "") -> None:
         """Add or change a declaration. Once there is one, all names need theirs, so those are written too."""
         if not name or not domain:
-            raise MbtError("A variable needs a name and a type, such as `0..5`, `bool` or `{a, b}`.")
-        line = f"{'input' if is_input else 'var'} {show_name(name)}: {domain}" + f" = {initial}" * bool(
-            initial and not is_input
-        )
-        known = {v.name: v for v in (*self.machine.variables, *self.machine.inputs)}
+            raise MbtError(gettext("A variable needs a name and a type, such as `0..5`, `bool` or `{a, b}`."))
+        known = self._variables()
         if name != old and name in known and known[name].declared:
-            raise MbtError(f"`{name}` is declared already.")
+            raise MbtError(gettext("`{name}` is declared already.", name=name))
+        keyword = "input" if is_input else "var"
+        code = f"{keyword} {show_name(name)}: {domain}"
+        if initial and not is_input:
+            code += f" = {initial}"
+
         lines = list(self._lines)
         if old and old != name:
-            lines = [self._renaming_variable(number, old, name) for number in range(1, len(lines) + 1)]
-        added = [declaration(v) for v in known.values() if not v.declared and v.name not in (name, old)]
-        if old in known and (number := known[old].line):
-            lines[number - 1] = with_code(lines[number - 1], line)
+            lines = [with_variable_renamed(line, old, name) for line in lines]
+        added = [declaration(one) for one in known.values() if not one.declared and one.name not in (name, old)]
+        number = known[old].line if old in known else None
+        if number:
+            lines[number - 1] = with_code(lines[number - 1], code)
         else:
-            added.append(line)
+            added.append(code)
         place = self._header_end()
-        self._take([*lines[:place], *added, *lines[place:]])
+        self._set_lines([*lines[:place], *added, *lines[place:]])
 
     def delete_variable(self, name: str) -> None:
-        known = {v.name: v for v in (*self.machine.variables, *self.machine.inputs)}
-        users = [
-            t.id
-            for t in self.machine.transitions
-            if t.line and self._renaming_variable(t.line, name, "_") != self._lines[t.line - 1]
-        ]
-        if users or name not in known:
-            raise MbtError(f"`{name}` is used by {', '.join(users) or 'nothing'}. Change that first.")
+        """Delete a declaration, unless a transition uses the name."""
+        users = []
+        for transition in self.machine.transitions:
+            line = self._lines[transition.line - 1] if transition.line else ""
+            if with_variable_renamed(line, name, "_") != line:  # renaming changes just the lines that use it
+                users.append(transition.id)
+        if users:
+            raise MbtError(gettext("`{name}` is used by {ids}. Change that first.", name=name, ids=", ".join(users)))
+        known = self._variables()
+        if name not in known:
+            raise MbtError(gettext("There is no variable `{name}` any more.", name=name))
         self._replace({known[name].line: None})
+
+    def _transition(self, id: str) -> Transition:
+        if id not in self.machine.transition:
+            raise MbtError(gettext("There is no transition {id} any more.", id=id))
+        return self.machine.transition[id]
+
+    def _variables(self) -> dict[str, Variable]:
+        return {variable.name: variable for variable in (*self.machine.variables, *self.machine.inputs)}
+
+    def _uses_course_arrow(self, old: Transition | None) -> bool:
+        """Whether a transition is written as `--[ … ]-->`, or for a new one, whether any is."""
+        lines = [self._lines[old.line - 1]] if old and old.line else self._lines
+        return any(re.search(r"-\[_*\]-*>", masked(line)) for line in lines)
+
+    def _add_state(self, name: str, parent: str) -> None:
+        """Declare a state in its parent's block, in `states:`, or else on a line of its own."""
+        line = f"state {name_text(name)}"
+        if parent:
+            self._append(*self._nested(parent, line))
+            return
+        self._list_new(name)
+        if name not in self.machine.state:
+            self._append(line)

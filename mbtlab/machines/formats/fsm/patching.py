@@ -1,8 +1,11 @@
-"""Patching the lines of `.fsm` text without losing or moving anything else."""
+"""Patching the lines of `.fsm` text without losing or moving anything else.
+
+The text says much by implication: a state exists because an arrow names it, the first arrow gives the initial state,
+and ids count up. So before a line goes, what only that line implied is written out. Line numbers start at 1.
+"""
 
 import re
-from collections.abc import Callable, Mapping
-from itertools import count
+from collections.abc import Collection, Iterable, Mapping
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.comments import code_of
@@ -12,106 +15,140 @@ from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.logic.show import show_name
 from mbtlab.machines.formats.fsm.reader import ID, Reader
 from mbtlab.machines.formats.fsm.writer import name_text
+from mbtlab.machines.formats.outline import Mention
 from mbtlab.machines.model import Machine
 from mbtlab.machines.model.parts import ROOT
+
+Changes = dict[int | None, str | None]
+"""New code for some lines, by their numbers. None deletes a line."""
+
+_HEADER = re.compile(r"(?i)(machine|var|input) |(states|상태|状態|initial|final)\s*:")
+_FINAL_LIST = re.compile(r"(?i)(final|최종|最終)\s*:")
+_INTERNAL_LIST = re.compile(r"(?i)internal\s*:[^/\[]*")
+_INITIAL_LINE = re.compile(r"(?i)\s*(\[\*\]|initial|초기|初期)")
+_PRIORITY = re.compile(rf"(?i)priority\s+(?P<ids>{ID}(\s*>\s*{ID})+)")
+# All up to a line's first expression: `assume `, `--[ event /`, `: event [` or `: event /`.
+_BEFORE_EXPRESSIONS = re.compile(r"^assume\s|-\[[^/\]]*/|:[^\[/]*[\[/]")
 
 
 class Text:
     """Text being edited. It is read again after each change, so line numbers are never stale."""
 
     def __init__(self, text: str) -> None:
-        self._take(tidy(text).rstrip("\n").split("\n"))
+        self._set_lines(tidy(text).rstrip("\n").split("\n"))
 
     @property
     def text(self) -> str:
         return "\n".join(self._lines) + "\n"
 
-    def _take(self, lines: list[str]) -> None:
+    def _set_lines(self, lines: list[str]) -> None:
+        """Take these lines as the text. If they do not read as a machine, this raises and nothing changes."""
         self._reader = Reader(Source("\n".join(lines)))
-        self._lines, self.machine = lines, self._reader.machine
+        self._lines = lines
+        self.machine = self._reader.machine
 
-    def _replace(self, changes: Mapping[int | None, str | None], gone: frozenset[str] | set[str] = frozenset()) -> None:
-        """Put new code on some lines (None deletes), without losing or moving a state or the start."""
+    def _append(self, *lines: str) -> None:
+        self._set_lines([*self._lines, *lines])
+
+    def _code(self, number: int) -> Span:
+        """A line without its indent and comment."""
+        return code_of(self._lines[number - 1])
+
+    def _replace(self, changes: Mapping[int | None, str | None], gone: Collection[str] = ()) -> None:
+        """Make the changes. No state is lost or moved and no block starts elsewhere, but for those that are `gone`."""
         before = self.machine
-        anchors: dict[int | None, list[str]] = {}
-        for state, span in self._reader.mentions:
-            if state not in gone and state not in (name for names in anchors.values() for name in names):
-                first = span.line if span.line in changes else None
-                anchors.setdefault(first, []).append(state)
-
-        def lines(kept: Callable[[str], bool]) -> list[str]:
-            result = []
-            for number, line in enumerate(self._lines, 1):
-                indent = line[: len(line) - len(line.lstrip())]
-                result += [f"{indent}state {name_text(state)}" for state in anchors.get(number, []) if kept(state)]
-                changed = with_code(line, changes[number] or "") if number in changes else line
-                result += [changed] if changed.strip() or number not in changes else []
-            return result
-
         try:
-            after: Machine | None = Reader(Source("\n".join(lines(lambda _: False)))).machine
+            after = Reader(Source("\n".join(self._changed_lines(changes, {})))).machine.state
         except MbtError:
-            after = None
-        self._take(
-            lines(lambda s: not after or s not in after.state or after.state[s].parent != before.state[s].parent)
-        )
+            after = {}
+
+        # A state that would be lost or moved gets a `state` line, where it was first mentioned.
+        first_lines: dict[str, int | None] = {}
+        for state, text in self._reader.mentions:
+            first_lines.setdefault(state, text.line)
+        to_declare: dict[int | None, list[str]] = {}
+        for state, number in first_lines.items():
+            if number not in changes or state in gone:
+                continue
+            if state not in after or after[state].parent != before.state[state].parent:
+                to_declare.setdefault(number, []).append(state)
+        self._set_lines(self._changed_lines(changes, to_declare))
+
         for outer in (before.root, *before.states):
-            was = _start(before, outer.name)
-            if (
-                was
-                and was not in gone
-                and outer.name in self.machine.tree.number
-                and _start(self.machine, outer.name) != was
-            ):
-                self._set_initial(was)
+            start = _start(before, outer.name)
+            still_exists = outer.name in self.machine.tree.number
+            if start and start not in gone and still_exists and _start(self.machine, outer.name) != start:
+                self._set_initial(start)
+
+    def _changed_lines(
+        self, changes: Mapping[int | None, str | None], to_declare: Mapping[int | None, list[str]]
+    ) -> list[str]:
+        """The lines with the changes made, and with states declared before some. A deleted line leaves its comment."""
+        lines = []
+        for number, line in enumerate(self._lines, 1):
+            for state in to_declare.get(number, []):
+                lines.append(f"{_indent(line)}state {name_text(state)}")
+            if number not in changes:
+                lines.append(line)
+                continue
+            changed = with_code(line, changes[number] or "")
+            if changed.strip():
+                lines.append(changed)
+        return lines
 
     def _fresh_id(self, letter: str) -> str:
+        """The id after the highest with this letter."""
         used = [int(id[1:]) for id in self.machine.transition if re.fullmatch(rf"{letter}\d+", id)]
-        return next(f"{letter}{n}" for n in count(max(used, default=0) + 1))
+        return f"{letter}{max(used, default=0) + 1}"
 
     def _pin_ids(self) -> None:
         """Write out default ids, which would shift when a line goes."""
         lines = list(self._lines)
-        for t in self.machine.transitions:
-            if t.line and not re.match(rf"\s*{t.id}\s+(?!-|→)", lines[t.line - 1]):
-                lines[t.line - 1] = with_code(lines[t.line - 1], f"{t.id} {code_of(lines[t.line - 1])}")
-        self._take(lines)
+        for transition in self.machine.transitions:
+            if not transition.line:
+                continue
+            line = lines[transition.line - 1]
+            has_id = re.match(rf"\s*{transition.id}\s+(?!-|→)", line)  # in `T1 --> B`, it is a state
+            if not has_id:
+                lines[transition.line - 1] = with_code(line, f"{transition.id} {code_of(line)}")
+        self._set_lines(lines)
 
-    def _without_lines_on(self, ids: set[str]) -> dict[int | None, str | None]:
+    def _without_references_to(self, ids: set[str]) -> Changes:
         """What `priority` and `internal:` lines become when these transitions go."""
-        changes: dict[int | None, str | None] = {}
-        gone = set(self.machine.events) - {t.event for t in self.machine.transitions if t.id not in ids}
-        for number, line in enumerate(self._lines, 1):
-            if match := re.fullmatch(rf"(?i)priority\s+({ID}(\s*>\s*{ID})+)", code_of(line)):
-                kept = [id for id in split(match[1], ">") if id not in ids]
+        changes: Changes = {}
+        remaining_events = {transition.event for transition in self.machine.transitions if transition.id not in ids}
+        lost_events = set(self.machine.events) - remaining_events
+        for number, code in enumerate(map(code_of, self._lines), 1):
+            if priority := _PRIORITY.fullmatch(code):
+                kept = [id for id in split(priority["ids"], ">") if id not in ids]
                 changes[number] = f"priority {' > '.join(kept)}" if len(kept) > 1 else None
-            elif gone and re.fullmatch(r"(?i)internal\s*:[^/\[]*", masked(code_of(line))):
-                changes[number] = without_entries(code_of(line), gone)
+            elif lost_events and _INTERNAL_LIST.fullmatch(masked(code)):
+                changes[number] = without_entries(code, lost_events)
         return changes
 
     def _header_end(self) -> int:
         """How many lines the opening declarations take."""
         end = 0
-        for number, line in enumerate(self._lines, 1):
-            if re.match(r"(?i)(machine|var|input) |(states|상태|状態|initial|final)\s*:", code_of(line)):
+        for number, code in enumerate(map(code_of, self._lines), 1):
+            if _HEADER.match(code):
                 end = number
-            elif code_of(line):
+            elif code:
                 break
         return end
 
     def _insert_header(self, line: str) -> None:
         place = self._header_end()
-        self._take([*self._lines[:place], line, *self._lines[place:]])
+        self._set_lines([*self._lines[:place], line, *self._lines[place:]])
 
     def _list_new(self, *names: str) -> None:
         """Where `states:` names all the states, add those that are new."""
-        new = [name_text(name) for name in dict.fromkeys(names) if name not in self.machine.state]
+        new = [name for name in dict.fromkeys(names) if name not in self.machine.state]
         if new and self._reader.listed:
             number = self._reader.listed[-1].line or 0
-            self._replace({number: ", ".join([code_of(self._lines[number - 1]).rstrip(", "), *new])})
+            self._replace({number: _with_entries(self._code(number), new)})
 
     def _nested(self, parent: str, line: str) -> list[str]:
-        """Lines that reopen a state's block to add to it."""
+        """The line inside the blocks of `parent` and of the states around it, which are opened again to add to them."""
         lines = [line]
         for outer in self.machine.tree.lineage(parent)[:-1]:
             if outer in self.machine.state and self.machine.state[outer].kind != "region":
@@ -119,70 +156,114 @@ class Text:
         return lines
 
     def _rename(self, old: str, new: str) -> None:
+        """Rename a state wherever it is written."""
         lines = list(self._lines)
-        spans = {(span.line, span.column): span for name, span in self._reader.mentions if name == old}
-        for span in sorted(spans.values(), key=lambda span: -(span.column or 0)):
-            assert span.line and span.column
-            line = lines[span.line - 1]
-            lines[span.line - 1] = line[: span.column - 1] + name_text(new) + line[span.column - 1 + len(span) :]
+        places = {(text.line, text.column): text for state, text in self._reader.mentions if state == old}
+        # From right to left, so that the columns still to come stay true.
+        for text in sorted(places.values(), key=lambda text: text.column or 0, reverse=True):
+            assert text.line
+            lines[text.line - 1] = _with_name_at(lines[text.line - 1], text, new)
+        # The reader notes no mentions in `In(State)` or in `allow rule A, State : reason`.
         written = f"(?:{re.escape(old)}|{re.escape(quote(old))})"
         pattern = rf"(?i:(\bin\(|^\s*allow\s+\S+\s+(?:[^:]*,\s*)?)){written}(?=\s*[),:])"
-        self._take([re.sub(pattern, lambda match: match[1] + name_text(new), line) for line in lines])
-
-    def _renaming_variable(self, number: int, old: str, new: str) -> str:
-        """A line with a name changed in its guard, actions or assumption."""
-        line = self._lines[number - 1]
-        code = code_of(line)
-        bare = masked(code, brackets=False)
-        start = re.search(r"^assume\s|-\[[^/\]]*/|:[^\[/]*[\[/]", bare)
-        if not start:
-            return line
-        stop = bare.rfind("]-") if start[0].startswith("-") else len(code)
-        pattern = rf"{re.escape(quote(old))}|\"(?:\\.|[^\"\\])*\"|(?<![\w.]){re.escape(old)}(?![\w.])"
-        middle = re.sub(pattern, lambda m: show_name(new) if unquote(m[0]) == old else m[0], code[start.end() : stop])
-        return with_code(line, code[: start.end()] + middle + code[stop:])
+        self._set_lines([re.sub(pattern, lambda match: match[1] + name_text(new), line) for line in lines])
 
     def _set_final(self, name: str, final: bool) -> None:
-        codes = dict(enumerate(map(code_of, self._lines), 1))
-        lists = [number for number, code in codes.items() if re.match(r"(?i)(final|최종|最終)\s*:", code)]
+        """Add a state to `final:`, or take away all that makes it final."""
+        lists = [number for number, line in enumerate(self._lines, 1) if _FINAL_LIST.match(code_of(line))]
         if final and lists:
-            self._replace({lists[0]: f"{codes[lists[0]].rstrip(', ')}, {name_text(name)}"})
+            self._replace({lists[0]: _with_entries(self._code(lists[0]), [name])})
         elif final:
             self._insert_header(f"final: {name_text(name)}")
         else:
-            changes: dict[int | None, str | None] = {n: without_entries(codes[n], {name}) for n in lists}
-            for state, span in self._reader.mentions:
-                if state == name and span.line and codes[span.line].endswith("> [*]"):
-                    changes[span.line] = None
+            changes: Changes = {number: without_entries(self._code(number), {name}) for number in lists}
+            for state, text in self._reader.mentions:
+                if state == name and text.line and self._code(text.line).endswith("> [*]"):
+                    changes[text.line] = None
             self._replace(changes)
 
     def _set_initial(self, name: str) -> None:
+        """Make a state the one that its block starts at."""
         parent = self.machine.state[name].parent
         if _start(self.machine, parent) == name:
             return
-        for state, span in self._reader.mentions:
-            line = self._lines[(span.line or 0) - 1]
-            if state in self.machine.tree[parent].initial and re.match(r"(?i)\s*(\[\*\]|initial|초기|初期)", line):
-                assert span.line and span.column
-                changed = line[: span.column - 1] + name_text(name) + line[span.column - 1 + len(span) :]
-                anchor = line[: len(line) - len(line.lstrip())] + f"state {name_text(state)}"
-                alone = parent != ROOT or sum(other == state for other, _ in self._reader.mentions) == 1
-                self._take([*self._lines[: span.line - 1], changed, *[anchor] * alone, *self._lines[span.line :]])
+        for mention in self._reader.mentions:
+            line = self._lines[(mention.text.line or 0) - 1]
+            if mention.state in self.machine.tree[parent].initial and _INITIAL_LINE.match(line):
+                self._redirect_initial(mention, name)
                 return
         if parent == ROOT:
             self._insert_header(f"initial: {name_text(name)}")
-        else:
-            inner = next(
-                span.line
-                for state, span in self._reader.mentions
-                if state == name and span.line and self._depth(span.line)
-            )
-            line = self._lines[inner - 1]
-            added = line[: len(line) - len(line.lstrip())] + f"[*] --> {name_text(name)}"
-            self._take([*self._lines[: inner - 1], added, *self._lines[inner - 1 :]])
+            return
+        # Put an initial arrow before the first line that names the state inside a block.
+        numbers = [text.line for state, text in self._reader.mentions if state == name and text.line]
+        index = next(number for number in numbers if self._depth(number) > 0) - 1
+        arrow = f"{_indent(self._lines[index])}[*] --> {name_text(name)}"
+        self._set_lines([*self._lines[:index], arrow, *self._lines[index:]])
+
+    def _redirect_initial(self, old: Mention, name: str) -> None:
+        """Write `name` on the line that makes `old` initial. The old state is declared if that line placed it."""
+        assert old.text.line
+        index = old.text.line - 1
+        line = self._lines[index]
+        new_lines = [_with_name_at(line, old.text, name)]
+        is_nested = self.machine.state[name].parent != ROOT
+        times_named = sum(mention.state == old.state for mention in self._reader.mentions)
+        if is_nested or times_named == 1:
+            new_lines.append(f"{_indent(line)}state {name_text(old.state)}")
+        self._set_lines([*self._lines[:index], *new_lines, *self._lines[index + 1 :]])
 
     def _depth(self, number: int) -> int:
-        return sum(code.endswith("{") - (code == "}") for code in map(code_of, self._lines[: number - 1]))
+        """How many blocks are open before a line."""
+        return sum(_depth_change(code_of(line)) for line in self._lines[: number - 1])
+
+    def _block_after(self, number: int) -> range:
+        """The numbers of the lines in the block that this line opens, with its `}`. Empty if it opens none."""
+        last = number
+        depth = 1 if self._code(number).endswith("{") else 0
+        while depth > 0:
+            last += 1
+            depth += _depth_change(self._code(last))
+        return range(number + 1, last + 1)
+
+
+def with_variable_renamed(line: str, old: str, new: str) -> str:
+    """The line with a name changed in its guard, actions or assumption. States and events keep theirs."""
+    code = code_of(line)
+    bare = masked(code, brackets=False)
+    before = _BEFORE_EXPRESSIONS.search(bare)
+    if not before:
+        return line
+    is_course_arrow = before[0].startswith("-")
+    start = before.end()
+    stop = bare.rfind("]-") if is_course_arrow else len(code)
+    # The name in quotes, any other quoted text (matched so as to skip it), or the name as a whole word.
+    pattern = rf"{re.escape(quote(old))}|\"(?:\\.|[^\"\\])*\"|(?<![\w.]){re.escape(old)}(?![\w.])"
+    renamed = re.sub(pattern, lambda word: show_name(new) if unquote(word[0]) == old else word[0], code[start:stop])
+    return with_code(line, code[:start] + renamed + code[stop:])
+
+
+def _depth_change(code: str) -> int:
+    """1 for a line that opens a block, -1 for one that closes it, and else 0."""
+    if code == "}":
+        return -1
+    return 1 if code.endswith("{") else 0
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _with_name_at(line: str, old: Span, name: str) -> str:
+    """The line with a state's name in place of `old`, which is a part of it."""
+    assert old.column
+    start = old.column - 1
+    return line[:start] + name_text(name) + line[start + len(old) :]
+
+
+def _with_entries(code: str, names: Iterable[str]) -> str:
+    """A list such as `final: A, B` with more names."""
+    return ", ".join([code.rstrip(", "), *map(name_text, names)])
 
 
 def _start(machine: Machine, outer: str) -> str | None:
@@ -191,14 +272,17 @@ def _start(machine: Machine, outer: str) -> str | None:
     children = tree.children[tree.number[outer]]
     if not children or tree[outer].parallel:
         return None
-    return (tree[outer].initial or (tree.states[children[0]].name,))[0]
+    if tree[outer].initial:
+        return tree[outer].initial[0]
+    return tree.states[children[0]].name
 
 
 def with_code(line: str, code: str) -> str:
     """The line with other code, and the same indent and comment."""
     old = code_of(Span.at(line, 1, 1))
     start = (old.column or 1) - 1
-    return line[:start] + code + (line[start + len(old) :] if code else line[start + len(old) :].lstrip())
+    comment = line[start + len(old) :]
+    return line[:start] + code + (comment if code else comment.lstrip())
 
 
 def without_entries(code: Span, names: set[str]) -> str | None:

@@ -1,0 +1,178 @@
+"""Whether a sheet has the shape of a list of transitions, or of a state table, and how surely.
+
+A row with one cell holds a line of `.fsm`, such as `var n: 0..5 = 0`. Those rows are set aside first.
+"""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from mbtlab.core.errors import Span
+from mbtlab.core.files.grid import Grid
+from mbtlab.core.files.sheets import Fit
+from mbtlab.machines.formats.table_cells import (
+    BLANK,
+    INITIAL_MARK,
+    REFUSAL,
+    REMARKS,
+    STATE_WORD,
+    STAYS,
+    Rows,
+    columns_by_role,
+    entries_in,
+    key_of,
+    state_in,
+    states_by_key,
+)
+
+# A line of `.fsm` that no ordinary cell looks like, and one that counts only if it is alone in its row.
+_STATEMENT = re.compile(
+    r"(var|input|allow|(\w+ )?reject) [^:]+:.+|(states|initial|final|hidden|internal) ?:.+|[^:]+: (entry|exit) /.+"
+)
+_STATEMENT_IF_ALONE = re.compile(r"(machine|assume|priority|state) .+")
+
+_SURELY_SOURCES = re.compile(r"(?i)(from|source|src|origin)(\b|_|state)")
+_SURELY_EVENTS = re.compile(r"(?i)event|trigger|stimulus|이벤트|트리거|イベント|トリガ")
+_YES_OR_NO = re.compile(r"(?i)y|n|t|f|yes|no|true|false|o|x|○|×|예|아니[오요]|はい|いいえ|-|")
+
+_LEAST_SCORE = 0.7
+"""A state table must score more: the share of its cells that make sense, and a bonus if its corner says `state`."""
+_CORNER_BONUS = 0.25
+_CELLS_TO_JUDGE = 500
+
+
+class Sheet(NamedTuple):
+    statements: list[Span]
+    """The lines of `.fsm`."""
+    rows: Rows
+    """The other rows, without the columns that are empty in all of them."""
+
+
+def sheet_of(grid: Grid) -> Sheet:
+    """Set the lines of `.fsm` apart from the table. They may also stand above it, as titles."""
+    statements = [title for title in grid.titles if _statement_in([title])]
+    remarks = {column for column, cell in enumerate(grid.rows[0]) if REMARKS.fullmatch(cell)}
+    rows = []
+    for row in grid.rows:
+        if statement := _statement_in([cell for column, cell in enumerate(row) if column not in remarks]):
+            statements.append(statement)
+        else:
+            rows.append(row)
+    columns = [column for column in _transposed(rows) if any(column)]
+    return Sheet(statements, _transposed(columns))
+
+
+def list_fit(rows: Rows) -> Fit:
+    """How well the rows read as a list of transitions, which needs columns for the source and the target."""
+    if len(rows) < 2:
+        return Fit.NONE
+    header = rows[0]
+    columns = columns_by_role(header)
+    is_test_suite = {"test", "step"} <= {cell.lower() for cell in header}
+    if "source" not in columns or "target" not in columns or is_test_suite:
+        return Fit.NONE
+    # `start`, `next`, `end` and `on` are as likely to be events, or states, along the top of a state table.
+    source, target = header[columns["source"]], header[columns["target"]]
+    has_events = columns.get("event", 0) > 0 and _SURELY_EVENTS.match(header[columns["event"]])
+    if has_events or _SURELY_SOURCES.match(source) or re.search(f"(?i){STATE_WORD}", target):
+        return Fit.STATED
+    others = [cell for column, cell in enumerate(header) if column not in columns.values()]
+    if all(map(REMARKS.fullmatch, others)) and all(row[columns["target"]] for row in rows[1:]):
+        return Fit.WHOLLY
+    return Fit.PARTLY
+
+
+def state_table_fit(rows: Rows) -> Fit:
+    """How well the rows read as a state table."""
+    table = state_table_in(rows)
+    if table is None:
+        return Fit.NONE
+    states = [state_in(row[0]) for row in table[1:]]
+    if _is_marked(table) and len(set(states)) == len(states):
+        return Fit.MARKED
+    return Fit.WHOLLY if _share_understood(table) == 1 else Fit.PARTLY
+
+
+def state_table_in(rows: Rows) -> Rows | None:
+    """The state table, turned so that its states run down the side. None unless most cells lead to one of them."""
+    if len(rows) < 2 or len(rows[0]) < 2:
+        return None
+    rows = _without_remarks(rows)
+    if len(rows[0]) < 2:
+        return None
+    best = None
+    best_score = _LEAST_SCORE
+    for table in (rows, _transposed(rows)):
+        if _has_banner(table):
+            table = table[1:]
+        if not all(table[0][1:]):  # each column needs its event
+            continue
+        if _is_marked(table):
+            return table
+        score = _share_understood(table)
+        if re.search(f"(?i){STATE_WORD}", table[0][0]):
+            score += _CORNER_BONUS
+        elif len(table) > 2 and all(_YES_OR_NO.fullmatch(row[0]) for row in table[2:]):
+            continue  # these are a decision table's answers, not states
+        if score > best_score:
+            best, best_score = table, score
+    return best
+
+
+def _statement_in(row: list[Span]) -> Span | None:
+    """The row's first filled cell, if that is a line of `.fsm`."""
+    first = next(filter(None, row), Span(""))
+    is_alone = set(row) <= {first, ""}
+    if _STATEMENT.fullmatch(first) or (is_alone and _STATEMENT_IF_ALONE.fullmatch(first)):
+        return first
+    return None
+
+
+def _transposed(rows: Rows) -> Rows:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def _without_remarks(rows: Rows) -> Rows:
+    """The rows without their columns of remarks, and with a column headed `State` in front."""
+    states = {row[0] for row in rows if row[0]}
+    kept = []
+    for column, heading in enumerate(rows[0]):
+        # `comment` is an event after all, if its cells lead to states.
+        if not REMARKS.fullmatch(heading) or any(
+            row[column] in states or row[column].startswith(("→", "⊘")) for row in rows
+        ):
+            kept.append(column)
+    kept.sort(key=lambda column: not re.fullmatch(f"(?i)(current )?({STATE_WORD})s?", rows[0][column]))
+    return [[row[column] for column in kept] for row in rows]
+
+
+def _has_banner(table: Rows) -> bool:
+    """Whether the first row is only one heading, such as `Event`, across the row of events."""
+    corner, *headings = table[0]
+    if len(table) <= 2 or len(headings) < 2:
+        return False
+    return len(set(headings) - {""}) == 1 and table[1][0] in ("", corner)
+
+
+def _is_marked(table: Rows) -> bool:
+    """Whether one state has the mark of the initial one, and the cells are arrows too, or at least name states."""
+    initial_rows = [row for row in table[1:] if INITIAL_MARK.search(row[0])]
+    if len(initial_rows) != 1:
+        return False
+    cells = (cell for row in table[1:] for cell in row[1:] if cell)
+    return all(cell.startswith(("→", "⊘")) for cell in cells) or _share_understood(table) > 0.5
+
+
+def _share_understood(table: Rows) -> float:
+    """The share of the cells that lead to a state down the side, or refuse or ignore. It is 0 if none leads on."""
+    states = states_by_key(table)
+    filled = (cell for row in table[1:] for cell in row[1:] if not BLANK.fullmatch(cell))
+    cells = list(islice(filled, _CELLS_TO_JUDGE))
+    leading_on = staying = 0
+    for cell in cells:
+        target = next(entries_in(cell, states)).target
+        if key_of(target) in states:
+            leading_on += 1
+        elif REFUSAL.fullmatch(target) or STAYS.fullmatch(target):
+            staying += 1
+    return (leading_on + staying) / len(cells) if leading_on else 0
