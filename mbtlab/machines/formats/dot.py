@@ -2,199 +2,132 @@
 
 import html
 import re
-from collections.abc import Iterator
-from itertools import pairwise, product
+from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.source import Source
 from mbtlab.core.logic.scan import split, unquote
-from mbtlab.machines.formats.builder import MAX_TRANSITIONS, MachineBuilder
+from mbtlab.core.messages import gettext
+from mbtlab.machines.formats.builder import MachineBuilder
+from mbtlab.machines.formats.dot_syntax import Attributes, Edge, Graph
 from mbtlab.machines.formats.prose import distinct, like, loose_label, names_of
 from mbtlab.machines.model import Machine, Output
-from mbtlab.machines.model.tree import MAX_NESTING
 
-Attributes = dict[str, Span]
-_TOKEN = re.compile(
-    r'(?ms)(?:\s++|//[^\n]*|^#[^\n]*|/\*.*?\*/)*+("(?:[^"\\]++|\\.)*+"|-[->]|-?[\w.\x80-\U0010ffff]+|.|\Z)'
-)
-_NOTHING = ("", "ε", "eps", "epsilon", "λ")
+_NO_EVENT = ("", "ε", "eps", "epsilon", "λ")
+_ESCAPES = {"n": "\n", "l": "\n", "r": "\n", "N": ""}
+"""What a letter after a backslash means in a label. `N` stands for the node's id, which is its name in any case."""
+
+
+class _NodeLabel(NamedTuple):
+    title: str
+    output: str
+    """What a Moore machine outputs in that state."""
 
 
 def read(source: Source) -> Machine:
-    graph = _Graph(source.text)
-    builder = MachineBuilder(graph.name if len(graph.name) > 1 else "", file=source.file, foreign=True)
-    entered = {target for _, target, _ in graph.edges}
-    markers = {id for id, look in graph.nodes.items() if id not in entered and _is_marker(id, look)}
-    titles = {id: _title(look) for id, look in graph.nodes.items() if id not in markers}
-    names = names_of({id: "" if title.isdigit() else title for id, (title, _) in titles.items()})
-    for id, (_, output) in titles.items():
-        final = graph.nodes[id].get("shape") == "doublecircle" or graph.nodes[id].get("peripheries") == "2"
-        builder.state(like(id, names[id]), final=final, entry=[Output(output)] * bool(output))
-    starts = list(dict.fromkeys(names[target] for source, target, _ in graph.edges if source in markers))
-    edges = [edge for edge in graph.edges if edge[0] not in markers and "invis" not in edge[2].get("style", "")]
+    graph = Graph(source.text)
+    name = graph.name if len(graph.name) > 1 else ""  # `digraph G` has no real name
+    builder = MachineBuilder(name, file=source.file, foreign=True)
+    entered = {edge.head for edge in graph.edges}
+    markers = {id for id, attributes in graph.nodes.items() if id not in entered and _is_start_marker(id, attributes)}
+    names = _add_states(builder, {id: attributes for id, attributes in graph.nodes.items() if id not in markers})
     if not names:
-        raise MbtError("This graph has no nodes.")
-    builder.initial(*starts[:1] or [next(iter(names.values()))])
+        raise MbtError(gettext("This graph has no nodes."))
+
+    starts = list(dict.fromkeys(names[edge.head] for edge in graph.edges if edge.tail in markers))
+    start = starts[0] if starts else next(iter(names.values()))
+    builder.initial(start)
     if not starts:
         builder.note(
-            f"with no arrow from a node such as `__start0`, the machine starts at `{next(iter(names.values()))}`"
+            gettext("with no arrow from a node such as `__start0`, the machine starts at `{state}`", state=start)
         )
-    elif starts[1:]:
-        builder.unread(f"the second initial state `{starts[1]}`", None, steers=True)
-    if clipped := next((look[key] for *_, look in edges for key in ("lhead", "ltail") if key in look), None):
-        builder.unread("an edge of a cluster", clipped.line, steers=True)
-    is_labelled = any(_lines(look) for *_, look in edges)
-    own = distinct(f"{names[source]} to {names[target]}" for source, target, _ in edges)
-    for (tail, head, look), event in zip(edges, own, strict=True):
-        start = like(tail, names[tail])
-        if is_labelled:
-            _transitions(builder, start, names[head], look)
-        else:
-            builder.transition(start, names[head], event)
+    elif len(starts) > 1:
+        builder.unread(gettext("the second initial state `{state}`", state=starts[1]), None, steers=True)
+
+    visible = [edge for edge in graph.edges if "invis" not in edge.attributes.get("style", "")]
+    _add_edges(builder, [edge for edge in visible if edge.tail not in markers], names)
     return builder.build(literal=True)
 
 
-def _transitions(builder: MachineBuilder, source: Span, target: str, look: Attributes) -> None:
-    lines = _lines(look)
-    if re.search(r"(^|\s)\[.*]", " ".join(lines).partition("/")[0]) or (lines[1:] and lines[-1].startswith("/")):
-        event, guard, action, _ = loose_label(like(source, " ".join(lines)))
-        builder.transition(source, target, unquote(event), guard=guard, action=action)
+def _add_states(builder: MachineBuilder, nodes: dict[Span, Attributes]) -> dict[str, str]:
+    """Add a state for each node, and give their names by id. A label is the name, unless it is a mere number."""
+    labels = {id: _node_label(attributes) for id, attributes in nodes.items()}
+    names = names_of({id: "" if label.title.isdigit() else label.title for id, label in labels.items()})
+    for id, attributes in nodes.items():
+        is_final = attributes.get("shape") == "doublecircle" or attributes.get("peripheries") == "2"
+        builder.state(like(id, names[id]), final=is_final, entry=_outputs(labels[id].output))
+    return names
+
+
+def _add_edges(builder: MachineBuilder, edges: list[Edge], names: dict[str, str]) -> None:
+    """Add the edges' transitions. If no edge has a label, each gets an event of its own, such as `A to B`."""
+    clusters = [edge.attributes[end] for edge in edges for end in ("lhead", "ltail") if end in edge.attributes]
+    if clusters and clusters[0]:
+        builder.unread(gettext("an edge of a cluster"), clusters[0].line, steers=True)
+    has_labels = any(_label_lines(edge.attributes) for edge in edges)
+    made_up_events = distinct(f"{names[edge.tail]} to {names[edge.head]}" for edge in edges)
+    for edge, event in zip(edges, made_up_events, strict=True):
+        source = like(edge.tail, names[edge.tail])
+        if has_labels:
+            _add_labelled(builder, source, names[edge.head], edge.attributes)
+        else:
+            builder.transition(source, names[edge.head], event)
+
+
+def _add_labelled(builder: MachineBuilder, source: Span, target: str, attributes: Attributes) -> None:
+    """Add an edge's transitions. Its label is one in UML, or has a line `inputs / output` for each."""
+    lines = _label_lines(attributes)
+    text = " ".join(lines)
+    has_guard = re.search(r"(^|\s)\[.*]", text.partition("/")[0])
+    has_action_line = len(lines) > 1 and lines[-1].startswith("/")
+    if has_guard or has_action_line:
+        label = loose_label(like(source, text))
+        builder.transition(source, target, unquote(label.event), guard=label.guard, action=label.action)
         return
-    if look.get("label", "").startswith("<") and len(lines) == 2 and "/" not in lines[0]:
-        pairs = [(lines[0], lines[1])]
-    else:
-        pairs = [line.partition(" / " if " / " in line else "/")[::2] for line in lines or [""]]
-    for inputs, output in pairs:
-        for event in dict.fromkeys(split(inputs, r" \| |,") if inputs.strip(", ") else [inputs.strip()]):
-            said = [Output(output.strip())] * bool(output.strip())
-            builder.transition(source, target, None if event in _NOTHING else event, action=said)
+
+    is_html = attributes.get("label", "").startswith("<")
+    if is_html and len(lines) == 2 and "/" not in lines[0]:  # the inputs stand above the output
+        _add_mealy(builder, source, target, inputs=lines[0], output=lines[1])
+        return
+    for line in lines or [""]:
+        inputs, _, output = line.partition(" / " if " / " in line else "/")
+        _add_mealy(builder, source, target, inputs, output)
 
 
-def _is_marker(id: str, look: Attributes) -> bool:
+def _add_mealy(builder: MachineBuilder, source: Span, target: str, inputs: str, output: str) -> None:
+    """Add a transition for each input in `a, b` or `a | b`. A comma alone is an input itself."""
+    events = split(inputs, r" \| |,") if inputs.strip(", ") else [inputs.strip()]
+    for event in dict.fromkeys(events):
+        builder.transition(source, target, None if event in _NO_EVENT else event, action=_outputs(output.strip()))
+
+
+def _outputs(text: str) -> list[Output]:
+    return [Output(text)] if text else []
+
+
+def _is_start_marker(id: str, attributes: Attributes) -> bool:
     """Whether the node is only there for the initial arrow to come from."""
-    unseen = look.get("shape") in ("none", "plain", "plaintext") and "".join(_lines(look)).lower() in ("", "start")
-    return id.startswith("__start") or unseen or look.get("shape") == "point" or "invis" in look.get("style", "")
+    shape = attributes.get("shape")
+    if id.startswith("__start") or shape == "point" or "invis" in attributes.get("style", ""):
+        return True
+    return shape in ("none", "plain", "plaintext") and "".join(_label_lines(attributes)).lower() in ("", "start")
 
 
-def _title(look: Attributes) -> tuple[str, str]:
-    """A node's name, and its output in a Moore machine."""
-    text = " ".join(_lines(look))
-    name, _, output = text.strip("{ }").partition("|") if "record" in look.get("shape", "") else (text, "", "")
-    return name.strip(), output.strip()
+def _node_label(attributes: Attributes) -> _NodeLabel:
+    """A node's title, and its output if it is a record such as `{Idle | beep}`."""
+    text = " ".join(_label_lines(attributes))
+    if "record" not in attributes.get("shape", ""):
+        return _NodeLabel(text, "")
+    title, _, output = text.strip("{ }").partition("|")
+    return _NodeLabel(title.strip(), output.strip())
 
 
-def _lines(look: Attributes) -> list[str]:
-    text: str = look.get("label") or look.get("xlabel", "")
+def _label_lines(attributes: Attributes) -> list[str]:
+    """The lines that a label shows, without its HTML tags or escapes."""
+    text: str = attributes.get("label") or attributes.get("xlabel", "")
     if text.startswith("<"):
-        text = html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"(?i)<br\b[^<>]*>|</tr>", "\n", text[1:-1])))
+        with_breaks = re.sub(r"(?i)<br\b[^<>]*>|</tr>", "\n", text[1:-1])
+        text = html.unescape(re.sub(r"<[^<>]*>", "", with_breaks))
     else:
-        text = re.sub(r"\\(.)", lambda match: "\n" if match[1] in "nlr" else "" if match[1] == "N" else match[1], text)
+        text = re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), text)
     return [" ".join(line.split()) for line in text.split("\n") if line.strip()]
-
-
-class _Graph:
-    """The nodes and edges of a DOT file. An HTML value keeps its angle brackets."""
-
-    def __init__(self, text: str) -> None:
-        self.nodes: dict[Span, Attributes] = {}
-        self.edges: list[tuple[Span, Span, Attributes]] = []
-        self._tokens = _tokens(text)
-        self._next = next(self._tokens)
-        self._accept("strict")
-        if not self._accept("digraph"):
-            raise MbtError("A state machine in DOT starts with `digraph`.", self._next)
-        self.name = "" if self._next == "{" else self._id()
-        self._block({"node": {}, "edge": {}}, 0)
-        if self._next:
-            raise MbtError("Something follows the graph. Keep one graph in a file.", self._next)
-
-    def _block(self, outer: dict[str, Attributes], depth: int) -> list[Span]:
-        if depth > MAX_NESTING:
-            raise MbtError(f"Subgraphs nest more than {MAX_NESTING} deep.", self._next)
-        self._expect("{")
-        defaults, held = {sort: dict(look) for sort, look in outer.items()}, list[Span]()
-        while not self._accept("}"):
-            if sort := self._accept("node", "edge", "graph"):
-                defaults.setdefault(sort, {}).update(self._attributes())
-            elif not self._accept(";", ","):
-                ends = [self._nodes(defaults, depth)]
-                while self._accept("->"):
-                    ends.append(self._nodes(defaults, depth))
-                look = self._attributes()
-                for node in ends[0] * (len(ends) == 1):
-                    self.nodes[node].update(look)
-                for tails, heads in pairwise(ends):
-                    if len(self.edges) + len(tails) * len(heads) > MAX_TRANSITIONS:
-                        raise MbtError(f"This graph has more than {MAX_TRANSITIONS:,} edges.", self._next)
-                    self.edges += [(*pair, defaults["edge"] | look) for pair in product(tails, heads)]
-                held += [node for nodes in ends for node in nodes]
-        return held
-
-    def _nodes(self, defaults: dict[str, Attributes], depth: int) -> list[Span]:
-        """One end of an edge. A graph's own attribute, such as `rankdir=LR`, gives no node."""
-        if self._accept("subgraph") or self._next == "{":
-            if self._next != "{":
-                self._id()
-            return self._block(defaults, depth + 1)
-        nodes = [self._id()]
-        if self._accept("="):
-            return [self._id()][:0]
-        while mark := self._accept(":", ","):
-            if mark == ",":
-                nodes.append(self._id())
-        nodes = [node or like(node, "__start") for node in nodes]
-        for node in nodes:
-            self.nodes.setdefault(node, dict(defaults["node"]))
-        return nodes
-
-    def _attributes(self) -> Attributes:
-        found = {}
-        while self._accept("["):
-            while not self._accept("]"):
-                key = self._id()
-                self._expect("=")
-                found[str(key)] = self._id(is_value=True)
-                self._accept(",", ";")
-        return found
-
-    def _id(self, *, is_value: bool = False) -> Span:
-        token = self._next
-        if not re.match(r'(?s)".|<.|-?[\w.]|[^\x00-\x7f]', token):
-            raise MbtError(f"DOT needs a name here, not {f'`{token}`' if token else 'the end of the file'}.", token)
-        self._next = next(self._tokens)
-        if not token.startswith('"'):
-            return token
-        text = token[1:-1].replace("\\\n", "").replace('\\"', '"')
-        while self._accept("+") and self._next.startswith('"'):
-            text, self._next = text + self._next[1:-1], next(self._tokens)
-        return like(token, "\\" * text.startswith("<") + text if is_value else text.strip())
-
-    def _accept(self, *words: str) -> str:
-        if (word := self._next.lower()) not in words:
-            return ""
-        self._next = next(self._tokens)
-        return word
-
-    def _expect(self, mark: str) -> None:
-        if not self._accept(mark):
-            raise MbtError(f"DOT needs `{mark}` here.", self._next)
-
-
-def _tokens(text: str) -> Iterator[Span]:
-    """Then empty ones for ever."""
-    position, line = 0, 1
-    while match := _TOKEN.match(text, position):
-        start, end = match.span(1)
-        line += text.count("\n", position, start)
-        if match[1] == "/" and text.startswith("/*", start):
-            raise MbtError("This comment is never closed.", line)
-        if match[1] == "<":
-            depth = 0
-            for bracket in re.compile("[<>]").finditer(text, start):
-                depth += 1 if bracket[0] == "<" else -1
-                if not depth:
-                    end = bracket.end()
-                    break
-        yield Span.at(text[start:end], line)
-        line += text.count("\n", start, end)
-        position = end
