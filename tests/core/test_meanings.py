@@ -443,6 +443,7 @@ def test_no_workbook_is_larger_than_excel_takes(row):
         excel_bytes({"Sheet": [row]})
 
 
+@pytest.mark.slow
 def test_a_table_that_is_too_wide_for_excel(cli, cases, tmp_path):
     status, _, said = cli("minimise", cases / "formats/misread/wide.csv", "--expand", "-o", tmp_path / "wide.xlsx")
     assert (status, list(tmp_path.iterdir())) == (2, []) and "16,384 columns" in said

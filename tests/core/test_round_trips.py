@@ -113,6 +113,7 @@ def table_parts(table):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".md"])
+@pytest.mark.slow
 def test_decision_tables(suffix, tmp_path):
     for seed in SEEDS[:: 4 if "xlsx" in suffix else 1]:
         table = random_table(Random(seed))

@@ -26,6 +26,7 @@ def scxml(body):
     return mbt.machine(f'<scxml xmlns="http://www.w3.org/2005/07/scxml" datamodel="ecmascript">{body}</scxml>')
 
 
+@pytest.mark.slow
 def test_the_corpus(corpus):
     expected = json.loads((corpus / "machines/expected.json").read_text())
     for name, case in expected.items():

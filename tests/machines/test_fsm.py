@@ -109,6 +109,7 @@ def test_a_machine_built_in_python_is_the_one_in_the_file(cases):
     assert built == mbt.load(cases / "machines/login.fsm") == mbt.machine(mbt.to_text(built))
 
 
+@pytest.mark.slow
 def test_written_text_reads_back_the_same(cases):
     machines = [mbt.load(path) for path in sorted(cases.glob("*/*.fsm"))]
     machines += [mbt.machine(nested_text(Random(seed))) for seed in range(60)]

@@ -70,3 +70,8 @@ def test_an_edit_changes_only_what_it_says(seed):
     if len(before.tree.inside(name)) + 1 < len(before.states):
         machine, places = edited("delete_state", name=name)
         assert set(places) == set(homes) - {name, *before.tree.inside(name)}
+
+
+def test_deleting_a_variable_that_is_gone_says_so():
+    with pytest.raises(MbtError, match="There is no variable `n` any more"):
+        apply("A --> B : go\n", "delete_variable", {"name": "n"})

@@ -32,6 +32,7 @@ def again(machine, folder, suffix):
 
 
 @pytest.mark.parametrize("suffix", NESTING + FLAT)
+@pytest.mark.slow
 def test_flat_machines_keep_their_behaviour(suffix, tmp_path):
     for seed in range(15 if "xlsx" in suffix else 50):
         machine = mbt.machine(flat_text(*flat_arrows(Random(seed))))
@@ -39,6 +40,7 @@ def test_flat_machines_keep_their_behaviour(suffix, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", NESTING[:3])
+@pytest.mark.slow
 def test_nested_machines_keep_their_behaviour(suffix, tmp_path):
     for seed in range(60):
         machine = mbt.machine(nested_text(Random(seed)))
@@ -46,6 +48,7 @@ def test_nested_machines_keep_their_behaviour(suffix, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", NESTING + FLAT)
+@pytest.mark.slow
 def test_the_cases_keep_their_behaviour_and_counts(suffix, cases, tmp_path):
     for path in sorted(cases.glob("*/*.fsm")):
         machine = mbt.load(path)
@@ -95,6 +98,7 @@ def test_any_name_stays_itself(suffix, tmp_path):
         assert found == {(name, "B", name, (Output(name),)), ("B", name, "back", ())}, name
 
 
+@pytest.mark.slow
 def test_scxml_from_other_tools_is_written_back(corpus, tmp_path):
     for path in sorted(corpus.glob("scxml-semantics/*/*.scxml")):
         machine = mbt.load(path)

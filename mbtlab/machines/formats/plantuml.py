@@ -214,4 +214,5 @@ class _Writer(SketchWriter):
 def write(machine: Machine) -> str:
     writer = _Writer(machine)
     title = [f"title {writer.escaped(machine.name)}"] if machine.name else []
-    return "\n".join(["@startuml", *title, "hide empty description", *writer.lines(), "@enduml"]) + "\n"
+    style = "hide empty description"  # not a message
+    return "\n".join(["@startuml", *title, style, *writer.lines(), "@enduml"]) + "\n"
