@@ -73,5 +73,5 @@ def test_an_edit_changes_only_what_it_says(seed):
 
 
 def test_deleting_a_variable_that_is_gone_says_so():
-    with pytest.raises(MbtError, match="There is no variable `n` any more"):
+    with pytest.raises(mbt.MbtError, match="There is no variable `n` any more"):
         apply("A --> B : go\n", "delete_variable", {"name": "n"})
