@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
-from mbtlab.core.statespace import explore
+from mbtlab.core.statespace import Graph, explore
 from mbtlab.core.testing.verdicts import Run, Verdict
 from mbtlab.core.trace import Trace
 from mbtlab.nets.markings import meeting, way_to
@@ -16,24 +17,43 @@ def claims(net: Model, budget: Budget) -> Iterator[Verdict]:
     """An assertion must hold in every marking. A goal must be reachable from some INIT."""
     assert isinstance(net, Net)
     if not net.stated_properties():
-        raise MbtError('This net has no ASSERT or GOAL line. Add one, or give a formula such as "AG !deadlock".')
+        raise MbtError(
+            gettext('This net has no ASSERT or GOAL line. Add one, or give a formula such as "AG !deadlock".')
+        )
     graph = explore(net, budget=budget)
-    cause = f"{', '.join(graph.unbounded)} can grow for ever" if graph.unbounded else "The search was cut short"
-    cause = "The model has parts that are not interpreted" if net.unread else cause
-    for claim in sorted((*net.assertions, *net.goals), key=lambda claim: claim.line or 0):
+    for claim in net.claims():
+        # One marking settles it: a witness of a goal, or a counterexample to an assertion.
         is_goal = claim in net.goals
-        n = None if net.is_partial else next(meeting(graph, claim, is_goal), None)
-        holds = is_goal if n is not None else not is_goal if graph.complete else None
-        unsettled = f"{cause}, and the {len(graph):,} markings seen do not settle it."
+        state = None if net.is_partial else meeting(graph, claim, is_goal)
+        holds = None
+        if state is not None:
+            holds = is_goal
+        elif graph.complete:
+            holds = not is_goal
         yield Verdict(
             formula=f"{'EF' if is_goal else 'AG'} ({claim.text})",
             logic="CTL",
             name=claim.id,
             line=claim.line,
             holds=holds,
-            run=None if n is None else _run(way_to(graph, n)),
-            notes=(unsettled,) if holds is None else (),
+            run=None if state is None else _run(way_to(graph, state)),
+            notes=(_why_unsettled(graph),) if holds is None else (),
         )
+
+
+def _why_unsettled(graph: Graph) -> str:
+    count = f"{len(graph):,}"
+    if graph.model.unread:
+        return gettext(
+            "The model has parts that are not interpreted, and the {count} markings seen do not settle it.", count=count
+        )
+    if graph.unbounded:
+        return gettext(
+            "{places} can grow for ever, and the {count} markings seen do not settle it.",
+            places=", ".join(graph.unbounded),
+            count=count,
+        )
+    return gettext("The search was cut short, and the {count} markings seen do not settle it.", count=count)
 
 
 def _run(trace: Trace) -> Run:

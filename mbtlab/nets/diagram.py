@@ -3,29 +3,25 @@
 import graphviz
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import paragraph
 from mbtlab.core.pictures.picture import FAINT, FILL, FONT, INK, PAPER, TONES, Mark, Marks, Picture, dot_text
-from mbtlab.nets.model import Arc, Net, Rule, Token
+from mbtlab.nets.model import Arc, Net, Token, Transition
 from mbtlab.nets.model.parts import ANY, spell_value
 
-MAX_SHOWN, MAX_DRAWN = 200, 3000
-"""Arcs."""
-_TOKENS_LISTED, _CLAIMS_LISTED = 8, 8
-_TOKEN = "#1565c0"
-_ARCS = {
-    "takes": {},
-    "reads": {"dir": "both", "arrowtail": "vee"},
-    "inhibitors": {"arrowhead": "odot", "arrowsize": "1"},
-    "resets": {"arrowhead": "veevee", "style": "dashed"},
-    "gives": {},
-}
+MAX_SHOWN = 200
+"""Arcs in a net that a notebook shows unasked. A larger one also gets a quicker layout."""
+MAX_DRAWN = 3000
+_TOKENS_LISTED = 8
+_CLAIMS_LISTED = 8
+_TOKEN_COLOUR = "#1565c0"
 
 
 def picture(net: Net, marks: Marks) -> Picture:
     """With the tokens of the first INIT. A mark on a name that is both a place and a rule is the rule's."""
     if (size := net.counts()["arcs"]) > MAX_DRAWN:
-        raise MbtError(f"A net of more than {MAX_DRAWN:,} arcs is too large to draw.")
+        raise MbtError(gettext("A net of more than {limit} arcs is too large to draw.", limit=f"{MAX_DRAWN:,}"))
     layout = {"rankdir": "LR", "ranksep": "0.35", "nodesep": "0.25", "nslimit": "2"}
     quick = {"splines": "line", "overlap": "prism"} if size > MAX_SHOWN else {}
     dot = graphviz.Digraph(graph_attr={"bgcolor": PAPER, "pad": "0.15", "fontname": FONT, **layout, **quick})
@@ -38,12 +34,29 @@ def picture(net: Net, marks: Marks) -> Picture:
         held = [token for token in net.initial[0] if token.place == place]
         _node(dot, key, [f"<b>{dot_text(place)}</b>", *_tokens(held)], mark, shape="ellipse", margin="0.03,0.02")
     for number, rule in enumerate(net.rules):
-        elements[key := f"t{number}"] = "event", rule.id
+        key = f"t{number}"
+        elements[key] = "event", rule.id
         _node(dot, key, _event(rule), marks.get(rule.id), shape="box", fillcolor=FILL, height="0.3")
-        for sort, look in _ARCS.items():
-            for arc in getattr(rule, sort):
-                ends = (key, ids[arc.place]) if sort in ("gives", "resets") else (ids[arc.place], key)
-                dot.edge(*ends, _label(arc), **look)
+        _arcs(dot, rule, key, ids)
+    _legend(dot, net, marks)
+    return Picture(dot.source, repr(net)[1:-1], elements, "sfdp" if quick else "dot")
+
+
+def _arcs(dot: graphviz.Digraph, rule: Transition, key: str, place_ids: dict[str, str]) -> None:
+    for arc in rule.takes:
+        dot.edge(place_ids[arc.place], key, _label(arc))
+    for arc in rule.reads:
+        dot.edge(place_ids[arc.place], key, _label(arc), dir="both", arrowtail="vee")
+    for arc in rule.inhibitors:
+        dot.edge(place_ids[arc.place], key, _label(arc), arrowhead="odot", arrowsize="1")
+    for arc in rule.resets:
+        dot.edge(key, place_ids[arc.place], _label(arc), arrowhead="veevee", style="dashed")
+    for arc in rule.gives:
+        dot.edge(key, place_ids[arc.place], _label(arc))
+
+
+def _legend(dot: graphviz.Digraph, net: Net, marks: Marks) -> None:
+    """Lists the first goals and assertions under the net."""
     claims = [("GOAL", claim) for claim in net.goals] + [("ASSERT", claim) for claim in net.assertions]
     notes = [
         f'<tr><td align="right"><b>{word}</b></td>'
@@ -52,12 +65,11 @@ def picture(net: Net, marks: Marks) -> Picture:
     ]
     if notes:
         dot.attr(label=f'<<table border="0" cellpadding="1">{"".join(notes)}</table>>', fontsize="11", fontcolor=INK)
-    return Picture(dot.source, repr(net)[1:-1], elements, "sfdp" if quick else "dot")
 
 
 def html(net: Net) -> str:
     if net.counts()["arcs"] > MAX_SHOWN:
-        return paragraph(f"{repr(net)[1:-1]}. It is large: `mbt.draw(net).save('net.svg')` draws it.")
+        return paragraph(gettext("{net}. It is large: `mbt.draw(net).save('net.svg')` draws it.", net=repr(net)[1:-1]))
     return pictures.html(picture(net, {}))
 
 
@@ -73,25 +85,31 @@ def _badge(mark: Mark | None) -> str:
     return f'<font color="{TONES[mark.tone].line}">{dot_text(mark.badge)}</font>' if mark else ""
 
 
-def _event(rule: Rule) -> list[str]:
-    head = rule.event + f"({', '.join(rule.parameters)})" * bool(rule.parameters)
-    guard = [f'<font point-size="10">[{dot_text(_short(rule.guard_text))}]</font>'] * bool(rule.guard_text)
-    return [dot_text(head), *guard]
+def _event(rule: Transition) -> list[str]:
+    """The lines in a transition's box."""
+    lines = [dot_text(f"{rule.event}({', '.join(rule.parameters)})" if rule.parameters else rule.event)]
+    if rule.guard_text:
+        lines.append(f'<font point-size="10">[{dot_text(_short(rule.guard_text))}]</font>')
+    return lines
 
 
 def _tokens(held: list[Token]) -> list[str]:
+    """The lines in a place: dots for plain tokens, or else the values of each."""
     if held and not held[0].values:
         lines = ["●" * held[0].times if held[0].times <= 4 else f"● × {held[0].times:,}"]
     else:
         lines = [f"● {', '.join(map(spell_value, token.values))}" for token in held[:_TOKENS_LISTED]]
         if len(held) > _TOKENS_LISTED:
-            lines.append(f"and {len(held) - _TOKENS_LISTED} more")
-    return [f'<font color="{_TOKEN}" point-size="11">{dot_text(line)}</font>' for line in lines]
+            lines.append(gettext("and {count} more", count=len(held) - _TOKENS_LISTED))
+    return [f'<font color="{_TOKEN_COLOUR}" point-size="11">{dot_text(line)}</font>' for line in lines]
 
 
 def _label(arc: Arc) -> str | None:
-    text = str(arc.weight) if arc.weight != 1 else arc.label if set(arc.terms) != {ANY} else ""
-    return f"<{dot_text(text)}>" if text else None
+    if arc.weight != 1:
+        return f"<{arc.weight}>"
+    if all(term == ANY for term in arc.terms):
+        return None
+    return f"<{dot_text(arc.label)}>"
 
 
 def _short(text: str) -> str:

@@ -1,9 +1,10 @@
 """Drives the system under test for a net. An exported pytest file carries a copy, after that of `driver`."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import Any
 
+from mbtlab.core.messages import gettext
 from mbtlab.core.testing.expectation import Expect
 from mbtlab.suites.driver import Difference, Driver, identifier
 
@@ -15,11 +16,18 @@ class NetDriver(Driver):
     """
 
     def _step(self, step: Expect, scope: dict[str, Any]) -> list[Difference]:
-        for place, held in (step.marking or {}).items():
-            if not step.event and place in self.mapping.get("mutators", {}):
-                for values in [()] * held if isinstance(held, int) else held:
-                    self._apply(self.mapping["mutators"][place], values, scope)
+        if not step.event:
+            self._set_up(step, scope)
         return super()._step(step, scope)
+
+    def _set_up(self, start: Expect, scope: dict[str, Any]) -> None:
+        """Gives the code each token of the first marking, where its place has a mutator."""
+        mutators = self.mapping.get("mutators", {})
+        for place, held in (start.marking or {}).items():
+            if place in mutators:
+                tokens = [()] * held if isinstance(held, int) else held
+                for values in tokens:
+                    self._apply(mutators[place], values, scope)
 
     def _call(self, step: Expect, scope: dict[str, Any]) -> Any:
         names, code = self._entry(step.event)
@@ -33,7 +41,8 @@ class NetDriver(Driver):
 
     def _apply(self, entry: Any, values: Any, scope: dict[str, Any]) -> Any:
         """Code has the values in scope. A method gets them by name if it knows the names, and else in order."""
-        (names, code), arguments = entry, [self._object(value, scope) for value in values]
+        names, code = entry
+        arguments = [self._object(value, scope) for value in values]
         named = dict(zip(names, arguments, strict=False))
         if not code.isidentifier():
             return self._awaited(self._execute(code, {**scope, **named} if named else scope), scope)
@@ -42,7 +51,7 @@ class NetDriver(Driver):
         return self._awaited(result, scope)
 
     def _object(self, value: Any, scope: dict[str, Any]) -> Any:
-        """Each is made once in a test, so it may be an instance."""
+        """What the mapping's `objects` puts for a value. Each is made once in a test, so it may be an instance."""
         if (code := self.mapping.get("objects", {}).get(value)) is None:
             return value
         made = scope.setdefault("_objects", {})
@@ -51,52 +60,78 @@ class NetDriver(Driver):
         return made[value]
 
     def _state(self, step: Expect, scope: dict[str, Any]) -> Difference | None:
-        accessors = self.mapping.get("places") or {
+        """Compares each place that the code shows with the marking."""
+        missing: list[str] = []
+        extra: list[str] = []
+        for place, accessor in self._accessors(scope).items():
+            if place in self._ignored:
+                continue
+            self.compared.add(place)
+            held: Any = (step.marking or {}).get(place)
+            if self.mapping["tokens"][place] is None:
+                count = held or 0
+                seen = self._count(accessor, scope)
+                if seen != (bool(count) if isinstance(seen, bool) else count):  # a truth says only whether there is any
+                    missing.append(f"{place} = {count}")
+                    extra.append(f"{place} = {seen!r}")
+            else:
+                wanted = held or []
+                present, unknown = self._tokens(place, accessor, wanted, scope)
+                missing += [_token(place, values) for values in wanted if values not in present]
+                extra += [_token(place, values) for values in present if values not in wanted]
+                extra += [_token(place, row) for row in unknown]
+        if not missing and not extra:
+            return None
+        return Difference(", ".join(missing) or _absent(extra), ", ".join(extra) or _absent(missing))
+
+    def _accessors(self, scope: dict[str, Any]) -> Any:
+        """Without `places` in the mapping, a place is read from the attribute of its name, unless that is an event."""
+        return self.mapping.get("places") or {
             place: ((), identifier(place))
             for place in self.mapping["tokens"]
             if identifier(place) in dir(scope["sut"]) and place not in self.mapping["called"]
         }
-        expected, actual = list[str](), list[str]()
-        for place, accessor in accessors.items():
-            if place not in self._ignored:
-                self.compared.add(place)
-                wanted = (step.marking or {}).get(place, 0 if self.mapping["tokens"][place] is None else [])
-                missing, extra = self._differences(place, accessor, wanted, scope)
-                expected += missing
-                actual += extra
-        if not expected and not actual:
-            return None
-        return Difference(
-            ", ".join(expected) or f"no {', no '.join(actual)}", ", ".join(actual) or f"no {', no '.join(expected)}"
-        )
 
-    def _differences(self, place: str, accessor: Any, wanted: Any, scope: dict[str, Any]) -> tuple[list[str], ...]:
-        """What only the marking has, and what only the code has."""
+    def _count(self, accessor: Any, scope: dict[str, Any]) -> Any:
+        """How many plain tokens the code shows: a number, a truth, or the size of a collection."""
+        _, code = accessor
+        seen = self._read(code, scope)
+        return len(seen) if isinstance(seen, Sized) else seen or 0
+
+    def _tokens(self, place: str, accessor: Any, wanted: Any, scope: dict[str, Any]) -> tuple[list[Any], list[Any]]:
+        """The model's tokens that the code has in a place, and what else it has there."""
         names, code = accessor
-        if isinstance(wanted, int):
-            seen = self._read(code, scope)
-            seen = len(seen) if hasattr(seen, "__len__") else seen or 0
-            same = bool(wanted) == seen if isinstance(seen, bool) else wanted == seen
-            return ([], []) if same else ([f"{place} = {wanted}"], [f"{place} = {seen!r}"])
-        member = getattr(scope["sut"], code) if code.isidentifier() else None
         asked = list(dict.fromkeys([*wanted, *self.mapping["tokens"][place]]))
+
+        # An accessor that takes values is asked about each token in turn.
+        member = getattr(scope["sut"], code) if code.isidentifier() else None
         if names or (callable(member) and not _accepts(member)):
-            present, strange = [values for values in asked if self._apply(accessor, values, scope)], []
-        else:
-            rows = _rows(self._read(code, scope), len(asked[0]) if asked else 1)
-            known = [(values, tuple(self._object(value, scope) for value in values)) for values in asked]
-            found = [next((v for v, objects in known if self._same(list(objects), row)), None) for row in rows]
-            present = [values for values in found if values is not None]
-            strange = [row for row, values in zip(rows, found, strict=True) if values is None]
+            return [values for values in asked if self._apply(accessor, values, scope)], []
 
-        def token(values: Any) -> str:
-            return f"{place}({', '.join(map(str, values))})"
+        # Any other shows all that the place holds, as the code's own objects.
+        rows = _rows(self._read(code, scope), len(asked[0]) if asked else 1)
+        objects = {values: [self._object(value, scope) for value in values] for values in asked}
+        present = []
+        unknown = []
+        for row in rows:
+            token = next((values for values in asked if self._same(objects[values], row)), None)
+            if token is None:
+                unknown.append(row)
+            else:
+                present.append(token)
+        return present, unknown
 
-        extra = [*(values for values in present if values not in wanted), *strange]
-        return [token(values) for values in wanted if values not in present], list(map(token, extra))
+
+def _token(place: str, values: Any) -> str:
+    return f"{place}({', '.join(map(str, values))})"
+
+
+def _absent(tokens: list[str]) -> str:
+    return ", ".join(gettext("no {token}", token=token) for token in tokens)
 
 
 def _accepts(method: Callable[..., Any], /, **named: Any) -> bool:
+    """Whether it can be called with just these arguments."""
     try:
         inspect.signature(method).bind(**named)
     except (TypeError, ValueError):
@@ -106,10 +141,21 @@ def _accepts(method: Callable[..., Any], /, **named: Any) -> bool:
 
 def _rows(held: Any, size: int) -> list[tuple[Any, ...]]:
     """The tokens in what the code shows of a place: a collection, a dict of pairs, one value or None."""
-    if isinstance(held, Mapping):
-        held = list(held) if size == 1 else [(k, *v) if size > 2 else (k, v) for k, v in held.items()]
-    elif held is None or isinstance(held, str) or not hasattr(held, "__iter__"):
-        held = [] if held is None else [held]
-    elif size > 1 and isinstance(held, tuple) and held and not isinstance(held[0], tuple | list):
-        held = [held]
-    return [tuple(row) if isinstance(row, tuple | list) and len(row) == size else (row,) for row in held]
+    if held is None:
+        items = []
+    elif isinstance(held, Mapping) and size > 2:
+        items = [(key, *rest) for key, rest in held.items()]
+    elif isinstance(held, Mapping) and size == 2:
+        items = list(held.items())
+    elif _is_one_token(held, size):
+        items = [held]
+    else:
+        items = list(held)
+    return [tuple(item) if isinstance(item, tuple | list) and len(item) == size else (item,) for item in items]
+
+
+def _is_one_token(held: Any, size: int) -> bool:
+    """A single value is, and so is a flat tuple where tokens hold several values."""
+    if isinstance(held, str) or not isinstance(held, Iterable):
+        return True
+    return size > 1 and isinstance(held, tuple) and bool(held) and not isinstance(held[0], tuple | list)

@@ -4,66 +4,95 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 from mbtlab.core.logic.domain import spell
 from mbtlab.core.logic.expr import COMPARISONS, Op, variables, walk
+from mbtlab.core.messages import gettext
 from mbtlab.core.testing.faults import Seed, with_one
-from mbtlab.nets.model import Arc, Net, Rule
-from mbtlab.nets.model.parts import ANY
+from mbtlab.nets.model import Arc, Net, Transition
+from mbtlab.nets.model.parts import ANY, variables_in
 from mbtlab.suites.boundary_faults import swapped
 
-Change = tuple[str, str, dict[str, Any]]
-"""The sort of fault, its words, and the parts of the rule that differ."""
+_OTHER_PLACES = 3
+"""How many wrong places to try for each token that is given."""
+
+
+class _Change(NamedTuple):
+    operator: str
+    description: str
+    faulty: Transition
 
 
 def faults(net: Net) -> Iterator[Seed]:
-    for n, rule in enumerate(net.rules):
-        for operator, change, parts in (*_wrong_arcs(net, rule), *_wrong_guards(rule)):
-            rules = with_one(net.rules, n, replace(rule, **parts))
-            yield Seed(operator, rule.id, f"{rule.id} {change}", partial(replace, net, rules=rules))
+    for index, rule in enumerate(net.rules):
+        for change in (*_wrong_inputs(net, rule), *_wrong_outputs(net, rule), *_wrong_guards(rule)):
+            rules = with_one(net.rules, index, change.faulty)
+            yield Seed(change.operator, rule.id, change.description, partial(replace, net, rules=rules))
 
 
-def _wrong_arcs(net: Net, rule: Rule) -> Iterator[Change]:
-    for arc, rest in _each(rule.inhibitors):
-        yield "sneak path", f"does not check not {_words(arc)}", {"inhibitors": rest}
-    for arc, rest in _each(rule.reads):
-        if _bound(*rule.takes, *rest) == _bound(*rule.needs):
-            yield "sneak path", f"does not check {_words(arc)}", {"reads": rest}
-    for arc, rest in _each(rule.takes):
-        yield "wrong action", f"leaves {_words(arc)}", {"takes": rest, "reads": (*rule.reads, arc)}
-        if _bound(*rest, *rule.reads) == _bound(*rule.needs):
+def _wrong_inputs(net: Net, rule: Transition) -> Iterator[_Change]:
+    """A token is not checked, or not taken. An arc is dropped only if others still bind its variables."""
+    bound = variables_in(rule.needs)
+    for arc, others in _each_with_the_others(rule.inhibitors):
+        yield _unchecked(f"not {_words(arc)}", replace(rule, inhibitors=others))
+    for arc, others in _each_with_the_others(rule.reads):
+        if variables_in(rule.takes + others) == bound:
+            yield _unchecked(_words(arc), replace(rule, reads=others))
+    for arc, others in _each_with_the_others(rule.takes):
+        description = gettext("{rule} leaves {token}", rule=rule.id, token=_words(arc))
+        yield _Change("wrong action", description, replace(rule, takes=others, reads=(*rule.reads, arc)))
+        if variables_in(others + rule.reads) == bound:
+            # It still removes the token if it is there, wherever a reset can say just that.
             resets = rule.resets if net.counting or ANY in arc.terms else (*rule.resets, arc)
-            yield "sneak path", f"does not check {_words(arc)}", {"takes": rest, "resets": resets}
-    for arc, rest in _each(rule.resets):
-        yield "wrong action", f"does not reset {_words(arc)}", {"resets": rest}
-    for arc, rest in _each(rule.gives):
-        yield "wrong action", f"does not give {_words(arc)}", {"gives": rest}
-        for place in [place for place, size in net.places.items() if place != arc.place and size == len(arc.terms)][:3]:
-            other = arc._replace(place=place)
-            yield "wrong target", f"gives {_words(other)}, not {_words(arc)}", {"gives": (*rest, other)}
+            yield _unchecked(_words(arc), replace(rule, takes=others, resets=resets))
 
 
-def _wrong_guards(rule: Rule) -> Iterator[Change]:
-    yield "missing transition", "is missing", {"guard": False}
-    if rule.guard is not True and _bound(*rule.needs) >= {var.name for var in variables(rule.guard)} - {ANY.name}:
-        yield "sneak path", f"does not check {rule.guard_text}", {"guard": True}
-    for atom in (node for node in walk(rule.guard) if isinstance(node, Op) and node.op in COMPARISONS):
-        for side, limit in enumerate(atom.args):
-            if isinstance(limit, int | Fraction) and not isinstance(limit, bool):
-                for moved in (limit - 1, limit + 1):
-                    guard = swapped(rule.guard, atom, Op(atom.op, with_one(atom.args, side, moved)))
-                    yield "shifted boundary", f"has the limit {spell(moved)}, not {spell(limit)}", {"guard": guard}
+def _wrong_outputs(net: Net, rule: Transition) -> Iterator[_Change]:
+    for arc, others in _each_with_the_others(rule.resets):
+        description = gettext("{rule} does not reset {token}", rule=rule.id, token=_words(arc))
+        yield _Change("wrong action", description, replace(rule, resets=others))
+    for arc, others in _each_with_the_others(rule.gives):
+        description = gettext("{rule} does not give {token}", rule=rule.id, token=_words(arc))
+        yield _Change("wrong action", description, replace(rule, gives=others))
+        alike = [place for place, size in net.places.items() if place != arc.place and size == len(arc.terms)]
+        for place in alike[:_OTHER_PLACES]:
+            wrong = arc._replace(place=place)
+            description = gettext(
+                "{rule} gives {wrong}, not {right}", rule=rule.id, wrong=_words(wrong), right=_words(arc)
+            )
+            yield _Change("wrong target", description, replace(rule, gives=(*others, wrong)))
 
 
-def _each(arcs: tuple[Arc, ...]) -> Iterator[tuple[Arc, tuple[Arc, ...]]]:
-    return ((arc, arcs[:n] + arcs[n + 1 :]) for n, arc in enumerate(arcs))
+def _wrong_guards(rule: Transition) -> Iterator[_Change]:
+    yield _Change("missing transition", gettext("{rule} is missing", rule=rule.id), replace(rule, guard=False))
+    in_guard = {var.name for var in variables(rule.guard)} - {ANY.name}
+    if rule.guard is not True and in_guard <= variables_in(rule.needs):
+        yield _unchecked(rule.guard_text, replace(rule, guard=True))
+    for node in walk(rule.guard):
+        if isinstance(node, Op) and node.op in COMPARISONS:
+            yield from _shifted_limits(rule, node)
 
 
-def _bound(*arcs: Arc) -> set[str]:
-    """The variables that get their values from these arcs."""
-    return {var.name for arc in arcs for var in variables(*arc.terms)} - {ANY.name}
+def _shifted_limits(rule: Transition, comparison: Op) -> Iterator[_Change]:
+    for side, limit in enumerate(comparison.args):
+        if isinstance(limit, int | Fraction) and not isinstance(limit, bool):
+            for wrong in (limit - 1, limit + 1):
+                guard = swapped(rule.guard, comparison, Op(comparison.op, with_one(comparison.args, side, wrong)))
+                description = gettext(
+                    "{rule} has the limit {wrong}, not {right}", rule=rule.id, wrong=spell(wrong), right=spell(limit)
+                )
+                yield _Change("shifted boundary", description, replace(rule, guard=guard))
+
+
+def _unchecked(condition: str, faulty: Transition) -> _Change:
+    description = gettext("{rule} does not check {condition}", rule=faulty.id, condition=condition)
+    return _Change("sneak path", description, faulty)
+
+
+def _each_with_the_others(arcs: tuple[Arc, ...]) -> Iterator[tuple[Arc, tuple[Arc, ...]]]:
+    return ((arc, arcs[:index] + arcs[index + 1 :]) for index, arc in enumerate(arcs))
 
 
 def _words(arc: Arc) -> str:
-    return arc.place + f"({arc.label})" * bool(arc.terms)
+    return f"{arc.place}({arc.label})" if arc.terms else arc.place

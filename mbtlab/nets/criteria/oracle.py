@@ -7,14 +7,19 @@ from typing import Any
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import plain
+from mbtlab.core.messages import gettext
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import spell_steps
 from mbtlab.nets.criteria.space import Space
-from mbtlab.nets.model import Net
+from mbtlab.nets.markings import fired_by
+from mbtlab.nets.model import Net, Token
 from mbtlab.nets.model.running import net_stepper
 from mbtlab.nets.model.structure import tokens_of
 
-_MARKINGS, _COMBINATIONS = 2000, 400
+_MARKINGS = 2000
+"""How many to explore, to learn which values a place can hold."""
+_COMBINATIONS = 400
+"""How many tokens of one place to ask the code about."""
 
 
 def tables(suite: Suite) -> dict[str, Any]:
@@ -22,26 +27,37 @@ def tables(suite: Suite) -> dict[str, Any]:
     net = suite.model
     assert isinstance(net, Net)
     _refuse_flaky(net, suite)
-    seen, tokens = Space(net, Budget(states=_MARKINGS)).tokens, dict[str, Any]()
-    for place, size in net.places.items():
-        held = [tuple(map(plain, token.values)) for token in seen if token.place == place]
-        columns = [list(dict.fromkeys(values[index] for values in held)) or net.objects for index in range(size)]
-        few = prod(map(len, columns)) <= _COMBINATIONS
-        tokens[place] = (list(product(*columns)) if few else held[:_COMBINATIONS]) if size else None
+    seen = Space(net, Budget(states=_MARKINGS)).tokens
+    tokens = {place: _worth_asking(net, place, seen) if size else None for place, size in net.places.items()}
     return {"tokens": tokens, "called": [place for place in net.places if place in net.parameters]}
 
 
+def _worth_asking(net: Net, place: str, seen: list[Token]) -> list[tuple[Any, ...]]:
+    """Every combination of the values that the place was seen to hold, or if those are many, just its tokens."""
+    held = [tuple(map(plain, token.values)) for token in seen if token.place == place]
+    columns = []
+    for position in range(net.places[place]):
+        columns.append(list(dict.fromkeys(values[position] for values in held)) or net.objects)
+    if prod(map(len, columns)) <= _COMBINATIONS:
+        return list(product(*columns))
+    return held[:_COMBINATIONS]
+
+
 def _refuse_flaky(net: Net, suite: Suite) -> None:
-    stepper, done = net_stepper(net), set[tuple[int, int]]()
+    """Raises an error if a step, as the code is told it, can lead to two markings."""
+    stepper = net_stepper(net)
+    checked: set[tuple[int, int]] = set()  # tests share their views and moves
     for test in suite:
-        for index, (before, moment) in enumerate(pairwise(test.moments), 1):
-            if not moment.move.fault and (key := (id(before.view), id(moment.move))) not in done:
-                done.add(key)
-                ways = stepper.fire(stepper.pack(tokens_of(before.view)), moment.step.event, moment.step.inputs)
-                if len({after for _, after in ways}) > 1:
-                    raise MbtError(
-                        f"These tests would be flaky: the last step of `{spell_steps(test.steps[:index])}` can go "
-                        "two ways, and the code is not told which. The lint shows how to settle it.",
-                        net.transition[moment.move.fired[0]].line,
-                        file=net.file,
-                    )
+        for length, (before, moment) in enumerate(pairwise(test.moments), 1):
+            key = id(before.view), id(moment.move)
+            if moment.move.fault or key in checked:
+                continue
+            checked.add(key)
+            outcomes = stepper.fire(stepper.pack(tokens_of(before.view)), moment.step.event, moment.step.inputs)
+            if len({after for _, after in outcomes}) > 1:
+                message = gettext(
+                    "These tests would be flaky: the last step of `{steps}` can go "
+                    "two ways, and the code is not told which. The lint shows how to settle it.",
+                    steps=spell_steps(test.steps[:length]),
+                )
+                raise MbtError(message, net.transition[fired_by(moment.move)].line, file=net.file)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from mbtlab.core.messages import N_
 from mbtlab.core.stepping import View
 from mbtlab.core.testing.suite import Coverage
 from mbtlab.core.trace import Moment, Trace
-from mbtlab.nets.criteria.planning import GLIMPSE, Open, Plan, Toured
+from mbtlab.nets.criteria.planning import GLIMPSE, OpenEnded, Plan, Target, Toured
 from mbtlab.nets.criteria.space import Space
-from mbtlab.nets.markings import first_firings, meeting
+from mbtlab.nets.markings import fired_by, first_firings, meeting
 from mbtlab.nets.model import Claim
 from mbtlab.nets.model.conditions import holds, lookups
 from mbtlab.nets.model.parts import called
@@ -19,58 +20,75 @@ from mbtlab.nets.model.structure import tokens_of
 DEFAULT_DEPTH = 3
 
 
-class Tree(Open):
+class Tree(OpenEnded):
     """Every step from every marking. A test runs from the root of the breadth-first tree to a leaf."""
 
     def list_items(self) -> None:
         space = self.space
-        for n in filter(space.is_open, range(len(space.graph))):
-            for moment in (*map(space.moment, space.edges(n)), *(space.refusals(n) if self.negative else ())):
-                self.add(_step_item(space.view(n), moment), moment.move.fired[:1], n, moment)
+        for state in filter(space.is_expanded, range(len(space.graph))):
+            moments = [space.moment(edge) for edge in space.edges(state)]
+            if self.negative:
+                moments += space.refusals(state)
+            for moment in moments:
+                self.aim_at(_step_item(space.view(state), moment), moment.move.fired[:1], Target(state, (moment,)))
 
     def tests(self) -> Iterator[Trace]:
-        space, graph = self.space, self.space.graph
-        inner = {id(space.moment(edge)) for n, edge in enumerate(graph.found_by) if edge >= 0 and space.edges(n)}
-        leaves = [(n, moment) for n, (moment,) in self.found.values() if id(moment) not in inner]
+        space = self.space
+        # A step is no leaf if it is how the search found a marking, and the tree goes on from there.
+        inner = {
+            id(space.moment(edge))
+            for state, edge in enumerate(space.graph.found_by)
+            if edge >= 0 and space.edges(state)
+        }
+        leaves = [target for target in self.targets.values() if id(target.further[0]) not in inner]
         if leaves:
-            self.check_size(len(leaves), space.test(leaves[len(leaves) // 2][0]))
-        yield from (space.test(n) for n in dict.fromkeys(n for _, n in graph.starts) if not space.edges(n))
-        yield from (space.test(n, moment) for n, moment in sorted(leaves, key=lambda leaf: bool(leaf[1].move.fault)))
+            median = leaves[len(leaves) // 2]
+            self.check_size(len(leaves), space.test(median.state))
+        for start in space.starts():
+            if not space.edges(start):
+                yield space.test(start)
+        for leaf in sorted(leaves, key=lambda leaf: bool(leaf.further[0].move.fault)):  # refusals last
+            yield space.test(leaf.state, *leaf.further)
 
     def measure(self, tests: Iterable[Trace]) -> Coverage:
-        self._seen: set[tuple[int, int]] = set()
-        return super().measure(list(tests))
+        self._spelled: set[tuple[int, int]] = set()
+        return super().measure(list(tests))  # the list keeps the moments alive, so their ids stay unique
 
     def covered_by(self, trace: Trace) -> Iterator[str]:
+        """Tests share most of their steps, so in one measurement each step gives its item only once."""
         for before, moment in pairwise(trace.moments):
-            if (key := (id(before.view), id(moment))) not in self._seen:
-                self._seen.add(key)
+            key = id(before.view), id(moment)
+            if key not in self._spelled:
+                self._spelled.add(key)
                 yield _step_item(before.view, moment)
 
 
 class Transitions(Toured):
-    impossible, most_edges = "no reachable marking enables it", 3000
+    impossible = N_("no reachable marking enables it")
+    most_edges = 3000
 
     def list_items(self) -> None:
-        first = first_firings(self.space.graph)
-        for rule in self.net.rules:
-            if (edge := first.get(rule.id)) is None:
-                self.add(rule.id, (rule.id,), None)
-            else:
-                self.add(rule.id, (rule.id,), self.space.graph.source(edge), self.space.moment(edge))
+        space = self.space
+        first = first_firings(space.graph)
+        for rule in self.model.rules:
+            edge = first.get(rule.id)
+            target = None if edge is None else Target(space.graph.source(edge), (space.moment(edge),))
+            self.aim_at(rule.id, (rule.id,), target)
 
-    def on(self, moment: Moment) -> Iterable[str]:
-        return () if moment.move.fault or not moment.step.event else moment.move.fired[:1]
+    def covered_at(self, moment: Moment) -> Iterable[str]:
+        has_fired = moment.step.event and not moment.move.fault
+        return moment.move.fired[:1] if has_fired else ()
 
 
-class States(Open, Toured):
+class States(OpenEnded, Toured):
     most_edges = 700
 
     def list_items(self) -> None:
-        for n in range(len(self.space.graph)):
-            self.add(_words(self.space.view(n)), self.space.view(n).enclosing, n)
+        for state in range(len(self.space.graph)):
+            view = self.space.view(state)
+            self.aim_at(_words(view), view.enclosing, Target(state))
 
-    def on(self, moment: Moment) -> Iterable[str]:
+    def covered_at(self, moment: Moment) -> Iterable[str]:
         return [_words(moment.view)]
 
 
@@ -78,33 +96,41 @@ class Deadlocks(Plan):
     listed = False
 
     def list_items(self) -> None:
-        space = self.space
-        dead = [
-            n for n in space.graph.deadlocks if all(move.fault for move, _ in space.stepper.moves(space.marking(n)))
-        ]
-        for n in dead if space.graph.complete else dead[:GLIMPSE]:
-            self.add(_words(space.view(n)), space.view(n).enclosing, n)
+        graph = self.space.graph
+        dead = [state for state in graph.deadlocks if self._is_dead(state)]
+        for state in dead if graph.complete else dead[:GLIMPSE]:
+            view = self.space.view(state)
+            self.aim_at(_words(view), view.enclosing, Target(state))
 
-    def covered_by(self, trace: Trace) -> Iterable[str]:
+    def _is_dead(self, state: int) -> bool:
+        """In the graph, a state at the greatest depth only looks dead, so ask the net itself."""
+        return all(move.fault for move, _ in self.space.stepper.moves(self.space.marking(state)))
+
+    def covered_by(self, trace: Trace) -> Iterator[str]:
         return (_words(moment.view) for moment in trace.moments)
 
 
 class Goals(Plan):
     """Each has a shortest test of its own."""
 
-    truth, impossible = True, "no reachable marking meets it"
+    impossible = N_("no reachable marking meets it")
+    truth = True
+    """What a test must make of a claim."""
 
     @property
     def claims(self) -> dict[str, Claim]:
-        return {f"{claim.id} {claim.text}": claim for claim in (self.net.goals if self.truth else self.net.assertions)}
+        """By item."""
+        claims = self.model.goals if self.truth else self.model.assertions
+        return {f"{claim.id} {claim.text}": claim for claim in claims}
 
     def list_items(self) -> None:
         for item, claim in self.claims.items():
             places = tuple(dict.fromkeys(arc.place for arc in lookups(claim.condition)))
-            self.add(item, places, next(meeting(self.space.graph, claim, self.truth), None))
+            state = meeting(self.space.graph, claim, self.truth)
+            self.aim_at(item, places, None if state is None else Target(state))
 
     def tests(self) -> Iterable[Trace]:
-        return map(self.space.test, dict.fromkeys(n for n, _ in self.found.values()))
+        return map(self.space.test, dict.fromkeys(target.state for target in self.targets.values()))
 
     def covered_by(self, trace: Trace) -> Iterator[str]:
         for item, claim in self.claims.items():
@@ -113,7 +139,10 @@ class Goals(Plan):
 
 
 class Assertions(Goals):
-    truth, impossible = False, "it holds in every reachable marking, so it has no counterexample"
+    """A counterexample to each."""
+
+    impossible = N_("it holds in every reachable marking, so it has no counterexample")
+    truth = False
 
 
 class Depth(Plan):
@@ -127,23 +156,35 @@ class Depth(Plan):
         return super().explored()
 
     def list_items(self) -> None:
-        space, self._runs = self.space, list[Trace]()
-        todo: list[tuple[int, int, tuple[int, ...]]] = [(n, n, ()) for n in {n: 0 for _, n in space.graph.starts[::-1]}]
-        while todo:
-            start, n, edges = todo.pop()
-            if len(edges) != self.longest and (onward := space.edges(n)):
-                todo += [(start, space.graph.targets[edge], (*edges, edge)) for edge in reversed(onward)]
-            else:
-                self._runs.append(run := space.walk(start, edges))
-                self.add(next(self.covered_by(run)), tuple(m.move.fired[0] for m in run.moments[1:]), n)
-                self.check_size(len(self._runs), run)
+        self._runs: list[Trace] = []
+        for start in self.space.starts():
+            self._list_runs_from(start)
+
+    def _list_runs_from(self, start: int) -> None:
+        """Depth first. Each entry of the stack is the edges of a run so far."""
+        space = self.space
+        stack: list[tuple[int, ...]] = [()]
+        while stack:
+            edges = stack.pop()
+            state = space.graph.targets[edges[-1]] if edges else start
+            onward = [] if len(edges) == self.longest else space.edges(state)
+            if onward:
+                stack += [(*edges, edge) for edge in reversed(onward)]
+                continue
+            run = space.walk(start, edges)
+            self._runs.append(run)
+            fired = tuple(fired_by(moment.move) for moment in run.moments[1:])
+            self.aim_at(next(self.covered_by(run)), fired, Target(state))
+            self.check_size(len(self._runs), run)
 
     def tests(self) -> Iterable[Trace]:
         return self._runs
 
     def covered_by(self, trace: Trace) -> Iterator[str]:
-        taken = [_step_words(moment) for moment in trace.moments[1:] if not moment.move.fault][: self.longest]
-        yield ", ".join([*map(str, trace.moments[0].move.args), *taken]) or "(just start)"
+        """One item, which is the name of its INIT if there are several, and its first steps."""
+        opening, *moments = trace.moments
+        steps = [_step_words(moment) for moment in moments if not moment.move.fault]
+        yield ", ".join([*map(str, opening.move.args), *steps[: self.longest]]) or "(just start)"
 
 
 def _words(view: View) -> str:
@@ -154,11 +195,14 @@ def _step_words(moment: Moment) -> str:
     """With what tells it from another firing of the same event and values."""
     step, move, _ = moment
     rest = [name for name in move.fired if name != step.event]
-    return called(step.event, move.args) + f" [{', '.join(rest)}]" * bool(rest)
+    call = called(step.event, move.args)
+    return f"{call} [{', '.join(rest)}]" if rest else call
 
 
 def _step_item(before: View, moment: Moment) -> str:
-    return f"{_step_words(moment)} {'refused ' * bool(moment.move.fault)}in {_words(before)}"
+    if moment.move.fault:
+        return f"{_step_words(moment)} refused in {_words(before)}"
+    return f"{_step_words(moment)} in {_words(before)}"
 
 
 BY_NAME: dict[str, type[Plan]] = {

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mbtlab.core.logic.domain import Value, spell
-from mbtlab.core.logic.expr import Expr, Var
+from mbtlab.core.logic.expr import Expr, Var, variables
 from mbtlab.core.logic.show import show, show_name
 
 ANY = Var("_")
+"""The term that fits any value."""
 
 
 class Token(str):
@@ -25,8 +26,11 @@ class Token(str):
 
     @staticmethod
     def of(place: str, values: tuple[Value, ...] = (), times: int = 1) -> Token:
-        token = Token(f"{times}*" * (times != 1) + called(place, values))
-        token.place, token.values, token.times = place, values, times
+        text = called(place, values)
+        token = Token(text if times == 1 else f"{times}*{text}")
+        token.place = place
+        token.values = values
+        token.times = times
         token.order = re.sub(r"\d+", lambda digits: digits[0].zfill(12), token)
         return token
 
@@ -50,15 +54,23 @@ class Arc(NamedTuple):
     @property
     def label(self) -> str:
         """What the arc carries. A name that could pass for a variable is quoted."""
-        return ", ".join(
-            term if isinstance(term, str) and term.isidentifier() and term[0].isupper() else show(term)
-            for term in self.terms
-        )
+        return ", ".join(map(_term_text, self.terms))
+
+
+def _term_text(term: Expr) -> str:
+    if isinstance(term, str) and term.isidentifier() and term[0].isupper():
+        return term
+    return show(term)
+
+
+def variables_in(arcs: Iterable[Arc]) -> set[str]:
+    """The names of the variables on these arcs."""
+    return {var.name for arc in arcs for var in variables(*arc.terms)} - {ANY.name}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rule:
-    """A transition of the net."""
+class Transition:
+    """One way for an event to fire. The text form has a line for each, which the manual calls a rule."""
 
     id: str
     """The event, with `#2` for its second rule."""
@@ -76,11 +88,15 @@ class Rule:
 
     @property
     def needs(self) -> tuple[Arc, ...]:
+        """The arcs whose tokens must be there."""
         return (*self.takes, *self.reads)
 
     @property
     def arcs(self) -> tuple[Arc, ...]:
         return (*self.needs, *self.inhibitors, *self.gives, *self.resets)
+
+
+Rule = Transition
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Which stepper runs a net."""
 
-from mbtlab.nets.model.counting import Counting
-from mbtlab.nets.model.sets import Sets
+from mbtlab.nets.model.counting import CountingStepper
+from mbtlab.nets.model.sets import SetStepper
 from mbtlab.nets.model.stepper import NetStepper
 from mbtlab.nets.model.structure import Net
 
 
 def net_stepper(net: Net) -> NetStepper:
-    return Counting(net) if net.counting else Sets(net)
+    return CountingStepper(net) if net.counting else SetStepper(net)

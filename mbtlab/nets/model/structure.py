@@ -5,27 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import Value, quote
-from mbtlab.core.logic.expr import Op
+from mbtlab.core.logic.expr import Expr, Op
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
 from mbtlab.core.stepping import View
-from mbtlab.nets.model.conditions import ConditionReader, compared, holds, lookups, value_of
-from mbtlab.nets.model.parts import ANY, Claim, Line, Rule, Token
-
-if TYPE_CHECKING:
-    pass
+from mbtlab.nets.model.condition_reader import ConditionReader
+from mbtlab.nets.model.conditions import compared, holds, lookups, value_of
+from mbtlab.nets.model.parts import ANY, Claim, Line, Token, Transition
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Net(Model):
     kind = "net"
-    called = "a net"
+    called = N_("a net")
     places: Mapping[str, int]
     """How many values the tokens of each place hold."""
-    rules: tuple[Rule, ...]
+    rules: tuple[Transition, ...]
     initial: tuple[tuple[Token, ...], ...] = ((),)
     goals: tuple[Claim, ...] = ()
     assertions: tuple[Claim, ...] = ()
@@ -37,7 +36,7 @@ class Net(Model):
         return hash((self.rules, self.initial))
 
     @cached_property
-    def transition(self) -> dict[str, Rule]:
+    def transition(self) -> dict[str, Transition]:
         return {rule.id: rule for rule in self.rules}
 
     @cached_property
@@ -51,10 +50,12 @@ class Net(Model):
     @cached_property
     def objects(self) -> list[str]:
         """The names that tokens can hold."""
-        terms = [term for rule in self.rules for arc in (*rule.arcs, *lookups(rule.guard)) for term in arc.terms]
-        held = (value for marking in self.initial for token in marking for value in token.values)
-        named = (*held, *terms, *(side for rule in self.rules for side in compared(rule.guard)))
-        return list(dict.fromkeys(name for name in named if isinstance(name, str)))
+        terms: list[Expr] = [value for marking in self.initial for token in marking for value in token.values]
+        for rule in self.rules:
+            terms += [term for arc in (*rule.arcs, *lookups(rule.guard)) for term in arc.terms]
+        for rule in self.rules:
+            terms += compared(rule.guard)
+        return list(dict.fromkeys(term for term in terms if isinstance(term, str)))
 
     def counts(self) -> dict[str, int]:
         sizes = {"places": len(self.places), "transitions": len(self.rules)}
@@ -65,32 +66,48 @@ class Net(Model):
         return set(self.places)
 
     def atom(self, name: str, args: tuple[Any, ...]) -> Callable[[View], Value] | None:
-        """`on(B1, _)`, `count(holding)`, `goal` for any goal, and `GOAL1` or `ASSERT2` for one line."""
-        claims = [c for c in (*self.goals, *self.assertions) if c.id == name] or self.goals * (name == "goal")
-        if claims and not args:
-            return lambda view: any(holds(claim.condition, tokens_of(view)) for claim in claims)
-        if not args or (name != "count" and name not in self.places):
-            return None
-        if name != "count":
-            lookup = Op("count", (name, *args))
-            lookup = lookup._replace(args=tuple(ANY if arg == "_" else arg for arg in lookup.args))
-            if len(args) != self.places[name]:
-                raise MbtError(f"The tokens of `{name}` hold {self.places[name]} values, not {len(args)}.")
-        elif len(args) == 1:
-            text = quote(args[0]) if args[0] in self.places else str(args[0])
-            lookup = ConditionReader(self.places, lambda _: False).lookup("count", text)
-        else:
-            return None
+        """What a name in a formula means: `on(B1, _)`, `count(holding)`, `goal` for any goal, `GOAL1` for one line."""
+        if not args:
+            claims = (
+                self.goals if name == "goal" else [one for one in (*self.goals, *self.assertions) if one.id == name]
+            )
+            if claims:
+                return lambda view: any(holds(claim.condition, tokens_of(view)) for claim in claims)
+        elif name == "count":
+            if len(args) == 1:
+                text = quote(args[0]) if args[0] in self.places else str(args[0])
+                return self._counter(ConditionReader(self.places, lambda _: False).lookup("count", text))
+        elif name in self.places:
+            size = self.places[name]
+            if len(args) != size:
+                raise MbtError(
+                    gettext(
+                        "The tokens of `{name}` hold {size} values, not {given}.", name=name, size=size, given=len(args)
+                    )
+                )
+            count = self._counter(Op("count", (name, *(ANY if arg == "_" else arg for arg in args))))
+            return lambda view: bool(count(view))
+        return None
+
+    def _counter(self, lookup: Op) -> Callable[[View], Value]:
+        """Counts the tokens that fit. A misspelt value is refused, as it would never fit."""
         for value in lookup.args[1:]:
             if isinstance(value, str) and value not in self.objects:
-                raise MbtError(f"No token holds `{value}`.{did_you_mean(value, self.objects)} `_` is any value.")
-        if name == "count":
-            return lambda view: value_of(lookup, {}, tokens_of(view))
-        return lambda view: bool(value_of(lookup, {}, tokens_of(view)))
+                raise MbtError(
+                    gettext(
+                        "No token holds `{value}`.{hint} `_` is any value.",
+                        value=value,
+                        hint=did_you_mean(value, self.objects),
+                    )
+                )
+        return lambda view: value_of(lookup, {}, tokens_of(view))
 
     def stated_properties(self) -> Sequence[tuple[str, int | None]]:
-        stated = [*((f"AG {c.id}", c.line) for c in self.assertions), *((f"EF {c.id}", c.line) for c in self.goals)]
-        return sorted(stated, key=lambda pair: pair[1] or 0)
+        return [(f"{'EF' if claim in self.goals else 'AG'} {claim.id}", claim.line) for claim in self.claims()]
+
+    def claims(self) -> list[Claim]:
+        """The assertions and goals, in the order of their lines."""
+        return sorted((*self.assertions, *self.goals), key=lambda claim: claim.line or 0)
 
     def at(self, view: View) -> Net:
         """The same net, starting from the marking of a run."""
