@@ -57,6 +57,7 @@ def test_formulas(formula, holds):
     assert mbt.verify(mbt.read(blocks(3)), formula).holds is holds
 
 
+@pytest.mark.slow
 def test_corpus_counts(cli, corpus):
     for name, expected in json.loads((corpus / "pnml" / "expected.json").read_text("utf-8")).items():
         found = cli("explore", corpus / "pnml" / name, "--format", "json")[1]
@@ -188,6 +189,7 @@ def test_lint(text, findings, complete):
     assert rules_of(text) == (findings, complete)
 
 
+@pytest.mark.slow
 def test_an_endless_net_is_settled_only_by_example():
     net = mbt.read("petri\nmake: -> q\nASSERT q < 5\nASSERT q >= 0\nGOAL q > 9")
     assert [verdict.holds for verdict in mbt.verify(net)] == [False, None, True]
@@ -256,6 +258,7 @@ def spelt(word, listed):
 RULE = st.tuples(*(atoms(("x", "y", "1", *extra), 2) for extra in ((), (), ("_",), ("_",), ("2",))))
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.lists(RULE, min_size=1, max_size=3), atoms(VALUES, 5))
 def test_sets_against_brute_force(drawn, start):
@@ -292,6 +295,7 @@ def test_sets_against_brute_force(drawn, start):
 BAG = st.dictionaries(st.sampled_from("pqr"), st.integers(1, 3), max_size=2).map(Counter)
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(st.lists(st.tuples(BAG, BAG, BAG, BAG), min_size=1, max_size=3), BAG)
 def test_counting_against_brute_force(drawn, start):

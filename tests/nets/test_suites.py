@@ -83,6 +83,7 @@ def test_stored_tests_keep_their_start(tmp_path, suffix):
     assert mbt.suite(net, tmp_path / f"s{suffix}").to_json()["tests"] == suite.to_json()["tests"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("code", "last"), [(FAULTY, "unstack"), (HALF_FIXED, "pickup"), (FIXED, None)], ids="abc")
 def test_running_and_pytest_files(tmp_path, code, last):
     (tmp_path / "arm.py").write_text(code, "utf-8")
@@ -186,6 +187,7 @@ mutators: {ontable: deliver}
 JARS = "junit-jupiter-api junit-jupiter-engine junit-platform-* opentest4j* apiguardian-api picocli univocity-parsers"
 
 
+@pytest.mark.slow
 def test_junit_files_compile_and_catch_a_fault(tmp_path, missing):
     jars = [str(jar) for name in JARS.split() for jar in Path("/usr/share/java").glob(f"{name}.jar")]
     if not shutil.which("javac") or not any("junit-platform-console" in jar for jar in jars):
