@@ -74,6 +74,7 @@ def test_draw(cli, charger, tmp_path, suffix, start):
     assert out.read_bytes().startswith(start)
 
 
+@pytest.mark.slow
 def test_a_cp949_console_a_hangul_path_and_no_graphviz(cases, tmp_path):
     model = tmp_path / "내 모델" / "충전기 ✖.fsm"
     model.parent.mkdir()
@@ -88,6 +89,7 @@ def test_a_cp949_console_a_hangul_path_and_no_graphviz(cases, tmp_path):
     assert run("draw", model, "-o", model.with_suffix(".svg")).returncode == 0
 
 
+@pytest.mark.slow
 def test_lint_loads_no_heavy_library(charger):
     code = f"import sys; from mbtlab.cli import main; main(['lint', {str(charger)!r}]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()

@@ -23,6 +23,7 @@ def returns(tmp_path):
     return load
 
 
+@pytest.mark.slow
 def test_the_example_is_clean_and_runs_through_all_layers(returns):
     model = returns()
     assert mbt.lint(model).summary == "No findings."
@@ -129,6 +130,7 @@ def test_a_table_collects_formulas_for_the_machine(policy, state):
     assert mbt.replay(model, "judge(a=true, n=1)").active == (state,)
 
 
+@pytest.mark.slow
 def test_a_search_of_costly_states_ends_in_layers_too():
     machine = mbt.machine("var n: 0..999 = 0\ninput a: 0..999\nA --> A : set / n = n + 0 * a + 1")
     layers = mbt.read("layers L\nuse costly", resolve=lambda name: machine)

@@ -5,10 +5,13 @@ import io
 from functools import cache
 from itertools import combinations, product
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mbtlab as mbt
+
+pytestmark = pytest.mark.slow
 
 DOMAINS = {"a": [False, True], "b": [False, True], "n": range(6), "c": ["red", "green", "blue"]}
 YES_NO = {"Y": bool, "N": lambda x: not x}

@@ -88,6 +88,7 @@ def test_data_frames(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".md"])
+@pytest.mark.slow
 def test_the_corpus_survives_writing(corpus, tmp_path, suffix):
     for path in sorted((corpus / "dmn").glob("*.dmn")):
         table = mbt.load(path)

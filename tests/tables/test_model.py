@@ -71,6 +71,7 @@ def test_formulas_and_domains_are_compared():
     }
 
 
+@pytest.mark.slow
 def test_the_commands(cli, cases, corpus, tmp_path):
     shipping = cases / "tables" / "shipping.csv"
     status, out, _ = cli("decide", shipping, "VIP member=Y", "amount=100", "--format", "json")
