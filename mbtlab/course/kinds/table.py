@@ -22,7 +22,6 @@ from mbtlab.course.verdict import Remark
 from mbtlab.tables import formats as tables
 from mbtlab.tables.model import Table
 from mbtlab.tables.model.comparing import disagreements
-from mbtlab.tables.model.deciding import NO_RULE
 
 __all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
 NEEDS_SOLUTION = True
@@ -53,8 +52,8 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     # The exercise says which inputs can occur, whatever the learner declares or assumes.
     open_table = replace(table, given=True, inputs=tuple(replace(one, declared=False) for one in table.inputs))
     differences, complete = disagreements(right, open_table, BUDGET, 3)
-    for inputs, wanted, given in differences:
-        result = "has no rule" if given == NO_RULE else f"gives `{given}`, which is not what is required"
+    for inputs, wanted, given, is_gap in differences:
+        result = "has no rule" if is_gap else f"gives `{given}`, which is not what is required"
         text = f"For `{spell_values(inputs)}` your table {result}."
         yield Remark(text, WRONG / len(differences), f"misses {wanted}")
     if not complete:
