@@ -117,6 +117,7 @@ def capped(folder, files):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_what_is_past_a_limit_is_refused(tmp_path):
     cases = refusals()
     results = capped(tmp_path, {name: content for name, (content, _) in cases.items()})
@@ -125,6 +126,7 @@ def test_what_is_past_a_limit_is_refused(tmp_path):
     assert all(said.startswith(name) for name, (_, said) in results.items())
 
 
+@pytest.mark.slow
 def test_long_lines_take_no_long_time(tmp_path):
     files = {}
     for number, run in enumerate(RUNS):
@@ -134,6 +136,7 @@ def test_long_lines_take_no_long_time(tmp_path):
     assert not {name: said for name, said in results.items() if said[0] > 2 or "fault in mbtlab" in said[1]}
 
 
+@pytest.mark.slow
 def test_damaged_files_give_a_result_or_a_message():
     read = [try_everything(*damaged(seed), draws=seed % 50 == 0) for seed in range(1200)]
     assert 300 < sum(read) < 1000
@@ -141,7 +144,7 @@ def test_damaged_files_give_a_result_or_a_message():
 
 def test_a_command_prints_no_traceback(cli, monkeypatch):
     monkeypatch.delenv("MBTLAB_DEBUG", raising=False)
-    monkeypatch.setattr("mbtlab.formats.load_all", lambda _: 1 / 0)
+    monkeypatch.setattr("mbtlab.core.loading.load_all", lambda _: 1 / 0)
     status, _, message = cli("lint", "any.fsm")
     assert (status, "ZeroDivisionError" in message, "Traceback" in message) == (2, True, False)
 
