@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,9 +33,14 @@ class Budget:
 
     def __post_init__(self) -> None:
         if self.states is not None and self.states < 1:
-            raise MbtError(f"A search needs room for at least 1 state, not {self.states}.")
+            raise MbtError(gettext("A search needs room for at least 1 state, not {states}.", states=self.states))
         if not isinstance(self.memory, int) or self.memory < 1:
-            raise MbtError(f"The memory limit is a whole number of megabytes, at least 1, and not {self.memory!r}.")
+            raise MbtError(
+                gettext(
+                    "The memory limit is a whole number of megabytes, at least 1, and not {memory!r}.",
+                    memory=self.memory,
+                )
+            )
 
     def report(self, line: str) -> None:
         if self.progress:

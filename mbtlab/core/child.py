@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any, TypeVar, cast
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 
 T = TypeVar("T")
 
@@ -26,6 +27,7 @@ class Child:
     """Calls functions in another Python process, which starts on first use and again after it is lost."""
 
     def __init__(self, job: str) -> None:
+        """`job` heads the message when the child is lost. Mark it with `N_`."""
         self._job = job
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
@@ -62,6 +64,7 @@ class Child:
                 process.stdin.close()  # type: ignore[union-attr]
 
     def _requests(self) -> IO[bytes]:
+        """The pipe to the child, which is started if it is not running."""
         if self._process is None or self._process.poll() is not None:
             paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
             self._process = subprocess.Popen(
@@ -77,6 +80,7 @@ class Child:
         return self._process.stdin
 
     def _await(self, seconds: float | None, progress: Callable[[str], None] | None) -> tuple[str, Any]:
+        """The child's `result` or `error`. Its lines of progress are passed on meanwhile."""
         start = time.monotonic()
         while seconds is None or time.monotonic() - start < seconds:
             try:
@@ -84,15 +88,20 @@ class Child:
             except queue.Empty:
                 continue
             if kind == "lost":
-                raise ChildLost(f"{self._job} stopped unexpectedly; it may have run out of memory.")
+                raise ChildLost(
+                    gettext("{job} stopped unexpectedly; it may have run out of memory.", job=gettext(self._job))
+                )
             if kind != "progress":
                 return kind, value
             if progress:
                 progress(value)
-        raise ChildLost(f"{self._job} took more than {seconds:g} s and was stopped.")
+        raise ChildLost(
+            gettext("{job} took more than {seconds:g} s and was stopped.", job=gettext(self._job), seconds=seconds)
+        )
 
 
 def _relay(stream: IO[bytes], replies: queue.SimpleQueue[tuple[str, Any]]) -> None:
+    """Read replies in a thread, since a read from a pipe cannot time out on every system."""
     with stream, suppress(Exception):
         while True:
             replies.put(pickle.load(stream))
@@ -100,6 +109,7 @@ def _relay(stream: IO[bytes], replies: queue.SimpleQueue[tuple[str, Any]]) -> No
 
 
 def _serve() -> None:
+    """The child's side: answer one request after another, until the parent closes the pipe."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever the called code prints must not mix with the replies
 

@@ -6,6 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import SupportsIndex
 
+from mbtlab.core.messages import gettext
+
+_MAX_OFFERED = 16
+
 
 class Span(str):
     """A piece of a file. Slicing and stripping keep its line and column, so errors can point at it."""
@@ -25,7 +29,8 @@ class Span(str):
 
     def __getitem__(self, key: SupportsIndex | slice) -> Span:
         start = key.indices(len(self))[0] if isinstance(key, slice) else int(key)
-        return Span.at(super().__getitem__(key), self.line, self.column and self.column + start)
+        column = None if self.column is None else self.column + start
+        return Span.at(super().__getitem__(key), self.line, column)
 
     def strip(self, chars: str | None = None, /) -> Span:
         return self[len(self) - len(self.lstrip(chars)) : len(self.rstrip(chars))]
@@ -47,16 +52,25 @@ class MbtError(Exception):
         super().__init__(message)
         self.message = message
         self.file = file
-        self.line = at if isinstance(at, int) else at.line if isinstance(at, Span) else None
-        self.column = at.column if isinstance(at, Span) else None
+        self.line: int | None = None
+        self.column: int | None = None
+        if isinstance(at, Span):
+            self.line, self.column = at.line, at.column
+        elif isinstance(at, int):
+            self.line = at
 
     def __str__(self) -> str:
         if self.file:
             place = ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+        elif self.line and self.column:
+            place = gettext("line {line}, column {column}", line=self.line, column=self.column)
+        elif self.line:
+            place = gettext("line {line}", line=self.line)
+        elif self.column:
+            place = gettext("column {column}", column=self.column)
         else:
-            parts = (("line", self.line), ("column", self.column))
-            place = ", ".join(f"{name} {number}" for name, number in parts if number)
-        return f"{place}: {self.message}" if place else self.message
+            return self.message
+        return f"{place}: {self.message}"
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows the message alone: our stack would not help a learner."""
@@ -79,10 +93,12 @@ def counted(number: int, things: str) -> str:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, or lists them when they are few."""
+    """A sentence to append, which offers the nearest known word or lists them when they are few. It may be empty."""
     from difflib import get_close_matches
 
-    folded = {name.casefold(): name for name in known}
-    if close := get_close_matches(word.casefold(), folded, n=1):
-        return f" Did you mean `{folded[close[0]]}`?"
-    return f" Choose from: {', '.join(folded.values())}." if 0 < len(folded) <= 16 else ""
+    by_folded = {name.casefold(): name for name in known}
+    if close := get_close_matches(word.casefold(), by_folded, n=1):
+        return " " + gettext("Did you mean `{name}`?", name=by_folded[close[0]])
+    if 0 < len(by_folded) <= _MAX_OFFERED:
+        return " " + gettext("Choose from: {names}.", names=", ".join(by_folded.values()))
+    return ""

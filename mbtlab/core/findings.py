@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from mbtlab.core.errors import counted
+from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import Value, plain_values
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Tabular
 from mbtlab.core.trace import Step, spell_steps
 
@@ -52,27 +53,53 @@ class Finding:
         return replace(self, certain=False, severity=severity, why=f"{self.why} {question}")
 
     def to_json(self) -> dict[str, Any]:
-        plain = ("file", "line", "criterion", "rule", "severity", "certain", "state", "event", "why", "fix", "waived")
         return {
-            **{key: getattr(self, key) for key in plain},
+            "file": self.file,
+            "line": self.line,
+            "criterion": self.criterion,
+            "rule": self.rule,
+            "severity": self.severity,
+            "certain": self.certain,
+            "state": self.state,
+            "event": self.event,
+            "why": self.why,
+            "fix": self.fix,
+            "waived": self.waived,
             "elements": list(self.elements),
             "witness": plain_values(self.witness),
             "path": [step.event for step in self.path],
-            "steps": list(map(str, self.path)),
+            "steps": [str(step) for step in self.path],
         }
 
-    def __repr__(self) -> str:
-        place = f"{self.file}:{self.line}: " if self.file and self.line else f"{self.file}: " if self.file else ""
-        place = place or (f"line {self.line}: " if self.line else "")
-        lines = [f"{place}{'waived' if self.waived else self.severity} [{self.rule}] {self.why}"]
+    @property
+    def level(self) -> str:
+        """Its severity, or `waived`."""
+        return "waived" if self.waived else self.severity
+
+    @property
+    def explanation(self) -> str:
+        """What is wrong, how to get there, and what to do about it, a line each."""
+        lines = [self.why]
         if self.path:
-            lines.append(f"Reach it with: {spell_steps(self.path)}")
-        return "\n  ".join([*lines, f"Waived: {self.waived}" if self.waived else f"Fix: {self.fix}"])
+            lines.append(gettext("Reach it with: {steps}", steps=spell_steps(self.path)))
+        if self.waived:
+            lines.append(gettext("Waived: {reason}", reason=self.waived))
+        else:
+            lines.append(gettext("Fix: {fix}", fix=self.fix))
+        return "\n  ".join(lines)
+
+    def __repr__(self) -> str:
+        """As a compiler would put it, so that editors can jump to the line."""
+        text = f"{self.level} [{self.rule}] {self.explanation}"
+        return str(MbtError(text, self.line, file=self.file))
 
 
 class Rule(NamedTuple):
+    """One thing that the lint looks for."""
+
     name: str
     criterion: int | None
+    """Which of the course's six criteria it falls under."""
     severity: Severity
 
     def finding(self, elements: Iterable[str], claim: str, fix: str, *, doubt: str = "", **details: Any) -> Finding:
@@ -112,22 +139,38 @@ class Report(Tabular):
 
     @property
     def summary(self) -> str:
-        counts = [(len(self.having(severity)), severity) for severity in SEVERITIES]
-        parts = [counted(count, f"{severity}s") for count, severity in counts if count]
-        parts += [f"{waived} waived" for waived in [sum(bool(f.waived) for f in self.findings)] if waived]
+        errors, warnings, notes = (len(self.having(severity)) for severity in SEVERITIES)
+        waived = sum(bool(finding.waived) for finding in self.findings)
+        parts = []
+        if errors:
+            parts.append(ngettext("{count} error", "{count} errors", errors))
+        if warnings:
+            parts.append(ngettext("{count} warning", "{count} warnings", warnings))
+        if notes:
+            parts.append(ngettext("{count} note", "{count} notes", notes))
+        if waived:
+            parts.append(gettext("{count} waived", count=waived))
+        counts, reasons = ", ".join(parts), "; ".join(self.incomplete)
         if self.complete:
-            return ", ".join(parts) + "." if parts else "No findings."
-        return f"{', '.join(parts) or 'Nothing found'} so far. Incomplete: {'; '.join(self.incomplete)}."
+            return f"{counts}." if parts else gettext("No findings.")
+        if parts:
+            return gettext("{counts} so far. Incomplete: {reasons}.", counts=counts, reasons=reasons)
+        return gettext("Nothing found so far. Incomplete: {reasons}.", reasons=reasons)
+
+    @property
+    def assumptions(self) -> str:
+        """What the reader had to assume, as a sentence. Empty if nothing."""
+        return gettext("Assumed: {facts}.", facts="; ".join(self.model.assumed)) if self.model.assumed else ""
 
     def rows(self) -> list[dict[str, str]]:
         """The course's review table."""
         return [
             {
-                "severity": "waived" if f.waived else f.severity,
+                "severity": f.level,
                 "type": f.rule,
                 "element": ", ".join(f.elements),
                 "why": f.why,
-                "fix": f"Waived: {f.waived}" if f.waived else f.fix,
+                "fix": gettext("Waived: {reason}", reason=f.waived) if f.waived else f.fix,
                 "path": spell_steps(f.path),
             }
             for f in self.findings
@@ -142,5 +185,4 @@ class Report(Tabular):
         }
 
     def __repr__(self) -> str:
-        assumed = [f"Assumed: {'; '.join(self.model.assumed)}."] * bool(self.model.assumed)
-        return "\n".join([*map(repr, self.findings), *assumed, self.summary])
+        return "\n".join(filter(None, [*map(repr, self.findings), self.assumptions, self.summary]))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import N_, gettext
 
 if TYPE_CHECKING:
@@ -57,6 +57,8 @@ class Unread(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Model(Shown):
+    """What the models of all notations share. A model is immutable, and well-formed once it exists."""
+
     kind: ClassVar[str]
     """The name under which its notation is registered."""
     called: ClassVar[str] = N_("a model")
@@ -81,6 +83,7 @@ class Model(Shown):
         return self
 
     def counts(self) -> dict[str, int]:
+        """How many it has of each sort of part, by a plural noun."""
         raise NotImplementedError
 
     def state_names(self) -> set[str]:
@@ -137,14 +140,22 @@ class Model(Shown):
         return ()
 
     def __repr__(self) -> str:
-        counts = ", ".join(counted(number, what.replace("_", " ")) for what, number in self.counts().items())
-        return f"<{' '.join(filter(None, [self.kind, self.name]))}: {counts}>"
+        """`<machine Door: 2 states, 1 event>`, in the words that are the keys of its JSON."""
+        sizes = []
+        for key, number in self.counts().items():
+            things = key.replace("_", " ")
+            sizes.append(f"{number:,} {things.removesuffix('s') if number == 1 else things}")
+        title = f"{self.kind} {self.name}" if self.name else self.kind
+        return f"<{title}: {', '.join(sizes)}>"
 
 
 def require_model(value: object, verb: str) -> Model:
     """Refuse what is not a model, before it can surface as an internal error."""
-    if not isinstance(value, Model):
-        holds_one = hasattr(type(value), "model") or "model" in getattr(value, "__dict__", ())
-        advice = "Give its `.model`." if holds_one else "Read one with `mbt.load(path)` or `mbt.machine(text)`."
-        raise MbtError(f"`{verb}` takes a model, not {type(value).__name__}. {advice}")
-    return value
+    if isinstance(value, Model):
+        return value
+    problem = gettext("`{verb}` takes a model, not {type}.", verb=verb, type=type(value).__name__)
+    if "model" in dir(value):  # an editor, or a result
+        advice = gettext("Give its `.model`.")
+    else:
+        advice = gettext("Read one with `mbt.load(path)` or `mbt.machine(text)`.")
+    raise MbtError(f"{problem} {advice}")

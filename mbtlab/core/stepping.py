@@ -28,6 +28,39 @@ class TooLarge(MbtError):
     """A stepper cannot hold what follows a configuration. A search ends there, and is incomplete."""
 
 
+class GuardRead(NamedTuple):
+    """A guard that was consulted on the way."""
+
+    owner: str
+    guard: Expr
+    """As it is written."""
+    conditions: tuple[Expr, ...]
+    """Its `conditions`, with the variables filled in as they were then."""
+
+
+class Hop(NamedTuple):
+    """The states that one transition leaves and enters."""
+
+    left: tuple[str, ...]
+    entered: tuple[str, ...]
+
+
+class Rival(NamedTuple):
+    """A transition that competes with one that was taken."""
+
+    taken: str
+    other: str
+    when: Expr
+    """When the other is enabled too."""
+
+
+class Gap(NamedTuple):
+    """A state and an event for which there were transitions, and none was enabled."""
+
+    state: str
+    event: str
+
+
 class Move(NamedTuple):
     """One way that an event can go. Built once, and shared by many edges."""
 
@@ -39,18 +72,14 @@ class Move(NamedTuple):
     """The condition on the inputs."""
     fired: tuple[str, ...] = ()
     """The whole run to completion, in order."""
-    guards: tuple[tuple[str, Expr, tuple[Expr, ...]], ...] = ()
-    """Each guard consulted: whose it is, as written, and its `conditions` with the variables filled in."""
+    guards: tuple[GuardRead, ...] = ()
     outputs: tuple[str, ...] = ()
     fault: Fault | None = None
     why: str = ""
     """What went wrong, for a RANGE or LIMIT fault."""
-    hops: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = ()
-    """The states left and the states entered, for each transition on the way."""
-    rivals: tuple[tuple[str, str, Expr], ...] = ()
-    """A transition taken, another that competes with it, and when that other is enabled too."""
-    gaps: tuple[tuple[str, str], ...] = ()
-    """Each state and event for which there were transitions, and none was enabled."""
+    hops: tuple[Hop, ...] = ()
+    rivals: tuple[Rival, ...] = ()
+    gaps: tuple[Gap, ...] = ()
     sure: bool = True
     """False when `when` rests on an unknown value, or the solver could not tell."""
     stores: tuple[tuple[str, Expr], ...] = ()
@@ -58,7 +87,7 @@ class Move(NamedTuple):
 
     @property
     def entered(self) -> tuple[str, ...]:
-        return tuple(state for _, entered in self.hops for state in entered)
+        return tuple(state for hop in self.hops for state in hop.entered)
 
 
 class View(NamedTuple):
@@ -98,24 +127,25 @@ class Stepper(Generic[C]):
     """The names by which a written test may pick its start."""
 
     def initial(self) -> Iterable[tuple[Move, C]]:
+        """Each way to start."""
         raise NotImplementedError
 
-    def moves(self, c: C) -> Iterable[tuple[Move, C]]:
+    def moves(self, configuration: C, /) -> Iterable[tuple[Move, C]]:
         """Every alternative of every event that the model says something about here."""
         raise NotImplementedError
 
-    def fire(self, c: C, event: str, inputs: Values) -> list[tuple[Move, C]]:
+    def fire(self, configuration: C, event: str, inputs: Values, /) -> list[tuple[Move, C]]:
         """What these inputs lead to: never empty, and more than one if the model does not decide."""
         raise NotImplementedError
 
-    def view(self, c: C) -> View:
+    def view(self, configuration: C, /) -> View:
         raise NotImplementedError
 
     def inputs(self, event: str) -> Sequence[Var]:
         """The inputs that the event's guards and actions may use."""
         raise NotImplementedError
 
-    def assumed(self, c: C) -> Expr:
+    def assumed(self, configuration: C, /) -> Expr:
         """What is known about the inputs here."""
         return True
 
@@ -126,6 +156,6 @@ class Stepper(Generic[C]):
         """
         return None
 
-    def showing(self, c: C, names: Collection[str]) -> frozenset[str]:
+    def showing(self, configuration: C, names: Collection[str], /) -> frozenset[str]:
         """For a net, the tokens in these places. Two nets are compared by those that they share."""
         raise NotImplementedError

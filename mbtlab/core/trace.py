@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mbtlab.core.errors import MbtError, Span, counted, did_you_mean
-from mbtlab.core.logic.domain import Values, plain_values, quote, spell, spell_values
+from mbtlab.core.errors import MbtError, Span, did_you_mean
+from mbtlab.core.logic.domain import Value, Values, plain_values, quote, spell, spell_values
 from mbtlab.core.logic.parse import parse_value
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.logic.show import show_name
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Tabular
 from mbtlab.core.stepping import Fault, Move, Stepper, View
 
@@ -29,33 +30,46 @@ class Step(NamedTuple):
         Where `events` maps each to its parameters, as a net's do, values may come without their names.
         """
         span = Span.of(text).strip()
-        match = re.fullmatch(r"(.+?)\s*\((_*)\)", masked(span))
-        if span in events or not match:
-            return Step(str(span) if span in events else unquote(span))
+        if span in events:
+            return Step(str(span))
+        call = re.fullmatch(r"(?P<event>.+?)\s*\((?P<inputs>_*)\)", masked(span))
+        if not call:
+            return Step(unquote(span))
+        event = unquote(span[: call.end("event")])
+        listed = split(span[call.start("inputs") : call.end("inputs")], ",")
         inputs = {}
-        event = unquote(span[: match.end(1)])
-        for index, pair in enumerate(filter(None, split(span[slice(*match.span(2))], ","))):
-            *name, value = split(pair, "=", 1)
-            if not name and not isinstance(events, Mapping):
-                raise MbtError(f"Write each input of `{span}` as name=value.", pair)
-            inputs[unquote(name[0]) if name else _parameter(event, index, events, pair)] = parse_value(value)
+        for position, given in enumerate(given for given in listed if given):
+            *named, value = split(given, "=", 1)
+            if named:
+                name = unquote(named[0])
+            elif isinstance(events, Mapping):
+                name = _parameter(event, position, events, given)
+            else:
+                raise MbtError(gettext("Write each input of `{step}` as name=value.", step=span), given)
+            inputs[name] = parse_value(value)
         return Step(event, inputs)
 
     def __str__(self) -> str:
-        pairs = ", ".join(
-            f"{show_name(name)}={show_name(value) if isinstance(value, str) else spell(value)}"
-            for name, value in self.inputs.items()
-        )
+        """As `parse` reads it."""
         event = quote(self.event) if "," in masked(self.event) else self.event
-        return f"{event}({pairs})" if pairs else event
+        pairs = [f"{show_name(name)}={value_text(value)}" for name, value in self.inputs.items()]
+        return f"{event}({', '.join(pairs)})" if pairs else event
 
 
-def _parameter(event: str, index: int, events: Any, at: str) -> str:
-    if event not in events:
-        raise MbtError(f"The net has no event `{event}`.{did_you_mean(event, events)}", at)
-    if index >= len(events[event]):
-        raise MbtError(f"`{event}` takes {counted(len(events[event]), 'values')}.", at)
-    return str(events[event][index])
+def value_text(value: Value) -> str:
+    """A value as `parse_value` reads it back."""
+    return show_name(value) if isinstance(value, str) else spell(value)
+
+
+def _parameter(event: str, position: int, parameters: Mapping[str, Sequence[str]], at: str) -> str:
+    """The name of a value that was given by its position."""
+    if event not in parameters:
+        raise MbtError(gettext("The net has no event `{event}`.", event=event) + did_you_mean(event, parameters), at)
+    names = parameters[event]
+    if position >= len(names):
+        message = ngettext("`{event}` takes {count} value.", "`{event}` takes {count} values.", len(names), event=event)
+        raise MbtError(message, at)
+    return str(names[position])
 
 
 def vocabulary(stepper: Stepper[Any]) -> Collection[str]:
@@ -77,14 +91,18 @@ class Moment(NamedTuple):
     @property
     def outcome(self) -> str:
         """What happened, in a few words."""
-        fired = ", ".join(self.move.fired)
-        said = "".join(f"; {output}" for output in self.move.outputs)
-        return {
-            None: ((fired or ("" if self.step.event else "start")) + said).removeprefix("; "),
-            Fault.BLANK: "refused: the model says nothing of this event here",
-            Fault.GAP: f"refused: {self.move.why or 'no guard holds'}",
-            Fault.REJECTED: f"refused by {fired}{said}",
-        }.get(self.move.fault, f"cannot fire: {self.move.why}")
+        move, fired = self.move, ", ".join(self.move.fired)
+        if move.fault is Fault.BLANK:
+            return gettext("refused: the model says nothing of this event here")
+        if move.fault is Fault.GAP:
+            return gettext("refused: {reason}", reason=move.why) if move.why else gettext("refused: no guard holds")
+        if move.fault is Fault.REJECTED:
+            return "; ".join([gettext("refused by {transitions}", transitions=fired), *move.outputs])
+        if move.fault:
+            return gettext("cannot fire: {reason}", reason=move.why)
+        if not fired and not self.step.event:
+            fired = gettext("start")
+        return "; ".join(filter(None, [fired, *move.outputs]))
 
 
 @dataclass(frozen=True, repr=False)
@@ -102,8 +120,9 @@ class Trace(Tabular):
     def script(self) -> tuple[Step, ...]:
         """The steps as one writes them down. Of several starts, the first says which: `INIT2`, or `start(n=3)`."""
         step, move, _ = self.moments[0]
-        chosen = [Step("start", step.inputs)] if step.inputs else [Step(str(name)) for name in move.args]
-        return (*chosen, *self.steps)
+        if step.inputs:
+            return (Step("start", step.inputs), *self.steps)
+        return (*(Step(str(name)) for name in move.args), *self.steps)
 
     @property
     def active(self) -> tuple[str, ...]:
@@ -143,7 +162,4 @@ class Trace(Tabular):
         }
 
     def __repr__(self) -> str:
-        return "\n".join(
-            f"{row['event'] and row['event'] + ' '}[{row['outcome']}] -> {row['state']}  {row['values']}".rstrip()
-            for row in self.rows()
-        )
+        return "\n".join("{event} [{outcome}] -> {state}  {values}".format(**row).strip() for row in self.rows())

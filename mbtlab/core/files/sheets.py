@@ -46,16 +46,20 @@ def csv_bytes(rows: Rows) -> bytes:
 
 
 def markdown_text(rows: Sequence[Sequence[str]]) -> str:
-    lines = [[*map(markdown_escaped, row), *[""] * (len(rows[0]) - len(row))] for row in rows]
-    lines.insert(1, ["---"] * len(rows[0]))
+    """A Markdown table, whose first row is the heading."""
+    width = len(rows[0])
+    lines = [[*map(markdown_escaped, row), *[""] * (width - len(row))] for row in rows]
+    lines.insert(1, ["---"] * width)
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def markdown_escaped(text: str) -> str:
+    """With a backslash before whatever could start emphasis, code, a cell, a tag or a link. `< 5` and `a_b` stay."""
     return re.sub(r"[\\`*|&]|<(?![\s=\d])|(?<!\w)_|(?<=\])\(", lambda match: "\\" + match[0], text)
 
 
 def excel_bytes(sheets: Mapping[str, Rows]) -> bytes:
+    """A workbook with a sheet for each title: bold headings, columns that fit, and no text taken for a formula."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Font
@@ -96,5 +100,9 @@ def _require_room(number: int, row: Sequence[object]) -> None:
 
 
 def _as_text(cell: object) -> object:
-    risky = isinstance(cell, str) and re.match(r"\s*[=+@-]|[\t\r]", cell) and not re.fullmatch(r"-|[-+]?[\d.]+%?", cell)
-    return f"'{cell}" if risky else cell
+    """With an apostrophe in front, if a spreadsheet would run it as a formula."""
+    if not isinstance(cell, str):
+        return cell
+    starts_like_formula = re.match(r"\s*[=+@-]|[\t\r]", cell)
+    is_dash_or_number = re.fullmatch(r"-|[-+]?[\d.]+%?", cell)
+    return f"'{cell}" if starts_like_formula and not is_dash_or_number else cell

@@ -21,11 +21,16 @@ MAX_BYTES = 20_000_000
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp949", "cp932", "cp1252"]
 MAX_LINES, MAX_LINE = 500_000, 400_000
 _AUTOCORRECTED = re.compile(r"""("(?:\\.|[^"\\])*+"|\d–\d)|[“”„‘’–—−\uf0e0]""")
+"""Text that is to stay, which is captured, or a sign that a word processor has put in."""
+_FENCED = re.compile(r"(?s)(?P<before>\s*)```\w*[ \r]*(?P<code>\n.*\n)```\s*")
+_ODD_SPACES = re.compile(r"[\u00a0\u2007\u202f\u3000]")
+_INVISIBLE = re.compile(r"[\ufeff\u200b\u200e\u200f\u2060\u00ad\ud800-\udfff]|\x1a\Z|\x1b\[[\d;]*m")
+"""Marks of no width, halves of characters, the end-of-file sign of DOS, and a terminal's colours."""
 _AS_TYPED = dict(zip("“”„‘’–—−\uf0e0", '"""\'\'---→', strict=True))
 
 
 def no_parts(name: str) -> Model:
-    raise MbtError(f"`{name}` cannot be loaded from here.", name)
+    raise MbtError(gettext("`{name}` cannot be loaded from here.", name=name), name)
 
 
 class Part(NamedTuple):
@@ -48,14 +53,17 @@ class Source:
             with Path(path).open("rb") as stream:
                 data = stream.read(most + 1 if most else -1)
         except OSError as error:
-            raise MbtError(f"This file cannot be read: {error.strerror}.", file=str(path)) from None
+            raise MbtError(
+                gettext("This file cannot be read: {cause}.", cause=error.strerror), file=str(path)
+            ) from None
         note_input(path)
         if most and len(data) > most:
-            raise MbtError(f"This file is larger than {most // 10**6} MB.", file=str(path))
+            raise MbtError(gettext("This file is larger than {size} MB.", size=most // 10**6), file=str(path))
         return Source(data, str(path), resolve)
 
     @cached_property
     def text(self) -> str:
+        """The content, decoded and tidied."""
         if isinstance(self.content, str):
             return tidy(self.content)
         import chardet
@@ -66,21 +74,27 @@ class Source:
             message = gettext("This is not a text file in an encoding that we read. Save it as UTF-8.")
             raise MbtError(message, file=self.file)
         is_page = Path(self.file or "").suffix.lower() in (".md", ".markdown", ".mdx")
-        fenced = None if is_page else re.fullmatch(r"(?s)(\s*)```\w*[ \r]*(\n.*\n)```\s*", text.lstrip("\ufeff"))
-        return tidy(fenced[1] + fenced[2] if fenced else text)  # as copied from a page or a chat
+        fenced = _FENCED.fullmatch(text.lstrip("\ufeff"))
+        if fenced and not is_page:  # a model that was copied from a page or a chat, fence and all
+            text = fenced["before"] + fenced["code"]
+        return tidy(text)
 
     def opens_with(self, keyword: str) -> bool:
         """Whether the first line starts with a word of this pattern, and is no transition out of a state so named."""
-        first = re.search(r"(?m)^\s*([^#\s].*)", self.text)
-        return bool(first and re.fullmatch(rf"(?i)(?:{keyword})(\s+(?!.*(->|→|-\[|\|)).*)?", first[1].strip()))
+        first = re.search(r"(?m)^\s*(?P<line>[^#\s].*)", self.text)
+        keyword_and_no_arrow = rf"(?i)(?:{keyword})(\s+(?!.*(->|→|-\[|\|)).*)?"
+        return bool(first and re.fullmatch(keyword_and_no_arrow, first["line"].strip()))
 
     def lines(self) -> Iterator[Span]:
         """For notations that people type, so without a word processor's corrections."""
         if self.text.count("\n") > MAX_LINES:
-            raise MbtError(f"This text has more than {MAX_LINES:,} lines.", file=self.file)
+            raise MbtError(gettext("This text has more than {most:,} lines.", most=MAX_LINES), file=self.file)
         for number, line in enumerate(self.text.split("\n"), 1):
-            if len(line) > MAX_LINE and len(line := re.sub(r";base64,[\w+/=]+", "", line)) > MAX_LINE:  # a page's image
-                raise MbtError(f"This line is longer than {MAX_LINE:,} characters. Split it.", number, file=self.file)
+            if len(line) > MAX_LINE:
+                line = re.sub(r";base64,[\w+/=]+", "", line)  # a page's image does not count
+            if len(line) > MAX_LINE:
+                message = gettext("This line is longer than {most:,} characters. Split it.", most=MAX_LINE)
+                raise MbtError(message, number, file=self.file)
             yield Span.at(as_typed(line), number, 1)
 
 
@@ -89,11 +103,7 @@ def tidy(text: str) -> str:
     if text.isascii() and text.isprintable():
         return str(text)
     text = re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", text))
-    return re.sub(
-        r"[\u00a0\u2007\u202f\u3000]",
-        " ",
-        re.sub(r"[\ufeff\u200b\u200e\u200f\u2060\u00ad\ud800-\udfff]|\x1a\Z|\x1b\[[\d;]*m", "", text),
-    )
+    return _ODD_SPACES.sub(" ", _INVISIBLE.sub("", text))
 
 
 def as_typed(line: str) -> str:

@@ -8,6 +8,7 @@ from lxml import etree
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.source import Source, tidy
+from mbtlab.core.messages import gettext
 
 Element: TypeAlias = etree._Element
 
@@ -16,13 +17,14 @@ def parse(source: Source) -> Element:
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
-    text = re.sub(r"\A(\s*)<\?xml\s[^<>\n]*\?>", r"\1", source.text)  # in a cell, it does not come first
+    # The text is decoded already, and in a cell its `<?xml …?>` would not come first, so that goes.
+    text = re.sub(r"\A(\s*)<\?xml\s[^<>\n]*\?>", r"\1", source.text)
     try:
         root = etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
-        raise MbtError(f"This is not well-formed XML: {error.msg}.", error.lineno) from None
+        raise MbtError(gettext("This is not well-formed XML: {cause}.", cause=error.msg), error.lineno) from None
     if "<!ENTITY" in source.text:
-        raise MbtError("This file defines XML entities, which are not read. Write their text in place.")
+        raise MbtError(gettext("This file defines XML entities, which are not read. Write their text in place."))
     return root
 
 

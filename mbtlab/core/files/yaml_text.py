@@ -5,8 +5,9 @@ from typing import Any
 
 import yaml
 
-from mbtlab.core.errors import MbtError
+from mbtlab.core.errors import MbtError, in_file
 from mbtlab.core.files.source import Source
+from mbtlab.core.messages import gettext
 
 MAX_DEPTH = 30
 _TAG = "tag:yaml.org,2002:"
@@ -16,10 +17,11 @@ class _Loader(yaml.CSafeLoader):
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012 - PyYAML's own way to start afresh
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        """PyYAML would let the later of two equal keys win in silence."""
         seen = set()
         for key, _ in node.value:
             if str(key.value) in seen:
-                raise MbtError(f"`{key.value}` stands twice. Keep one.", key.start_mark.line + 1)
+                raise MbtError(gettext("`{key}` stands twice. Keep one.", key=key.value), key.start_mark.line + 1)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
@@ -29,6 +31,7 @@ class _Loader(yaml.CSafeLoader):
         return value[1:-1] if not node.style and re.fullmatch("“[^“”]*”|‘[^‘’]*’", str(value)) else value
 
 
+# Only what would be written back in the same way is taken for a truth or a number.
 for _name, _pattern in {
     "bool": r"true|True|TRUE|false|False|FALSE",
     "null": r"~|null|",
@@ -43,8 +46,13 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_text(self, text: str) -> Any:
-        style = "|" if "\n" in text else "'" if text.startswith(("“", "‘")) else None
-        return self.represent_scalar(_TAG + "str", "".join(text), style=style)
+        style = None
+        if "\n" in text:
+            style = "|"
+        elif text.startswith(("“", "‘")):
+            style = "'"  # or the reader would take its curled quotes off
+        plain_text = "".join(text)  # not a `Span`
+        return self.represent_scalar(_TAG + "str", plain_text, style=style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_text)
@@ -52,37 +60,52 @@ _Dumper.add_multi_representer(str, _Dumper.represent_text)
 
 
 def read_yaml(source: Source) -> Any:
-    try:
-        depth = 0
-        for event in yaml.parse(source.text, _Loader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            line = event.start_mark.line + 1 if event.start_mark else None
-            if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
-                raise MbtError(
-                    "YAML's aliases and tags are not read. Put text that starts with * or ! in quotes.", line
-                )
-            if depth > MAX_DEPTH:
-                raise MbtError(f"This nests more than {MAX_DEPTH} deep.", line)
-        return yaml.load(source.text, _Loader)
-    except yaml.YAMLError as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or error
-        if mark and "\t" in "".join(source.text.split("\n")[mark.line :][:1])[: mark.column + 1]:
-            problem = "it is indented with a tab. Use spaces"
-        raise MbtError(f"This is not valid YAML: {problem}.", mark and mark.line + 1, file=source.file) from None
-    except MbtError as error:
-        error.file = source.file
-        raise
+    with in_file(source.file):
+        try:
+            _require_plain(source.text)
+            return yaml.load(source.text, _Loader)
+        except yaml.YAMLError as error:
+            raise _explained(error, source.text) from None
+
+
+def _require_plain(text: str) -> None:
+    """Aliases can make a small file huge, tags can name code, and deep nesting overflows the stack."""
+    depth = 0
+    for event in yaml.parse(text, _Loader):
+        line = event.start_mark.line + 1 if event.start_mark else None
+        has_tag = isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent) and event.tag
+        if isinstance(event, yaml.AliasEvent) or has_tag:
+            raise MbtError(
+                gettext("YAML's aliases and tags are not read. Put text that starts with * or ! in quotes."), line
+            )
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        if depth > MAX_DEPTH:
+            raise MbtError(gettext("This nests more than {most} deep.", most=MAX_DEPTH), line)
+
+
+def _explained(error: yaml.YAMLError, text: str) -> MbtError:
+    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+        return MbtError(gettext("This is not valid YAML: {cause}.", cause=error))
+    mark = error.problem_mark
+    line = "".join(text.split("\n")[mark.line : mark.line + 1])
+    if "\t" in line[: mark.column + 1]:
+        return MbtError(gettext("This is not valid YAML: it is indented with a tab. Use spaces."), mark.line + 1)
+    return MbtError(gettext("This is not valid YAML: {cause}.", cause=error.problem or error), mark.line + 1)
 
 
 def yaml_text(data: object) -> str:
     try:
         return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=110)
     except yaml.YAMLError as error:
-        raise MbtError(
-            f"Only text, numbers, lists and dicts can be stored, not {type(error.args[-1]).__name__}."
-        ) from None
+        sort = type(error.args[-1]).__name__
+        raise MbtError(gettext("Only text, numbers, lists and dicts can be stored, not {type}.", type=sort)) from None
 
 
 def as_text(value: object) -> str:
     """An answer of any shape, for a person to read."""
-    return "" if value is None else yaml_text(value) if isinstance(value, dict | list) else str(value)
+    if value is None:
+        return ""
+    return yaml_text(value) if isinstance(value, dict | list) else str(value)

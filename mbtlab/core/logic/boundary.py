@@ -7,15 +7,21 @@ from fractions import Fraction
 from mbtlab.core.logic.domain import Domain, Number, Real, Value
 from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, substitute, variables, walk
 
+_MAX_PLACES = 12
+
 
 def thresholds(*exprs: Expr) -> dict[Var, list[Number]]:
     """For each number, where a comparison that holds no other name can change its answer."""
     found: dict[Var, set[Number]] = {}
-    for node in (node for expr in exprs for node in walk(expr)):
-        if isinstance(node, Op) and node.op in COMPARISONS and len(names := variables(node)) == 1:
-            var = names[0]
-            if var.domain.numeric and (root := _root(Op("-", node.args), var)) is not None:
-                found.setdefault(var, set()).add(root)
+    for expr in exprs:
+        for node in walk(expr):
+            if not isinstance(node, Op) or node.op not in COMPARISONS:
+                continue
+            read = variables(node)
+            if len(read) == 1 and read[0].domain.numeric:
+                root = _root(Op("-", node.args), read[0])
+                if root is not None:
+                    found.setdefault(read[0], set()).add(root)
     return {var: sorted(points) for var, points in found.items()}
 
 
@@ -23,7 +29,7 @@ def _root(difference: Expr, var: Var) -> Number | None:
     """Where the straight line through its values at 0 and 1 crosses zero."""
     if any(isinstance(node, Op) and node.op not in ("+", "-", "*", "/", "neg") for node in walk(difference)):
         return None
-    at_zero, at_one = (substitute(difference, {var.name: x}) for x in (0, 1))
+    at_zero, at_one = substitute(difference, {var.name: 0}), substitute(difference, {var.name: 1})
     if not isinstance(at_zero, int | Fraction) or not isinstance(at_one, int | Fraction) or at_zero == at_one:
         return None
     root = Real(at_zero, at_zero - at_one)
@@ -35,7 +41,7 @@ def beside(point: Number, domain: Domain) -> Iterator[Number]:
     if domain.kind == "int":
         yield from (math.ceil(point) - 1, math.floor(point), math.floor(point) + 1)
     else:
-        places = next((p for p in range(12) if (point * 10**p).denominator == 1), 12)
+        places = next((n for n in range(_MAX_PLACES) if (point * 10**n).denominator == 1), _MAX_PLACES)
         step = Real(1, 10 ** (places + 1))
         yield from (point - step, point, point + step)
 
@@ -46,11 +52,17 @@ def boundary_values(*exprs: Expr) -> dict[Var, list[Value]]:
     found: dict[Var, list[Value]] = {}
     for var in variables(*exprs):
         domain = var.domain
-        if domain.numeric:
-            near = {0, 1, *(x for point in points.get(var, ()) for x in beside(point, domain))}
-            near |= {end for end in (domain.low, domain.high) if end is not None}
-            ordered = sorted(near, key=lambda x: (x < 0, max(x, -x)))
-            found[var] = [value for value in ordered if domain.holds(value)]
-        else:
+        if not domain.numeric:
             found[var] = list(domain.values or (False, True))
+            continue
+        numbers: set[Number] = {0, 1}
+        for point in points.get(var, ()):
+            numbers.update(beside(point, domain))
+        numbers.update(end for end in (domain.low, domain.high) if end is not None)
+        found[var] = [number for number in sorted(numbers, key=_oddness) if domain.holds(number)]
     return found
+
+
+def _oddness(number: Number) -> tuple[bool, Number]:
+    """Small numbers are plainer than large ones, and any is plainer than a negative one."""
+    return number < 0, max(number, -number)

@@ -28,6 +28,8 @@ class Real(Fraction):
 
 
 def _giving_real(operation: Callable[..., object]) -> Callable[..., object]:
+    """`Fraction`'s own operators give a plain `Fraction`, even on a subclass."""
+
     def operate(*operands: object) -> object:
         result = operation(*operands)
         return Real(result) if type(result) is Fraction else result
@@ -56,7 +58,11 @@ class Domain(NamedTuple):
         """False, the first value, or the number nearest to zero."""
         if not self.numeric:
             return self.values[0] if self.kind == "enum" else False
-        return self.low if self.low and self.low > 0 else self.high if self.high and self.high < 0 else 0
+        if self.low is not None and self.low > 0:
+            return self.low
+        if self.high is not None and self.high < 0:
+            return self.high
+        return 0
 
     def members(self, most: int) -> Sequence[Value] | None:
         """Every value, if there are no more than `most`."""
@@ -90,6 +96,7 @@ BOOL, INT, REAL = Domain("bool"), Domain("int"), Domain("real")
 
 
 def quote(text: str) -> str:
+    """In double quotes, with escapes."""
     return '"' + str.replace(text, "\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
@@ -100,10 +107,11 @@ def spell(value: Value) -> str:
     if isinstance(value, Duration):
         return value.text
     if isinstance(value, Fraction) and value.denominator != 1:
-        for places in range(1, 30):
+        for places in range(1, 30):  # the fewest decimal places that hold it, if any do
             if 10**places % value.denominator == 0:
                 whole, part = divmod(abs(int(value * 10**places)), 10**places)
-                return f"{'-' * (value < 0)}{whole}.{part:0{places}}"
+                sign = "-" if value < 0 else ""
+                return f"{sign}{whole}.{part:0{places}}"
     return Fraction.__str__(value) if isinstance(value, Fraction) else str(value)
 
 
@@ -126,4 +134,5 @@ def plain_values(values: Mapping[str, Value | None]) -> dict[str, bool | int | f
 
 
 def spell_values(values: Mapping[str, Value | None]) -> str:
+    """`a = 1, b = ?`, where None is a value that is not known."""
     return ", ".join(f"{name} = {'?' if v is None else spell(v)}" for name, v in values.items())

@@ -5,10 +5,11 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import BOOL, Domain, Real, Value, Values
+from mbtlab.core.messages import gettext
 
 
 class Var(NamedTuple):
@@ -25,6 +26,8 @@ class Op(NamedTuple):
 
 
 Expr: TypeAlias = Value | Var | Op
+_OPEN: Final = tuple
+"""What `Var` and `Op` are, and no constant is. The evaluator tests for it directly, since a call would cost it dear."""
 
 
 def remainder(dividend: Any, divisor: Any) -> Any:
@@ -56,7 +59,7 @@ _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 def is_constant(expr: Expr) -> bool:
-    return not isinstance(expr, tuple)
+    return not isinstance(expr, _OPEN)
 
 
 def all_of(parts: Iterable[Expr]) -> Expr:
@@ -72,15 +75,18 @@ def none_of(parts: Iterable[Expr]) -> Expr:
 
 
 def _join(op: str, parts: Iterable[Expr], decisive: bool) -> Expr:
+    """An `and` or an `or`, flattened and with no part twice. One part that is `decisive` settles the whole."""
     kept: dict[Expr, None] = {}
     for part in parts:
         if part is decisive:
             return decisive
         if isinstance(part, Op) and part.op == op:
             kept.update(dict.fromkeys(part.args))
-        elif isinstance(part, tuple):
+        elif isinstance(part, _OPEN):
             kept[part] = None
-    return Op(op, tuple(kept)) if len(kept) > 1 else next(iter(kept), not decisive)
+    if len(kept) > 1:
+        return Op(op, tuple(kept))
+    return next(iter(kept), not decisive)
 
 
 def least(first: Expr, second: Expr) -> Expr:
@@ -106,7 +112,7 @@ def negate(expr: Expr) -> Expr:
             return expr.args[0]
         if expr.op in _OPPOSITE:
             return Op(_OPPOSITE[expr.op], expr.args)
-    return Op("not", (expr,)) if isinstance(expr, tuple) else not expr
+    return not expr if is_constant(expr) else Op("not", (expr,))
 
 
 def substitute(expr: Expr, env: Mapping[str, Expr]) -> Expr:
@@ -122,35 +128,45 @@ def substitute(expr: Expr, env: Mapping[str, Expr]) -> Expr:
     if op == "not":
         return negate(first)
     if op == "if":
-        rest = tuple(substitute(arg, env) for arg in args[1:])
-        return Op(op, (first, *rest)) if isinstance(first, tuple) else rest[not first]
+        then, otherwise = substitute(args[1], env), substitute(args[2], env)
+        if isinstance(first, _OPEN):
+            return Op(op, (first, then, otherwise))
+        return then if first else otherwise
     if op == "neg":
-        return Op(op, (first,)) if isinstance(first, tuple) else _APPLY[op](first)
+        return Op(op, (first,)) if isinstance(first, _OPEN) else _APPLY[op](first)
     second = substitute(args[1], env)
-    if isinstance(first, tuple) or isinstance(second, tuple) or (second == 0 and op in DIVISIONS):
+    if isinstance(first, _OPEN) or isinstance(second, _OPEN) or (second == 0 and op in DIVISIONS):
         return Op(op, (first, second))
     result: Value = _APPLY[op](first, second)
     return result
 
 
 def evaluate(expr: Expr, values: Values) -> Value:
+    """Like `substitute`, for values that must leave nothing open."""
     result = substitute(expr, values)
-    if isinstance(result, tuple):
-        missing = ", ".join(var.name for var in variables(result))
-        raise MbtError(f"A value is needed for {missing}." if missing else "This divides by zero.")
-    return result
+    if isinstance(result, Value):
+        return result
+    if missing := variables(result):
+        raise MbtError(gettext("A value is needed for {names}.", names=", ".join(var.name for var in missing)))
+    raise MbtError(gettext("This divides by zero."))
+
+
+def has_unknown(*exprs: Expr) -> bool:
+    return any(var.unknown for var in variables(*exprs))
 
 
 def walk(expr: Expr) -> Iterator[Expr]:
     """The expression and everything in it, left to right."""
     stack = [expr]
     while stack:
-        yield (node := stack.pop())
+        node = stack.pop()
+        yield node
         if isinstance(node, Op):
             stack.extend(reversed(node.args))
 
 
 def variables(*exprs: Expr) -> tuple[Var, ...]:
+    """Each name once, in order of first use."""
     return tuple(dict.fromkeys(node for expr in exprs for node in walk(expr) if isinstance(node, Var)))
 
 
@@ -166,15 +182,19 @@ def defined(expr: Expr) -> Expr:
     if not isinstance(expr, Op):
         return True
     if expr.op in ("and", "or"):
+        # Each part must be defined, unless an earlier one has settled the answer.
         rest: Expr = True
         for arg in reversed(expr.args):
-            rest = all_of([defined(arg), any_of([arg if expr.op == "or" else negate(arg), rest])])
+            settles = arg if expr.op == "or" else negate(arg)
+            rest = all_of([defined(arg), any_of([settles, rest])])
         return rest
     if expr.op == "if":
         test, then, other = expr.args
         return all_of([defined(test), any_of([negate(test), defined(then)]), any_of([test, defined(other)])])
-    own = [substitute(Op("!=", (expr.args[1], 0)), {})] if expr.op in DIVISIONS else []
-    return all_of([*map(defined, expr.args), *own])
+    needs = [defined(arg) for arg in expr.args]
+    if expr.op in DIVISIONS:
+        needs.append(substitute(Op("!=", (expr.args[1], 0)), {}))
+    return all_of(needs)
 
 
 def is_whole(expr: Expr) -> bool:
@@ -193,7 +213,11 @@ def within(expr: Expr, domain: Domain) -> Expr:
         return domain.holds(expr)
     if domain.kind == "enum":
         return any_of(Op("==", (expr, value)) for value in domain.values)
-    parts = [Op(op, (expr, end)) for op, end in ((">=", domain.low), ("<=", domain.high)) if end is not None]
+    parts = []
+    if domain.low is not None:
+        parts.append(Op(">=", (expr, domain.low)))
+    if domain.high is not None:
+        parts.append(Op("<=", (expr, domain.high)))
     if domain.kind == "int" and not is_whole(expr):
         parts.append(Op("==", (Op("%", (expr, 1)), 0)))
     return all_of(parts)

@@ -26,16 +26,17 @@ from mbtlab.core.logic.expr import (
     walk,
 )
 from mbtlab.core.logic.null import NULL
-from mbtlab.core.logic.parse import SPELLINGS, parse, read_words, refuse_dates, require_small, syntax_tree
+from mbtlab.core.logic.parse import CONNECTIVES, SPELLINGS, parse, read_words, refuse_dates, require_small, syntax_tree
 from mbtlab.core.logic.scan import unescaped, unquote, without_comments
 from mbtlab.core.messages import gettext
 
 IT = "?"
 """In a unary test, the name of the value that is tested."""
+DATE_AND_TIME = "date and time"  # not a message
 _KEYWORDS = re.compile(r"(?i)\b(and|or|not|if|then|else|in|between|null|true|false|satisfies|instance|return)\b")
 _PLAIN_NAME = re.compile(r"(?!\d)\w+(\.\w+)*( \w+)*")
 _NUMBER = re.compile(r"\d{1,300}(\.\d{1,300})?([eE]\d{1,2})?|\.\d{1,300}")
-_FUNCTIONS = "min, max, sum, abs, floor, ceiling, modulo, not, date"
+_FUNCTIONS = "min, max, sum, abs, floor, ceiling, modulo, not, date"  # not a message
 _MOST_CHOICES = 8
 """Each argument of `min` or `max` doubles the size of the expression."""
 
@@ -87,6 +88,7 @@ class FeelParser:
         return any_of(map(self._test, tree.children))
 
     def _test(self, tree: Tree) -> Expr:
+        """One unary test: a limit, a range, a list of tests, a condition on `?`, or a value to be equal to."""
         it, parts = Var(IT), _subtrees(tree)
         if tree.data == "limit":
             return _compared(self._operator(tree.children[0]), it, self._value(parts[0]))
@@ -104,6 +106,7 @@ class FeelParser:
         return Op("==", (it, value))
 
     def _value(self, tree: Tree) -> Expr:
+        """The expression for a node of `feel.lark`."""
         sort, parts = tree.data, _subtrees(tree)
         if sort == "words":
             return self._words(" ".join(tree.children))
@@ -115,7 +118,7 @@ class FeelParser:
             return Var(IT)
         if sort == "moment":
             text = unescaped(tree.children[0])
-            return self._date(text, "date and time" if "T" in text else "date")
+            return self._date(text, DATE_AND_TIME if "T" in text else "date")
         if sort == "call":
             return self._call(str(tree.children[0]), parts)
         if sort == "membership":
@@ -132,8 +135,8 @@ class FeelParser:
             return require_small(all_of([_compared("<=", args[1], args[0]), _compared("<=", args[0], args[2])]))
         if sort == "minus":
             return -args[0] if isinstance(args[0], int | Fraction) else _operation("neg", args)
-        if sort in ("disjunction", "conjunction", "negated"):
-            return _operation({"disjunction": "or", "conjunction": "and", "negated": "not"}[sort], args)
+        if sort in CONNECTIVES:
+            return _operation(CONNECTIVES[sort], args)
         return self._chain(sort, [self._operator(sign) for sign in tree.children[1::2]], args)
 
     def _chain(self, sort: str, operators: list[str], args: list[Expr]) -> Expr:
@@ -185,7 +188,7 @@ class FeelParser:
             raise MbtError(gettext("`{name}` of a list is not read. Write the values out.", name=name))
         args = [self._value(part) for part in parts]
         first, is_alone = args[0], len(args) == 1
-        if name in ("date", "date and time") and is_alone and isinstance(first, str):
+        if name in ("date", DATE_AND_TIME) and is_alone and isinstance(first, str):
             return self._date(first, name)
         if any(isinstance(arg, str) for arg in args):
             raise MbtError(gettext("`{name}` is not known as a function of text.", name=name))
@@ -231,6 +234,7 @@ def feel_text(expr: Expr) -> str:
 
 
 def _operand(expr: Expr, outer: str) -> str:
+    """In brackets, unless it plainly holds together under the operator `outer`."""
     text = feel_text(expr)
     if isinstance(expr, Op):
         is_tight = expr.op in ("not", "%", "//") or (expr.op in COMPARISONS and outer in ("and", "or"))

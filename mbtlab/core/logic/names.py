@@ -1,4 +1,7 @@
-"""Giving parsed names their meaning and type, from declarations or else from how they are used."""
+"""Giving parsed names their meaning and type, from declarations or else from how they are used.
+
+Types are inferred by unification: names that meet in a comparison or a sum come to share one `_Type`.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -6,13 +9,14 @@ from fractions import Fraction
 
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import BOOL, INT, REAL, Domain, Duration
-from mbtlab.core.logic.expr import ARITHMETIC, COMPARISONS, Expr, Op, Var, walk
+from mbtlab.core.logic.expr import ARITHMETIC, COMPARISONS, Expr, Op, Var, is_constant, walk
 from mbtlab.core.logic.show import show
+from mbtlab.core.messages import N_, gettext
 
 OTHER, UNSET = "(other)", "(unset)"
 """The extra value of an undeclared enumeration: an input may be anything else, a variable starts unset."""
 
-_KINDS = {"bool": "yes/no", "number": "a number", "enum": "a named value"}
+_KINDS = {"bool": N_("yes/no"), "number": N_("a number"), "enum": N_("a named value")}
 
 
 def hull(one: Domain, other: Domain) -> Domain:
@@ -57,6 +61,7 @@ class Names:
             self._values |= capitalised_values(uses)
         self._types: dict[str, _Type] = {}
         self._units: dict[Expr, int | Fraction] = {}
+        """The first number that each side of a comparison was compared with, to tell whether it is a duration."""
         self.unknowns: set[str] = set()
 
     def use(self, expr: Expr, at: str, *, assigned_to: str | None = None) -> Expr:
@@ -73,6 +78,7 @@ class Names:
         return pair.args[1]
 
     def typed(self, expr: Expr) -> Expr:
+        """The expression with each name's domain in it."""
         if isinstance(expr, Var):
             return Var(expr.name, self.domain(expr.name), expr.unknown)
         return Op(expr.op, tuple(map(self.typed, expr.args))) if isinstance(expr, Op) else expr
@@ -81,13 +87,16 @@ class Names:
         if name in self._declared:
             return self._declared[name]
         known = self._types[name]
+        if known.kind == "bool":
+            return BOOL
         if known.kind != "enum":
-            return BOOL if known.kind == "bool" else REAL if known.real else INT
+            return REAL if known.real else INT
         values = tuple(known.values)
         if name not in self._assigned:
             return Domain("enum", values=(*values, OTHER))
-        from_input = any(other not in self._assigned for other in known.names)
-        return Domain("enum", values=(UNSET, *values, *[OTHER] * from_input))
+        if any(other not in self._assigned for other in known.names):  # it takes its value from an input
+            return Domain("enum", values=(UNSET, *values, OTHER))
+        return Domain("enum", values=(UNSET, *values))
 
     @property
     def inferred(self) -> list[str]:
@@ -97,10 +106,10 @@ class Names:
     def _classify(self, expr: Expr, at: str, *, is_name: bool) -> Expr:
         """Tell names from values. Quoted text is a value only beside `==` or `!=`."""
         if isinstance(expr, Op):
-            loose = expr.op in ("==", "!=")
-            args = [self._classify(arg, at, is_name=not loose) for arg in expr.args]
-            if loose and isinstance(args[0], str) and not isinstance(args[1], tuple):
-                args[0] = Var(args[0])
+            is_equation = expr.op in ("==", "!=")
+            args = [self._classify(arg, at, is_name=not is_equation) for arg in expr.args]
+            if is_equation and isinstance(args[0], str) and is_constant(args[1]):
+                args[0] = Var(args[0])  # in `"grade" == "gold"`, one side must be a name
             return Op(expr.op, tuple(args))
         if isinstance(expr, str):
             is_known = expr in self._declared or expr in self._assigned
@@ -112,81 +121,116 @@ class Names:
         elif expr.name in self._values and expr.name not in self._assigned:
             return expr.name
         elif expr.name.lower() == "else":
-            raise MbtError("`else` is a whole guard. Write it alone.", at)
+            raise MbtError(gettext("`else` is a whole guard. Write it alone."), at)
         elif self._strict:
             hint = did_you_mean(expr.name, [*self._declared, *sorted(self._values)])
-            raise MbtError(
-                f"`{expr.name}` is not declared.{hint} Declare it with `var` or `input`, or put prose in quotes.",
-                at[max(at.find(expr.name), 0) :],
-            )
+            problem = gettext("`{name}` is not declared.", name=expr.name)
+            advice = gettext("Declare it with `var` or `input`, or put prose in quotes.")
+            raise MbtError(f"{problem}{hint} {advice}", at[max(at.find(expr.name), 0) :])
         return expr
 
     def _infer(self, expr: Expr, at: str) -> _Type:
+        """The type of an expression. On the way, its operands are unified with what their operators need."""
         if isinstance(expr, Var):
-            if expr.name not in self._types:
-                domain = self._declared.get(expr.name)
-                kind = domain and ("number" if domain.numeric else domain.kind)
-                values = dict.fromkeys(domain.values if domain else ())
-                self._types[expr.name] = _Type(kind, bool(domain and domain.kind == "real"), values, [expr.name])
-            return self._types[expr.name]
+            return self._type_of(expr.name)
         if isinstance(expr, str):
             return _Type("enum", values={expr: None})
+        if isinstance(expr, bool):
+            return _Type("bool")
         if not isinstance(expr, Op):
-            return _Type("bool") if isinstance(expr, bool) else _Type("number", isinstance(expr, Fraction))
+            return _Type("number", real=isinstance(expr, Fraction))
         if expr.op == "if":
-            test, then, other = expr.args
+            test, then, otherwise = expr.args
             self._unify(self._infer(test, at), _Type("bool"), test, at)
             first = self._infer(then, at)
-            second = self._infer(other, at)
-            return self._unify(second, self._types[first.names[0]] if first.names else first, other, at)
-        logical = expr.op in ("and", "or", "not")
-        shared = _Type("bool" if logical else None if expr.op in ("==", "!=") else "number")
+            second = self._infer(otherwise, at)
+            return self._unify(second, self._current(first), otherwise, at)
+
+        if expr.op in ("and", "or", "not"):
+            shared = _Type("bool")
+        elif expr.op in ("==", "!="):
+            shared = _Type()
+        else:
+            shared = _Type("number")
         for arg in expr.args:
             found = self._infer(arg, at)
-            shared = self._unify(found, self._types[shared.names[0]] if shared.names else shared, arg, at)
+            shared = self._unify(found, self._current(shared), arg, at)
         if expr.op in COMPARISONS:
-            self._check_sides(*expr.args, at=at)
-            self._check_sides(*reversed(expr.args), at=at)
+            left, right = expr.args
+            for side, other in ((left, right), (right, left)):
+                self._check_named_value(side, other, at)
+                self._check_units(side, other, at)
         return shared if expr.op in (*ARITHMETIC, "neg") else _Type("bool")
 
+    def _type_of(self, name: str) -> _Type:
+        if name not in self._types:
+            self._types[name] = _Type(names=[name])
+            if domain := self._declared.get(name):
+                kind = "number" if domain.numeric else domain.kind
+                self._types[name] = _Type(kind, domain.kind == "real", dict.fromkeys(domain.values), [name])
+        return self._types[name]
+
+    def _current(self, found: _Type) -> _Type:
+        """A type may have been merged into another since it was found. Its names say into which."""
+        return self._types[found.names[0]] if found.names else found
+
     def _unify(self, found: _Type, wanted: _Type, expr: Expr, at: str) -> _Type:
+        """Merge `wanted` into `found`, which is the type of `expr`."""
         if found.kind and wanted.kind and found.kind != wanted.kind:
-            raise MbtError(
-                f"`{show(expr)}` is {_KINDS[found.kind]}, but in `{at}` it must be {_KINDS[wanted.kind]}. "
-                "Use each name in one way.",
-                at,
+            message = gettext(
+                "`{part}` is {found}, but in `{whole}` it must be {wanted}. Use each name in one way.",
+                part=show(expr),
+                found=gettext(_KINDS[found.kind]),
+                whole=at,
+                wanted=gettext(_KINDS[wanted.kind]),
             )
+            raise MbtError(message, at)
         if found is not wanted:
-            found.kind, found.real = found.kind or wanted.kind, found.real or wanted.real
+            found.kind = found.kind or wanted.kind
+            found.real = found.real or wanted.real
             found.values = wanted.values | found.values
             found.names += wanted.names
             self._types.update(dict.fromkeys(wanted.names, found))
         return found
 
-    def _check_sides(self, side: Expr, other: Expr, *, at: str) -> None:
+    def _check_named_value(self, side: Expr, other: Expr, at: str) -> None:
         if isinstance(side, Var) and isinstance(other, str) and side.name in self._declared:
             values = self._declared[side.name].values
             if other not in values:
-                raise MbtError(f"`{other}` is not a value of `{side.name}`.{did_you_mean(other, values)}", at)
-        high = self._declared[side.name].high if isinstance(side, Var) and side.name in self._declared else None
-        if isinstance(other, Duration) and high and not isinstance(high, Duration) and high < other:
-            self._units.setdefault(side, high)
-        if isinstance(other, int | Fraction) and not isinstance(other, bool) and other != 0:
-            first = side if isinstance(side, int | Fraction) else self._units.setdefault(side, other)
-            if isinstance(first, Duration) != isinstance(other, Duration) and other.denominator == 1:
-                raise MbtError(
-                    f"`{show(side)}` meets both `{show(first)}` and `{show(other)}`: a duration against a bare "
-                    "number. Give both a unit, as in `24h` or `30s`.",
-                    at,
-                )
+                problem = gettext("`{value}` is not a value of `{name}`.", value=other, name=side.name)
+                raise MbtError(problem + did_you_mean(other, values), at)
+
+    def _check_units(self, side: Expr, other: Expr, at: str) -> None:
+        """`t > 24h` beside `t < 30` is a slip, since the bare 30 would be seconds."""
+        if not isinstance(other, int | Fraction) or isinstance(other, bool) or other == 0:
+            return
+        # A declared limit of 72 against `24h` is such a bare number too.
+        limit = self._declared[side.name].high if isinstance(side, Var) and side.name in self._declared else None
+        if isinstance(other, Duration) and limit and not isinstance(limit, Duration) and limit < other:
+            self._units.setdefault(side, limit)
+        first = side if isinstance(side, int | Fraction) else self._units.setdefault(side, other)
+        if isinstance(first, Duration) != isinstance(other, Duration) and other.denominator == 1:
+            message = gettext(
+                "`{name}` meets both `{first}` and `{second}`: a duration against a bare number. "
+                "Give both a unit, as in `24h` or `30s`.",
+                name=show(side),
+                first=show(first),
+                second=show(other),
+            )
+            raise MbtError(message, at)
 
 
 def capitalised_values(uses: Collection[Expr]) -> set[str]:
     """The capitalised names that stand only to the right of `==` or `!=`."""
-    right: set[str] = set()
+    on_the_right: set[str] = set()
     elsewhere = {use.name for use in uses if isinstance(use, Var)}
-    for node in (node for use in uses for node in walk(use) if isinstance(node, Op)):
-        for position, arg in enumerate(node.args):
-            if isinstance(arg, Var) and not arg.unknown:
-                (right if position and node.op in ("==", "!=") else elsewhere).add(arg.name)
-    return {name for name in right - elsewhere if name[0].isupper()}
+    operations = (node for use in uses for node in walk(use) if isinstance(node, Op))
+    for operation in operations:
+        for position, arg in enumerate(operation.args):
+            if not isinstance(arg, Var) or arg.unknown:
+                continue
+            if position > 0 and operation.op in ("==", "!="):
+                on_the_right.add(arg.name)
+            else:
+                elsewhere.add(arg.name)
+    return {name for name in on_the_right - elsewhere if name[0].isupper()}

@@ -5,8 +5,11 @@ import re
 from mbtlab.core.errors import Span
 
 _QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|(?<!\w)'[^']*'(?!\w)""")
+"""Text in double quotes, or in single ones that are no apostrophes."""
 _COMMENT = re.compile(r"""(?s)("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)|//[^\n]*|/\*.*?(?:\*/|\Z)""")
+"""A string, which is captured so that it can be kept, or a comment."""
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|U(0[0-9a-fA-F]{5})|x([0-9a-fA-F]{2})|(.))")
+"""A character by its number, in any of four spellings, or else by a letter."""
 
 
 def masked(text: str, *, brackets: bool = True) -> str:
@@ -14,7 +17,8 @@ def masked(text: str, *, brackets: bool = True) -> str:
     bare = _QUOTED.sub(lambda match: '"' + "_" * (len(match[0]) - 2) + '"', str(text))
     if not brackets:
         return bare
-    opened, chars = [], list(bare)
+    chars = list(bare)
+    opened: list[int] = []  # where the inside of each open bracket starts
     for bracket in re.finditer(r"[][(){}]", bare):
         if bracket[0] in "([{":
             opened.append(bracket.end())

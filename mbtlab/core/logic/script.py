@@ -24,7 +24,7 @@ from mbtlab.core.logic.expr import (
     walk,
 )
 from mbtlab.core.logic.null import NULL
-from mbtlab.core.logic.parse import applied, is_built_in, refuse_dates, require_small, syntax_tree
+from mbtlab.core.logic.parse import CONNECTIVES, applied, is_built_in, refuse_dates, require_small, syntax_tree
 from mbtlab.core.logic.scan import unescaped, without_comments
 from mbtlab.core.messages import gettext
 
@@ -71,8 +71,8 @@ def _build(tree: Tree, code: str) -> Expr:
         return any_of(Op("==", (args[0], nothing)) for nothing in (NULL, ""))
     if sort == "minus":
         return -args[0] if isinstance(args[0], int | Fraction) else Op("neg", (args[0],))
-    if sort in ("disjunction", "conjunction", "negated"):
-        return Op({"disjunction": "or", "conjunction": "and", "negated": "not"}[sort], tuple(args))
+    if sort in CONNECTIVES:
+        return Op(CONNECTIVES[sort], tuple(args))
     if sort == "relation" and len(args) > 2:
         raise MbtError(gettext("In this language, `a < b < c` compares a truth with a number. Write `a < b && b < c`."))
     result = args[0]

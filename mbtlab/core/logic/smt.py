@@ -1,6 +1,10 @@
-"""The one module that talks to Z3. Its default context is not thread-safe, so a lock guards it."""
+"""The one module that talks to Z3. Its default context is not thread-safe, so a lock guards it.
+
+Questions are put as SMT-LIB text, which Z3 parses far faster than Python can build its terms.
+"""
 
 import threading
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -8,44 +12,76 @@ from typing import Any
 import z3
 
 from mbtlab.core.logic.domain import Real, Value
-from mbtlab.core.logic.expr import Expr, Op, Var, is_whole, variables, walk, within
+from mbtlab.core.logic.expr import Expr, Op, Var, is_whole, variables, within
 
 _LOCK = threading.Lock()
 _OPERATORS = {"==": "=", "!=": "distinct", "neg": "-", "if": "ite"}
 _SORTS = {"bool": "Bool", "int": "Int", "real": "Real", "enum": "Int"}
 
 
+class _Script:
+    """Spells expressions in SMT-LIB. Names become `v0`, `v1`, …, and named values become whole numbers."""
+
+    def __init__(self) -> None:
+        self._symbols: dict[str, str] = {}
+        self._codes: dict[str, int] = {}
+
+    def symbol(self, var: Var) -> str:
+        return self._symbols.setdefault(var.name, f"v{len(self._symbols)}")
+
+    def declarations(self, names: Iterable[Var]) -> str:
+        sorts = {self.symbol(var): _SORTS[var.domain.kind] for var in names}
+        return "".join(f"(declare-const {symbol} {sort})" for symbol, sort in sorts.items())
+
+    def term(self, expr: Expr) -> str:
+        """Z3 turns whole numbers into reals where the two meet."""
+        if isinstance(expr, Var):
+            return self.symbol(expr)
+        if isinstance(expr, str):
+            return str(self._codes.setdefault(expr, len(self._codes)))
+        if isinstance(expr, bool):
+            return str(expr).lower()
+        if not isinstance(expr, Op):
+            size = f"(/ {abs(expr.numerator)} {expr.denominator})" if isinstance(expr, Fraction) else abs(expr)
+            return f"(- {size})" if expr < 0 else str(size)
+        args = [self.term(arg) for arg in expr.args]
+        if expr.op in ("//", "%", "rem"):
+            return f"(let ((a {args[0]}) (b {args[1]})) {_division(expr.op, is_whole(expr))})"
+        return f"({_OPERATORS.get(expr.op, expr.op)} {' '.join(args)})"
+
+    def witness(self, names: Iterable[Var], found: dict[str, Value | None]) -> dict[str, Value] | None:
+        """Z3's values under our names. None if one is irrational, which no tester can type."""
+        named_values = list(self._codes)
+        witness: dict[str, Value] = {}
+        for var in names:
+            value = found.get(self.symbol(var), 0 if var.domain.kind == "enum" else var.domain.default)
+            if value is None:
+                return None
+            witness[var.name] = named_values[int(value)] if var.domain.kind == "enum" else value
+        return witness
+
+
 def check(expr: Expr, rlimit: int) -> tuple[bool | None, dict[str, Value]]:
     """Whether it can hold, with values if so. None means that Z3 could not tell."""
-    names = variables(expr)
-    symbols = {var.name: var for var in names}
-    ids = {name: f"v{number}" for number, name in enumerate(symbols)}
+    script, names = _Script(), variables(expr)
     claims = [expr, *(within(var, var.domain) for var in names)]
-    texts = list(dict.fromkeys(node for claim in claims for node in walk(claim) if isinstance(node, str)))
-    codes = {text: number for number, text in enumerate(texts)}
-    script = [f"(declare-const {ids[name]} {_SORTS[var.domain.kind]})" for name, var in symbols.items()]
-    script += [f"(assert {_term(claim, ids, codes)})" for claim in claims]
+    text = script.declarations(names) + "".join(f"(assert {script.term(claim)})" for claim in claims)
     with _LOCK:
         solver = _solver()
         solver.push()
         try:
             solver.set("rlimit", rlimit)
-            solver.add(z3.parse_smt2_string("".join(script)))
+            solver.add(z3.parse_smt2_string(text))
             verdict = solver.check()
+            if verdict == z3.unsat:
+                return False, {}
             if verdict != z3.sat:
-                return (False if verdict == z3.unsat else None), {}
-            model = solver.model()
-            found = {constant.name(): _value(model[constant]) for constant in model if constant.arity() == 0}
-            del model
+                return None, {}
+            found = _values(solver.model())
         finally:
             solver.pop()
-    values: dict[str, Value] = {}
-    for name, var in symbols.items():
-        value = found.get(ids[name], 0 if var.domain.kind == "enum" else var.domain.default)
-        if value is None:  # an irrational number, which no tester can type
-            return None, {}
-        values[name] = texts[int(value)] if var.domain.kind == "enum" else value
-    return True, values
+    witness = script.witness(names, found)
+    return (None, {}) if witness is None else (True, witness)
 
 
 @cache
@@ -56,6 +92,10 @@ def _solver() -> Any:
     return solver
 
 
+def _values(model: Any) -> dict[str, Value | None]:
+    return {constant.name(): _value(model[constant]) for constant in model if constant.arity() == 0}
+
+
 def _value(term: Any) -> Value | None:
     if z3.is_bool(term):
         return bool(z3.is_true(term))
@@ -64,23 +104,10 @@ def _value(term: Any) -> Value | None:
     return Real(term.as_fraction()) if z3.is_rational_value(term) else None
 
 
-def _term(expr: Expr, ids: dict[str, str], codes: dict[str, int]) -> str:
-    """SMT-LIB text. Z3 turns whole numbers into reals where the two meet."""
-    if isinstance(expr, Var):
-        return ids[expr.name]
-    if isinstance(expr, str):
-        return str(codes[expr])
-    if isinstance(expr, bool):
-        return str(expr).lower()
-    if not isinstance(expr, Op):
-        size = f"(/ {abs(expr.numerator)} {expr.denominator})" if isinstance(expr, Fraction) else abs(expr)
-        return f"(- {size})" if expr < 0 else str(size)
-    args = [_term(arg, ids, codes) for arg in expr.args]
-    if expr.op == "rem":
-        size = "(mod (abs a) (abs b))" if is_whole(expr) else "(- (abs a) (* (abs b) (to_int (abs (/ a b)))))"
-        return f"(let ((a {args[0]}) (b {args[1]})) (ite (< a 0) (- {size}) {size}))"
-    if expr.op not in ("//", "%"):
-        return f"({_OPERATORS.get(expr.op, expr.op)} {' '.join(args)})"
-    dividend, divisor = args
-    floor = "(ite (> b 0) (div a b) (div (- a) (- b)))" if is_whole(expr) else "(to_int (/ a b))"
-    return f"(let ((a {dividend}) (b {divisor})) {floor if expr.op == '//' else f'(- a (* b {floor}))'})"
+def _division(op: str, whole: bool) -> str:
+    """Of `a` by `b`. Z3's `div` keeps the remainder positive, while `//` rounds down and `rem` towards zero."""
+    if op == "rem":
+        size = "(mod (abs a) (abs b))" if whole else "(- (abs a) (* (abs b) (to_int (abs (/ a b)))))"
+        return f"(ite (< a 0) (- {size}) {size})"
+    floor = "(ite (> b 0) (div a b) (div (- a) (- b)))" if whole else "(to_int (/ a b))"
+    return floor if op == "//" else f"(- a (* b {floor}))"

@@ -4,8 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import graphviz
 
@@ -13,49 +12,70 @@ from mbtlab.core.pictures.geometry import Point, Rect
 from mbtlab.core.pictures.picture import FONT, INK, PAPER, Picture
 
 _PAD = 12
+_BASELINE, _LINE_HEIGHT = 0.35, 1.17
+"""How far a line of text stands below its middle, and from the next line, in units of its size."""
 _ARC = 0.45
 """How far from a corner the control points of a quarter circle stand, as a part of its radius."""
 
 
 def width_of(text: str, size: float) -> float:
     """About how wide text is."""
-    return size * sum(
-        1
-        if unicodedata.east_asian_width(char) in "WF"
-        else 0.3
-        if char in " iljtf.,'"
-        else 0.66
-        if char.isupper()
-        else 0.55
-        for char in text
-    )
+    return size * sum(map(_width_of_character, text))
+
+
+def _width_of_character(char: str) -> float:
+    if unicodedata.east_asian_width(char) in "WF":
+        return 1
+    if char in " iljtf.,'":
+        return 0.3
+    return 0.66 if char.isupper() else 0.55
 
 
 def wrap(text: str, width: float, size: float, most: int = 6) -> list[str]:
-    """Break at spaces, and inside a word only if it is far too long."""
+    """At most so many lines. Break at spaces, and inside a word only if it is far too long."""
+    words: list[str] = []
+    for word in re.findall(r"[^ \t\n]+", text):
+        if width_of(word, size) > width:
+            words += re.split(r"(?<=[-/_])(?=.)", word)  # after each of its joining marks
+        else:
+            words.append(word)
+
     lines: list[str] = []
-    spaced = re.findall(r"[^ \t\n]+", text)
-    pieces = (re.split(r"(?<=[-/_])(?=.)", word) if width_of(word, size) > width else [word] for word in spaced)
-    for word in chain.from_iterable(pieces):
+    for word in words:
         if lines and width_of(f"{lines[-1]} {word}", size) <= width:
             lines[-1] += f" {word}"
             continue
         lines.append("")
-        is_long = width_of(word, size) > width * 1.25
+        is_far_too_long = width_of(word, size) > width * 1.25
         for char in word:
-            if is_long and width_of(lines[-1] + char, size) > width:
+            if is_far_too_long and width_of(lines[-1] + char, size) > width:
                 lines.append("")
             lines[-1] += char
     return lines if len(lines) <= most else [*lines[: most - 1], f"{lines[most - 1]}…"]
+
+
+class _Operation(NamedTuple):
+    """One operation of xdot. Its points are kept apart from its text, so that they can still be moved."""
+
+    head: str
+    points: Sequence[Point] = ()
+    tail: str = ""
+
+
+class _Spot(NamedTuple):
+    sort: str
+    name: str
+    rect: Rect
 
 
 class Canvas:
     """y grows downwards. Each call adds drawing operations of the xdot language."""
 
     def __init__(self) -> None:
-        self._operations: list[tuple[str, Sequence[Point], str]] = []
+        self._operations: list[_Operation] = []
         self._extent: list[Point] = []
-        self._spots: list[tuple[str, str, Rect]] = []
+        """Points that the picture must take in."""
+        self._spots: list[_Spot] = []
 
     @property
     def bounds(self) -> Rect:
@@ -63,85 +83,97 @@ class Canvas:
         return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
     def pen(self, color: str = INK, fill: str = PAPER, width: float = 1.2, dash: str = "solid") -> None:
+        """How the shapes that follow are drawn."""
         styles = (("c", color), ("C", fill), ("S", dash), ("S", f"setlinewidth({width})"))
-        self._operations.append((" ".join(f"{code} {_string(value)}" for code, value in styles), (), ""))
+        self._operations.append(_Operation(" ".join(f"{code} {_string(value)}" for code, value in styles)))
 
     def line(self, *points: Point) -> None:
         self._add(f"L {len(points)}", points)
 
     def polygon(self, *points: Point, filled: bool = True) -> None:
-        self._add(f"{'pP'[filled]} {len(points)}", points)
+        self._add(f"{'P' if filled else 'p'} {len(points)}", points)
 
     def curve(self, *points: Point, filled: bool = False) -> None:
-        self._add(f"{'Bb'[filled]} {len(points)}", points)
+        """Cubic Bézier curves: a start, and then two control points and an end for each."""
+        self._add(f"{'b' if filled else 'B'} {len(points)}", points)
 
     def ellipse(self, centre: Point, across: float, down: float | None = None, *, filled: bool = True) -> None:
-        self._add("eE"[filled], [centre], f"{across:g} {down or across:g}")
-        self._extent += [(centre[0] + s * across, centre[1] + s * (down or across)) for s in (-1, 1)]
+        """With these radii. One alone makes a circle."""
+        (x, y), down = centre, down or across
+        self._add("E" if filled else "e", [centre], f"{across:g} {down:g}")
+        self._extent += [(x - across, y - down), (x + across, y + down)]
 
     def box(self, rect: Rect, radius: float = 0, *, filled: bool = True) -> None:
-        x, y, right, bottom = rect.x, rect.y, rect.x + rect.width, rect.y + rect.height
+        """`radius` rounds its corners."""
+        corners = [(rect.right, rect.y), (rect.right, rect.bottom), (rect.x, rect.bottom), (rect.x, rect.y)]
         if not radius:
-            self.polygon((x, y), (right, y), (right, bottom), (x, bottom), filled=filled)
+            self.polygon(corners[-1], *corners[:-1], filled=filled)
             return
-        points: list[Point] = [(x + radius, y)]
-        for (cx, cy), (dx, dy) in zip(
-            [(right, y), (right, bottom), (x, bottom), (x, y)], [(1, 0), (0, 1), (-1, 0), (0, -1)], strict=True
-        ):
-            before, after = (cx - dx * radius, cy - dy * radius), (cx - dy * radius, cy + dx * radius)
-            near = (
-                (cx - dx * radius * _ARC, cy - dy * radius * _ARC),
-                (cx - dy * radius * _ARC, cy + dx * radius * _ARC),
-            )
-            points += [points[-1], before, before, *near, after]
+        # Clockwise from the top side: go straight on until just before each corner, and then turn round it.
+        directions = [(1, 0), (0, 1), (-1, 0), (0, -1)]
+        points: list[Point] = [(rect.x + radius, rect.y)]
+        for (x, y), (dx, dy) in zip(corners, directions, strict=True):
+            before = (x - dx * radius, y - dy * radius)
+            after = (x - dy * radius, y + dx * radius)
+            first_control = (x - dx * radius * _ARC, y - dy * radius * _ARC)
+            second_control = (x - dy * radius * _ARC, y + dx * radius * _ARC)
+            points += [points[-1], before, before, first_control, second_control, after]
         self.curve(*points, filled=filled)
 
     def text(self, at: Point, lines: Iterable[str], size: float = 12, color: str = INK, align: int = 0) -> None:
         """The lines are centred on `at` from top to bottom. `align` is -1 for left, 0 for centre and 1 for right."""
-        listed = list(lines)
-        self._operations.append((f"F {size:g} {_string(FONT)} c {_string(color)}", (), ""))
-        for n, line in enumerate(listed):
-            y, width = at[1] + size * (0.35 + 1.17 * (n - (len(listed) - 1) / 2)), width_of(line, size)
-            self._add("T", [(at[0], y)], f"{align} {width:.0f} {_string(line)}")
-            self._extent += [
-                (at[0] - width * (1 + align) / 2, y - size),
-                (at[0] + width * (1 - align) / 2, y + size / 3),
-            ]
+        (x, middle), listed = at, list(lines)
+        self._operations.append(_Operation(f"F {size:g} {_string(FONT)} c {_string(color)}"))
+        for number, line in enumerate(listed):
+            lines_from_middle = number - (len(listed) - 1) / 2
+            baseline = middle + size * (_BASELINE + _LINE_HEIGHT * lines_from_middle)
+            width = width_of(line, size)
+            self._add("T", [(x, baseline)], f"{align} {width:.0f} {_string(line)}")
+            self._extent.append((x - width * (1 + align) / 2, baseline - size))
+            self._extent.append((x + width * (1 - align) / 2, baseline + size / 3))
 
     def spot(self, sort: str, name: str, rect: Rect) -> None:
         """Name an area, as the SVG's data."""
-        self._spots.append((sort, name, rect))
+        self._spots.append(_Spot(sort, name, rect))
 
     def paste(self, other: "Canvas", x: float, y: float) -> None:
         """With the other's top left corner at x and y."""
         dx, dy = x - other.bounds.x, y - other.bounds.y
-        self._operations += [
-            (head, [(a + dx, b + dy) for a, b in points], tail) for head, points, tail in other._operations
-        ]
-        self._extent += [(a + dx, b + dy) for a, b in other._extent]
-        self._spots += [(sort, name, r._replace(x=r.x + dx, y=r.y + dy)) for sort, name, r in other._spots]
+
+        def moved(points: Iterable[Point]) -> list[Point]:
+            return [(across + dx, down + dy) for across, down in points]
+
+        self._operations += [one._replace(points=moved(one.points)) for one in other._operations]
+        self._extent += moved(other._extent)
+        for sort, name, rect in other._spots:
+            self.spot(sort, name, rect._replace(x=rect.x + dx, y=rect.y + dy))
 
     def picture(self, description: str) -> Picture:
+        """A graph whose background is the drawing. Its nodes are unseen: two span the page, and one marks each spot."""
         area = self.bounds
 
         def place(point: Point) -> str:
+            """In Graphviz, y grows upwards."""
             return f"{point[0] - area.x + _PAD:.1f} {area.y + area.height + _PAD - point[1]:.1f}"
 
-        painted = " ".join(" ".join([head, *map(place, points), tail]) for head, points, tail in self._operations)
         graph = graphviz.Graph(graph_attr={"bgcolor": PAPER, "pad": "0", "notranslate": "true"})
         graph.attr("node", shape="box", label="", color="transparent", fixedsize="true", width="0.01", height="0.01")
         graph.node("near", pos="0.5,0.5")
         graph.node("far", pos=f"{area.width + 2 * _PAD:.0f},{area.height + 2 * _PAD:.0f}")
-        for n, (_, _, rect) in enumerate(self._spots):
-            size = {"width": f"{rect.width / 72:.2f}", "height": f"{rect.height / 72:.2f}"}
-            graph.node(f"n{n}", id=f"n{n}", pos=place(rect.centre).replace(" ", ","), **size)
+        elements = {}
+        for number, (sort, name, rect) in enumerate(self._spots):
+            inches = {"width": f"{rect.width / 72:.2f}", "height": f"{rect.height / 72:.2f}"}
+            graph.node(f"n{number}", id=f"n{number}", pos=place(rect.centre).replace(" ", ","), **inches)
+            elements[f"n{number}"] = sort, name
+
+        # DOT limits the length of one string, but joins several with `+`.
+        painted = " ".join(" ".join([head, *map(place, points), tail]) for head, points, tail in self._operations)
         pieces = (painted[start : start + 4000].replace('"', '\\"') for start in range(0, len(painted), 4000))
         graph.body.append("_background=" + " + ".join(f'"{piece}"' for piece in pieces) + "\n")
-        elements = {f"n{n}": (sort, name) for n, (sort, name, _) in enumerate(self._spots)}
-        return Picture(graph.source, description, elements, "nop2")
+        return Picture(graph.source, description, elements, engine="nop2")
 
     def _add(self, head: str, points: Sequence[Point], tail: str = "") -> None:
-        self._operations.append((head, points, tail))
+        self._operations.append(_Operation(head, points, tail))
         self._extent += points
 
 
@@ -155,6 +187,7 @@ def traced(picture: Picture) -> Canvas:
 
 
 def _trace(canvas: Canvas, operations: Iterable[dict[str, Any]]) -> None:
+    """Repeat xdot operations, given as JSON, on the canvas. Graphviz's y grows upwards, so it is turned over."""
     color, fill, width, dash, size = INK, PAPER, 1.0, "solid", 12.0
     for operation in operations:
         points = [(x, -y) for x, y in operation.get("points", ())]
@@ -166,27 +199,32 @@ def _trace(canvas: Canvas, operations: Iterable[dict[str, Any]]) -> None:
             case "F":
                 size = operation["size"]
             case "S":
-                stated = re.fullmatch(r"setlinewidth\((.*)\)", operation["style"])
-                width, dash = (float(stated[1]), dash) if stated else (width, operation["style"])
+                if line_width := re.fullmatch(r"setlinewidth\((.*)\)", operation["style"]):
+                    width = float(line_width[1])
+                else:
+                    dash = operation["style"]
             case "T":
                 x, y = operation["pt"]
-                canvas.text(
-                    (x, -y - size * 0.35), [operation["text"]], size, color, "lcr".index(operation["align"]) - 1
-                )
+                align = {"l": -1, "c": 0, "r": 1}[operation["align"]]
+                canvas.text((x, -y - size * _BASELINE), [operation["text"]], size, color, align)
             case "e" | "E":
                 x, y, across, down = operation["rect"]
                 canvas.pen(color, fill, width, dash)
                 canvas.ellipse((x, -y), across, down, filled=code == "E")
             case "p" | "P" | "b" | "B":
                 canvas.pen(color, fill, width, dash)
-                (canvas.polygon if code in "pP" else canvas.curve)(*points, filled=code.isupper())
+                shape = canvas.polygon if code in "pP" else canvas.curve
+                shape(*points, filled=code.isupper())
             case "L":
                 canvas.pen(color, fill, width, dash)
                 canvas.line(*points)
 
 
 def _string(text: str) -> str:
-    """DOT cannot carry every backslash, and Graphviz would take `&lt;` for `<`: look-alikes stand in."""
+    """Text as xdot has it, after its length in bytes.
+
+    DOT cannot carry every backslash, and Graphviz would take `&lt;` for `<`, so look-alikes stand in.
+    """
     text = re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", text).replace("\\", "∖")
     text = re.sub(r"&(?=#?\w*;)", "&\u200b", text)
     return f"{len(text.encode())} -{text}"

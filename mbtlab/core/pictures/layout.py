@@ -1,6 +1,7 @@
 """Graphviz itself. This runs in the child process, and imports little so that the child starts fast."""
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 
 
 def render(dot: str, engine: str, file_type: str) -> bytes:
@@ -13,5 +14,5 @@ def render(dot: str, engine: str, file_type: str) -> bytes:
         drawn: bytes = graph.draw(format=file_type, prog=engine)
         graph.close()
     except ValueError as error:
-        raise MbtError(f"Graphviz could not lay out this diagram: {error}") from None
+        raise MbtError(gettext("Graphviz could not lay out this diagram: {cause}", cause=error)) from None
     return drawn

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from mbtlab.core import messages
-from mbtlab.core.pictures.picture import TONES
+from mbtlab.core.pictures.colours import TONES
 
 MAX_ROWS = 200
 
@@ -31,7 +31,8 @@ def paragraph(text: object) -> Markup:
 def table(rows: Iterable[Mapping[str, object]]) -> Markup:
     """A table whose columns are the rows' keys. A column that is empty throughout is left out."""
     listed = list(rows)
-    columns = [key for key in (listed[0] if listed else ()) if any(row[key] != "" for row in listed)]
+    keys = listed[0] if listed else ()
+    columns = [key for key in keys if any(row[key] != "" for row in listed)]
     return render(
         "core/pictures/templates/table.html", rows=listed[:MAX_ROWS], columns=columns, more=len(listed) - MAX_ROWS
     )
@@ -51,6 +52,7 @@ def markdown(text: str, *, html: bool = False) -> Markup:
 
 
 def environment(folder: Path) -> Environment:
+    """For the templates in a folder: everything is escaped, a misspelt name is an error, and text is translated."""
     made = Environment(
         loader=FileSystemLoader(folder),
         autoescape=True,

@@ -12,29 +12,15 @@ from typing import NamedTuple, TypeAlias
 from mbtlab.core.child import Child
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.writing import StrPath, write_file
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Shown
 from mbtlab.core.pictures import layout
+from mbtlab.core.pictures.colours import FAINT, FILL, INK, PAPER, TONES
 
+__all__ = ["FAINT", "FILL", "FONT", "INK", "PAPER", "TONES", "Mark", "Marks", "Picture", "dot_text", "html", "image"]
 FONT = "Helvetica,Arial,sans-serif"
-INK, PAPER, FILL, FAINT = "#263238", "#ffffff", "#f3f6fa", "#66737c"
 LAYOUT_SECONDS = 60
-_GRAPHVIZ = Child("Laying out the diagram")
-
-
-class Tone(NamedTuple):
-    line: str
-    fill: str
-    sign: str
-    """So that colour is never the only signal."""
-
-
-TONES = {
-    "error": Tone("#c62828", "#fdecea", "✖"),
-    "warning": Tone("#a85b00", "#fff4e0", "▲"),
-    "note": Tone("#1565c0", "#e8f1fc", "●"),
-    "active": Tone("#1b6e2d", "#dff3e2", "▶"),
-    "passed": Tone("#1b6e2d", FILL, "✔"),
-}
+_GRAPHVIZ = Child(N_("Laying out the diagram"))
 
 
 class Mark(NamedTuple):
@@ -62,7 +48,8 @@ class Picture(Shown):
     def svg(self) -> str:
         """With no ids, which would collide between the diagrams of one page."""
         text = _render(self.dot, self.engine, "svg").decode()
-        text = re.sub(r"(?s)<!--.*?-->\n?|<title>.*?</title>\n?", "", text[text.index("<svg") :])
+        text = text[text.index("<svg") :]
+        text = re.sub(r"(?s)<!--.*?-->\n?|<title>.*?</title>\n?", "", text)  # these would show Graphviz's own ids
 
         def data(match: re.Match[str]) -> str:
             sort, name = self.elements.get(match[1], ("", ""))
@@ -77,7 +64,7 @@ class Picture(Shown):
     def save(self, path: StrPath) -> None:
         suffix = Path(path).suffix.lower()
         if suffix not in (".svg", ".png", ".pdf"):
-            raise MbtError("A picture is saved as .svg, .png or .pdf.", file=str(path))
+            raise MbtError(gettext("A picture is saved as .svg, .png or .pdf."), file=str(path))
         write_file(path, self.svg() if suffix == ".svg" else _render(self.dot, self.engine, suffix[1:]))
 
     def __repr__(self) -> str:
@@ -90,7 +77,7 @@ def html(picture: Picture) -> str:
 
 def image(svg: str, description: str) -> str:
     """An SVG as an image, since an untrusted notebook strips inline SVG. Below half its size, it scrolls."""
-    from mbtlab.core.pictures.markup import render
+    from mbtlab.core.pictures.markup import render  # Jinja is slow to import, and a saved picture needs none
 
     width = re.search(r'width="(\d+)', svg)
     least = int(width[1]) // 2 if width else 0

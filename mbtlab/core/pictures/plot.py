@@ -15,6 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.writing import StrPath, write_file
+from mbtlab.core.messages import gettext
 from mbtlab.core.pictures.picture import TONES, Picture
 
 
@@ -27,13 +28,15 @@ class Plot(Picture):
         return text[text.index("<svg") :]
 
     def save(self, path: StrPath) -> None:
-        if (suffix := Path(path).suffix.lower()) not in (".svg", ".png", ".pdf"):
-            raise MbtError("A plot is saved as .svg, .png or .pdf.", file=str(path))
+        suffix = Path(path).suffix.lower()
+        if suffix not in (".svg", ".png", ".pdf"):
+            raise MbtError(gettext("A plot is saved as .svg, .png or .pdf."), file=str(path))
         write_file(path, self._render(suffix[1:]))
 
     def _render(self, file_type: str) -> bytes:
         assert self.figure
         out = io.BytesIO()
+        # With a fixed salt and no date, the same figure gives the same file.
         with rc_context({"svg.fonttype": "none", "svg.hashsalt": "mbtlab"}), warnings.catch_warnings():
             warnings.filterwarnings("ignore" if file_type == "svg" else "default", "Glyph")  # the browser has them
             self.figure.savefig(out, format=file_type, dpi=144, metadata={"Date": None} if file_type == "svg" else None)
@@ -52,6 +55,7 @@ def histogram(title: str, values: Sequence[float], most: float, what: str) -> Pl
 
 
 def bars(title: str, counts: Mapping[str, int], most: int, what: str) -> Plot:
+    """A bar across for each count, on a scale from 0 to `most`."""
     figure, axes = _figure(title, 1.1 + 0.4 * len(counts))
     labels = [fill(label.replace("`", ""), 48, max_lines=2, placeholder=" …").replace("$", r"\$") for label in counts]
     axes.bar_label(axes.barh(range(len(counts)), list(counts.values()), color=TONES["warning"].line), padding=3)

@@ -1,35 +1,39 @@
 """Strongly connected components. networkx has them too, but importing it would double the lint's time."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from math import inf
 from typing import TypeVar
 
 N = TypeVar("N", bound=Hashable)
 
 
 def components(successors: Mapping[N, Iterable[N]]) -> Iterator[list[N]]:
-    """Each component, after all those that it leads to (Tarjan's method, without recursion)."""
-    low: dict[N, float] = {}
-    stack: list[N] = []
+    """Each component, after all those that it leads to (Tarjan's algorithm, without recursion)."""
+    stack: list[N] = []  # the nodes whose component is still open
+    lowest: dict[N, float] = {}  # the lowest place on that stack which each node is known to lead to
     for root in successors:
-        if root in low:
+        if root in lowest:
             continue
-        low[root] = 0
+        lowest[root] = 0
         stack.append(root)
-        walk = [(root, 0, iter(successors[root]))]
-        while walk:
-            node, position, rest = walk[-1]
-            for other in rest:
-                if other not in low:
-                    low[other] = len(stack)
-                    walk.append((other, len(stack), iter(successors[other])))
+        # The path of the depth-first search: each node, its place on the stack, and the successors still to try.
+        path = [(root, 0, iter(successors[root]))]
+        while path:
+            node, place, untried = path[-1]
+            for other in untried:
+                if other not in lowest:
+                    lowest[other] = len(stack)
+                    path.append((other, len(stack), iter(successors[other])))
                     stack.append(other)
                     break
-                low[node] = min(low[node], low[other])
+                lowest[node] = min(lowest[node], lowest[other])
             else:
-                walk.pop()
-                if low[node] == position:
-                    component, stack[position:] = stack[position:], []
-                    low.update(dict.fromkeys(component, float("inf")))
+                path.pop()
+                if lowest[node] == place:  # it leads to nothing older, so all above it are its component
+                    component = stack[place:]
+                    del stack[place:]
+                    lowest.update(dict.fromkeys(component, inf))
                     yield component
                 else:
-                    low[walk[-1][0]] = min(low[walk[-1][0]], low[node])
+                    parent = path[-1][0]
+                    lowest[parent] = min(lowest[parent], lowest[node])

@@ -10,11 +10,10 @@ from itertools import pairwise
 from typing import Any
 
 from mbtlab.core.budget import DEFAULT, Budget
-from mbtlab.core.errors import counted
 from mbtlab.core.logic.domain import Values
 from mbtlab.core.logic.expr import Expr, all_of
 from mbtlab.core.logic.solver import solve
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Shown, require_model
 from mbtlab.core.notation import stepper_of
 from mbtlab.core.stepping import Fault, Move, Stepper, TooLarge, View
@@ -23,6 +22,10 @@ from mbtlab.core.trace import Step
 EDGES_PER_STATE = 10
 """The edges allowed for each configuration of the budget."""
 _MAX_UNFOLLOWED = 5
+"""After so many steps that were too long to follow, the search gives up: each was costly."""
+_REPORT_EVERY = 20_000
+_GROWTH_STRIDE = 97
+"""Of the latest configurations, one in so many is looked at for growth without bound."""
 
 
 def explore(model: Model, *, budget: Budget = DEFAULT, reduced: bool = False) -> Graph:
@@ -35,11 +38,13 @@ def bound_by(stepper: Stepper[Any], move: Move) -> Values:
     return dict(zip((var.name for var in stepper.inputs(move.event)), move.args, strict=False))
 
 
-def step_for(stepper: Stepper[Any], c: Hashable, move: Move, budget: Budget = DEFAULT, also: Expr = True) -> Step:
+def step_for(
+    stepper: Stepper[Any], configuration: Hashable, move: Move, budget: Budget = DEFAULT, also: Expr = True
+) -> Step:
     """A step that makes this move, with a value for each input of its event."""
     if stepper.parameters is not None:
         return Step(move.event, bound_by(stepper, move), move.fired)
-    witness = solve(all_of([move.when, also, stepper.assumed(c)]), budget).witness
+    witness = solve(all_of([move.when, also, stepper.assumed(configuration)]), budget).witness
     inputs = {var.name: witness.get(var.name, var.domain.default) for var in stepper.inputs(move.event)}
     return Step(move.event, inputs, move.fired)
 
@@ -56,6 +61,7 @@ class Graph(Shown):
         """The move on each edge."""
         self.targets = array("i")
         self.offsets = array("q", [0])
+        """Where the edges of each configuration begin."""
         self.found_by = array("q")
         """The edge that first reached each configuration; -1 for a start."""
         self._grown: dict[str, tuple[int, int]] = {}
@@ -64,26 +70,29 @@ class Graph(Shown):
         try:
             self.complete = self._search() and not model.unread
         except TooLarge as error:
-            self.complete, self.obstacle = False, error.message
+            self.complete = False
+            self.obstacle = error.message
 
     def _search(self) -> bool:
+        """Expand one configuration after another. Returns whether all of them were, with every step followed."""
+        # This loop may run for millions of edges, so what it uses is held in locals.
         stepper, found, number, found_by = self.stepper, self.configurations, self.number, self.found_by
         moves, targets = self.moves, self.targets
         limit = self.budget.states or stepper.state_limit
         most_edges = max(limit, 1000) * EDGES_PER_STATE
-        for move, c in stepper.initial():
-            if c not in number:
-                number[c] = len(found)
-                found.append(c)
+
+        for move, start in stepper.initial():
+            if start not in number:
+                number[start] = len(found)
+                found.append(start)
                 found_by.append(-1)
-            self.starts.append((move, number[c]))
+            self.starts.append((move, number[start]))
         unfollowed = sum(move.fault is Fault.LIMIT for move, _ in self.starts)
-        for index, c in enumerate(found):
-            if len(found) > limit or len(moves) > most_edges or stepper.effort > most_edges:
+
+        for index, configuration in enumerate(found):  # `found` grows meanwhile, and so is the queue
+            if len(found) > limit or max(len(moves), stepper.effort) > most_edges or unfollowed > _MAX_UNFOLLOWED:
                 return False
-            if unfollowed > _MAX_UNFOLLOWED:
-                return False
-            for move, after in stepper.moves(c):
+            for move, after in stepper.moves(configuration):
                 target = number.get(after)
                 if target is None:
                     target = number[after] = len(found)
@@ -94,10 +103,10 @@ class Graph(Shown):
                 moves.append(move)
                 targets.append(target)
             self.offsets.append(len(moves))
-            if index % 20_000 == 19_999:
-                if not self.budget.states and self._growing(range(index, 0, -97), 5_000):
-                    return False
-                self.budget.report(f"{len(found):,} states")
+            if (index + 1) % _REPORT_EVERY == 0:
+                if not self.budget.states and self._growing(range(index, 0, -_GROWTH_STRIDE), 5_000):
+                    return False  # there is no end of them, so more searching would prove nothing more
+                self.budget.report(ngettext("{count} state", "{count} states", len(found)))
         return not unfollowed
 
     def _growing(self, among: Iterable[int], effort: int) -> dict[str, tuple[int, int]]:
@@ -125,7 +134,9 @@ class Graph(Shown):
         """The places of a net that are proved to have no bound, each with two markings between which it grows."""
         if self.complete or self.model.unread:
             return {}
-        late, self._grown = self._growing(range(len(self) - 1, 0, -97), 50_000), {}
+        # Late configurations show the most places, and early ones give the shortest proofs.
+        late = self._growing(range(len(self) - 1, 0, -_GROWTH_STRIDE), 50_000)
+        self._grown = {}
         return late | self._growing(range(len(self)), 200_000)
 
     def __len__(self) -> int:
@@ -152,19 +163,23 @@ class Graph(Shown):
     def path(self, n: int) -> list[int]:
         """The edges of a shortest way to a configuration."""
         edges = []
-        while (edge := self.found_by[n]) >= 0:
-            edges.append(edge)
-            n = self.source(edge)
+        while self.found_by[n] >= 0:
+            edges.append(self.found_by[n])
+            n = self.source(edges[-1])
         return edges[::-1]
 
     def step(self, edge: int, also: Expr = True) -> Step:
+        """A step that takes an edge, with inputs that meet `also` too."""
         return step_for(self.stepper, self.configurations[self.source(edge)], self.moves[edge], self.budget, also)
 
     @cached_property
     def deadlocks(self) -> list[int]:
         """Where nothing can happen, though the run has not properly ended."""
-        moves, spans = self.moves, enumerate(pairwise(self.offsets))
-        doubtful = (n for n, (first, end) in spans if first == end or moves[first].fault)
+        # Most configurations have a real move for their first edge, and need no closer look.
+        spans = enumerate(pairwise(self.offsets))
+        doubtful = (
+            n for n, (first, end) in spans if first == end or self.moves[first].fault or not self.moves[first].sure
+        )
         return [n for n in doubtful if self.has_ended(n) and not self.view(n).final]
 
     def has_ended(self, n: int) -> bool | None:
@@ -194,9 +209,25 @@ class Graph(Shown):
 
     def __repr__(self) -> str:
         sizes = self.to_json()
-        counts = ", ".join(counted(sizes[what], what) for what in ("states", "steps", "deadlocks"))
+        counts = sizes_in_words(sizes["states"], sizes["steps"], sizes["deadlocks"])
         if self.unbounded:
-            return f"At least {counts}: the search is incomplete, as {', '.join(self.unbounded)} can grow for ever"
-        if self.complete and not self.is_exact:
+            return gettext(
+                "At least {counts}: the search is incomplete, as {places} can grow for ever",
+                counts=counts,
+                places=", ".join(self.unbounded),
+            )
+        if not self.complete:
+            summary = gettext("At least {counts}: the search is incomplete", counts=counts)
+            return f"{summary}. {self.obstacle}".rstrip(". ")
+        if not self.is_exact:
             return gettext("{counts}, if values that the search does not follow count as one", counts=counts)
-        return counts if self.complete else f"At least {counts}: the search is incomplete. {self.obstacle}".rstrip(". ")
+        return counts
+
+
+def sizes_in_words(states: int, steps: int, deadlocks: int) -> str:
+    sizes = [
+        ngettext("{count} state", "{count} states", states),
+        ngettext("{count} step", "{count} steps", steps),
+        ngettext("{count} deadlock", "{count} deadlocks", deadlocks),
+    ]
+    return ", ".join(sizes)

@@ -7,6 +7,7 @@ from typing import Any
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.scan import split
+from mbtlab.core.messages import and_list, gettext
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import stepper_of
 from mbtlab.core.stepping import Move, Stepper
@@ -17,32 +18,43 @@ def replay(model: Model, steps: str | Iterable[str | Step], *, budget: Budget = 
     """Run events such as `"tag_card, unplug(charged=3)"`. A refused event changes nothing."""
     stepper = stepper_of(require_model(model, "replay"), budget)
     events = vocabulary(stepper)
-    move, c = only(stepper, list(stepper.initial()), Step(""), None)
-    moments = [Moment(Step(""), move, stepper.view(c))]
-    for given in filter(None, split(steps, ",")) if isinstance(steps, str) else steps:
-        if not isinstance(given, str | Step):
-            raise MbtError(f"A step is an event such as 'unplug(charged=3)', not {given!r}.")
-        step = Step.parse(unicodedata.normalize("NFC", given), events) if isinstance(given, str) else given
-        move, c = only(stepper, outcomes(stepper, c, step), step, c)
-        moments.append(Moment(step, move, stepper.view(c)))
+    move, configuration = only(stepper, list(stepper.initial()), Step(""), None)
+    moments = [Moment(Step(""), move, stepper.view(configuration))]
+    if isinstance(steps, str):
+        steps = [text for text in split(steps, ",") if text]
+    for step in steps:
+        if not isinstance(step, str | Step):
+            raise MbtError(gettext("A step is an event such as 'unplug(charged=3)', not {step!r}.", step=step))
+        if isinstance(step, str):
+            step = Step.parse(unicodedata.normalize("NFC", step), events)
+        move, configuration = only(stepper, outcomes(stepper, configuration, step), step, configuration)
+        moments.append(Moment(step, move, stepper.view(configuration)))
     return Trace(model, tuple(moments))
 
 
-def outcomes(stepper: Stepper[Any], c: Hashable, step: Step) -> list[tuple[Move, Hashable]]:
+def outcomes(stepper: Stepper[Any], configuration: Hashable, step: Step) -> list[tuple[Move, Hashable]]:
     """What the step can lead to: by the transitions that it names, if the model can take those."""
-    possible = stepper.fire(c, step.event, step.inputs)
-    return [pair for pair in possible if pair[0].fired == step.via] or possible
+    possible = stepper.fire(configuration, step.event, step.inputs)
+    return [(move, after) for move, after in possible if move.fired == step.via] or possible
 
 
 def only(
-    stepper: Stepper[Any], possible: list[tuple[Move, Hashable]], step: Step, c: Hashable
+    stepper: Stepper[Any], possible: list[tuple[Move, Hashable]], step: Step, configuration: Hashable
 ) -> tuple[Move, Hashable]:
     """The one outcome of a step. It is an error if the model leaves several open."""
-    if not step.event and stepper.starts_first:
+    is_decided = len({(move.outputs, move.fault, after) for move, after in possible}) == 1
+    if is_decided or (not step.event and stepper.starts_first):
         return possible[0]
-    if len({(move.outputs, move.fault, after) for move, after in possible}) > 1:
-        ways = " and ".join(dict.fromkeys(" then ".join(move.fired) or "nothing" for move, _ in possible))
-        where = f"`{step}` in {', '.join(stepper.view(c).active)}" if step.event else "the start"
-        cause = "are both enabled" if all(move.sure for move, _ in possible) else "depend on an unknown value"
-        raise MbtError(f"The model does not decide {where}: {ways} {cause}. The lint shows how to settle it.")
-    return possible[0]
+    if step.event:
+        state = ", ".join(stepper.view(configuration).active)
+        place = gettext("`{step}` in {state}", step=step, state=state)
+    else:
+        place = gettext("the start")
+    ways = and_list(dict.fromkeys(gettext(" then ").join(move.fired) or gettext("nothing") for move, _ in possible))
+    if all(move.sure for move, _ in possible):
+        problem = gettext("The model does not decide {place}: {ways} are both enabled.", place=place, ways=ways)
+    else:
+        problem = gettext(
+            "The model does not decide {place}: {ways} depend on an unknown value.", place=place, ways=ways
+        )
+    raise MbtError(problem + " " + gettext("The lint shows how to settle it."))

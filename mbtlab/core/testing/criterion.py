@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.expr import Expr, substitute
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
 from mbtlab.core.stepping import Move, Stepper, View
 from mbtlab.core.trace import Step, Trace
@@ -35,7 +36,8 @@ class Criterion:
 
     refusals = False
     """Whether an invalid attempt can cover an item. A generated test ends with it."""
-    impossible = "the guards never allow it"
+    impossible = N_("the guards never allow it")
+    """Why an item is infeasible, where all that it lies on is reached."""
     listed = True
     """False if items come to light only as runs are explored."""
     longest: int | None = None
@@ -61,7 +63,7 @@ class Criterion:
         """The items that the move covers for some inputs, each with that condition."""
         return ()
 
-    def attempts(self, stepper: Stepper[Any], c: Hashable, offered: Collection[str]) -> Iterable[Step]:
+    def attempts(self, stepper: Stepper[Any], configuration: Hashable, offered: Collection[str], /) -> Iterable[Step]:
         """Invalid attempts worth making here, besides the moves of the events that are `offered`."""
         return ()
 
@@ -76,19 +78,23 @@ class Criterion:
     def reason(self, item: str, seen: Collection[str]) -> str:
         """Why no test covers the item, given the states and transitions that runs do reach."""
         unseen = [name for name in self.items[item] if name not in seen]
-        return f"no run reaches {unseen[0]}" if unseen else self.impossible
+        return gettext("no run reaches {element}", element=unseen[0]) if unseen else gettext(self.impossible)
 
     def covered_by(self, trace: Trace) -> Iterator[str]:
+        """The items that a finished run covers."""
         memory: Hashable = None
         before = trace.moments[0].view
         for step, move, view in trace.moments:
             memory, items = self.advance(memory, move, before, view)
             yield from items
-            yield from (item for item, wish in self.conditional_items(move) if substitute(wish, step.inputs) is True)
+            yield from (item for item, when in self.conditional_items(move) if substitute(when, step.inputs) is True)
             before = view
 
     def add(self, item: str, *elements: str) -> str:
+        """List an item, which lies on these states or transitions."""
         self.items.setdefault(item, elements)
         if len(self.items) > MAX_ITEMS:
-            raise MbtError(f"This criterion has more than {MAX_ITEMS:,} items here. Choose a weaker one.")
+            raise MbtError(
+                gettext("This criterion has more than {most:,} items here. Choose a weaker one.", most=MAX_ITEMS)
+            )
         return item

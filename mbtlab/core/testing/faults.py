@@ -1,4 +1,4 @@
-"""Faults to seed in a model. The module `mutants.<kind>` has `faults(model)` for one kind."""
+"""Faults to seed in a model. Each notation lists its own."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -9,7 +9,10 @@ T = TypeVar("T")
 
 
 class Seed(NamedTuple):
+    """One fault, and how to make the mutant that has it."""
+
     operator: str
+    """The sort of fault, such as `wrong target`."""
     element: str
     """The state or transition that it is in."""
     change: str
@@ -18,4 +21,5 @@ class Seed(NamedTuple):
 
 
 def with_one(parts: tuple[T, ...], index: int, new: T) -> tuple[T, ...]:
+    """The same parts, with a new one at that index."""
     return (*parts[:index], new, *parts[index + 1 :])

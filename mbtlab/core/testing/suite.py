@@ -7,20 +7,22 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from mbtlab.core.errors import counted
-from mbtlab.core.logic.domain import Value, exact, plain, plain_values, spell
+from mbtlab.core.logic.domain import Value, exact, plain, plain_values
 from mbtlab.core.logic.show import show_name
-from mbtlab.core.messages import gettext, ngettext
+from mbtlab.core.messages import N_, gettext, ngettext
 from mbtlab.core.model import Model, Tabular
-from mbtlab.core.trace import Moment, Step, Trace, spell_steps
+from mbtlab.core.trace import Moment, Step, Trace, spell_steps, value_text
 
 FORMAT = 1
+STATUSES = {"missed": N_("missed"), "undecided": N_("undecided"), "infeasible": N_("infeasible")}
 _LISTED = 20
 
 
 def abridged(lines: list[str]) -> list[str]:
     """At most a screenful."""
-    return lines if len(lines) <= _LISTED else [*lines[:_LISTED], f"… and {len(lines) - _LISTED:,} more"]
+    if len(lines) <= _LISTED:
+        return lines
+    return [*lines[:_LISTED], gettext("… and {count:,} more", count=len(lines) - _LISTED)]
 
 
 def percent(part: int, whole: int) -> float:
@@ -48,7 +50,7 @@ class Departure(NamedTuple):
     """False for an invalid attempt, after which the test goes on."""
 
     def __str__(self) -> str:
-        return f"Test {self.test}, step {self.step}: {self.why}"
+        return gettext("Test {test}, step {step}: {why}", test=self.test, step=self.step, why=self.why)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -132,15 +134,21 @@ class Coverage(Tabular):
 
     def rows(self) -> list[dict[str, str]]:
         """Every item, those that need attention first."""
-        listed = [(i, "undecided" if i in self.undecided else "missed", self.undecided.get(i, "")) for i in self.missed]
-        listed += [(item, "infeasible", why) for item, why in self.infeasible.items()]
-        listed += [(item, "covered", "") for item in self.elements if item in self.reached]
-        return [{"item": item, "status": status, "reason": why} for item, status, why in listed]
+        rows = []
+        for item in self.missed:
+            status = "undecided" if item in self.undecided else "missed"
+            rows.append({"item": item, "status": status, "reason": self.undecided.get(item, "")})
+        rows += [{"item": item, "status": "infeasible", "reason": why} for item, why in self.infeasible.items()]
+        rows += [{"item": item, "status": "covered", "reason": ""} for item in self.elements if item in self.reached]
+        return rows
 
     def notes(self) -> list[str]:
         """A line for each item that is not covered, up to a screenful, and for each departure."""
-        rows = [row for row in self.rows() if row["status"] != "covered"]
-        lines = ["{status}: {item}".format(**row) + (row["reason"] and f" ({row['reason']})") for row in rows]
+        lines = []
+        for row in self.rows():
+            if row["status"] != "covered":
+                line = f"{gettext(STATUSES[row['status']])}: {row['item']}"
+                lines.append(f"{line} ({row['reason']})" if row["reason"] else line)
         return [*abridged(lines), *map(str, self.departures)]
 
     def to_json(self) -> dict[str, Any]:
@@ -187,14 +195,21 @@ class Suite(Tabular):
 
     @property
     def summary(self) -> str:
-        size = f"{counted(len(self), 'tests')}, {counted(self.steps, 'steps')}"
+        tests = ngettext("{count} test", "{count} tests", len(self))
+        steps = ngettext("{count} step", "{count} steps", self.steps)
+        size = f"{tests}, {steps}"
         if self.minimal:
-            size += ": proved shortest"
-        elif (self.lower_bound or 0) > 1:
-            size += f": no suite can do with fewer than {self.lower_bound:,} steps"
-        return f"{size}. {self.coverage.summary}" if self.coverage else f"{size}."
+            sentence = gettext("{size}: proved shortest.", size=size)
+        elif self.lower_bound and self.lower_bound > 1:
+            sentence = gettext(
+                "{size}: no suite can do with fewer than {steps:,} steps.", size=size, steps=self.lower_bound
+            )
+        else:
+            sentence = f"{size}."
+        return f"{sentence} {self.coverage.summary}" if self.coverage else sentence
 
     def rows(self) -> list[dict[str, object]]:
+        """One for each step. The start has one only where it must be chosen, or is all that the test does."""
         return [
             {
                 "test": number,
@@ -222,26 +237,29 @@ class Suite(Tabular):
     def __repr__(self) -> str:
         lines = [self.summary, *(self.coverage.notes() if self.coverage else ())]
         for number, test in enumerate(self.tests, 1):
-            _, move, view = test.moments[-1]
-            end = ", ".join(view.active) or "; ".join(move.outputs)
-            end = end and f"  {'refused in' if move.fault and view.active else '->'} {end}"
-            lines.append(f"{number:>3}. {spell_steps(test.script) or '(just start)'}{end}")
+            steps = spell_steps(test.script) or gettext("(just start)")
+            lines.append(f"{number:>3}. {steps}  {_ending(test.moments[-1])}".rstrip())
         return "\n".join(lines)
+
+
+def _ending(last: Moment) -> str:
+    """Where a test ends. A decision has no state, so its outputs stand there."""
+    state = ", ".join(last.view.active)
+    if last.move.fault and state:
+        return gettext("refused in {state}", state=state)
+    end = state or "; ".join(last.move.outputs)
+    return f"-> {end}" if end else ""
 
 
 def _cell(values: Mapping[str, Value | None]) -> str:
     """`name = value, …` in a form that reads back the same."""
-    cells = []
-    for name, value in values.items():
-        if value is None:
-            text = "?"
-        else:
-            text = show_name(value) if isinstance(value, str) else spell(value)
-        cells.append(f"{show_name(name)} = {text}")
-    return ", ".join(cells)
+    return ", ".join(
+        f"{show_name(name)} = {'?' if value is None else value_text(value)}" for name, value in values.items()
+    )
 
 
 def moment_json(moment: Moment) -> dict[str, Any]:
+    """A step with what it expects, as a stored suite holds it."""
     step, move, view = moment
     # A JSON number cannot hold a third, so such an input is given a second time, as a fraction.
     rounded = {name: str(Fraction(value)) for name, value in step.inputs.items() if exact(plain(value)) != value}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mbtlab.core.errors import counted
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Shown, Tabular
 
 if TYPE_CHECKING:
@@ -63,20 +63,28 @@ class Run(Shown):
 
     def changes(self) -> list[dict[str, str]]:
         """For each state the inputs that matter, and the values that differ from the state before."""
-        return [
-            {
-                name: _spelt(value)
-                for name, value in state.items()
-                if (name in self.inputs or not n or self.states[n - 1].get(name) != value)
-                and not (self.idle and name in self.idle[n])
-            }
-            for n, state in enumerate(self.states)
-        ]
+        rows = []
+        for index, state in enumerate(self.states):
+            idle = self.idle[index] if self.idle else frozenset()
+            before = self.states[index - 1] if index else None
+            row = {}
+            for name, value in state.items():
+                is_news = name in self.inputs or before is None or before.get(name) != value
+                if is_news and name not in idle:
+                    row[name] = _spelt(value)
+            rows.append(row)
+        return rows
 
     @property
     def summary(self) -> str:
-        loop = "" if self.loop_start is None else f", then back to state {self.loop_start + 1} for ever"
-        return counted(len(self), "states") + loop
+        if self.loop_start is None:
+            return ngettext("{count} state", "{count} states", len(self))
+        return ngettext(
+            "{count} state, then back to state {first} for ever",
+            "{count} states, then back to state {first} for ever",
+            len(self),
+            first=self.loop_start + 1,
+        )
 
     def to_frame(self) -> pandas.DataFrame:
         import pandas
@@ -87,10 +95,13 @@ class Run(Shown):
         lines = []
         for n, changed in enumerate(self.changes()):
             if n == self.loop_start:
-                lines.append("     -- the loop starts here")
+                lines.append("     -- " + gettext("the loop starts here"))
             values = ", ".join(f"{name} = {value}" for name, value in changed.items() if name not in self.inputs)
             given = ", ".join(f"{name} = {value}" for name, value in changed.items() if name in self.inputs)
-            lines.append(f"{n + 1:>3}. {values or '(no change)'}" + (given and f"  | then {given}"))
+            line = f"{n + 1:>3}. " + (values or gettext("(no change)"))
+            if given:
+                line += "  | " + gettext("then {inputs}", inputs=given)
+            lines.append(line)
         return "\n".join(lines)
 
 
@@ -117,22 +128,41 @@ class Verdict(Shown):
 
     @property
     def answer(self) -> str:
-        return {True: "true", False: "false", None: "unknown" if self.value is None else str(self.value)}[self.holds]
+        """In NuSMV's words."""
+        if self.holds is not None:
+            return "true" if self.holds else "false"
+        return "unknown" if self.value is None else str(self.value)
 
     @property
     def headline(self) -> str:
         """The line that NuSMV prints."""
-        what = {"INVAR": "invariant", "COMPUTE": "the result of"}.get(self.logic, "specification")
-        return f"-- {what} {self.formula} {self.instance and f'IN {self.instance}'} is {self.answer}"
+        what = {"INVAR": "invariant", "COMPUTE": "the result of"}.get(self.logic, "specification")  # not a message
+        instance = f"IN {self.instance}" if self.instance else ""
+        return f"-- {what} {self.formula} {instance} is {self.answer}"
 
     @property
     def evidence(self) -> str:
-        return f"{'Witness' if self.holds else 'Counterexample'}: {self.run.summary}" if self.run else ""
+        if self.run is None:
+            return ""
+        if self.holds:
+            return gettext("Witness: {run}", run=self.run.summary)
+        return gettext("Counterexample: {run}", run=self.run.summary)
 
     def to_json(self) -> dict[str, Any]:
-        keys = ("line", "formula", "logic", "name", "instance", "holds", "value", "vacuous", "by_deadlock", "notes")
-        run = {"trace": list(self.run.states), "loop_start": self.run.loop_start} if self.run else {}
-        return {**{key: getattr(self, key) for key in keys}, "trace": [], "loop_start": None, **run}
+        return {
+            "line": self.line,
+            "formula": self.formula,
+            "logic": self.logic,
+            "name": self.name,
+            "instance": self.instance,
+            "holds": self.holds,
+            "value": self.value,
+            "vacuous": self.vacuous,
+            "by_deadlock": self.by_deadlock,
+            "notes": self.notes,
+            "trace": list(self.run.states) if self.run else [],
+            "loop_start": self.run.loop_start if self.run else None,
+        }
 
     def __repr__(self) -> str:
         lines = [self.headline, *(f"   {note}" for note in self.notes)]
@@ -180,7 +210,9 @@ class Verification(Tabular):
         return {"properties": [verdict.to_json() for verdict in self]}
 
     def __repr__(self) -> str:
-        return "\n".join(map(repr, self)) or "The model is well formed, and states no property. Give a formula."
+        return "\n".join(map(repr, self)) or gettext(
+            "The model is well formed, and states no property. Give a formula."
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -196,5 +228,9 @@ class Reachable(Shown):
         return {"complete": True, "states": self.states, "deadlocks": self.deadlocks, "depth": self.depth}
 
     def __repr__(self) -> str:
-        sizes = counted(self.states, "states"), counted(self.deadlocks, "deadlocks"), counted(self.depth, "steps")
-        return "{}, {}, all within {} of the start".format(*sizes)
+        return gettext(
+            "{states}, {deadlocks}, all within {steps} of the start",
+            states=ngettext("{count} state", "{count} states", self.states),
+            deadlocks=ngettext("{count} deadlock", "{count} deadlocks", self.deadlocks),
+            steps=ngettext("{count} step", "{count} steps", self.depth),
+        )

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from mbtlab.core.findings import Report
+from mbtlab.core.messages import gettext
 from mbtlab.core.notation import notation_of
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import badge, prose, render, table
@@ -26,10 +27,11 @@ def picture(report: Report, extra: Marks) -> Picture:
 
 
 def html(report: Report) -> str:
+    """In the table, a finding's badge goes with its rule, and its path with its reason."""
     rows = []
     for number, row in enumerate(report.rows(), 1):
         severity, path = row.pop("severity"), row.pop("path")
-        reach = Markup("<br><small>Reach it with: {}</small>").format(path) if path else ""
+        reach = Markup("<br><small>{}</small>").format(gettext("Reach it with: {steps}", steps=path)) if path else ""
         sign = badge("passed" if severity == "waived" else severity, f"#{number} {severity}")
         rule = Markup('{}<br><span style="white-space:nowrap">{}</span>').format(sign, row["type"])
         rows.append({**row, "type": rule, "why": prose(row["why"]) + reach})

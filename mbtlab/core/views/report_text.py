@@ -20,7 +20,8 @@ def as_markdown(reports: Sequence[Report]) -> str:
 def as_csv(reports: Sequence[Report]) -> str:
     rows: list[Sequence[object]] = [("file", "line", *_COLUMNS)]
     for report in reports:
-        rows += [(f.file, f.line, *row.values()) for f, row in zip(report.findings, report.rows(), strict=True)]
+        for finding, row in zip(report.findings, report.rows(), strict=True):
+            rows.append((finding.file, finding.line, *row.values()))
         rows += [(report.model.file, "", "note", "incomplete", "", why, "", "") for why in report.incomplete]
     return csv_text(rows).rstrip("\n")
 
@@ -29,10 +30,12 @@ def as_github(reports: Sequence[Report]) -> str:
     """Workflow commands, which GitHub shows on the lines of a pull request."""
     lines = []
     for report in reports:
-        for f in report.findings:
-            level = "notice" if f.waived or f.severity == "note" else f.severity
-            place = f"file={_command(f.file or '', ':,')}" + f",line={f.line}" * bool(f.line)
-            lines.append(f"::{level} {place},title={f.rule}::{_command(repr(f).partition(f'[{f.rule}] ')[2])}")
+        for finding in report.findings:
+            level = "notice" if finding.waived or finding.severity == "note" else finding.severity
+            place = f"file={_command(finding.file or '', ':,')}"
+            if finding.line:
+                place += f",line={finding.line}"
+            lines.append(f"::{level} {place},title={finding.rule}::{_command(finding.explanation)}")
         file = _command(report.model.file or "", ":,")
         lines += [f"::warning file={file},title=incomplete::{_command(why)}" for why in report.incomplete]
     return "\n".join(lines)
@@ -46,14 +49,15 @@ def _markdown(report: Report) -> Iterator[str]:
             cells = [list(rows[0]), ["---"] * len(rows[0]), *(map(_inline, row.values()) for row in rows)]
             yield "\n".join(f"| {' | '.join(line)} |" for line in cells)
     if report.model.assumed:
-        yield f"Assumed: {_inline('; '.join(report.model.assumed))}."
+        yield _inline(report.assumptions)
 
 
 def _inline(text: str) -> str:
     """Markdown that shows as this text, keeping its code spans."""
-    escaped = re.sub(r"`[^`]+`|[\\`*<>[\]&]|(?<!\w)_", lambda m: m[0] if len(m[0]) > 1 else "\\" + m[0], text)
+    escaped = re.sub(r"(?P<code>`[^`]+`)|[\\`*<>[\]&]|(?<!\w)_", lambda found: found["code"] or "\\" + found[0], text)
     return escaped.replace("|", "\\|").replace("\n", " ")
 
 
 def _command(text: str, also: str = "") -> str:
+    """Text as a workflow command takes it: `%`, line ends and the signs in `also` are percent-encoded."""
     return re.sub(f"[%\r\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)
