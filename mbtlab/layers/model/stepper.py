@@ -11,12 +11,8 @@ from mbtlab.core.logic.domain import Value, Values
 from mbtlab.core.logic.expr import Expr, Var, all_of, substitute, variables
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.logic.solver import solve
-<<<<<<< HEAD
 from mbtlab.core.messages import gettext
-from mbtlab.core.stepping import Fault, Move, Stepper, View
-=======
 from mbtlab.core.stepping import Fault, Move, Rival, Stepper, View
->>>>>>> 1a2f511 (Make the core read plainly, and mark its messages for translation)
 from mbtlab.layers.model.feeding import FedMachine, Outcomes
 from mbtlab.layers.model.structure import Layered
 from mbtlab.machines.model.run import Configuration
@@ -138,23 +134,11 @@ class LayeredStepper(Stepper[Situation]):
         state = next((name for name in innermost_first if name in named_states), OTHER)
         return {STATE: state} | {name: value for name, value in view.values.items() if value is not None}
 
-<<<<<<< HEAD
     def _readable(self, c: Situation) -> dict[str, Value]:
         """Those of these values that the process reads, and would accept as inputs."""
         shown = self._shown_by_machine(c)
         values = {var: shown.get(var.name, OTHER) for var in self._from_machine}
         return {var.name: value for var, value in values.items() if var.domain.holds(value)}
-=======
-    def _steps(self, c: Situation) -> Iterator[tuple[Move, Marking]]:
-        unknown: dict[str, Expr] = {var.name: var._replace(unknown=True) for var in self._read}
-        seen = unknown | self._seen(c) if self._read else {}
-        for move, tokens in self._process.moves(c.tokens) if self._process else ():
-            if (when := substitute(move.when, seen)) is not False and solve(when, self._budget).possible is not False:
-                rivals = tuple(Rival(first, second, substitute(also, seen)) for first, second, also in move.rivals)
-                guards = () if when is True else move.guards
-                sure = move.sure and not any(var.unknown for var in variables(when))
-                yield move._replace(when=when, rivals=rivals, guards=guards, sure=sure), tokens
->>>>>>> 1a2f511 (Make the core read plainly, and mark its messages for translation)
 
     def _process_moves(self, c: Situation) -> Iterator[tuple[Move, Marking]]:
         """The possible moves of the process, with what it reads of the machine filled in."""
@@ -167,7 +151,7 @@ class LayeredStepper(Stepper[Situation]):
             when = substitute(move.when, shown)
             if when is False or solve(when, self._budget).possible is False:
                 continue
-            rivals = tuple((first, second, substitute(both, shown)) for first, second, both in move.rivals)
+            rivals = tuple(Rival(first, second, substitute(both, shown)) for first, second, both in move.rivals)
             guards = () if when is True else move.guards
             sure = move.sure and not any(var.unknown for var in variables(when))
             yield move._replace(when=when, rivals=rivals, guards=guards, sure=sure), tokens

@@ -2,18 +2,35 @@
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.findings import Report
+from mbtlab.core.messages import gettext
 from mbtlab.machines.lint import abstraction, dead_ends, determinism, guards, negatives, ranges, reachability
+from mbtlab.machines.lint.review_sheet import review_sheet
 from mbtlab.machines.lint.survey import Survey
 from mbtlab.machines.model import Machine
 
-_CRITERIA = (reachability, dead_ends, determinism, guards, abstraction, negatives, ranges)
-_PARTIAL = "Is that so with the parts that could not be interpreted?"
-RULES = [rule for criterion in _CRITERIA for rule in criterion.RULES]
+RULES = [
+    *reachability.RULES,
+    *dead_ends.RULES,
+    *determinism.RULES,
+    *guards.RULES,
+    *abstraction.RULES,
+    *negatives.RULES,
+    *ranges.RULES,
+]
 
 
 def check(machine: Machine, budget: Budget) -> Report:
     survey = Survey(machine, budget)
-    findings = tuple(finding for criterion in _CRITERIA for finding in criterion.check(survey))
+    findings = [
+        *reachability.check(survey),
+        *dead_ends.check(survey),
+        *determinism.check(survey),
+        *guards.check(survey),
+        *abstraction.check(survey),
+        *negatives.check(survey),
+        *ranges.check(survey),
+    ]
     if machine.partial:
-        findings = tuple(f.doubted(_PARTIAL) if f.certain else f for f in findings)
-    return Report(machine, findings, survey.limits(), tuple(guards.sheet(survey, findings)))
+        question = gettext("Is that so with the parts that could not be interpreted?")
+        findings = [finding.doubted(question) if finding.certain else finding for finding in findings]
+    return Report(machine, tuple(findings), survey.limits(), tuple(review_sheet(survey, findings)))

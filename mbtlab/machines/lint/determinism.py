@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from mbtlab.core.findings import Finding, Remedy, Rule
 from mbtlab.core.logic.expr import all_of, negate
 from mbtlab.core.logic.solver import solve, without_repeats
+from mbtlab.core.messages import N_, gettext
 from mbtlab.machines.formats.fsm.writer import guard_text
-from mbtlab.machines.lint.survey import Evidence, Survey, on, when
+from mbtlab.machines.lint.evidence import BestEvidence, Evidence, Exhibit, exhibit
+from mbtlab.machines.lint.remedies import change_transition, delete_transition
+from mbtlab.machines.lint.survey import Survey
 from mbtlab.machines.model import Transition
 
 NONDETERMINISM = Rule("nondeterminism", 3, "error")
@@ -15,47 +18,73 @@ RULES = [NONDETERMINISM, OVERLAP]
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    clashes: dict[tuple[str, str], tuple[Evidence, str]] = {}
-    for move, n in survey.moves:
-        for first, second, also in move.rivals:
-            known = clashes.get((first, second))
-            if known and not known[0].doubt:
-                continue
-            if (evidence := survey.evidence(n, all_of([move.when, also]))) and not (known and evidence.doubt):
-                clashes[first, second] = evidence, move.event
-    for (first, second), (evidence, event) in clashes.items():
-        yield _clash(survey, survey.machine.transition[first], survey.machine.transition[second], evidence, event)
+    best: BestEvidence[tuple[str, str]] = BestEvidence(survey)
+    event_of = {}
+    for move, at in survey.moves:
+        for rival in move.rivals:
+            pair = rival.taken, rival.other
+            if best.consider(pair, at, all_of([move.when, rival.when])):
+                event_of[pair] = move.event
+    for pair, evidence in best.found.items():
+        first, second = (survey.machine.transition[name] for name in pair)
+        yield _clash(survey, first, second, evidence, event_of[pair])
 
 
 def _clash(survey: Survey, first: Transition, second: Transition, evidence: Evidence, event: str) -> Finding:
-    details = survey.details(evidence, (first.guard, second.guard))
-    alike = (first.targets, first.actions, first.rejects) == (second.targets, second.actions, second.rejects)
-    fix, remedies = _remedies(survey, first, second, alike=alike)
-    claim = f"{first.id} and {second.id} both fire {on(first.event)} in {first.source}{when(details)}."
-    return (OVERLAP if alike else NONDETERMINISM).finding(
+    """`event` is the one that began the step, for transitions that have none of their own."""
+    shown = exhibit(survey, evidence, (first.guard, second.guard))
+    claim = _claim(first, second, shown)
+    rule = NONDETERMINISM
+    if _do_the_same(first, second):
+        rule = OVERLAP
+        claim += " " + gettext("They do the same, so one is redundant there.")
+    fix, remedies = _remedies(survey, first, second)
+    return rule.finding(
         [first.id, second.id],
-        claim + " They do the same, so one is redundant there." * alike,
+        claim,
         fix,
         state=first.source,
         event=first.event or event or None,
         line=second.line,
         remedies=remedies,
-        **details,
+        **shown._asdict(),
     )
 
 
-def _remedies(survey: Survey, first: Transition, second: Transition, *, alike: bool) -> tuple[str, tuple[Remedy, ...]]:
-    """Narrow whichever guard keeps some values of its own."""
+def _do_the_same(first: Transition, second: Transition) -> bool:
+    return (first.targets, first.actions, first.rejects) == (second.targets, second.actions, second.rejects)
+
+
+def _claim(first: Transition, second: Transition, shown: Exhibit) -> str:
+    if first.event and shown.witness:
+        claim = N_("{first} and {second} both fire on `{event}` in {state} when {values}.")
+    elif first.event:
+        claim = N_("{first} and {second} both fire on `{event}` in {state}.")
+    elif shown.witness:
+        claim = N_("{first} and {second} both fire without an event in {state} when {values}.")
+    else:
+        claim = N_("{first} and {second} both fire without an event in {state}.")
+    return gettext(claim, first=first.id, second=second.id, event=first.event, state=first.source, values=shown.values)
+
+
+def _remedies(survey: Survey, first: Transition, second: Transition) -> tuple[str, tuple[Remedy, ...]]:
+    """The advice, and the edits that follow it: narrow whichever guard keeps some values of its own."""
     for winner, loser in ((first, second), (second, first)):
         narrowed = all_of([loser.guard, negate(winner.guard)])
         if solve(narrowed, survey.budget).possible:
             guard = guard_text(survey.machine, without_repeats(narrowed, survey.budget))
-            return f"Guard {loser.id} with `{guard}`.", (
-                Remedy(f"Guard {loser.id} with {guard}", "put_transition", {"id": loser.id, "guard": guard}),
-                Remedy(f"Let {winner.id} win over {loser.id}", "priority", {"winner": winner.id, "loser": loser.id}),
+            narrow = Remedy(
+                gettext("Guard {id} with {guard}", id=loser.id, guard=guard),
+                "put_transition",
+                {"id": loser.id, "guard": guard},
             )
-    delete = Remedy(f"Delete {second.id}", "delete_transition", {"id": second.id})
-    change = Remedy(f"Change {second.id}…", "put_transition", {"id": second.id}, complete=False)
-    if alike:
-        return f"Delete {second.id}.", (delete,)
-    return "Give them guards that exclude each other, or delete one.", (change, delete)
+            prefer = Remedy(
+                gettext("Let {winner} win over {loser}", winner=winner.id, loser=loser.id),
+                "priority",
+                {"winner": winner.id, "loser": loser.id},
+            )
+            return gettext("Guard {id} with `{guard}`.", id=loser.id, guard=guard), (narrow, prefer)
+    if _do_the_same(first, second):
+        return gettext("Delete {id}.", id=second.id), (delete_transition(second.id),)
+    fix = gettext("Give them guards that exclude each other, or delete one.")
+    return fix, (change_transition(second.id), delete_transition(second.id))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mbtlab.core.findings import Finding, Remedy, Rule
+from mbtlab.core.messages import gettext
 from mbtlab.machines.lint.survey import Survey
 from mbtlab.machines.model.cells import blank_cells, resting_states, row
 
@@ -11,23 +12,35 @@ RULES = [UNSPECIFIED]
 
 
 def check(survey: Survey) -> Iterator[Finding]:
+    """One finding for all the blank cells, with the first of them as its example."""
     machine = survey.machine
     rows = [state for state in resting_states(machine) if state in survey.reached]
     events = set(machine.events)
-    blanks = {state: len(events) - len(events.intersection(row(machine, state))) for state in rows}
-    if states := [state for state in rows if blanks[state]]:
-        state, event = blank_cells(machine, states[:1])[0]
-        yield UNSPECIFIED.finding(
-            states,
-            f"{sum(blanks.values())} of {len(rows) * len(machine.events)} cells of the state table are blank, such as "
-            f"`{event}` in {state}. Nobody has decided what they must do.",
-            f"Decide each: add a transition, or refuse it, as in `{machine.aside}reject {state} : {event}`.",
-            state=state,
-            event=event,
-            line=machine.state[state].line,
-            path=survey.path_to(state),
-            remedies=(
-                Remedy(f"Reject {event} in {state}", "reject", {"state": state, "event": event}),
-                Remedy("Reject every blank cell", "reject_rows", {"states": states}),
-            ),
-        )
+    blanks_in = {state: len(events) - len(events.intersection(row(machine, state))) for state in rows}
+    unfinished = [state for state in rows if blanks_in[state]]
+    if not unfinished:
+        return
+    state, event = blank_cells(machine, unfinished[:1])[0]
+    claim = gettext(
+        "{blank} of {cells} cells of the state table are blank, such as `{event}` in {state}. "
+        "Nobody has decided what they must do.",
+        blank=sum(blanks_in.values()),
+        cells=len(rows) * len(events),
+        event=event,
+        state=state,
+    )
+    example = f"{machine.aside}reject {state} : {event}"
+    reject_one = gettext("Reject {event} in {state}", event=event, state=state)
+    yield UNSPECIFIED.finding(
+        unfinished,
+        claim,
+        gettext("Decide each: add a transition, or refuse it, as in `{example}`.", example=example),
+        state=state,
+        event=event,
+        line=machine.state[state].line,
+        path=survey.path_to(state),
+        remedies=(
+            Remedy(reject_one, "reject", {"state": state, "event": event}),
+            Remedy(gettext("Reject every blank cell"), "reject_rows", {"states": unfinished}),
+        ),
+    )

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
-from mbtlab.core.findings import Finding, Remedy, Rule
-from mbtlab.core.stepping import Fault
-from mbtlab.machines.lint.survey import CUT_SHORT, Survey, when
+from mbtlab.core.findings import Finding, Rule
+from mbtlab.core.logic.expr import Expr
+from mbtlab.core.messages import N_, gettext
+from mbtlab.core.stepping import Fault, Move
+from mbtlab.machines.lint.evidence import BestEvidence, Evidence, exhibit
+from mbtlab.machines.lint.remedies import change_transition
+from mbtlab.machines.lint.survey import Survey, cut_short
 from mbtlab.machines.model import Assign
 
 RANGE = Rule("range", None, "error")
@@ -12,29 +16,46 @@ RULES = [RANGE]
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    machine = survey.machine
-    found: dict[tuple[str, str], Finding] = {}
-    for move, n in survey.moves:
-        if move.fault not in (Fault.RANGE, Fault.LIMIT):
-            continue
-        culprit = machine.transition[move.fired[-1]] if move.fired else None
-        name = culprit.id if culprit else survey.graph.view(n).active[0]
-        known = found.get((name, move.why))
-        if (known and known.certain) or not (evidence := survey.evidence(n, move.when)):
-            continue
-        read = [a.value for a in (culprit.actions if culprit else ()) if isinstance(a, Assign)]
-        details = survey.details(evidence, [*read, culprit.guard if culprit else True])
-        if move.fault is Fault.LIMIT:
-            details["doubt"] = CUT_SHORT
-        if not known or not details["doubt"]:
-            found[name, move.why] = RANGE.finding(
-                dict.fromkeys([name, *move.fired]),
-                f"{name} cannot {'fire' if culprit else 'be entered'}{when(details)}: {move.why}.",
-                f"Guard {name} against that case, or correct its actions or the range.",
-                state=culprit.source if culprit else name,
-                event=move.event or None,
-                line=(culprit or machine.tree[name]).line,
-                remedies=(Remedy(f"Change {name}…", "put_transition", {"id": name}, complete=False),) * bool(culprit),
-                **details,
-            )
-    yield from found.values()
+    """One finding for each culprit and cause."""
+    best: BestEvidence[tuple[str, str]] = BestEvidence(survey)
+    move_of = {}
+    for move, at in survey.moves:
+        if move.fault in (Fault.RANGE, Fault.LIMIT):
+            suspicion = _culprit(survey, move, at), move.why
+            doubt = cut_short() if move.fault is Fault.LIMIT else ""
+            if best.consider(suspicion, at, move.when, doubt):
+                move_of[suspicion] = move
+    for suspicion, evidence in best.found.items():
+        yield _finding(survey, move_of[suspicion], evidence)
+
+
+def _culprit(survey: Survey, move: Move, at: int) -> str:
+    """The last transition that fired. If the machine fails as it starts, that is its initial state."""
+    return move.fired[-1] if move.fired else survey.graph.view(at).active[0]
+
+
+def _finding(survey: Survey, move: Move, evidence: Evidence) -> Finding:
+    name = _culprit(survey, move, evidence.at)
+    transition = survey.machine.transition[name] if move.fired else None
+    read: list[Expr] = []
+    if transition:
+        read = [*(action.value for action in transition.actions if isinstance(action, Assign)), transition.guard]
+    shown = exhibit(survey, evidence, read)
+    if transition and shown.witness:
+        claim = N_("{name} cannot fire when {values}: {reason}.")
+    elif transition:
+        claim = N_("{name} cannot fire: {reason}.")
+    elif shown.witness:
+        claim = N_("{name} cannot be entered when {values}: {reason}.")
+    else:
+        claim = N_("{name} cannot be entered: {reason}.")
+    return RANGE.finding(
+        dict.fromkeys([name, *move.fired]),
+        gettext(claim, name=name, values=shown.values, reason=move.why),
+        gettext("Guard {name} against that case, or correct its actions or the range.", name=name),
+        state=transition.source if transition else name,
+        event=move.event or None,
+        line=transition.line if transition else survey.machine.tree[name].line,
+        remedies=(change_transition(name),) if transition else (),
+        **shown._asdict(),
+    )

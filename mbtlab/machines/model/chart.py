@@ -1,48 +1,22 @@
-"""A machine's control flow, without its data: which arrows compete, and what taking some of them does.
+"""A machine's control flow, without its data: which arcs compete, and what taking some of them does.
 
-The rules are those of the SCXML algorithm (W3C, appendix D).
+The rules are those of the SCXML algorithm (W3C, appendix D). Sets of states are bit masks, as in `tree`.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from mbtlab.core.errors import MbtError
-from mbtlab.core.logic.expr import Expr, all_of, any_of, conditions, defined, none_of, substitute, variables
+from mbtlab.core.logic.expr import substitute, variables
+from mbtlab.core.stepping import Hop
+from mbtlab.machines.model.arcs import Arc, Group, compile_groups, completed
 from mbtlab.machines.model.parts import DONE, Action, Raise, Transition, in_state
-from mbtlab.machines.model.tree import Tree, members
+from mbtlab.machines.model.tree import ONLY_ROOT, Tree, first_member, holds, mask_of, members
 
 _MOST_KEPT = 1_000_000
 """Offers are remembered for so many active states in all."""
 
 History = tuple[int, ...]
-"""What each history state remembers."""
-
-
-@dataclass(eq=False)
-class Arc:
-    """What fires as one: a transition, or all the arrows out of a fork or through a join."""
-
-    id: str
-    ids: tuple[str, ...]
-    source: int
-    targets: tuple[int, ...]
-    actions: tuple[Action, ...]
-    rejects: bool
-    scope: int
-    """It leaves every active state below this one."""
-    enabled: Expr
-    """Its guard, with `else` and priorities worked in."""
-
-
-class Group(NamedTuple):
-    """The arcs of one state and event."""
-
-    source: int
-    arcs: list[Arc]
-    defined: Expr
-    """When none of their guards divides by zero."""
-    guards: tuple[tuple[str, Expr, tuple[Expr, ...]], ...]
+"""For each history state, the mask of the states that it remembers."""
 
 
 class Plan(NamedTuple):
@@ -52,35 +26,38 @@ class Plan(NamedTuple):
     history: History
     actions: tuple[Action, ...]
     fired: tuple[str, ...]
-    hops: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]
+    hops: tuple[Hop, ...]
 
 
 class Chart:
     def __init__(self, tree: Tree, transitions: Sequence[Transition], priorities: Iterable[tuple[str, str]]) -> None:
         self.tree = tree
-        self._transitions = transitions
-        self._histories = [number for number, state in enumerate(tree.states) if state.is_history]
-        self._heard = {t.event for t in transitions}
-        self._plans: dict[tuple[int, History, tuple[Arc, ...]], Plan] = {}
-        self._offers: dict[int, dict[str | None, list[Group]]] = {}
-        self.transient = tree.mask(s.name for s in tree.states if s.kind in ("choice", "fork"))
-        self.row_rejects = {tree.number[t.source]: t for t in transitions if t.fills_row}
-        self.groups: list[dict[str | None, Group]] = [{} for _ in tree.states]
-        self._check()
-        self._compile(priorities)
-        self.restless = self.transient | sum(1 << n for n, groups in enumerate(self.groups) if None in groups)
+        self.groups = compile_groups(tree, transitions, priorities)
+        self.transient = tree.mask(state.name for state in tree.states if state.kind in ("choice", "fork"))
+        """The states in which a step may not end."""
+        self.restless = self.transient | mask_of(number for number, own in enumerate(self.groups) if None in own)
         """The states that may be left without an event."""
-        read = {v for groups in self.groups for g in groups.values() for a in g.arcs for v in variables(a.enabled)}
-        self.watched = [(in_state(s.name).name, n) for n, s in enumerate(tree.states) if in_state(s.name) in read]
-        """The states whose being active some guard reads."""
+        self._row_rejects = {tree.number[t.source]: t for t in transitions if t.fills_row}
+        self._events = {t.event for t in transitions}
+        self._histories = [number for number, state in enumerate(tree.states) if state.is_history]
+
+        arcs = [arc for own in self.groups for group in own.values() for arc in group.arcs]
+        read = set(variables(*(arc.enabled for arc in arcs)))
+        self.watched = {
+            in_state(state.name).name: number
+            for number, state in enumerate(tree.states)
+            if in_state(state.name) in read
+        }
+        """The states whose being active some guard reads, by the name under which it does."""
         self._resumed_inside = {
             target
-            for groups in self.groups
-            for group in groups.values()
-            for arc in group.arcs
+            for arc in arcs
             for target in arc.targets
-            if tree.states[target].is_history and tree.ancestors[target][0] in (arc.scope, *tree.ancestors[arc.scope])
+            if tree.states[target].is_history and holds(tree.subtree(tree.parent(target)), arc.scope)
         }
+        """The history states that an arc can reach without leaving the state that they belong to."""
+        self._plans: dict[tuple[int, History, tuple[Arc, ...]], Plan] = {}
+        self._offers: dict[int, dict[str | None, list[Group]]] = {}
 
     def offers(self, active: int) -> dict[str | None, list[Group]]:
         """For each event, the groups of the active states, inner ones first."""
@@ -88,28 +65,39 @@ class Chart:
             if len(self._offers) * active.bit_count() > _MOST_KEPT:
                 self._offers.clear()
             found: dict[str | None, list[Group]] = {}
-            for number in sorted(members(active), key=lambda n: (-len(self.tree.ancestors[n]), n)):
+            deepest_first = sorted(members(active), key=lambda number: -len(self.tree.ancestors[number]))
+            for number in deepest_first:
                 for event, group in self.groups[number].items():
                     found.setdefault(event, []).append(group)
             self._offers[active] = found
         return self._offers[active]
 
+    def row_reject(self, active: int) -> Transition | None:
+        """The innermost `reject *` of these states, which answers every event that has no transition."""
+        rejects = [self._row_rejects[number] for number in members(active) if number in self._row_rejects]
+        return rejects[-1] if rejects else None
+
     def start(self) -> Plan:
+        """The effect of entering the machine."""
         history = (0,) * len(self._histories)
-        entered, actions = self._enter(1, history, 0)
-        return Plan(entered, history, tuple(actions), (), (((), self.tree.names(entered & ~1)),))
+        entered, actions = self._enter(ONLY_ROOT, history, staying=0)
+        hop = Hop(left=(), entered=self.tree.names(entered & ~ONLY_ROOT))
+        return Plan(entered, history, tuple(actions), fired=(), hops=(hop,))
 
     def plan(self, active: int, history: History, arcs: tuple[Arc, ...]) -> Plan:
+        """The effect of taking those of these arcs that do not conflict."""
         key = active, history, arcs
         if key not in self._plans:
-            self._plans[key] = self._plan(active, history, self._without_conflicts(active, arcs))
+            self._plans[key] = self._microstep(active, history, self._without_conflicts(active, arcs))
         return self._plans[key]
 
     def is_done(self, number: int, active: int) -> bool:
+        """Whether each region of this state is in a final state."""
         here = {in_state(name).name: True for name in self.tree.names(active)}
-        return substitute(self._completed(number), here) is True
+        return substitute(completed(self.tree, number), here) is True
 
     def _exits(self, arc: Arc, active: int) -> int:
+        """The active states that the arc leaves."""
         return active & self.tree.below[arc.scope] if arc.targets else 0
 
     def _without_conflicts(self, active: int, arcs: tuple[Arc, ...]) -> list[Arc]:
@@ -118,174 +106,126 @@ class Chart:
         for arc in arcs:
             clashing = [other for other in kept if self._exits(arc, active) & self._exits(other, active)]
             if all(other.source in self.tree.ancestors[arc.source] for other in clashing):
-                kept = [*(other for other in kept if other not in clashing), arc]
+                kept = [other for other in kept if other not in clashing]
+                kept.append(arc)
         return kept
 
-    def _plan(self, active: int, history: History, arcs: list[Arc]) -> Plan:
+    def _microstep(self, active: int, history: History, arcs: list[Arc]) -> Plan:
         tree = self.tree
-        left = sum(self._exits(arc, active) for arc in arcs)
-        history = tuple(
-            self._memory(number, active) if left >> tree.ancestors[number][0] & 1 else old
-            for number, old in zip(self._histories, history, strict=True)
-        )
-        actions = [action for number in reversed(list(members(left))) for action in tree.states[number].exit]
-        actions += [action for arc in arcs for action in arc.actions]
+
+        # Leave states, inner ones first.
+        left = 0
+        for arc in arcs:
+            left |= self._exits(arc, active)
+        history = self._recorded(history, active, left)
+        actions: list[Action] = []
+        for number in reversed(list(members(left))):
+            actions += tree.states[number].exit
+
+        # Take the arcs.
+        for arc in arcs:
+            actions += arc.actions
+
+        # Enter states, outer ones first.
         wanted = 0
         for arc in arcs:
-            wanted |= self._paths(arc.targets, arc.scope, history, actions)
-        entered, on_entry = self._enter(wanted, history, active & ~left)
-        history = tuple(  # what is about to be overwritten is forgotten, so that equal configurations meet
-            0 if entered >> tree.ancestors[number][0] & 1 and number not in self._resumed_inside else old
-            for number, old in zip(self._histories, history, strict=True)
-        )
+            wanted |= self._down_to(arc.targets, arc.scope, history, actions)
+        staying = active & ~left
+        entered, entry_actions = self._enter(wanted, history, staying)
+
         hops = tuple(
-            (tree.names(self._exits(arc, active)), tree.names(entered & tree.below[arc.scope]))
+            Hop(tree.names(self._exits(arc, active)), tree.names(entered & tree.below[arc.scope]))
             for arc in arcs
             if arc.targets
         )
         fired = tuple(name for arc in arcs for name in arc.ids)
-        return Plan(active & ~left | entered, history, (*actions, *on_entry), fired, hops)
+        return Plan(staying | entered, self._tidied(history, entered), (*actions, *entry_actions), fired, hops)
 
-    def _memory(self, number: int, active: int) -> int:
-        tree, parent = self.tree, self.tree.ancestors[number][0]
-        if tree.states[number].kind == "deep history":
+    def _recorded(self, history: History, active: int, left: int) -> History:
+        """The history after each state that is being left has noted where it was."""
+        return tuple(
+            self._to_remember(number, active) if holds(left, self.tree.parent(number)) else remembered
+            for number, remembered in zip(self._histories, history, strict=True)
+        )
+
+    def _tidied(self, history: History, entered: int) -> History:
+        """Forget what will be overwritten before it can be read, so that configurations that behave alike are equal."""
+        tidied = list(history)
+        for index, number in enumerate(self._histories):
+            if holds(entered, self.tree.parent(number)) and number not in self._resumed_inside:
+                tidied[index] = 0
+        return tuple(tidied)
+
+    def _to_remember(self, history_state: int, active: int) -> int:
+        """A deep history keeps all that is active in its parent, and a shallow one only the top level."""
+        tree = self.tree
+        parent = tree.parent(history_state)
+        if tree.states[history_state].kind == "deep history":
             return active & tree.below[parent]
-        todo, kept = list(tree.children[parent]), 0
-        while todo:
-            if active >> (child := todo.pop()) & 1:
+        kept = 0
+        candidates = list(tree.children[parent])
+        while candidates:
+            child = candidates.pop()
+            if holds(active, child):
                 kept |= 1 << child
-                todo += tree.children[child] if tree.states[child].kind == "region" else []
+                if tree.states[child].kind == "region":  # a region is no level of its own
+                    candidates += tree.children[child]
         return kept
 
-    def _paths(self, targets: Iterable[int], scope: int, history: History, actions: list[Action]) -> int:
-        """The targets and the states between them and `scope`, with each history state resolved."""
-        tree, found = self.tree, 0
+    def _down_to(self, targets: Iterable[int], scope: int, history: History, actions: list[Action]) -> int:
+        """The targets and the states between them and `scope`.
+
+        A history state stands for what it remembers, or else for its default, whose actions are added to `actions`.
+        """
+        tree = self.tree
+        found = 0
         for target in targets:
-            found |= sum(1 << number for number in tree.ancestors[target]) & tree.below[scope]
-            state = tree.states[target]
-            if not state.is_history:
+            found |= mask_of(tree.ancestors[target]) & tree.below[scope]
+            if not tree.states[target].is_history:
                 found |= 1 << target
             elif remembered := history[self._histories.index(target)]:
                 found |= remembered
             else:
-                actions += state.start
-                parent = tree.ancestors[target][0]
-                default = [tree.number[name] for name in state.initial or tree.states[parent].initial]
-                default = [number for number in default if not tree.states[number].is_history]
-                found |= self._paths(default or tree.children[parent][:1], scope, history, actions)
+                actions += tree.states[target].start
+                found |= self._down_to(self._history_default(target), scope, history, actions)
         return found
 
+    def _history_default(self, history_state: int) -> list[int]:
+        """Where it leads while it remembers nothing: its own arrow, its parent's initial one, or the first child."""
+        tree = self.tree
+        parent = tree.parent(history_state)
+        names = tree.states[history_state].initial or tree.states[parent].initial
+        return [tree.number[name] for name in names if not tree[name].is_history] or tree.children[parent][:1]
+
     def _enter(self, wanted: int, history: History, staying: int) -> tuple[int, list[Action]]:
-        """Enter the wanted states and their defaults, outer ones first."""
-        tree, entered = self.tree, 0
+        """Enter the wanted states and their defaults, outer ones first. Gives all that is entered, and the actions."""
+        tree = self.tree
+        entered = 0
         actions: list[Action] = []
         while pending := wanted & ~entered:
-            number = next(members(pending))
+            number = first_member(pending)
             entered |= 1 << number
-            state, children = tree.states[number], tree.children[number]
+            state = tree.states[number]
+            children = tree.children[number]
             actions += state.entry
             if state.parallel:
-                wanted |= sum(1 << child for child in children)
+                wanted |= mask_of(children)
             elif children and not wanted & tree.below[number]:
+                # Nothing inside it is a target, so its initial arrow is taken.
                 actions += state.start
-                default = [tree.number[name] for name in state.initial] or children[:1]
-                wanted |= self._paths(default, number, history, actions)
+                initial = [tree.number[name] for name in state.initial] or children[:1]
+                wanted |= self._down_to(initial, number, history, actions)
             if state.final:
-                for outer in tree.ancestors[number]:
-                    event = DONE + tree.states[outer].name
-                    if not self.is_done(outer, staying | entered):
-                        break
-                    if event in self._heard:
-                        actions.append(Raise(event))
+                actions += self._done_events(number, staying | entered)
         return entered, actions
 
-    def _check(self) -> None:
-        tree = self.tree
-        for state in tree.states:
-            home = state.parent if state.is_history else state.name
-            for name in state.initial:
-                if home not in tree.lineage(name)[1:]:
-                    raise MbtError(f"The initial state `{name}` does not lie inside `{home}`.", state.line)
-            if state.is_history and tree.is_leaf(home):
-                raise MbtError(f"`{home}` has no states inside it, so it has no history.", state.line)
-        for t in self._transitions:
-            kind = tree[t.source].kind
-            if kind in ("choice", "fork") and t.event:
-                raise MbtError(
-                    f"An arrow out of the {kind} `{t.source}` takes no event. Write a guard in brackets, "
-                    f"as in `[{t.event}]`, on a choice.",
-                    t.line,
-                )
-            if kind == "fork" and (t.guard is not True or t.otherwise):
-                raise MbtError(f"Every arrow out of the fork `{t.source}` is taken, so it has no guard.", t.line)
-
-    def _compile(self, priorities: Iterable[tuple[str, str]]) -> None:
-        bundles: dict[tuple[int, str | None], list[tuple[Transition, Arc]]] = {}
-        for t in self._transitions:
-            if arc := self._arc(t):
-                bundles.setdefault((arc.source, t.event), []).append((t, arc))
-        above: dict[str, list[str]] = {}
-        for winner, loser in priorities:
-            above.setdefault(loser, []).append(winner)
-        for (source, event), bundle in bundles.items():
-            others = none_of(arc.enabled for t, arc in bundle if not t.otherwise)
-            own = {t.id: all_of([arc.enabled, others if t.otherwise else True]) for t, arc in bundle}
-            for t, arc in bundle:
-                winners = list(above.get(t.id, ()))
-                for winner in winners:
-                    winners += [name for name in above.get(winner, ()) if name not in winners]
-                arc.enabled = all_of([own[t.id], none_of(own.get(name, False) for name in winners)])
-            guards = tuple((t.id, t.guard, conditions(t.guard)) for t, _ in bundle if conditions(t.guard))
-            safe = all_of(defined(t.guard) for t, _ in bundle)
-            self.groups[source][event] = Group(source, [arc for _, arc in bundle], safe, guards)
-
-    def _arc(self, t: Transition) -> Arc | None:
-        """The arc that this transition heads, if it heads one."""
-        tree = self.tree
-        kind = tree[t.source].kind
-        into_join = bool(t.targets) and tree[t.target].kind == "join"
-        if t.fills_row or (into_join and t.id not in tree.waits):
-            return None
-        parts, sources, targets, waiting = [t], [t.source], list(t.targets), []
-        if into_join:
-            targets = [tree.waits[t.id].name]
-        if kind == "fork":
-            parts = [other for other in self._transitions if other.source == t.source]
-            targets = [name for part in parts for name in part.targets]
-            if t is not parts[0]:
-                return None
-        elif kind == "join":
-            arrivals = [other for other in self._transitions if t.source in other.targets]
-            if not arrivals:
-                return None
-            sources = [tree.waits[a.id].name if a.id in tree.waits else a.source for a in arrivals]
-            parts = [*(a for a in arrivals if a.id not in tree.waits), t]
-            waiting = [  # arrows from one region are alternatives
-                any_of(in_state(other) for other in sources if not tree.orthogonal(name, other)) for name in sources
-            ]
-        waiting += [self._completed(tree.number[part.source]) for part in parts if part.on_completion]
-        around = tree.lineage(sources[0])[0 if t.local else 1 :]
-        ends = [set(tree.lineage(name)[1:]) for name in (*sources[1:], *targets)]
-        scope = next(name for name in around if not tree[name].parallel and all(name in end for end in ends))
-        owner = next(n for n in tree.lineage(sources[0]) if all(n in tree.lineage(other) for other in sources))
-        return Arc(
-            t.id,
-            tuple(part.id for part in parts),
-            tree.number[owner],
-            tuple(tree.number[name] for name in targets),
-            tuple(action for part in parts for action in part.actions),
-            t.rejects,
-            tree.number[scope],
-            all_of([*waiting, *(part.guard for part in parts)]),
-        )
-
-    def _completed(self, number: int) -> Expr:
-        """The condition that each region of the state is in a final state."""
-        states, children = self.tree.states, self.tree.children[number]
-        if states[number].parallel:
-            return all_of(map(self._completed, children))
-        return any_of(
-            in_state(states[child].name) if states[child].final else self._completed(child)
-            for child in children
-            if states[child].final or states[child].kind == "region"
-        )
+    def _done_events(self, final_state: int, active: int) -> list[Action]:
+        """The `done.state` events that entering a final state raises, of those that some transition waits for."""
+        raised: list[Action] = []
+        for outer in self.tree.ancestors[final_state]:
+            if not self.is_done(outer, active):
+                break
+            event = DONE + self.tree.states[outer].name
+            if event in self._events:
+                raised.append(Raise(event))
+        return raised

@@ -1,5 +1,6 @@
 """What a state machine is made of."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -82,6 +83,7 @@ class Transition:
 
     @property
     def fills_row(self) -> bool:
+        """It is a `reject *`, which answers every event that its state has no other transition for."""
         return self.rejects and self.event == ANY_EVENT
 
 
@@ -98,6 +100,15 @@ class Variable:
     @property
     def var(self) -> Var:
         return Var(self.name, self.domain)
+
+    @property
+    def unknown(self) -> Var:
+        """What stands for its value while a search does not know it."""
+        return Var(self.name, self.domain, unknown=True)
+
+
+def outputs_of(actions: Iterable[Action]) -> tuple[str, ...]:
+    return tuple(action.text for action in actions if isinstance(action, Output))
 
 
 def in_state(name: str) -> Var:

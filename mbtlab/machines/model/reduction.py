@@ -1,71 +1,116 @@
 """Which of a machine's inputs and variables, and which of their values, can matter to what it does."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from mbtlab.core.logic.domain import Number
+from mbtlab.core.logic.domain import Domain
 from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, defined, is_whole, variables, walk
-from mbtlab.machines.model.parts import DONE, Assign, Raise
-
-if TYPE_CHECKING:
-    from mbtlab.machines.model.structure import Machine
+from mbtlab.core.statespace.search import reachable
+from mbtlab.machines.model.parts import DONE, Action, Assign, Raise, Transition
+from mbtlab.machines.model.structure import Machine
 
 
 def idle_variables(machine: Machine) -> set[str]:
-    """Variables that no guard depends on and that cannot go out of range."""
-    assignments = [action for action in machine.actions() if isinstance(action, Assign)]
+    """Variables that no guard depends on and that cannot go out of range: those outside the cone of influence."""
     domains = {variable.name: variable.domain for variable in machine.variables}
-    read = [*machine.assumptions, *(t.guard for t in machine.transitions)]
-    needed = {var.name for var in variables(*read, *(defined(a.value) for a in assignments))}
-    for name, value in assignments:
-        domain = domains[name]
-        limited = domain.low is not None or domain.high is not None or domain.kind == "enum"
-        if limited or (domain.kind == "int" and not is_whole(value)):
-            needed.add(name)
-    while more := {v.name for a in assignments if a.name in needed for v in variables(a.value)} - needed:
-        needed |= more
-    return set(domains) - needed
+    divisors_checked = [defined(assign.value) for assign in machine.assignments]
+    checked = {var.name for var in variables(*_conditions(machine), *divisors_checked)}
+    computed_from: dict[str, list[str]] = {}
+    for name, value in machine.assignments:
+        computed_from.setdefault(name, []).extend(var.name for var in variables(value))
+        if _may_not_fit(value, domains[name]):
+            checked.add(name)
+    return set(domains).difference(reachable(checked, lambda name: computed_from.get(name, ())))
 
 
-def ceilings(machine: Machine) -> dict[str, Number]:
-    """For each counter that only grows or is reset, a value beyond all that it is compared with."""
-    assignments = [action for action in machine.actions() if isinstance(action, Assign)]
-    found: dict[str, Number] = {}
+def _may_not_fit(value: Expr, domain: Domain) -> bool:
+    is_limited = domain.low is not None or domain.high is not None or domain.kind == "enum"
+    return is_limited or (domain.kind == "int" and not is_whole(value))
+
+
+def ceilings(machine: Machine) -> dict[str, int]:
+    """For each counter that only grows or is reset, a value beyond all that it is compared with.
+
+    Every guard treats all the values from there up alike, so a search can stop the counter at its ceiling.
+    """
+    found = {}
     for variable in machine.variables:
-        var = variable.var
-        if var.domain.kind == "int" and var.domain.high is None:
-            others = [a.value for a in assignments if a.name != var.name or not _grows(a.value, var)]
-            guards = [*machine.assumptions, *(t.guard for t in machine.transitions)]
-            uses = [node for guard in guards for node in walk(guard) if isinstance(node, Op) and var in node.args]
-            limits = [arg for use in uses for arg in use.args if isinstance(arg, int | Fraction)]
-            compared_only = len(limits) == len(uses) and all(use.op in COMPARISONS for use in uses)
-            if compared_only and var not in variables(*others):
-                found[var.name] = int(max([*limits, var.domain.low or 0])) + 1
+        counter = variable.var
+        if counter.domain.kind != "int" or counter.domain.high is not None:
+            continue
+        limits = _compared_with(machine, counter)
+        other_values = [assign.value for assign in machine.assignments if not _counts_up(assign, counter)]
+        if limits is not None and counter not in variables(*other_values):
+            found[counter.name] = int(max([*limits, counter.domain.low or 0])) + 1
     return found
+
+
+def _compared_with(machine: Machine, counter: Var) -> list[int | Fraction] | None:
+    """The numbers that guards compare the counter with. None if a guard uses it in any other way."""
+    limits = []
+    for condition in _conditions(machine):
+        for node in walk(condition):
+            if isinstance(node, Op) and counter in node.args:
+                numbers = [arg for arg in node.args if isinstance(arg, int | Fraction)]
+                if node.op not in COMPARISONS or len(numbers) != 1:
+                    return None
+                limits += numbers
+    return limits
+
+
+def _counts_up(assign: Assign, counter: Var) -> bool:
+    """Whether this is `counter = counter + k`, with a constant k that is not negative."""
+    value = assign.value
+    if assign.name != counter.name or not isinstance(value, Op) or value.op != "+" or counter not in value.args:
+        return False
+    return any(isinstance(arg, int) and arg >= 0 for arg in value.args)
+
+
+def _conditions(machine: Machine) -> list[Expr]:
+    return [*machine.assumptions, *(t.guard for t in machine.transitions)]
 
 
 def read_by(machine: Machine, event: str) -> tuple[Var, ...]:
     """What the event's transitions read, and all that can follow from them within one step."""
-    tree, handling = machine.tree, machine.handling
-    todo = [*handling.get(event, ()), *handling.get(None, []) * (not machine.is_flat)]
-    seen, read = {t.id for t in todo}, list[Expr]()
-    for t in todo:
-        entered = [s for name in t.targets for s in (*tree.lineage(name), *tree.inside(name))]
-        left = [*tree.lineage(t.source), *tree.inside(t.source)] if t.targets else []
-        actions = [*t.actions, *(a for s in left for a in tree[s].exit)]
-        actions += [a for s in entered for a in (*tree[s].entry, *tree[s].start)]
-        read += [t.guard, *(a.value for a in actions if isinstance(a, Assign))]
-        following = [other for other in machine.leaving[t.target] if other.event is None]
-        following += [other for s in entered if not machine.is_flat for other in handling.get(DONE + s, ())]
-        following += [other for a in actions if isinstance(a, Raise) for other in handling.get(a.event, ())]
-        todo += [other for other in following if other.id not in seen]
-        seen.update(other.id for other in following)
+    first = list(machine.handling.get(event, ()))
+    if not machine.is_flat:
+        first += machine.handling.get(None, ())  # any change may enable an eventless transition in another region
+
+    def following(name: str) -> Iterator[str]:
+        return (other.id for other in _may_follow(machine, machine.transition[name]))
+
+    read: list[Expr] = []
+    for name in reachable([t.id for t in first], following):
+        transition = machine.transition[name]
+        read.append(transition.guard)
+        read += [action.value for action in _may_do(machine, transition) if isinstance(action, Assign)]
     return variables(*read)
 
 
-def _grows(value: Expr, var: Var) -> bool:
-    if not isinstance(value, Op) or value.op != "+" or var not in value.args:
-        return False
-    return any(isinstance(arg, int) and arg >= 0 for arg in value.args)
+def _may_enter(machine: Machine, transition: Transition) -> list[str]:
+    tree = machine.tree
+    return [state for target in transition.targets for state in (*tree.lineage(target), *tree.inside(target))]
+
+
+def _may_do(machine: Machine, transition: Transition) -> list[Action]:
+    """Its own actions, and those of every state that it may leave or enter."""
+    tree = machine.tree
+    actions = list(transition.actions)
+    if transition.targets:
+        for state in (*tree.lineage(transition.source), *tree.inside(transition.source)):
+            actions += tree[state].exit
+    for state in _may_enter(machine, transition):
+        actions += (*tree[state].entry, *tree[state].start)
+    return actions
+
+
+def _may_follow(machine: Machine, transition: Transition) -> list[Transition]:
+    """The transitions that it may set off: those without an event, on completion, or on an event that it raises."""
+    following = [other for other in machine.leaving[transition.target] if other.event is None]
+    if not machine.is_flat:
+        for state in _may_enter(machine, transition):
+            following += machine.handling.get(DONE + state, ())
+    for action in _may_do(machine, transition):
+        if isinstance(action, Raise):
+            following += machine.handling.get(action.event, ())
+    return following

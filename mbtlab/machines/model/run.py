@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from mbtlab.core.logic.expr import Expr
-from mbtlab.core.stepping import Fault
+from mbtlab.core.stepping import Fault, Gap, GuardRead, Hop, Rival
 from mbtlab.machines.model.chart import History
 
 
 class Configuration(NamedTuple):
     active: int
+    """The mask of the active states."""
     history: History
     values: tuple[Expr, ...]
     """Constants, or an unknown `Var`."""
@@ -19,31 +21,54 @@ class Configuration(NamedTuple):
 
 @dataclass(slots=True)
 class Run:
-    """One branch of a step in progress. `env` is replaced, never changed, so branches can share it."""
+    """One branch of a step in progress. The fields from `when` to `sure` become those of its `Move`."""
 
     active: int
     history: History
     env: dict[str, Expr]
+    """The value of each variable and given input. It is replaced, never changed, so branches can share it."""
     given: Expr
+    """What the machine assumes of the inputs."""
     when: Expr = True
-    queue: tuple[str, ...] = ()
     fired: tuple[str, ...] = ()
-    guards: tuple[tuple[str, Expr, tuple[Expr, ...]], ...] = ()
+    guards: tuple[GuardRead, ...] = ()
     outputs: tuple[str, ...] = ()
     fault: Fault | None = None
     why: str = ""
-    hops: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = ()
-    rivals: tuple[tuple[str, str, Expr], ...] = ()
-    gaps: tuple[tuple[str, str], ...] = ()
+    hops: tuple[Hop, ...] = ()
+    rivals: tuple[Rival, ...] = ()
+    gaps: tuple[Gap, ...] = ()
     sure: bool = True
+    queue: tuple[str, ...] = ()
+    """The raised events that are still to be handled."""
     splits: int = 0
+    """How many guards on open inputs have narrowed `when`."""
     microsteps: int = 0
     landmark: object = None
-    """An earlier situation of this run, to notice going round in a circle (Brent's method)."""
+    """An earlier situation of this run, to notice going round in a circle."""
 
     def copy(self) -> Run:
-        return Run(*map(self.__getattribute__, Run.__slots__))
+        return Run(*_all_fields(self))  # several times faster than `dataclasses.replace`
 
     def fail(self, fault: Fault, why: str = "") -> Run:
-        self.fault, self.why = fault, why
+        self.fault = fault
+        self.why = why
         return self
+
+    def count_microstep(self) -> bool:
+        """Note one more microstep, and say whether the run is back where it was before.
+
+        This is Brent's cycle detection: the landmark moves on at each power of two.
+        """
+        self.microsteps += 1
+        if self.microsteps == 1:
+            return False
+        situation = self.active, self.history, self.env, self.queue
+        if situation == self.landmark:
+            return True
+        if self.microsteps.bit_count() == 1:
+            self.landmark = situation
+        return False
+
+
+_all_fields = attrgetter(*Run.__slots__)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.expr import Expr, substitute, variables
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
 from mbtlab.machines.model.chart import Chart
 from mbtlab.machines.model.parts import DONE, ROOT, Action, Assign, State, Transition, Variable
@@ -18,7 +20,7 @@ from mbtlab.machines.model.tree import Tree
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Machine(Model):
     kind = "machine"
-    called = "a state machine"
+    called = N_("a state machine")
 
     states: tuple[State, ...]
     transitions: tuple[Transition, ...] = ()
@@ -44,7 +46,7 @@ class Machine(Model):
     def __post_init__(self) -> None:
         _check_names(self)
         _check_priorities(self)
-        _ = self.chart
+        _ = self.chart  # building it checks how the states nest
 
     @cached_property
     def state(self) -> dict[str, State]:
@@ -93,6 +95,10 @@ class Machine(Model):
         for transition in self.transitions:
             yield from transition.actions
 
+    @cached_property
+    def assignments(self) -> list[Assign]:
+        return [action for action in self.actions() if isinstance(action, Assign)]
+
     def substituted(self, env: Mapping[str, Expr]) -> Machine:
         """The machine with these expressions in place of names, wherever a guard or an action reads one."""
 
@@ -113,10 +119,11 @@ class Machine(Model):
         )
 
     def counts(self) -> dict[str, int]:
-        arrows = (bool(t.copy_of is None and (t.targets or t.rejects)) for t in self.transitions)
+        # An arrow with several events counts once, and an action that stays inside its state is no arrow.
+        arrows = [t for t in self.transitions if t.copy_of is None and (t.targets or t.rejects)]
         return {
             "states": sum(state.kind == "state" for state in self.states) + self.also_drawn[0],
-            "transitions": sum(arrows) + self.also_drawn[1],
+            "transitions": len(arrows) + self.also_drawn[1],
             "events": len(self.events),
         }
 
@@ -139,7 +146,7 @@ class Machine(Model):
         return {one.name for one in self.inputs if one.declared}
 
     def computing_inputs(self) -> set[str]:
-        assigned = [action.value for action in self.actions() if isinstance(action, Assign)]
+        assigned = [assign.value for assign in self.assignments]
         return {var.name for var in variables(*assigned)} & {one.name for one in self.inputs}
 
     @property
@@ -148,29 +155,41 @@ class Machine(Model):
 
 
 def _check_names(machine: Machine) -> None:
+    """Each state, transition and variable is defined once, and each state that is named exists."""
     if not machine.states:
-        raise MbtError("The machine has no states. Write a transition, such as `Off --> On : press`.")
-    names = [[s.name for s in machine.states], [t.id for t in machine.transitions]]
-    for listed in (*names, [v.name for v in (*machine.variables, *machine.inputs)]):
-        if len(set(listed)) < len(listed):
-            raise MbtError(f"`{next(n for n in listed if listed.count(n) > 1)}` is defined twice. Rename one.")
-    uses = [(name, t.line) for t in machine.transitions for name in (t.source, *t.targets)]
-    uses += [(name, s.line) for s in (machine.root, *machine.states) for name in (s.parent, *s.initial) if name]
-    for name, line in uses:
+        raise MbtError(gettext("The machine has no states. Write a transition, such as `Off --> On : press`."))
+    _refuse_repeats(state.name for state in machine.states)
+    _refuse_repeats(t.id for t in machine.transitions)
+    _refuse_repeats(one.name for one in (*machine.variables, *machine.inputs))
+    for t in machine.transitions:
+        _require_states(machine, (t.source, *t.targets), t.line)
+    for state in (machine.root, *machine.states):
+        _require_states(machine, [name for name in (state.parent, *state.initial) if name != ROOT], state.line)
+
+
+def _refuse_repeats(names: Iterable[str]) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise MbtError(gettext("`{name}` is defined twice. Rename one.", name=name))
+
+
+def _require_states(machine: Machine, names: Iterable[str], line: int | None) -> None:
+    for name in names:
         if name not in machine.state:
-            raise MbtError(f"There is no state `{name}`.{did_you_mean(name, machine.state)}", line)
+            raise MbtError(gettext("There is no state `{name}`.", name=name) + did_you_mean(name, machine.state), line)
 
 
 def _check_priorities(machine: Machine) -> None:
+    """Priorities name transitions, and do not go in a circle."""
     order: TopologicalSorter[str] = TopologicalSorter()
-    for pair in machine.priorities:
-        for name in pair:
+    for winner, loser in machine.priorities:
+        for name in (winner, loser):
             if name not in machine.transition:
-                raise MbtError(f"`priority` names `{name}`, but no transition has that id.")
-        order.add(*pair)
+                raise MbtError(gettext("`priority` names `{name}`, but no transition has that id.", name=name))
+        order.add(winner, loser)
     try:
         order.prepare()
     except CycleError as error:
-        circle = error.args[1]
-        line = machine.transition[circle[0]].line
-        raise MbtError(f"The priorities of {', '.join(circle[1:])} go in a circle. Drop one.", line) from None
+        _, (first, *circle) = error.args  # the circle ends with `first` again
+        message = gettext("The priorities of {transitions} go in a circle. Drop one.", transitions=", ".join(circle))
+        raise MbtError(message, machine.transition[first].line) from None

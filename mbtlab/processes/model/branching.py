@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mbtlab.core.budget import Budget
 from mbtlab.core.logic.expr import Expr, all_of, conditions, negate, none_of
 from mbtlab.core.logic.solver import cases, solve
-from mbtlab.core.stepping import Fault, Move
+from mbtlab.core.stepping import Fault, Gap, GuardRead, Move, Rival
 from mbtlab.processes.model.parts import Flow, Node
 
 MAX_FREE = 10
@@ -39,7 +39,7 @@ def branches(node: Node, flows: Sequence[Flow], budget: Budget) -> list[Branch]:
     has_choice = exits.tested or (exits.free and len(flows) > 1)
     if node.kind in ("and", "race") or not has_choice:
         return []
-    guards = tuple((flow.id, condition, conditions(condition)) for flow, condition in exits.tested.items())
+    guards = tuple(GuardRead(flow.id, condition, conditions(condition)) for flow, condition in exits.tested.items())
     candidates = _exclusive(node, exits) if node.kind == "xor" else _inclusive(node, exits, budget)
     return [
         Branch(move if move.when is True else move._replace(guards=guards), taken)
@@ -66,7 +66,7 @@ def _exclusive(node: Node, exits: _Exits) -> Iterator[Branch]:
     """Exactly one flow is taken."""
     tested = list(exits.tested.items())
     for position, (flow, condition) in enumerate(tested, 1):
-        rivals = tuple((flow.id, later.id, its_condition) for later, its_condition in tested[position:])
+        rivals = tuple(Rival(flow.id, later.id, its_condition) for later, its_condition in tested[position:])
         yield Branch(Move(node.id, when=condition, rivals=rivals), [flow])
 
     # Where no flow has a condition, the default is one more for the tester to choose.
@@ -106,7 +106,7 @@ def _subsets(flows: list[Flow]) -> Iterator[list[Flow]]:
 
 def _gap(node: Node, when: Expr) -> Branch:
     """With these inputs, no flow is taken."""
-    return Branch(Move(node.id, when=when, fault=Fault.GAP, gaps=((node.id, node.id),)), ())
+    return Branch(Move(node.id, when=when, fault=Fault.GAP, gaps=(Gap(node.id, node.id),)), ())
 
 
 def _choice_event(node: Node, taken: list[Flow], among: list[Flow]) -> str:

@@ -11,7 +11,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import Values
 from mbtlab.core.logic.expr import Expr, Var, all_of, any_of, conditions, none_of, variables
 from mbtlab.core.messages import gettext
-from mbtlab.core.stepping import Fault, Move, Stepper, View
+from mbtlab.core.stepping import Fault, GuardRead, Move, Stepper, View
 from mbtlab.tables.model.bits import below, bits
 from mbtlab.tables.model.deciding import say
 from mbtlab.tables.model.space import Box, Exhausted, Space, meet
@@ -125,7 +125,9 @@ class TableStepper(Stepper[int]):
                 DECIDE,
                 when=hit.when,
                 fired=hit.rules,
-                guards=tuple((name, table.matching[name], conditions(table.matching[name])) for name in hit.rules),
+                guards=tuple(
+                    GuardRead(name, table.matching[name], conditions(table.matching[name])) for name in hit.rules
+                ),
                 outputs=tuple(text for row in hit.outputs for text in say(table, row)),
                 fault=None if hit.outputs or table.collects else Fault.GAP,
                 sure=not any(var.unknown for var in variables(hit.when)),
