@@ -12,6 +12,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.course import variants
 from mbtlab.course.checking import check, is_blank
 from mbtlab.course.exercise import Exercise, Part
+from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.lessons import read_notebook
 from mbtlab.course.library import NAME, Library
 from mbtlab.course.naming import Glossary
@@ -115,7 +116,7 @@ def flaws(exercise: Exercise) -> Iterator[str]:
         if verdict.passed and not is_blank(untouched[name]):
             yield gettext("`{part}` passes with no change to what it starts with.", part=name)
     for part in exercise.parts.values():
-        for flaw in getattr(part.kind, "flaws", lambda _: ())(part):
+        for flaw in kind_of(part).flaws(part):
             yield gettext("In `{part}`: {flaw}", part=part.name, flaw=flaw)
         yield from _stray_entries(part)
     if check(exercise, {}).passed:

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Exercise, ExerciseError, Part
+from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.verdict import Remark, Result, Verdict
 
 
@@ -15,24 +17,30 @@ def check(exercise: Exercise, answers: Mapping[str, Any]) -> Result:
 def check_part(part: Part, answers: Mapping[str, Any]) -> Verdict:
     answer = answers.get(part.name)
     if is_blank(answer):
-        unanswered = (Remark("This part is not answered.", 1, "not answered"),)
-        return Verdict(
-            part.title, part.points, unanswered, answered=False, final=not part.by_hand, by_hand=part.by_hand
-        )
-    remarks: list[Remark] = []
+        remarks = (Remark(gettext("This part is not answered."), 1, "not answered"),)
+        return Verdict(part.title, part.points, remarks, answered=False, final=not part.by_hand, by_hand=part.by_hand)
+    is_final = part.solved and not part.by_hand
+    return Verdict(part.title, part.points, _remarks(part, answer, answers), final=is_final, by_hand=part.by_hand)
+
+
+def _remarks(part: Part, answer: Any, answers: Mapping[str, Any]) -> tuple[Remark, ...]:
+    """What the part's kind says of an answer. An unreadable answer costs the points; a faulty exercise raises."""
+    kind = kind_of(part)
+    if kind.needs_solution and not part.solved:
+        return ()
     try:
-        if part.solved or not part.kind.NEEDS_SOLUTION:
-            remarks += part.kind.check(part, answer, answers)
+        return tuple(kind.check(part, answer, answers))
     except ExerciseError:
         raise
     except MbtError as error:
-        remarks = [Remark(f"This answer cannot be read: {error}", 1, "the answer cannot be read")]
-    return Verdict(
-        part.title, part.points, tuple(remarks), final=part.solved and not part.by_hand, by_hand=part.by_hand
-    )
+        text = gettext("This answer cannot be read: {cause}", cause=error)
+        return (Remark(text, 1, "the answer cannot be read"),)  # not a message
 
 
 def is_blank(answer: object) -> bool:
-    if isinstance(answer, dict | list):
-        return all(map(is_blank, answer.values() if isinstance(answer, dict) else answer))
+    """Whether nothing is filled in, however many empty rows or fields the answer has."""
+    if isinstance(answer, dict):
+        return all(map(is_blank, answer.values()))
+    if isinstance(answer, list):
+        return all(map(is_blank, answer))
     return answer is None or (isinstance(answer, str) and not answer.strip())

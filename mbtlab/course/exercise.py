@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 from mbtlab.core.errors import MbtError, did_you_mean
-from mbtlab.course import kinds
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """One question. The module `kinds.<kind>` checks its answers."""
+    """One question. Its kind, `kinds.listing.kind_of(part)`, checks its answers."""
 
     name: str
     spec: Mapping[str, Any]
@@ -25,10 +22,6 @@ class Part:
     """The stored answer."""
     cache: dict[str, Any] = field(default_factory=dict, repr=False)
     """For what a kind works out once and needs for every answer."""
-
-    @property
-    def kind(self) -> ModuleType:
-        return import_module(f"{kinds.__name__}.{self.spec['kind']}")
 
     @property
     def title(self) -> str:

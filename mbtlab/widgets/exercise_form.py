@@ -17,6 +17,7 @@ from mbtlab.course.answers import MEDIA_TYPE, AnswerFile, Learner
 from mbtlab.course.checking import check, is_blank
 from mbtlab.course.exercise import Exercise
 from mbtlab.course.handing_in import renew_bundle
+from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.library import Library
 from mbtlab.course.practice import is_practice
 from mbtlab.course.verdict import Result
@@ -57,8 +58,7 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
         Tests replace only those that code gave before. Any other new value replaces the answer, and one that was made
         in the form is then kept in the file, under `replaced`.
         """
-        kind = self._loaded().part(part).kind
-        stored = kind.stored(value) if hasattr(kind, "stored") else value
+        stored = kind_of(self._loaded().part(part)).stored(value)
         given, current = self._given.get(part), self._current(part)
         if is_blank(current) or current in (given, stored):
             self.change(part, lambda _: stored)

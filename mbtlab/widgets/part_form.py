@@ -17,6 +17,7 @@ from mbtlab import showing as views
 from mbtlab.core.files.yaml_text import as_text
 from mbtlab.course.checking import check_part, is_blank
 from mbtlab.course.exercise import Part
+from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.verdict import Verdict
 from mbtlab.widgets.panel import Panel
 from mbtlab.widgets.workspace import Workspace
@@ -93,7 +94,7 @@ class _Question(Workspace[Any]):
 
     def context(self) -> dict[str, Any]:
         part, answer = self.owner.part, self.owner.answer
-        extra = part.kind.form(part, answer) if self.owner.opened and hasattr(part.kind, "form") else {}
+        extra = kind_of(part).form(part, answer) if self.owner.opened else {}
         rows = answer if isinstance(answer, list) else []
         return {"part": part, "spec": part.spec, "answer": answer, "rows": rows, "at": self._at, **extra}
 
@@ -134,7 +135,7 @@ class _Marking(Panel):
 
     def context(self) -> dict[str, Any]:
         part = self.owner.part
-        read = getattr(part.kind, "read_answer", None)
+        read = kind_of(part).read_answer
         examples = [remark.shown for remark in self.verdict.remarks if remark.shown] if self.verdict else []
         return {
             "part": part,

@@ -8,6 +8,8 @@ import pytest
 import mbtlab as mbt
 from mbtlab.course import keys, kinds
 from mbtlab.course.authoring import new_exercise, validate
+from mbtlab.course.exercise import Part
+from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.library import Library
 from mbtlab.course.releasing import release
 
@@ -21,7 +23,9 @@ def changed(course, folder, old, new, **options):
 
 
 def test_every_kind_has_its_keys():
-    assert set(keys.KINDS) == {module.name for module in iter_modules(kinds.__path__)}
+    assert set(keys.KINDS) == {module.name for module in iter_modules(kinds.__path__)} - {"listing"}
+    for name in keys.KINDS:
+        assert kind_of(Part("any", {"kind": name})).check.__module__ == f"{kinds.__name__}.{name}"
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from mbtlab.course.exercise import Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.naming import Glossary, fold, rows_of, yes_or_no
 from mbtlab.course.verdict import Remark
 
-NEEDS_SOLUTION = False
 KEEP, DROP = "keep", "drop"
 _FATES = Glossary([KEEP, DROP], {KEEP: ["유지", "残す"], DROP: ["remove", "delete", "제거", "삭제", "削除"]})
 
@@ -81,3 +81,6 @@ def _mistake(row: Row, key: Mapping[str, Any]) -> str:
             return "ask what the user can do there, and whether another state lets them do just the same."
         return "merge it into the state that the user sees meanwhile, or drop it."
     return ""
+
+
+KIND = Kind(check, needs_solution=False, form=form)

@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 
 from mbtlab.core.errors import MbtError, counted
 from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 from mbtlab.inputs.values import Partitions, Values, partition
 
-NEEDS_SOLUTION = True
 _MAX_VALUES = 200
 _DATE = re.compile(r"(\d{4})\s*[-/.年년]\s*(\d\d?)\s*[-/.月월]\s*(\d\d?)(?!\d)[日일.]?")
 
@@ -93,3 +93,6 @@ def _faults(whole: Partitions, names: Sequence[str], values: int) -> Iterator[_F
         first, last = (None if end is None else end + shift for end, shift in ((one.first, 1), (one.last, -1)))
         if first is None or last is None or first <= last:
             yield _Fault(first, last, f"{name} is tested with `==`, so it works at its boundary and not further inside")
+
+
+KIND = Kind(check, needs_solution=True, stored=stored)

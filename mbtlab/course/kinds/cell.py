@@ -9,12 +9,11 @@ from typing import Any
 from mbtlab.core.errors import MbtError
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
+from mbtlab.course.kinds import Kind
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
 from mbtlab.machines.model.cells import row
 from mbtlab.machines.views.state_table import StateTable
-
-NEEDS_SOLUTION = False
 
 
 def form(part: Part, answer: Any) -> dict[str, Any]:
@@ -42,3 +41,6 @@ def _cell(part: Part, answer: Any) -> tuple[str | None, str | None]:
     machine, aka = machine_of(part, "model"), part.spec.get("aka")
     given = answer if isinstance(answer, dict) else {}
     return Glossary(machine.state, aka)(given.get("state")), Glossary(machine.events, aka)(given.get("event"))
+
+
+KIND = Kind(check, needs_solution=False, form=form)

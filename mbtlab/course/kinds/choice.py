@@ -8,10 +8,9 @@ from typing import Any
 
 from mbtlab.core.errors import MbtError
 from mbtlab.course.exercise import Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
-
-NEEDS_SOLUTION = True
 
 
 def form(part: Part, answer: Any) -> dict[str, Any]:
@@ -45,3 +44,6 @@ def _judge(
     elif chosen not in map(meaning, right):
         why = next((text for option, text in feedback.items() if meaning(option) == chosen), "")
         yield Remark(f"{label}{why or f'“{chosen}” is not the best fit.'}", share, f"{label}{chosen}")
+
+
+KIND = Kind(check, needs_solution=True, form=form)

@@ -14,10 +14,9 @@ from mbtlab.core.errors import counted, did_you_mean
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
 from mbtlab.course.judging.truths import true_claims
+from mbtlab.course.kinds import Kind
 from mbtlab.course.naming import Glossary, rows_of
 from mbtlab.course.verdict import Remark
-
-NEEDS_SOLUTION = True
 
 TYPES = {
     "unreachable-state": "1 unreachable state",
@@ -160,3 +159,6 @@ def _test_for(types: set[str]) -> str:
         "guard-gap": "That takes an event whose guards leave some value uncovered.",
     }
     return next((test for name, test in tests.items() if name in types), "")
+
+
+KIND = Kind(check, needs_solution=True, stored=stored, form=form)

@@ -13,6 +13,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.loading import read
 from mbtlab.core.model import Shown
 from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 from mbtlab.smv.equivalence import Difference, difference
 from mbtlab.smv.model import Smv
@@ -21,7 +22,6 @@ from mbtlab.temporal.running import run
 from mbtlab.temporal.syntax.tree import TEMPORAL, Node, is_temporal, spell_constant, walk
 from mbtlab.temporal.views.fixed_point import structure
 
-NEEDS_SOLUTION = True
 MAX_OPERATORS = 16
 _BUDGET = Budget(memory=200)
 _SHAPES = {"LTL": "G, F, X and U, with no A or E", "CTL": "an A or E before each operator, as in AG or EF"}
@@ -99,3 +99,6 @@ def _example(words: Smv, found: Difference, used: set[str]) -> tuple[str, Shown 
 def _told(row: Mapping[str, Any]) -> str:
     """What is true in a state."""
     return ", ".join(n if v is True else f"{n} = {v}" for n, v in row.items() if v is not False)
+
+
+KIND = Kind(check, needs_solution=True, form=form)

@@ -16,9 +16,9 @@ from typing import Any
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 
-NEEDS_SOLUTION = False
 _MAX_CHARACTERS, _MAX_OFFERED = 500, 3
 _WORD = re.compile(r"[a-z']+|[가-힣]+|[一-龯]+|[ァ-ヶー]+")
 """Japanese particles and endings are in hiragana, and so are passed over."""
@@ -76,3 +76,6 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
             yield Remark(
                 gettext("Something is still open about {gap}.", gap=gap), 1 / len(gaps), f"did not ask about {gap}"
             )
+
+
+KIND = Kind(check, needs_solution=False)

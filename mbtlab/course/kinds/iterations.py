@@ -9,13 +9,12 @@ from typing import Any
 
 from mbtlab.core.errors import MbtError
 from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
 from mbtlab.machines.formats.typed import machine
 from mbtlab.temporal.fixpoints import FixedPoint, fixed_point
 from mbtlab.temporal.views.fixed_point import marked
-
-NEEDS_SOLUTION = True
 
 
 def form(part: Part, answer: Any) -> dict[str, Any]:
@@ -71,3 +70,6 @@ def _states(point: FixedPoint, row: Any) -> frozenset[str]:
     if unknown := [word for word in named if not meaning(word)]:
         raise MbtError(f"There is no state `{unknown[0]}`. The states are {', '.join(point.states)}.")
     return frozenset(filter(None, map(meaning, named)))
+
+
+KIND = Kind(check, needs_solution=True, form=form)

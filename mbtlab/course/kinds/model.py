@@ -11,10 +11,9 @@ from mbtlab.course.judging import Candidate, read_answer, requirements
 from mbtlab.course.judging.observers import STEP_ENDS, WRONG
 from mbtlab.course.judging.reading import authored
 from mbtlab.course.judging.scenarios import steps_of
+from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 from mbtlab.machines.lint import RULES
-
-NEEDS_SOLUTION = False
 
 
 def stored(value: Any) -> Any:
@@ -69,3 +68,6 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
             " and ".join(counted(size[what], what) for what in ("states", "transitions")) for size in (own, theirs)
         )
         yield Remark(f"This model has {next(sizes)}; your other one has {next(sizes)}.")
+
+
+KIND = Kind(check, needs_solution=False, stored=stored, flaws=flaws)

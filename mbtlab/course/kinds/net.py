@@ -17,16 +17,15 @@ from mbtlab.core.statespace import explore
 from mbtlab.core.trace import Trace
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.judging.runs import Parting, Runs, partings
+from mbtlab.course.kinds import Kind
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import Glossary
 from mbtlab.course.verdict import Remark
 from mbtlab.nets import formats as nets
 from mbtlab.nets.markings import way_to
 from mbtlab.nets.model import Net
-from mbtlab.nets.model.parts import Rule, called
+from mbtlab.nets.model.parts import Transition, called
 
-__all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
-NEEDS_SOLUTION = True
 BUDGET = Budget(states=5000)
 _MAX_PAIRS = 20_000
 
@@ -73,7 +72,7 @@ def _share_of_wrong_events(solution: Net, net: Net, glossary: Glossary, right: _
     return max(wrong, 1) / len(solution.parameters)
 
 
-def _fires_alike(right: _Firings, solution: Net, rules: tuple[Rule, ...], net: Net, glossary: Glossary) -> bool:
+def _fires_alike(right: _Firings, solution: Net, rules: tuple[Transition, ...], net: Net, glossary: Glossary) -> bool:
     try:
         mixed = _Firings(replace(solution, rules=rules, places={**net.places, **solution.places}), glossary)
     except MbtError:
@@ -112,3 +111,6 @@ def _remark(parting: Parting, own: _Firings, lost: float) -> Remark:
         return Remark(text, lost, f"{event} cannot fire", own.shown(runs))
     text = f"{after}, your net can fire `{name}`, which must not happen there."
     return Remark(text, lost, f"{event} fires when it must not", own.shown(runs))
+
+
+KIND = Kind(check, needs_solution=True, stored=stored, read_answer=read_answer)

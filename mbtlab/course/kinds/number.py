@@ -9,10 +9,9 @@ from typing import Any
 
 from mbtlab.core.errors import MbtError
 from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.naming import number_in
 from mbtlab.course.verdict import Remark
-
-NEEDS_SOLUTION = True
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
@@ -40,3 +39,6 @@ def _judge(
     elif abs(number - wanted) > Fraction(str(part.spec.get("tolerance", 0))):
         why = next((text for wrong, text in feedback.items() if number_in(wrong) == number), "")
         yield Remark(f"{label}{why or f'{given} is not right.'}", share, f"{label}{float(number):g}")
+
+
+KIND = Kind(check, needs_solution=True)

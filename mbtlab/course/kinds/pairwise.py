@@ -11,11 +11,11 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import tidy
 from mbtlab.core.loading import read
 from mbtlab.course.exercise import Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 from mbtlab.inputs import Design, measure, parameters
 from mbtlab.inputs.measuring import TupleCoverage
 
-NEEDS_SOLUTION = False
 _MAX_CHARACTERS = 100_000
 
 
@@ -63,3 +63,6 @@ def _cells(line: str, count: int) -> list[str]:
     line = re.sub(r"^\s*\d+[.)]\s+", "", line).strip().strip("|").rstrip(",")
     cells = [cell.strip() for cell in re.split(r"[,\t|，、]", line)]
     return line.split() if len(cells) == 1 < count else cells
+
+
+KIND = Kind(check, needs_solution=False, stored=stored, form=form)

@@ -22,6 +22,7 @@ from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.judging.decisions import Decisions, known_labels, wrong_turn
 from mbtlab.course.judging.requirements import lint_remarks
 from mbtlab.course.judging.runs import END, Runs, partings
+from mbtlab.course.kinds import Kind
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import Glossary, fold
 from mbtlab.course.verdict import Remark
@@ -29,8 +30,6 @@ from mbtlab.processes import formats as processes
 from mbtlab.processes.model import Process
 from mbtlab.processes.model.stepper import ProcessStepper
 
-__all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
-NEEDS_SOLUTION = True
 BUDGET = Budget(states=3000, rlimit=500_000)
 ORDER, LANE = 0.3, 0.2
 """The share of the points that each fault costs. A run too many and a run too few each cost `ORDER`."""
@@ -144,3 +143,6 @@ def _differences(right: _Runs, own: _Runs) -> Iterator[Remark]:
         else:
             text = f"{after} your process can {what}, which must not happen there."
             yield Remark(text, ORDER, f"can {what} too soon", own.shown(runs))
+
+
+KIND = Kind(check, needs_solution=True, stored=stored, read_answer=read_answer)

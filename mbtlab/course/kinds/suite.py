@@ -8,10 +8,10 @@ from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import spell_steps
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
+from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 from mbtlab.suites import coverage, suite
 
-NEEDS_SOLUTION = False
 _MAX_CHARACTERS = 200_000
 
 
@@ -45,3 +45,6 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
             break
     if most is not None and tests.steps > most:
         yield Remark(f"The tests take {tests.steps} steps, and {most} are allowed.", 0.5, "too many steps")
+
+
+KIND = Kind(check, needs_solution=False, stored=stored)

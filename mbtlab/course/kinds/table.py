@@ -16,6 +16,7 @@ from mbtlab.core.lint import lint
 from mbtlab.core.logic.domain import spell_values
 from mbtlab.core.logic.expr import Expr
 from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.kinds.model import stored
 from mbtlab.course.naming import fold, number_in
 from mbtlab.course.verdict import Remark
@@ -23,8 +24,6 @@ from mbtlab.tables import formats as tables
 from mbtlab.tables.model import Table
 from mbtlab.tables.model.comparing import disagreements
 
-__all__ = ["NEEDS_SOLUTION", "check", "read_answer", "stored"]
-NEEDS_SOLUTION = True
 BUDGET = Budget(states=5000, rlimit=500_000)
 LINT, WRONG, LONG = 0.4, 0.6, 0.7
 """The share of the points that each fault costs."""
@@ -100,3 +99,6 @@ def _solution(part: Part) -> Table:
         part.cache["table"] = table
     right: Table = part.cache["table"]
     return right
+
+
+KIND = Kind(check, needs_solution=True, stored=stored, read_answer=read_answer)

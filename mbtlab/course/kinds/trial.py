@@ -18,12 +18,12 @@ from mbtlab.core.testing.suite import Script, Suite
 from mbtlab.core.trace import spell_steps
 from mbtlab.course import systems
 from mbtlab.course.exercise import Part
+from mbtlab.course.kinds import Kind
 from mbtlab.course.kinds.suite import written
 from mbtlab.course.verdict import Remark
 from mbtlab.suites import stored as formats
 from mbtlab.suites.driver import Driver, identifier
 
-NEEDS_SOLUTION = False
 _HINTS = 3
 _TYPES = {bool: "true or false", int: "a whole number"}
 
@@ -105,3 +105,6 @@ def _expectations(script: Script) -> list[Expect]:
         )
         for step, said in zip([step for step in script.steps if step.event], script.recorded, strict=True)
     ]
+
+
+KIND = Kind(check, needs_solution=False, stored=stored)

@@ -96,9 +96,6 @@ class Transition:
         return (*self.needs, *self.inhibitors, *self.gives, *self.resets)
 
 
-Rule = Transition
-
-
 @dataclass(frozen=True)
 class Line:
     """A SEQUENCE line, or the text of another."""
