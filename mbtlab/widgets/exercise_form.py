@@ -58,7 +58,8 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
         Tests replace only those that code gave before. Any other new value replaces the answer, and one that was made
         in the form is then kept in the file, under `replaced`.
         """
-        stored = kind_of(self._loaded().part(part)).stored(value)
+        kind = kind_of(self._loaded().part(part))
+        stored = kind.stored(value)
         given, current = self._given.get(part), self._current(part)
         if is_blank(current) or current in (given, stored):
             self.change(part, lambda _: stored)

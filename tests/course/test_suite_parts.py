@@ -5,6 +5,7 @@ import pytest
 import mbtlab as mbt
 from mbtlab.course.checking import check_part
 from mbtlab.course.kinds import interview, trial
+from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.library import Library
 
 BOILER, CAPSTONE = Library().load("shortest-suite"), Library().load("capstone")
@@ -17,7 +18,7 @@ def verdict(exercise, name, answer):
 
 def test_a_suite_is_judged_by_coverage_and_length():
     part = BOILER.parts["transitions"]
-    generated = part.kind.stored(mbt.generate(mbt.machine(part.spec["model"]), "transitions"))
+    generated = kind_of(part).stored(mbt.generate(mbt.machine(part.spec["model"]), "transitions"))
     assert verdict(BOILER, "transitions", generated) == (3, "")
     assert verdict(BOILER, "transitions", generated + "start") == (1.5, "The tests take 12 steps, and 11 are allowed.")
     assert "missed: Lighting -no flame-> Lighting (T2)" in verdict(BOILER, "transitions", "start")[1]
