@@ -161,7 +161,8 @@ class SmvEncoding:
                 )
                 raise MbtError(
                     f"`{variable.name}` is {variable.type}, but would get {_value_at(term, point)}"
-                    f"{self._example(outside, point)}. Guard this with a `case`, or widen the type. "
+                    f"{' when ' if self._read(outside) else ''}{self._example(outside, point)}. "
+                    "Guard this with a `case`, or widen the type. "
                     "Every value that the types allow counts, reachable or not.",
                     choice.line,
                 )
@@ -181,7 +182,7 @@ class SmvEncoding:
             said.append(
                 f"{value} runs" if variable == SELECTOR else f"{f'next({variable})' if ahead else variable} = {value}"
             )
-        return f" when {', '.join(said)}" if said else ""
+        return ", ".join(said)
 
     def _read(self, function: BDD) -> list[tuple[str, bool]]:
         return list(dict.fromkeys(self._owners[v] for v in sorted(support(function))))

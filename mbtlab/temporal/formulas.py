@@ -5,15 +5,19 @@ from contextlib import contextmanager
 from typing import TypeAlias
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.temporal.syntax.declarations import Property
 from mbtlab.temporal.syntax.properties import read_property, shallow
 from mbtlab.temporal.syntax.tree import Node, is_temporal
-from mbtlab.temporal.syntax.typecheck import Types
+from mbtlab.temporal.syntax.typecheck import Place, Types
 
 Texts: TypeAlias = str | Iterable[str]
+_MAX_SHOWN = 100
 
 
 class Formulas:
+    """Reads formulas for one model: it parses them, fills in defined names, binds the rest and checks the types."""
+
     def __init__(
         self,
         bind: Callable[[Node], Node],
@@ -22,10 +26,12 @@ class Formulas:
         known: Collection[str] | None = None,
     ) -> None:
         """`bind` gives names their meaning on the model. `define` adds names for expressions."""
-        self._bind, self._types, self._known = bind, types, known and {*known, *(define or ())}
+        self._bind = bind
+        self._types = types
+        self._known = {*known, *(define or ())} if known else None
         self._defines: dict[str, Node] = {}
         if not isinstance(define, Mapping | None):
-            raise MbtError('`define` gives names to expressions, as in `define={"p": "A | B"}`.')
+            raise MbtError(gettext('`define` gives names to expressions, as in `define={"p": "A | B"}`.'))
         for name, text in (define or {}).items():
             with about(text):
                 self._defines[name] = self._expanded(self._read(text).formula)
@@ -41,18 +47,25 @@ class Formulas:
         conditions = []
         for text in listed(texts):
             with about(text):
-                conditions.append(node := self._bind(self._expanded(self._read(text).formula)))
+                node = self._bind(self._expanded(self._read(text).formula))
                 if is_temporal(node):
-                    raise MbtError("A fairness condition has no temporal operator: it is to hold again and again.")
-                self._types().condition(node, "A fairness condition", inputs=True)
+                    raise MbtError(
+                        gettext("A fairness condition has no temporal operator: it is to hold again and again.")
+                    )
+                self._types().check_condition(node, Place(gettext("A fairness condition"), allows_inputs=True))
+                conditions.append(node)
         return conditions
 
     def _read(self, text: str) -> Property:
+        """Parse a formula. If that fails, a name with spaces and no quotes is the likeliest cause."""
         try:
             return read_property(text, self._known)
         except MbtError as error:
-            bare = [name for name in self._known or () if " " in name and name in str(text).replace(f'"{name}"', "")]
-            message = f'A name with spaces goes in double quotes: `"{max(bare, key=len)}"`.' if bare else error.message
+            spaced = [name for name in self._known or () if " " in name]
+            unquoted = [name for name in spaced if name in str(text).replace(f'"{name}"', "")]
+            if not unquoted:
+                raise MbtError(error.message) from None
+            message = gettext('A name with spaces goes in double quotes: `"{name}"`.', name=max(unquoted, key=len))
             raise MbtError(message) from None
 
     def _expanded(self, node: Node) -> Node:
@@ -63,6 +76,7 @@ class Formulas:
 
 
 def listed(texts: Texts) -> list[str]:
+    """One text or several, as a list."""
     return list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
 
 
@@ -74,4 +88,6 @@ def about(text: object, line: int | None = None) -> Iterator[None]:
             yield
     except MbtError as error:
         shown = " ".join(str(text).split())
-        raise MbtError(f"In `{shown[:100]}{'…' * (len(shown) > 100)}`: {error.message}", line) from None
+        if len(shown) > _MAX_SHOWN:
+            shown = shown[:_MAX_SHOWN] + "…"
+        raise MbtError(gettext("In `{formula}`: {message}", formula=shown, message=error.message), line) from None

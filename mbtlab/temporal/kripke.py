@@ -1,18 +1,22 @@
-"""An explored graph as a system of BDDs. A state's bits are its number."""
+"""An explored graph, a Kripke structure, as a system of BDDs.
+
+A state's bits are its number, and a step's inputs are the number of its label. The transition relation is built
+straight from the list of edges, one level of the diagram at a time.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.running import Room
-from mbtlab.temporal.symbolic.space import BDD, Space
+from mbtlab.temporal.symbolic.space import BDD, Bit, Space
 from mbtlab.temporal.symbolic.system import System, clustered
 from mbtlab.temporal.symbolic.terms import Term, Terms
 from mbtlab.temporal.syntax.tree import Constant, Node
 
 
 class Kripke(NamedTuple):
-    """Plain data, which travels well to a child process."""
+    """Plain data, which travels well to a child process. Edge n has `sources[n]`, `labels[n]` and `targets[n]`."""
 
     size: int
     starts: Sequence[int]
@@ -29,59 +33,82 @@ class Kripke(NamedTuple):
 
 class KripkeEncoding:
     def __init__(self, kripke: Kripke, room: Room) -> None:
-        self._kripke, width = kripke, (kripke.size - 1).bit_length()
+        self._kripke = kripke
+        width = (kripke.size - 1).bit_length()
         self._space = space = Space(3 * width, room)
         self._labels = list(space.manager.add_vars(max(kripke.labels, default=0).bit_length()))
         bits = [space.new_bit() for _ in range(width)]
-        self._now, self._after = [now for now, _ in bits], [after for _, after in bits]
+        self._now = [bit.now for bit in bits]
+        self._after = [bit.after for bit in bits]
         self._terms = Terms(space, {}, self._term)
-        spread = [int(f"{n:b}", 4) for n in range(kripke.size)]  # a gap after each bit, for that of the next state
-        edges = zip(kripke.labels, kripke.sources, kripke.targets, strict=True)
-        codes = (label << 2 * width | spread[source] << 1 | spread[target] for label, source, target in edges)
-        relation = self._set(codes, [*self._labels, *(v for bit in bits for v in bit)])
+        relation = self._relation(bits)
         fairness = list(map(self.condition, kripke.fairness))
-        initial = self._set(kripke.starts, self._now)
-        self.system = System(space, bits, self._labels, initial, clustered([relation]), fairness)
+        self.system = System(space, bits, self._labels, self.states(kripke.starts), clustered([relation]), fairness)
         if not fairness:  # every run goes on, even where the search stopped
             self.system.fair = self.system.reachable
 
+    def _relation(self, bits: Sequence[Bit]) -> BDD:
+        """The set of edges. Each is one number: its label, and then the bits of its source and target in turn."""
+        kripke = self._kripke
+        label_shift = 2 * len(bits)
+        spaced = [int(f"{n:b}", 4) for n in range(kripke.size)]  # binary digits read in base 4 have gaps between them
+        edges = zip(kripke.labels, kripke.sources, kripke.targets, strict=True)
+        codes = (label << label_shift | spaced[source] << 1 | spaced[target] for label, source, target in edges)
+        return self._set_of(codes, [*self._labels, *(variable for bit in bits for variable in bit)])
+
     def condition(self, node: Node) -> BDD:
+        """Where a condition holds. It is an error if something goes wrong in it in any state."""
         result = self._terms.truth(node)
-        hazards, self._terms.hazards = self._terms.hazards, []
-        for hazard in hazards:
+        for hazard in self._terms.take_hazards():
             if (hazard.where & self.states(range(self._kripke.size))).satisfiable():
                 raise hazard.error()
         return result
 
     def states(self, numbers: Iterable[int]) -> BDD:
-        return self._set(numbers, self._now)
+        """The set of the states that have these numbers."""
+        return self._set_of(numbers, self._now)
 
     def row(self, point: BDD) -> Row:
+        """The numbers of a point's state and label."""
         values = point.pick_cube() or []
-        named = {"state": self._now, "label": self._labels}
-        return {name: sum(bool(values[v]) << n for n, v in enumerate(reversed(own))) for name, own in named.items()}
+
+        def number_in(variables: Sequence[int]) -> int:
+            return sum(1 << place for place, variable in enumerate(reversed(variables)) if values[variable])
+
+        return {"state": number_in(self._now), "label": number_in(self._labels)}
 
     def idle(self, steps: BDD) -> frozenset[str]:
         return frozenset()
 
     def without_deadlocks(self) -> tuple[BDD, System] | None:
+        """The deadlocks, if there are any, and the system in which a run starts over from each of them."""
         system, dead = self.system, self.states(self._kripke.deadlocks)
-        restart = system.primed(system.initial) & self._set([0], self._labels)
+        restart = system.primed(system.initial) & self._set_of([0], self._labels)
         return (dead, system.diverted(dead, restart)) if dead.satisfiable() else None
 
-    def _term(self, name: str, ahead: bool) -> Term:
-        stepwise = name in self._kripke.of_labels
-        places: dict[Constant, list[int]] = {}
-        for n, value in enumerate((self._kripke.of_labels if stepwise else self._kripke.of_states)[name]):
-            places.setdefault(value, []).append(n)
-        bits = self._labels if stepwise else self._after if ahead else self._now
-        return self._terms.select([(self._set(own, bits), self._terms.constant(v)) for v, own in places.items()])
+    def _term(self, atom: str, ahead: bool) -> Term:
+        """An atom as a term: each of its values, on the states or labels that give it that value."""
+        if atom in self._kripke.of_labels:
+            values, variables = self._kripke.of_labels[atom], self._labels
+        else:
+            values = self._kripke.of_states[atom]
+            variables = self._after if ahead else self._now
+        numbers_with: dict[Constant, list[int]] = {}
+        for number, value in enumerate(values):
+            numbers_with.setdefault(value, []).append(number)
+        cases = [
+            (self._set_of(numbers, variables), self._terms.constant(value)) for value, numbers in numbers_with.items()
+        ]
+        return self._terms.select(cases)
 
-    def _set(self, codes: Iterable[int], variables: Sequence[int]) -> BDD:
-        """These numbers, written in the variables with the highest bit first."""
+    def _set_of(self, codes: Iterable[int], variables: Sequence[int]) -> BDD:
+        """The set of these numbers, written in the variables with the highest bit first."""
         false = self._space.false
+        # From the lowest bit up. For each prefix of a number, `level` has the diagram of the bits that may follow it.
         level = dict.fromkeys(codes, self._space.true)
-        for v in reversed(variables):
-            choose, below = self._space.manager.var(v).ite, level.get
-            level = {n: choose(below(2 * n + 1, false), below(2 * n, false)) for n in {code >> 1 for code in level}}
+        for variable in reversed(variables):
+            branch = self._space.manager.var(variable).ite
+            below = level.get
+            prefixes = {code >> 1 for code in level}
+            level = {prefix: branch(below(2 * prefix + 1, false), below(2 * prefix, false)) for prefix in prefixes}
         return level.get(0, false)

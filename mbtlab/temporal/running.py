@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar, TypeVarTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.temporal.syntax.properties import shallow
 
 if TYPE_CHECKING:
@@ -29,12 +30,14 @@ class Room(NamedTuple):
 
 
 def run(job: Callable[[*Args, Room], T], budget: Budget, *args: *Args, seconds: float | None = None) -> T:
-    """Call `job` on the arguments and a `Room`."""
+    """Call `job` on the arguments and a `Room`: in a child process under IPython or a time limit, and else here."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None and seconds is None:
         return perform(job, budget.memory, args, progress=budget.progress)
     with shallow(), _status_line() as show:
-        progress = budget.progress or (show if seconds is None else None)
+        progress = budget.progress
+        if progress is None and seconds is None:  # a job with a time limit is over too soon to need it
+            progress = show
         result: T = _child().call(perform, job, budget.memory, args, seconds=seconds, progress=progress)
     return result
 
@@ -42,20 +45,25 @@ def run(job: Callable[[*Args, Room], T], budget: Budget, *args: *Args, seconds: 
 def perform(
     job: Callable[..., T], megabytes: int, args: tuple[object, ...], progress: Callable[[str], None] | None = None
 ) -> T:
+    """Try a job in a little memory with its variables as declared, and if that runs out, in all of it with sifting."""
     for room in (Room(min(megabytes, _FIRST_TRY), progress, sifting=False), Room(megabytes, progress)):
         with suppress(MemoryError), shallow():
             return job(*args, room)
     raise MbtError(
-        f"The model outgrew the memory limit of {megabytes:,} MB. Narrow its ranges, declare variables that depend "
-        "on each other side by side, or raise the limit: `--max-memory MB`, or `budget=mbt.Budget(memory=MB)`."
+        gettext(
+            "The model outgrew the memory limit of {megabytes:,} MB. Narrow its ranges, declare variables that depend "
+            "on each other side by side, or raise the limit: `--max-memory MB`, or `budget=mbt.Budget(memory=MB)`.",
+            megabytes=megabytes,
+        )
     )
 
 
 @cache
 def _child() -> "Child":
+    """The one child process, which is started when it is first needed."""
     from mbtlab.core.child import Child
 
-    return Child("The model checker")
+    return Child(gettext("The model checker"))
 
 
 @contextmanager

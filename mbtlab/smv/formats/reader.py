@@ -6,8 +6,10 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import Source
 from mbtlab.smv.model import Smv
 from mbtlab.smv.model.modules import Declaration, Module, flatten
-from mbtlab.temporal.syntax.parser import END, Parser
+from mbtlab.temporal.syntax.parser import Parser
 from mbtlab.temporal.syntax.properties import LOGICS, parse_property, shallow
+from mbtlab.temporal.syntax.slips import Wanted
+from mbtlab.temporal.syntax.tokens import END
 from mbtlab.temporal.syntax.tree import BINDING, SECTIONS, Node, constant, name
 
 _REFUSED = {
@@ -42,7 +44,7 @@ def _declarations(parser: Parser) -> Iterator[Declaration]:
     while (section := parser.token) not in (END, "MODULE"):
         line = parser.line
         if section not in SECTIONS:
-            parser.fail("a keyword such as VAR, ASSIGN or SPEC")
+            parser.fail(Wanted.SECTION)
         if section in _REFUSED:
             raise MbtError(_REFUSED[section], line)
         parser.take()

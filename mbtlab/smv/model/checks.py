@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from mbtlab.core.errors import MbtError
 from mbtlab.smv.model.structure import Smv
 from mbtlab.temporal.syntax.tree import TEMPORAL, Node, walk
-from mbtlab.temporal.syntax.typecheck import Types
+from mbtlab.temporal.syntax.typecheck import Place, Types
 
 
 def check_model(model: Smv) -> None:
@@ -21,7 +21,8 @@ def check_model(model: Smv) -> None:
         if a.when != "always" and a.name in always:
             raise MbtError(f"`{a.name} :=` on line {always[a.name].line} leaves no room for `{a.target}`.", a.line)
     for section, node in model.constraints:
-        types.condition(node, section, inputs=section in ("TRANS", "FAIRNESS"), ahead=section == "TRANS")
+        place = Place(section, allows_inputs=section in ("TRANS", "FAIRNESS"), allows_next=section == "TRANS")
+        types.check_condition(node, place)
     for prop in model.properties:
         types.check_property(prop)
     _check_circles(model)

@@ -1,6 +1,13 @@
-"""LTL with past operators, by the tableau of Clarke, Grumberg and Hamaguchi."""
+"""LTL with past operators, by the tableau of Clarke, Grumberg and Hamaguchi.
+
+Each temporal subformula gets one more bit of state. A bit for the future guesses what holds in the next state, and the
+step must make the guess true. A bit for the past remembers what held in the state before. A fairness condition keeps an
+until from being put off for ever. In the product of the system and these bits, a formula is just a set of states, and
+it fails if a fair run starts outside that set.
+"""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from mbtlab.temporal.symbolic.paths import Path, lasso, shortest, step
 from mbtlab.temporal.symbolic.space import BDD, Bit
@@ -8,26 +15,39 @@ from mbtlab.temporal.symbolic.system import System, clustered
 from mbtlab.temporal.syntax.tree import TRUE, Node, is_temporal
 
 _DUALS = {"G": "F", "V": "U", "H": "O", "T": "S", "Z": "Y"}
+"""`G p` is `!F !p`, and so on. In the past, Y (yesterday), S (since) and O (once) mirror X, U and F."""
+
+
+class Link(NamedTuple):
+    """Two conditions that every step must make agree."""
+
+    on_step: BDD
+    on_next_state: BDD
 
 
 class Tableau:
     """The system joined with bits that guess the future of each subformula, or remember its past."""
 
     def __init__(self, system: System, condition: Callable[[Node], BDD], formula: Node) -> None:
-        self._base, self._space, self._condition = system, system.space, condition
+        self._base = system
+        self._space = system.space
+        self._condition = condition
         self._bits: list[Bit] = []
-        self._links: list[tuple[BDD, BDD]] = []
-        """Pairs of a condition on this step and one on the next state, which must agree."""
+        self._links: list[Link] = []
         self._fairness: list[BDD] = []
-        self._made: dict[tuple[object, ...], BDD] = {}
+        self._known: dict[tuple[object, ...], BDD] = {}
+        """The states of each subformula that has its bit already."""
         self._initial = system.initial
-        self._always = formula.op == "G" and not formula.value  # then any reachable position may refute it
-        body = formula.args[0] if self._always else formula
-        holds = self._holds(body)
-        self._reach = self._horizon(body)
+
+        # An outermost G needs no bit: any reachable state may refute its operand.
+        is_always = formula.op == "G" and not formula.value
+        body = formula.args[0] if is_always else formula
+        satisfying = self._states(body)
+        self._steps_ahead = self._horizon(body)
         self.system = self._product() if self._bits else system
-        self._refuting = (self.system.reachable if self._always else self._initial) & ~holds
-        if self._refuting.satisfiable():
+        candidates = self.system.reachable if is_always else self._initial
+        self._refuting = candidates & ~satisfying
+        if self._refuting.satisfiable():  # the fair states are costly, so they are found only now
             self._refuting &= self.system.fair
 
     @property
@@ -39,75 +59,111 @@ class Tableau:
         system = self.system
         path = shortest(system, system.initial, self._refuting)
         assert path
-        if self._reach is None:
+        if self._steps_ahead is None:
             return path.then(lasso(system, path.states[-1], system.fair))
-        for _ in range(self._reach):
+        for _ in range(self._steps_ahead):
             path = path.then(step(system, path.states[-1], system.fair))
         return path
 
     def _product(self) -> System:
-        base, space = self._base, self._space
+        """The model's system with the tableau's bits, links and fairness conditions added."""
+        base = self._base
         bits = [*self._bits, *base.bits]
-        forwards = space.priming(bits)
-        links = clustered([now.equiv(after.substitute(forwards)) for now, after in self._links])
-        return System(
-            space, bits, base.inputs, self._initial, [*base.clusters, *links], [*base.fairness, *self._fairness]
-        )
+        priming = self._space.priming(bits)
+        links = [link.on_step.equiv(link.on_next_state.substitute(priming)) for link in self._links]
+        clusters = [*base.clusters, *clustered(links)]
+        return System(self._space, bits, base.inputs, self._initial, clusters, [*base.fairness, *self._fairness])
 
     def _horizon(self, node: Node) -> int | None:
         """How many steps ahead the formula looks; None if there is no end to it."""
         if not is_temporal(node):
-            return int(self._base.is_stepwise(self._condition(node)))
-        inner = [self._horizon(arg) for arg in node.args]
-        if None in inner or (node.op in ("F", "G", "U", "V") and not node.value):
+            return 1 if self._base.is_stepwise(self._condition(node)) else 0
+        horizons = [self._horizon(arg) for arg in node.args]
+        if None in horizons or (node.op in ("F", "G", "U", "V") and not node.value):
             return None
-        own = 1 if node.op == "X" else node.value[1] if node.op in ("F", "G", "U") else 0
-        return own + max(filter(None, inner), default=0)
+        farthest = max(horizon or 0 for horizon in horizons)
+        if node.op == "X":
+            return farthest + 1
+        if node.op in ("F", "G", "U"):
+            last_step: int = node.value[1]
+            return farthest + last_step
+        return farthest
 
-    def _holds(self, node: Node) -> BDD:
+    def _states(self, node: Node) -> BDD:
+        """The states of the product in which a formula holds. It adds the bits that the formula needs."""
         if not is_temporal(node):
             atom = self._condition(node)
-            return self._guess(atom) if self._base.is_stepwise(atom) else atom
-        op, sets = node.op, [self._holds(arg) for arg in node.args]
-        if op in _DUALS:
-            return ~self._temporal(_DUALS[op], [~s for s in sets], node.value)
-        a, b = sets[0], sets[-1]
-        if op in ("&", "|"):
-            return self._space.all(sets) if op == "&" else self._space.any(sets)
-        if op in ("!", "->", "xor", "<->", "xnor"):
-            return ~a if op == "!" else a.imp(b) if op == "->" else a ^ b if op == "xor" else a.equiv(b)
-        return self._temporal(op, sets, node.value)
+            return self._foretelling_bit(atom) if self._base.is_stepwise(atom) else atom
+        operands = [self._states(arg) for arg in node.args]
+        left, right = operands[0], operands[-1]
+        match node.op:
+            case "!":
+                return ~left
+            case "&":
+                return self._space.all(operands)
+            case "|":
+                return self._space.any(operands)
+            case "->":
+                return left.imp(right)
+            case "xor":
+                return left ^ right
+            case "<->" | "xnor":
+                return left.equiv(right)
+        if node.op in _DUALS:
+            return ~self._temporal(_DUALS[node.op], [~operand for operand in operands], node.value)
+        return self._temporal(node.op, operands, node.value)
 
-    def _temporal(self, op: str, sets: list[BDD], bounds: tuple[int, int] | None = None) -> BDD:
-        if op in ("F", "O"):
-            return self._temporal("U" if op == "F" else "S", [self._condition(TRUE), *sets], bounds)
-        hold, goal = sets[0], sets[-1]
+    def _temporal(self, op: str, operands: list[BDD], bounds: tuple[int, int] | None = None) -> BDD:
+        """The states in which X, U, F, Y, S or O holds of operands that hold in these states."""
+        if op in ("F", "O"):  # F p is TRUE U p, and O p is TRUE S p
+            return self._temporal("U" if op == "F" else "S", [self._condition(TRUE), *operands], bounds)
         if bounds:
-            result = goal
-            for n in reversed(range(bounds[1])):
-                result = hold & self._temporal("X" if op == "U" else "Y", [result])
-                result = result | goal if n >= bounds[0] else result
-            return result
-        if (key := (op, *sets)) not in self._made:
-            bit = self._new_bit()
-            self._made[key] = result = bit if op in ("X", "Y") else goal | hold & bit
-            carried = goal if op in ("X", "Y") else result
-            if op in ("X", "U"):
-                self._links.append((bit, carried))
-                if op == "U":
-                    self._fairness.append(result.imp(goal))
-            else:
-                self._links.append((carried, bit))
-                self._initial &= ~bit
-        return self._made[key]
+            return self._unrolled(op, operands, bounds)
+        key = (op, *operands)
+        if key not in self._known:
+            self._known[key] = self._add_operator(op, hold=operands[0], goal=operands[-1])
+        return self._known[key]
 
-    def _guess(self, stepwise: BDD) -> BDD:
+    def _unrolled(self, op: str, operands: list[BDD], bounds: tuple[int, int]) -> BDD:
+        """A bounded U or S, written out as a chain of X or Y."""
+        hold, goal = operands
+        first, last = bounds
+        one_step = "X" if op == "U" else "Y"
+        states = goal
+        for position in reversed(range(last)):
+            states = hold & self._temporal(one_step, [states])
+            if position >= first:
+                states |= goal
+        return states
+
+    def _add_operator(self, op: str, hold: BDD, goal: BDD) -> BDD:
+        """Give an X, Y, U or S its bit, and return the states in which it holds."""
+        bit = self._new_bit()
+        if op in ("X", "Y"):
+            states = bit
+            carried = goal
+        else:  # p U q is q | (p & X (p U q)), and the bit stands for that X. Likewise S, with Y.
+            states = goal | (hold & bit)
+            carried = states
+        if op in ("X", "U"):
+            self._links.append(Link(on_step=bit, on_next_state=carried))
+        else:
+            self._links.append(Link(on_step=carried, on_next_state=bit))
+            self._initial &= ~bit  # the first state has no past
+        if op == "U":
+            self._fairness.append(states.imp(goal))
+        return states
+
+    def _foretelling_bit(self, step_condition: BDD) -> BDD:
         """A bit of the state that foretells whether the step from it meets the condition."""
-        if (stepwise,) not in self._made:
-            self._made[stepwise,] = bit = self._new_bit()
-            self._links.append((bit.equiv(stepwise), self._space.true))
-        return self._made[stepwise,]
+        key = (step_condition,)
+        if key not in self._known:
+            bit = self._new_bit()
+            self._known[key] = bit
+            self._links.append(Link(bit.equiv(step_condition), self._space.true))
+        return self._known[key]
 
     def _new_bit(self) -> BDD:
-        self._bits.append(self._space.spare(len(self._bits)))
-        return self._space.manager.var(self._bits[-1][0])
+        bit = self._space.spare(len(self._bits))
+        self._bits.append(bit)
+        return self._space.manager.var(bit.now)

@@ -1,4 +1,8 @@
-"""Single runs through a system: the shortest way to somewhere, and a fair loop."""
+"""Single runs through a system: the shortest way to somewhere, and a fair loop.
+
+A shortest path comes from a breadth-first search over sets of states, which is then walked backwards one state at a
+time. A lasso is a path into a loop that meets every fairness condition (Clarke, Grumberg, McMillan and Zhao).
+"""
 
 from __future__ import annotations
 
@@ -23,26 +27,31 @@ class Path(NamedTuple):
 
 
 def pick(system: System, among: BDD, like: BDD | None = None, variables: Sequence[int] | None = None) -> BDD:
-    """One state of a set, which differs little from `like`."""
+    """One state of a set, which differs little from `like`. With `variables`, a value for each of those instead."""
     manager, false = system.space.manager, system.space.false
     values = list((like or system.space.true).pick_cube() or ())
-    while pair := among.cofactors():
-        v: int = among.node_var()  # type: ignore[assignment]
-        values[v] = pair[1] == false or (bool(values[v]) and pair[0] != false)
-        among = pair[0] if values[v] else pair[1]
+    # Walk down the diagram. Each variable keeps its value in `like`, unless that branch is empty.
+    while branches := among.cofactors():
+        if_true, if_false = branches
+        variable: int = among.node_var()  # type: ignore[assignment]
+        values[variable] = if_false == false or (bool(values[variable]) and if_true != false)
+        among = if_true if values[variable] else if_false
     wanted = sorted(system.now if variables is None else variables, reverse=True)
     return system.space.all(manager.var(v) if values[v] else manager.not_var(v) for v in wanted)
 
 
 def shortest(system: System, start: BDD, goal: BDD, within: BDD | None = None) -> Path | None:
-    rings: list[BDD] = []
+    """A shortest path from a state of `start` to one of `goal` that steps only into `within`, if there is one."""
+    passed: list[BDD] = []
     for ring in system.spread(start, within):
-        if (arrived := ring & goal).satisfiable():
-            states = [pick(system, arrived)]
-            for earlier in reversed(rings):
-                states.append(pick(system, system.predecessors(states[-1]) & earlier, states[-1]))
-            return Path(tuple(reversed(states)), (system.space.true,) * len(rings))
-        rings.append(ring)
+        arrived = ring & goal
+        if arrived.satisfiable():
+            backwards = [pick(system, arrived)]
+            for earlier_ring in reversed(passed):
+                later = backwards[-1]
+                backwards.append(pick(system, system.predecessors(later) & earlier_ring, like=later))
+            return Path(tuple(reversed(backwards)), (system.space.true,) * len(passed))
+        passed.append(ring)
     return None
 
 
@@ -53,55 +62,82 @@ def step(system: System, start: BDD, goal: BDD, via: BDD | None = None) -> Path:
 
 
 def lasso(system: System, start: BDD, staying: BDD) -> Path:
-    """A fair run inside `staying`, which `System.staying` gave."""
-    here, region, tries = pick(system, start & staying), staying, 0
-    while not (loop := _loop(system, here, region)):
-        rings = list(system.spread(system.successors(here) & region, region))
-        region = system.space.any(rings) & ~system.reaching(here, region)
-        region = system.staying(region)
-        rings = [ring & region for ring in rings if (ring & region).satisfiable()]
-        here, tries = pick(system, rings[min(tries**2 // 4, len(rings) - 1)], here), tries + 1
+    """A fair run inside `staying`, which `System.staying` gave: a shortest stem, and then a loop."""
+    loop = _find_loop(system, start, staying)
     states = loop.states[:-1]
     stem = shortest(system, start & staying, system.space.any(states), staying)
     assert stem
+    # Turn the loop so that it starts where the stem meets it.
     entry = states.index(stem.states[-1])
-    return stem.then(Path(states[entry:] + states[:entry], loop.vias[entry:] + loop.vias[:entry], 0))
+    return stem.then(Path(states[entry:] + states[:entry], loop.vias[entry:] + loop.vias[:entry], loop_start=0))
 
 
-def _loop(system: System, start: BDD, region: BDD) -> Path | None:
+def _find_loop(system: System, start: BDD, region: BDD) -> Path:
+    """A fair loop that `start` leads to. Each state that lies on none is given up for one further on."""
+    here = pick(system, start & region)
+    failures = 0
+    while not (loop := _fair_loop(system, here, region)):
+        # Keep only the fair states ahead from which there is no way back here.
+        rings = list(system.spread(system.successors(here) & region, region))
+        region = system.staying(system.space.any(rings) & ~system.reaching(here, region))
+        rings = [ring & region for ring in rings if (ring & region).satisfiable()]
+        # A near loop reads best, but ever longer jumps get through a long stem quickly.
+        jump = min(failures**2 // 4, len(rings) - 1)
+        here = pick(system, rings[jump], like=here)
+        failures += 1
+    return loop
+
+
+def _fair_loop(system: System, start: BDD, region: BDD) -> Path | None:
     """A way from a state back to it that meets every fairness condition, if there is one."""
-    around = system.reaching(start, region)
+    returning = system.reaching(start, region)
     path = Path((start,))
     for condition in system.fairness or [system.space.true]:
-        if system.fairness and not system.is_stepwise(condition):
-            if not (to := shortest(system, path.states[-1], around & condition, around)):
-                return None
-            path = path.then(to)
-            continue
-        if not (to := shortest(system, path.states[-1], around & system.predecessors(around, condition), around)):
+        # A condition on states is met by getting there. One on steps is met by taking such a step.
+        needs_step = not system.fairness or system.is_stepwise(condition)
+        goal = system.predecessors(returning, condition) if needs_step else condition
+        leg = shortest(system, path.states[-1], returning & goal, returning)
+        if leg is None:
             return None
-        path = path.then(to).then(_towards(system, to.states[-1], start, around, condition))
-    if len(path.states) == 1:
-        if not (system.successors(start) & around).satisfiable():
+        path = path.then(leg)
+        if needs_step:
+            path = path.then(_step_towards(system, leg.states[-1], start, returning, condition))
+    if len(path.states) == 1:  # the start meets every condition, but a loop takes at least one step
+        if not (system.successors(start) & returning).satisfiable():
             return None
-        path = _towards(system, start, start, around, system.space.true)
-    back = shortest(system, path.states[-1], start, around)
+        path = _step_towards(system, start, start, returning, system.space.true)
+    back = shortest(system, path.states[-1], start, returning)
     assert back
     return path.then(back)
 
 
-def _towards(system: System, here: BDD, home: BDD, around: BDD, via: BDD) -> Path:
+def _step_towards(system: System, here: BDD, home: BDD, around: BDD, via: BDD) -> Path:
     """The step, of those for which `via` holds, that ends nearest to `home`."""
     onwards = shortest(system, system.successors(here & via) & around, home, around)
     assert onwards
     return Path((here, onwards.states[0]), (via,))
 
 
-def points(system: System, path: Path) -> list[tuple[BDD, BDD]]:
-    """Each state of the path with inputs for the step that leaves it, if one does, and all the inputs that would do."""
-    following = path.states[1:] + (() if path.loop_start is None else (path.states[path.loop_start],))
-    found = [(state, system.space.true) for state in path.states]
-    for n, (after, via) in enumerate(zip(following, path.vias, strict=True) if system.inputs else ()):
-        steps = system.space.all([path.states[n] & system.primed(after) & via, *(c.relation for c in system.clusters)])
-        found[n] = path.states[n] & pick(system, steps, found[n - 1][0] if n else None, system.inputs), steps
+class Point(NamedTuple):
+    values: BDD
+    """One state, with inputs for the step that leaves it, if one does."""
+    steps: BDD
+    """That step with all the inputs that would do."""
+
+
+def points(system: System, path: Path) -> list[Point]:
+    """Choose inputs for each step of a path, which change as little as they can from one step to the next."""
+    found = [Point(state, system.space.true) for state in path.states]
+    if not system.inputs:
+        return found
+    targets = list(path.states[1:])
+    if path.loop_start is not None:
+        targets.append(path.states[path.loop_start])
+    relations = [cluster.relation for cluster in system.clusters]
+    previous = None
+    for position, (target, via) in enumerate(zip(targets, path.vias, strict=True)):
+        source = path.states[position]
+        steps = system.space.all([source & system.primed(target) & via, *relations])
+        previous = source & pick(system, steps, like=previous, variables=system.inputs)
+        found[position] = Point(previous, steps)
     return found

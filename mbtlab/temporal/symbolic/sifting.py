@@ -13,27 +13,30 @@ _OVERSHOOT = 1.2
 def sift(manager: BCDDManager, fixed: Block, blocks: list[Block], report: Callable[[], None]) -> int:
     """Try each block in other places, and leave it in the best. `fixed` stays on top. Gives the number of nodes."""
 
-    def size(order: list[Block]) -> int:
+    def nodes_in_order(order: list[Block]) -> int:
         manager.set_var_order([*fixed, *(variable for block in order for variable in block)])
         return manager.num_inner_nodes()
 
-    fewest = size(blocks)
+    fewest = nodes_in_order(blocks)
     for block in list(blocks):
-        home, others = blocks.index(block), [other for other in blocks if other is not block]
-        for end in (0, len(others)):
+        home = blocks.index(block)
+        others = [other for other in blocks if other is not block]
+        for end in (0, len(others)):  # towards the top, then towards the bottom
             for place in _strides(home, end):
-                nodes = size(order := [*others[:place], block, *others[place:]])
+                order = [*others[:place], block, *others[place:]]
+                nodes = nodes_in_order(order)
                 if nodes < fewest:
-                    fewest, blocks[:] = nodes, order
+                    fewest = nodes
+                    blocks[:] = order
                 if nodes > fewest * _OVERSHOOT:
                     break
-        fewest = size(blocks)
+        fewest = nodes_in_order(blocks)  # go back to the best order so far
         report()
     return fewest
 
 
 def _strides(start: int, end: int) -> Iterator[int]:
-    """Places from one to the other, ever further apart, since each trial costs a cleared cache."""
+    """Places from `start` to `end`, ever further apart, since each trial costs a cleared cache."""
     stride = 1.0
     while start != end:
         start = min(start + int(stride), end) if start < end else max(start - int(stride), end)

@@ -1,4 +1,10 @@
-"""A transition system in BDDs, and the searches that every logic shares."""
+"""A transition system in BDDs, and the searches that every logic shares.
+
+Each bit of the state has two variables, one for now and one for the next state ("primed"). The image of a set, its
+successors, is its conjunction with the transition relation with the present variables quantified away. The whole
+relation is often too large to build, so it is kept in clusters, and each variable is quantified as soon as no later
+cluster reads it (partitioned relations with early quantification: Burch, Clarke and Long).
+"""
 
 from __future__ import annotations
 
@@ -11,7 +17,17 @@ from oxidd.util import BooleanOperator
 
 from mbtlab.temporal.symbolic.space import BDD, Bit, Space, support
 
-CLUSTER_NODES, WHOLE_NODES = 2500, 50_000
+CLUSTER_NODES = 2500
+"""Parts of the relation are joined up to this size."""
+WHOLE_NODES = 50_000
+"""Up to this size, preimages use the relation in one piece."""
+
+
+class Stage(NamedTuple):
+    """One stage of an image: conjoin the relation, then quantify the variables that are finished with."""
+
+    relation: BDD
+    finished: BDD
 
 
 class Cluster(NamedTuple):
@@ -25,7 +41,7 @@ def clustered(parts: Sequence[BDD]) -> list[Cluster]:
     """Join neighbours for as long as their conjunction stays small."""
     joined: list[BDD] = []
     for part in reversed(parts):
-        if joined and part.node_count() < CLUSTER_NODES > joined[-1].node_count():
+        if joined and part.node_count() < CLUSTER_NODES and joined[-1].node_count() < CLUSTER_NODES:
             both = joined[-1] & part
             if both.node_count() < CLUSTER_NODES:
                 joined[-1] = both
@@ -49,45 +65,60 @@ class System:
         clusters: Sequence[Cluster],
         fairness: Sequence[BDD] = (),
     ) -> None:
-        self.space, self.bits, self.inputs = space, bits, inputs
-        self.initial, self.clusters, self.fairness = initial, clusters, fairness
-        self.now, self.after = [now for now, _ in bits], [after for _, after in bits]
-        self._forwards, self._backwards = space.priming(bits), space.priming((after, now) for now, after in bits)
-        self._beyond = space.cube([*self.after, *inputs])
+        self.space = space
+        self.bits = bits
+        self.inputs = inputs
+        self.initial = initial
+        self.clusters = clusters
+        self.fairness = fairness
+        self.now = [bit.now for bit in bits]
+        self.after = [bit.after for bit in bits]
+        self._priming = space.priming(bits)
+        self._unpriming = space.priming((bit.after, bit.now) for bit in bits)
+        self._rings: list[BDD] | None = None
+        self._step_variables = space.cube([*self.after, *inputs])
         self._staying: dict[BDD, BDD] = {}
 
     def primed(self, states: BDD) -> BDD:
-        return states.substitute(self._forwards)
+        """The same condition, said of the next state."""
+        return states.substitute(self._priming)
 
     def is_stepwise(self, condition: BDD) -> bool:
         """Whether it reads inputs or the next state."""
-        return condition.exists(self._beyond) != condition
+        return condition.exists(self._step_variables) != condition
 
     def successors(self, states: BDD) -> BDD:
-        """`states` may also set conditions on the step."""
-        return _product(self.space, states, self._image_plan).substitute(self._backwards)
+        """The image: the states one step on. `states` may also set conditions on the step."""
+        return _relational_product(self.space, states, self._image_plan).substitute(self._unpriming)
 
     def predecessors(self, states: BDD, via: BDD | None = None) -> BDD:
         """The reachable states with a step into `states`; with `via`, a step for which that holds."""
         start = self.primed(states) if via is None else self.primed(states) & via
-        return _product(self.space, start, self._preimage_plan) & self.reachable
+        return _relational_product(self.space, start, self._preimage_plan) & self.reachable
 
     def spread(self, start: BDD, within: BDD | None = None) -> Iterator[BDD]:
-        """The states first reached after 0, 1, 2, … steps."""
-        if start == self.initial and within is None and "rings" in self.__dict__:
-            yield from self.rings
+        """Breadth-first search. It yields rings: the states first reached after 0, 1, 2, … steps."""
+        if self._rings is not None and start == self.initial and within is None:
+            yield from self._rings
             return
-        seen, ring, step = start, start, 0
+        seen = ring = start
+        depth = 0
         while ring.satisfiable():
             yield ring
-            self.space.tick(step := step + 1)
-            ring = self.successors(min(ring, seen, key=BDD.node_count)) & ~seen
-            ring = ring if within is None else ring & within
+            depth += 1
+            self.space.tick(depth)
+            frontier = min(ring, seen, key=BDD.node_count)  # both lead to the same new states
+            ring = self.successors(frontier) & ~seen
+            if within is not None:
+                ring &= within
             seen |= ring
 
-    @cached_property
+    @property
     def rings(self) -> list[BDD]:
-        return list(self.spread(self.initial))
+        """The reachable states, by their distance from the initial ones."""
+        if self._rings is None:
+            self._rings = list(self.spread(self.initial))
+        return self._rings
 
     @cached_property
     def reachable(self) -> BDD:
@@ -104,29 +135,42 @@ class System:
         return self.staying(self.reachable) if self.fairness or self.dead.satisfiable() else self.reachable
 
     def reaching(self, goal: BDD, within: BDD) -> BDD:
-        """The states that can get to `goal` through `within`."""
-        found, ring, step = goal, goal, 0
-        while ring.satisfiable() and (left := within & ~found).satisfiable():
-            self.space.tick(step := step + 1)
-            ring = self.predecessors(min(ring, found, key=BDD.node_count)) & left
+        """`E [within U goal]`, a least fixed point: the states that can get to `goal` through `within`."""
+        found = ring = goal
+        depth = 0
+        while ring.satisfiable():
+            candidates = within & ~found
+            if not candidates.satisfiable():
+                break
+            depth += 1
+            self.space.tick(depth)
+            frontier = min(ring, found, key=BDD.node_count)  # both lead to the same new states
+            ring = self.predecessors(frontier) & candidates
             found |= ring
         return found
 
     def staying(self, within: BDD) -> BDD:
-        """The states with a fair run that never leaves `within` (Emerson and Lei)."""
+        """`EG within`: the states with a fair run that never leaves `within`."""
         if within not in self._staying:
-            kept, before, step = within, None, 0
-            while kept != before and kept.satisfiable():
-                self.space.tick(step := step + 1)
-                before = kept
-                for condition in self.fairness:
-                    kept = self.reaching(kept & self.predecessors(kept, condition), kept)
-                if not self.fairness:
-                    kept &= self.predecessors(kept)
-            self._staying[within] = kept
+            self._staying[within] = self._emerson_lei(within)
         return self._staying[within]
 
+    def _emerson_lei(self, kept: BDD) -> BDD:
+        """A greatest fixed point: drop the states that cannot meet each fairness condition among those kept."""
+        before = None
+        rounds = 0
+        while kept != before and kept.satisfiable():
+            rounds += 1
+            self.space.tick(rounds)
+            before = kept
+            for condition in self.fairness:
+                kept = self.reaching(kept & self.predecessors(kept, condition), kept)
+            if not self.fairness:
+                kept &= self.predecessors(kept)
+        return kept
+
     def count(self, states: BDD) -> int:
+        """How many states a set has. Each variable that is no bit of the state doubles the library's count."""
         total = self.space.manager.num_vars()
         return states.sat_count(total) >> (total - len(self.bits))
 
@@ -138,42 +182,63 @@ class System:
         return System(self.space, self.bits, self.inputs, self.initial, clusters, [states | c for c in self.fairness])
 
     @cached_property
-    def _image_plan(self) -> list[tuple[BDD, BDD]]:
+    def _image_plan(self) -> list[Stage]:
         return self._plan({*self.now, *self.inputs})
 
     @cached_property
-    def _preimage_plan(self) -> list[tuple[BDD, BDD]]:
+    def _preimage_plan(self) -> list[Stage]:
         """Unreachable states are cut from the relation, since going backwards they can swamp the rest."""
-        bound, whole, now = {*self.after, *self.inputs}, self.reachable, set(self.now)
-        for relation, _ in self._image_plan:
-            if whole.node_count() > WHOLE_NODES:
-                break
-            whole &= relation
-        else:
-            return [(whole, self.space.cube(bound))]
-        reads, plan = dict(self.clusters), []
-        for relation, finished in self._plan(bound):
-            cut = relation & self.reachable.exists(self.space.cube(now - reads.get(relation, now)))
-            plan.append((cut if cut.node_count() < 4 * WHOLE_NODES else relation, finished))
+        quantified = {*self.after, *self.inputs}
+        whole = self._whole_relation()
+        if whole is not None:
+            return [Stage(whole, self.space.cube(quantified))]
+        # Cut each cluster by what the reachable states say of the variables that it reads.
+        now = set(self.now)
+        reads = {cluster.relation: cluster.reads for cluster in self.clusters}
+        plan = []
+        for stage in self._plan(quantified):
+            unread = now - reads.get(stage.relation, now)
+            cut = stage.relation & self.reachable.exists(self.space.cube(unread))
+            is_small = cut.node_count() < 4 * WHOLE_NODES
+            plan.append(Stage(cut, stage.finished) if is_small else stage)
         return plan
 
-    def _plan(self, bound: set[int]) -> list[tuple[BDD, BDD]]:
-        """An order of the clusters, each with the variables that no later one reads, so that these can go."""
-        left, plan = list(self.clusters), []
-        readers = Counter(v for cluster in left for v in cluster.reads & bound)
-        idle = bound - readers.keys()
-        while left:
-            best = max(
-                left, key=lambda c: sum(1 / readers[v] ** 2 for v in c.reads & bound) / (len(c.reads - bound) + 1)
-            )
-            left.remove(best)
-            readers.subtract(best.reads & bound)
-            plan.append((best.relation, self.space.cube([*idle, *(v for v in best.reads & bound if not readers[v])])))
-            idle = set()
-        return plan or [(self.space.true, self.space.cube(bound))]
+    def _whole_relation(self) -> BDD | None:
+        """All the steps from reachable states as one diagram, or None if that grows too large."""
+        whole = self.reachable
+        for stage in self._image_plan:
+            if whole.node_count() > WHOLE_NODES:
+                return None
+            whole &= stage.relation
+        return whole
+
+    def _plan(self, quantified: set[int]) -> list[Stage]:
+        """A greedy order of the clusters that lets these variables be quantified early."""
+        if not self.clusters:
+            return [Stage(self.space.true, self.space.cube(quantified))]
+        waiting = list(self.clusters)
+        readers = Counter(variable for cluster in waiting for variable in cluster.reads & quantified)
+
+        def benefit(cluster: Cluster) -> float:
+            """High if it is among the last to read some variables, and brings in few that must stay."""
+            nearly_finished = sum(1 / readers[variable] ** 2 for variable in cluster.reads & quantified)
+            return nearly_finished / (len(cluster.reads - quantified) + 1)
+
+        plan: list[Stage] = []
+        never_read = quantified - readers.keys()
+        while waiting:
+            best = max(waiting, key=benefit)
+            waiting.remove(best)
+            readers.subtract(best.reads & quantified)
+            finished = [variable for variable in best.reads & quantified if not readers[variable]]
+            if not plan:
+                finished += never_read
+            plan.append(Stage(best.relation, self.space.cube(finished)))
+        return plan
 
 
-def _product(space: Space, start: BDD, plan: list[tuple[BDD, BDD]]) -> BDD:
+def _relational_product(space: Space, start: BDD, plan: list[Stage]) -> BDD:
+    """The conjunction of `start` with every stage's relation, with the plan's variables quantified away."""
     for relation, finished in plan:
         space.tick()
         start = start.apply_exists(BooleanOperator.AND, relation, finished)

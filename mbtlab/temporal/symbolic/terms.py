@@ -1,11 +1,16 @@
-"""SMV expressions as BDDs. What can go wrong in one is gathered, with the values for which it does."""
+"""SMV expressions as BDDs.
+
+A term is an expression's value in all states at once: for a condition, the BDD of the states in which it holds, and
+otherwise a `Scalar`. An expression that may take any of several values is a list of `Choice`s. Throughout, `ahead`
+means that variables are read in the next state. What can go wrong on the way is gathered in `Terms.hazards`.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
 
-from mbtlab.core.errors import MbtError
 from mbtlab.temporal.symbolic import numbers
+from mbtlab.temporal.symbolic.hazards import Hazard, Problem, division_by_zero, index_out_of_range, no_branch
 from mbtlab.temporal.symbolic.numbers import Number
 from mbtlab.temporal.symbolic.space import BDD, Space
 from mbtlab.temporal.syntax.tree import Constant, Node, branches, constant, make, spell
@@ -22,16 +27,6 @@ class Scalar(NamedTuple):
 Term: TypeAlias = BDD | Scalar
 
 
-class Hazard(NamedTuple):
-    where: BDD
-    problem: str
-    """With `{when}` where the values go."""
-    line: int | None
-
-    def error(self, when: str = "") -> MbtError:
-        return MbtError(self.problem.replace("{when}", when), self.line)
-
-
 class Choice(NamedTuple):
     """Part of a set: a value, or the numbers from it up to `last`."""
 
@@ -41,7 +36,9 @@ class Choice(NamedTuple):
     line: int | None
 
 
-_BINARY: dict[str, Callable[[Any, Any], Any]] = {
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "neg": numbers.negate,
+    "abs": numbers.absolute,
     "<->": BDD.equiv,
     "xnor": BDD.equiv,
     "xor": BDD.__xor__,
@@ -52,8 +49,8 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "+": numbers.add,
     "-": numbers.subtract,
     "*": numbers.multiply,
-    "/": lambda a, b: numbers.divide(a, b)[0],
-    "mod": lambda a, b: numbers.divide(a, b)[1],
+    "/": lambda a, b: numbers.divide(a, b).quotient,
+    "mod": lambda a, b: numbers.divide(a, b).remainder,
     "min": lambda a, b: numbers.choose(numbers.less(a, b), a, b),
     "max": lambda a, b: numbers.choose(numbers.less(a, b), b, a),
 }
@@ -67,14 +64,15 @@ class Terms:
         self._zero, self._one = numbers.fixed(0, space.true), numbers.fixed(1, space.true)
         self._named: dict[tuple[str, bool], tuple[Term, list[Hazard]]] = {}
         self._constants: dict[int | str, Scalar] = {}
-        self._tests: dict[tuple[str, bool, Constant], BDD] = {}
+        self._comparisons: dict[tuple[str, bool, Constant], BDD] = {}
 
     def truth(self, node: Node, ahead: bool = False) -> BDD:
+        """Where a condition holds. The type check has made sure that it is one."""
         return self.value(node, ahead)  # type: ignore[return-value]
 
     def value(self, node: Node, ahead: bool = False) -> Term:
-        """Of an expression that is not a set."""
-        op, args, name, line = node
+        """The value of an expression that is not a set."""
+        op, args, name, _ = node
         if op == "name":
             return self._lookup(name, ahead)
         if not args:
@@ -91,20 +89,32 @@ class Terms:
         if op in ("case", "select"):
             return self.select([(choice.where, choice.first) for choice in self.choices(node, ahead)])
         if op == "in":
-            wanted, offered = (self.choices(arg, ahead) for arg in args)
-            return self._space.all(c.where.imp(self.among(v, offered)) for c in wanted for v in self._each(c))
-        terms = [self.value(arg, ahead) for arg in args]
-        plain: list[Any] = [term.number if isinstance(term, Scalar) else term for term in terms]
-        if op in ("/", "mod"):
-            self._fail(numbers.equal(plain[1], self._zero), f"`{spell(node)}` divides by zero{{when}}.", line)
-        if op == "tobool":
-            return ~numbers.equal(plain[0], self._zero) if isinstance(terms[0], Scalar) else terms[0]
-        if op in ("toint", "count"):
-            counted = (numbers.choose(p, self._one, self._zero) if isinstance(p, BDD) else p for p in plain)
-            result = reduce(numbers.add, counted)
+            return self._subset(self.choices(args[0], ahead), self.choices(args[1], ahead))
+        return self._calculate(node, ahead)
+
+    def _subset(self, wanted: list[Choice], offered: list[Choice]) -> BDD:
+        """Where every wanted value is among those offered."""
+        return self._space.all(
+            choice.where.imp(self.among(value, offered)) for choice in wanted for value in self._each_value(choice)
+        )
+
+    def _calculate(self, node: Node, ahead: bool) -> Term:
+        """The value of an operator or function whose operands are all numbers or conditions."""
+        terms = [self.value(arg, ahead) for arg in node.args]
+        operands: list[Any] = [term.number if isinstance(term, Scalar) else term for term in terms]
+        if node.op in ("/", "mod"):
+            self._add_hazard(numbers.equal(operands[1], self._zero), division_by_zero(spell(node), node.line))
+        if node.op == "tobool":
+            return ~numbers.equal(operands[0], self._zero) if isinstance(terms[0], Scalar) else terms[0]
+        if node.op in ("toint", "count"):
+            result = reduce(numbers.add, map(self._as_number, operands))
         else:
-            result = {"neg": numbers.negate, "abs": numbers.absolute, **_BINARY}[op](*plain)  # type: ignore[operator]
+            result = _OPERATIONS[node.op](*operands)
         return result if isinstance(result, BDD) else Scalar({}, self._space.true, result)
+
+    def _as_number(self, operand: BDD | Number) -> Number:
+        """A condition counts as 1 where it holds, and as 0 elsewhere."""
+        return numbers.choose(operand, self._one, self._zero) if isinstance(operand, BDD) else operand
 
     def choices(self, node: Node, ahead: bool = False) -> list[Choice]:
         """The values that an expression, set or not, can take."""
@@ -119,15 +129,16 @@ class Terms:
         if op == "name" and name in self._defines and self._is_set(node):
             return self.choices(self._defines[name], ahead)
         if op == "case":
-            problem = "No branch of this `case` applies{when}. Add a last one, `TRUE : …;`."
-            return self._branches(list(branches(node)), ahead, problem, line)
-        if op == "select":
-            cases = [(make("=", args[0], constant(n)), element) for n, element in enumerate(args[1:], name)]
-            problem = f"The index of `{spell(node)}` leaves {name}..{name + len(cases) - 1}{{when}}."
-            return self._branches(cases, ahead, problem, line)
+            return self._branches(list(branches(node)), ahead, no_branch(line))
+        if op == "select":  # `array[index]` is a `case` with a branch for each element
+            index, *elements = args
+            lowest = node.value
+            cases = [(make("=", index, constant(n)), element) for n, element in enumerate(elements, lowest)]
+            return self._branches(cases, ahead, index_out_of_range(spell(node), lowest, lowest + len(cases) - 1, line))
         return [Choice(self._space.true, self.value(node, ahead), None, line)]
 
     def among(self, term: Term, choices: Sequence[Choice]) -> BDD:
+        """Where the term has one of the values that the choices offer."""
         result = self._space.false
         for where, first, last, _ in choices:
             if last is None:
@@ -139,6 +150,7 @@ class Terms:
         return result
 
     def same(self, a: Term, b: Term) -> BDD:
+        """Where two terms are equal: the same truth value, the same number or the same symbol."""
         if isinstance(a, BDD) or isinstance(b, BDD):
             return a.equiv(b)  # type: ignore[union-attr, arg-type]
         result = a.numeric & b.numeric
@@ -178,82 +190,100 @@ class Terms:
         return Scalar(symbols, numeric if symbols else self._space.true, number or self._zero)
 
     def _lookup(self, name: str, ahead: bool) -> Term:
+        """The value of a variable or define. It is worked out once, but its hazards count at each use."""
         if (name, ahead) not in self._named:
             start = len(self.hazards)
             term = self.value(self._defines[name], ahead) if name in self._defines else self._variable(name, ahead)
-            self._named[name, ahead] = term, self._take(start)
+            self._named[name, ahead] = term, self.take_hazards(start)
         term, hazards = self._named[name, ahead]
         self.hazards += hazards
         return term
 
-    def _equal(self, a: Node, b: Node, ahead: bool) -> BDD:
-        if a.op == "next":
-            return self._equal(a.args[0], b, True) if not b.args and b.op != "name" else self._compare(a, b, ahead)
-        if a.op != "name" or b.args or b.op == "name" or a.value in self._defines:
-            return self._compare(a, b, ahead)
-        if (key := (a.value, ahead, b.value)) not in self._tests:
-            self._tests[key] = self._compare(a, b, ahead)
-        return self._tests[key]
+    def _equal(self, left: Node, right: Node, ahead: bool) -> BDD:
+        """Where two expressions are equal. `variable = constant` is so common that its answer is kept."""
+        if right.args or right.op == "name":
+            return self._compare(left, right, ahead)
+        if left.op == "next":
+            return self._equal(left.args[0], right, True)
+        if left.op != "name" or left.value in self._defines:
+            return self._compare(left, right, ahead)
+        key = (left.value, ahead, right.value)
+        if key not in self._comparisons:
+            self._comparisons[key] = self._compare(left, right, ahead)
+        return self._comparisons[key]
 
     def _compare(self, a: Node, b: Node, ahead: bool) -> BDD:
         return self.same(self.value(a, ahead), self.value(b, ahead))
 
     def _connect(self, node: Node, ahead: bool) -> BDD:
-        """One operand that settles the result hides what goes wrong in the others."""
-        space, settling, hazards = self._space, [], list[Hazard]()
-        start, safely = len(self.hazards), []
-        for n, arg in enumerate(node.args):
-            value = self.truth(arg, ahead)
-            settling.append(value := ~value if node.op == "&" or (node.op == "->" and n == 0) else value)
-            if len(self.hazards) > start:
-                hazards += (own := self._take(start))
-                value &= ~space.any(hazard.where for hazard in own)
-            safely.append(value)
+        """Where an `&`, `|` or `->` holds. One operand that settles the result hides the hazards of the others."""
+        space = self._space
+        mark = len(self.hazards)
+        hazards: list[Hazard] = []
+        settling = []  # where each operand settles the result, as a false one does for `&`
+        safely_settling = []  # the same, less where that operand has a hazard of its own
+        for position, operand in enumerate(node.args):
+            settles = self.truth(operand, ahead)
+            if node.op == "&" or (node.op == "->" and position == 0):
+                settles = ~settles
+            settling.append(settles)
+            if len(self.hazards) > mark:
+                own_hazards = self.take_hazards(mark)
+                hazards += own_hazards
+                settles &= ~space.any(hazard.where for hazard in own_hazards)
+            safely_settling.append(settles)
         if hazards:
-            self._keep(hazards, ~space.any(safely))
+            self._keep_hazards(hazards, ~space.any(safely_settling))
         while len(settling) > 8:  # neighbours first, which keeps the diagrams small
             settling = [space.any(settling[n : n + 2]) for n in range(0, len(settling), 2)]
-        return ~space.any(settling) if node.op == "&" else space.any(settling)
+        settled = space.any(settling)
+        return ~settled if node.op == "&" else settled
 
-    def _branches(self, cases: list[tuple[Node, Node]], ahead: bool, problem: str, line: int | None) -> list[Choice]:
-        rest, found, start = self._space.true, list[Choice](), len(self.hazards)
+    def _branches(self, cases: list[tuple[Node, Node]], ahead: bool, if_none_applies: Problem) -> list[Choice]:
+        """The values of a `case`. The hazards of a condition or a result count only where it is reached."""
+        found: list[Choice] = []
+        unmatched = self._space.true
         for condition, result in cases:
-            here = rest & self.truth(condition, ahead)
-            self._keep(self._take(start), rest)
-            if here.satisfiable() or not found:
-                start = len(self.hazards)
-                found += [choice._replace(where=here & choice.where) for choice in self.choices(result, ahead)]
-                self._keep(self._take(start), here)
-            start, rest = len(self.hazards), rest & ~here
-        self._fail(rest, problem, line)
+            mark = len(self.hazards)
+            applies = unmatched & self.truth(condition, ahead)
+            self._keep_hazards(self.take_hazards(mark), unmatched)
+            if applies.satisfiable() or not found:  # the first is always kept, since it gives the type
+                mark = len(self.hazards)
+                found += [choice._replace(where=applies & choice.where) for choice in self.choices(result, ahead)]
+                self._keep_hazards(self.take_hazards(mark), applies)
+            unmatched &= ~applies
+        self._add_hazard(unmatched, if_none_applies)
         return found
 
     def _is_set(self, node: Node) -> bool:
+        """Whether an expression may offer several values. A name that already has a term does not."""
         if node.op == "name":
             known = (node.value, False) in self._named or (node.value, True) in self._named
             return not known and node.value in self._defines and self._is_set(self._defines[node.value])
         inner = {"case": node.args[1::2], "select": node.args[1:], "next": node.args}.get(node.op, ())
         return node.op in ("set", "union", "..") or any(map(self._is_set, inner))
 
-    def _each(self, choice: Choice) -> Iterator[Term]:
+    def _each_value(self, choice: Choice) -> Iterator[Term]:
+        """The choice's one value, or each number of its range."""
         if choice.last is None:
             yield choice.first
         else:
             yield from map(self.constant, range(choice.first.number.low, choice.last.low + 1))  # type: ignore[union-attr]
 
-    def _take(self, start: int) -> list[Hazard]:
+    def take_hazards(self, start: int = 0) -> list[Hazard]:
+        """Remove and return the hazards that were gathered since the list had this length."""
         taken = self.hazards[start:]
         del self.hazards[start:]
         return taken
 
-    def _keep(self, hazards: list[Hazard], where: BDD) -> None:
-        merged: dict[tuple[str, int | None], BDD] = {}
+    def _keep_hazards(self, hazards: list[Hazard], where: BDD) -> None:
+        """Put hazards back, narrowed to `where`, with one entry for each problem."""
+        merged: dict[Problem, BDD] = {}
         for hazard in hazards:
-            key = hazard.problem, hazard.line
-            merged[key] = merged.get(key, self._space.false) | hazard.where & where
-        for (problem, line), there in merged.items():
-            self._fail(there, problem, line)
+            merged[hazard.problem] = merged.get(hazard.problem, self._space.false) | (hazard.where & where)
+        for problem, there in merged.items():
+            self._add_hazard(there, problem)
 
-    def _fail(self, where: BDD, problem: str, line: int | None) -> None:
+    def _add_hazard(self, where: BDD, problem: Problem) -> None:
         if where.satisfiable():
-            self.hazards.append(Hazard(where, problem, line))
+            self.hazards.append(Hazard(where, problem))

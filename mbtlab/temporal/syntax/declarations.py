@@ -29,6 +29,7 @@ class Variable(NamedTuple):
 
     @property
     def type(self) -> str:
+        """The type as SMV spells it."""
         if isinstance(self.values, range):
             return f"{self.values[0]}..{self.values[-1]}"
         return "boolean" if self.is_boolean else spell(Node("set", tuple(map(constant, self.values))))
@@ -42,6 +43,7 @@ class Assignment(NamedTuple):
 
     @property
     def target(self) -> str:
+        """The left side as SMV spells it, such as `next(x)`."""
         return self.name if self.when == "always" else f"{self.when}({self.name})"
 
 

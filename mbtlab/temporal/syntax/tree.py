@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 Constant: TypeAlias = bool | int | str
@@ -32,10 +32,14 @@ COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
 FUNCTIONS = {"next": 1, "abs": 1, "toint": 1, "bool": 1, "min": 2, "max": 2, "count": None}
 """How many arguments each takes. The node of `bool(…)` has the operator `tobool`."""
 
+# Loosest first. The empty level is that of the temporal operators that stand before their operand.
 _LEVELS = ["->", "<->", "?", "| xor xnor", "&", "U V S T", "", "= != < <= > >=", "in", "union", "..", "+ -", "* / mod"]
 BINDING = {op: level for level, ops in enumerate(_LEVELS, 1) for op in ops.split()}
 """How tightly each operator between two operands binds."""
-PREFIX, TIGHTEST = _LEVELS.index("") + 1, len(_LEVELS) + 1
+PREFIX = _LEVELS.index("") + 1
+TIGHTEST = len(_LEVELS) + 1
+_BARE_NAME = re.compile(r"[^\W\d][\w$#.\[\]-]*")
+"""A name that needs no quotes, such as `p1.buffer[2]`."""
 
 SECTIONS = frozenset(
     {"MODULE", "VAR", "IVAR", "FROZENVAR", "DEFINE", "MDEFINE", "CONSTANTS", "ASSIGN", "INIT", "INVAR", "TRANS"}
@@ -54,7 +58,9 @@ RESERVED = frozenset(
 
 
 def constant(value: Constant, line: int | None = None) -> Node:
-    return Node("bool" if isinstance(value, bool) else "int" if isinstance(value, int) else "symbol", (), value, line)
+    if isinstance(value, bool):
+        return Node("bool", (), value, line)
+    return Node("int" if isinstance(value, int) else "symbol", (), value, line)
 
 
 def name(text: str, line: int | None = None) -> Node:
@@ -62,6 +68,7 @@ def name(text: str, line: int | None = None) -> Node:
 
 
 def make(op: str, *args: Node) -> Node:
+    """An operator on these operands, at the line of the first."""
     return Node(op, args, None, args[0].line)
 
 
@@ -69,31 +76,56 @@ def negation(node: Node) -> Node:
     """The opposite, as a person would write it."""
     if node.op in _OPPOSITE:
         return node._replace(op=_OPPOSITE[node.op])
-    return node.args[0] if node.op == "!" else constant(not node.value) if node.op == "bool" else make("!", node)
+    if node.op == "!":
+        return node.args[0]
+    if node.op == "bool":
+        return constant(not node.value)
+    return make("!", node)
 
 
 _OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
+def is_true(node: Node) -> bool:
+    """Whether it is the constant TRUE, from whichever line."""
+    return node.op == "bool" and node.value is True
+
+
 def conjunction(parts: Iterable[Node]) -> Node:
-    """With no part twice."""
-    kept = list({spell(c): c for part in parts for c in conjuncts(part) if c[:3] != TRUE[:3]}.values())
-    return make("&", *kept) if len(kept) > 1 else kept[0] if kept else TRUE
+    """The parts joined by `&`, with no TRUE among them and no part twice."""
+    by_text = {}
+    for part in parts:
+        for conjunct in conjuncts(part):
+            if not is_true(conjunct):
+                by_text[spell(conjunct)] = conjunct
+    kept = list(by_text.values())
+    if len(kept) > 1:
+        return make("&", *kept)
+    return kept[0] if kept else TRUE
 
 
 def conjuncts(node: Node) -> list[Node]:
+    """The parts of `a & b & …`, however it is bracketed. Any other expression is its own only part."""
     return [part for arg in node.args for part in conjuncts(arg)] if node.op == "&" else [node]
 
 
 def branches(case: Node) -> Iterator[tuple[Node, Node]]:
+    """The condition and the result of each branch of a `case`."""
     return zip(case.args[::2], case.args[1::2], strict=True)
 
 
 def walk(node: Node) -> Iterator[Node]:
+    """The node and all below it, each before its operands, from left to right."""
     stack = [node]
     while stack:
-        yield (node := stack.pop())
+        node = stack.pop()
+        yield node
         stack.extend(reversed(node.args))
+
+
+def first_with(node: Node, operators: Container[str]) -> Node | None:
+    """The first part of an expression that has one of these operators."""
+    return next((part for part in walk(node) if part.op in operators), None)
 
 
 def is_temporal(node: Node) -> bool:
@@ -101,41 +133,92 @@ def is_temporal(node: Node) -> bool:
 
 
 def spell_constant(value: Constant) -> str:
-    return ("TRUE" if value else "FALSE") if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    return str(value)
 
 
 def spell(node: Node, level: int = 0) -> str:
     """As SMV text, in brackets if it binds less tightly than `level`."""
-    op, args, value, _ = node
-    own = BINDING.get(op, TIGHTEST)
-    if op in ("name", "symbol"):
-        text = value if re.fullmatch(r"[^\W\d][\w$#.\[\]-]*", value) and value not in RESERVED else f'"{value}"'
-    elif op in ("bool", "int", "real"):
-        text = str(float(value)) if op == "real" else spell_constant(value)
-    elif op in BINDING:
-        inner = PREFIX + 1 if op in LTL else own + 1
-        first = own if op in ("+", "-", "*") else inner
-        parts = [spell(arg, inner if n else first) for n, arg in enumerate(args)]
-        text = (op if op == ".." else f" {op} {list(value)} " if value else f" {op} ").join(parts)
+    op = node.op
+    if op in BINDING:
+        text, binding = _spell_infix(node), BINDING[op]
     elif op in ("EU", "AU", "EBU", "ABU"):
-        until = f"BU {value[0]}..{value[1]}" if value else "U"
-        text = f"{op[0]} [{spell(args[0])} {until} {spell(args[1])}]"
+        text, binding = _spell_until(node), TIGHTEST
     elif op in TEMPORAL:
-        bounds = "" if not value else f" [{value[0]}, {value[1]}]" if op in LTL else f" {value[0]}..{value[1]}"
-        own, text = PREFIX, f"{op}{bounds} {spell(args[0], PREFIX if args[0].op in TEMPORAL else TIGHTEST)}"
-    elif op == "!" and args[0].op in TEMPORAL and args[0].op not in BINDING:
-        own, text = PREFIX, f"!{spell(args[0])}"
-    elif op in ("!", "neg"):
-        operand = spell(args[0], TIGHTEST)
-        text = f"!{operand}" if op == "!" else f"-({operand})" if operand[0] == "-" else f"-{operand}"
-    elif op == "case":
-        text = f"case {' '.join(f'{spell(when)} : {spell(then)};' for when, then in branches(node))} esac"
-    elif op == "select":
-        text = spell(args[1]).replace(f"[{value}]", f"[{spell(args[0])}]", 1)
-    elif op in (".", "[]"):
-        text = spell(args[0]) + (f".{value}" if op == "." else f"[{spell(args[1])}]")
+        text, binding = _spell_temporal_prefix(node), PREFIX
+    elif op == "!" and node.args[0].op in TEMPORAL and node.args[0].op not in BINDING:  # `!AG p` needs no brackets
+        text, binding = f"!{spell(node.args[0])}", PREFIX
     else:
-        listed = ", ".join(map(spell, args))
-        forms = {"set": f"{{{listed}}}", "array": f"[{listed}]", "MIN": f"MIN [{listed}]", "MAX": f"MAX [{listed}]"}
-        text = forms.get(op) or f"{value or ('bool' if op == 'tobool' else op)}({listed})"
-    return f"({text})" if own < level else text
+        text, binding = _spell_operand(node), TIGHTEST
+    return f"({text})" if binding < level else text
+
+
+def _spell_infix(node: Node) -> str:
+    """`a + b`. An operand that binds no more tightly gets brackets, except on the left of `+`, `-` and `*`."""
+    op = node.op
+    operand_level = PREFIX + 1 if op in LTL else BINDING[op] + 1
+    first_level = BINDING[op] if op in ("+", "-", "*") else operand_level
+    first, *others = node.args
+    if op == "..":
+        separator = op
+    elif node.value:
+        separator = f" {op} {list(node.value)} "
+    else:
+        separator = f" {op} "
+    return separator.join([spell(first, first_level), *(spell(other, operand_level) for other in others)])
+
+
+def _spell_until(node: Node) -> str:
+    """`A [p U q]`, or `A [p BU 1..3 q]`."""
+    hold, goal = node.args
+    until = "BU {}..{}".format(*node.value) if node.value else "U"
+    return f"{node.op[0]} [{spell(hold)} {until} {spell(goal)}]"
+
+
+def _spell_temporal_prefix(node: Node) -> str:
+    """`AG p`, `G [1, 3] p` or `ABG 1..3 p`."""
+    operand = node.args[0]
+    text = spell(operand, PREFIX if operand.op in TEMPORAL else TIGHTEST)
+    if not node.value:
+        return f"{node.op} {text}"
+    first, last = node.value
+    bounds = f"[{first}, {last}]" if node.op in LTL else f"{first}..{last}"
+    return f"{node.op} {bounds} {text}"
+
+
+def _spell_operand(node: Node) -> str:
+    """Any node that never needs brackets around it."""
+    op, args, value, _ = node
+    match op:
+        case "name" | "symbol":
+            return str(value) if _BARE_NAME.fullmatch(value) and value not in RESERVED else f'"{value}"'
+        case "bool" | "int":
+            return spell_constant(value)
+        case "real":
+            return str(float(value))
+        case "!":
+            return f"!{spell(args[0], TIGHTEST)}"
+        case "neg":
+            operand = spell(args[0], TIGHTEST)
+            return f"-({operand})" if operand.startswith("-") else f"-{operand}"  # `--` would start a comment
+        case "case":
+            lines = " ".join(f"{spell(condition)} : {spell(result)};" for condition, result in branches(node))
+            return f"case {lines} esac"
+        case "select":  # the first element, with the index put back in place of its number
+            return spell(args[1]).replace(f"[{value}]", f"[{spell(args[0])}]", 1)
+        case ".":
+            return f"{spell(args[0])}.{value}"
+        case "[]":
+            return f"{spell(args[0])}[{spell(args[1])}]"
+    listed = ", ".join(map(spell, args))
+    match op:
+        case "set":
+            return f"{{{listed}}}"
+        case "array":
+            return f"[{listed}]"
+        case "MIN" | "MAX":
+            return f"{op} [{listed}]"
+        case "tobool":
+            return f"bool({listed})"
+    return f"{value or op}({listed})"

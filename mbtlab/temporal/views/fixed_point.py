@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 
 import graphviz
 
+from mbtlab.core.messages import gettext
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import paragraph, table
 from mbtlab.core.pictures.picture import FILL, FONT, INK, PAPER, TONES, Mark, Marks, Picture, dot_text
 from mbtlab.temporal.fixpoints import FixedPoint
 
+# A node has room for a mark's sign on both sides of its name, so that marking it changes no size.
 _SIDE = '<td width="16" height="20" fixedsize="true">'
 _LABEL = (
     f'<<table border="0" cellspacing="0" cellpadding="0"><tr>{_SIDE}'
@@ -34,10 +36,12 @@ def structure(
         dot.node(key, label, id=key, color=line, fillcolor=fill, penwidth="2.2" if mark else "1")
     dot.edges([("start", ids[state]) for state in sorted(starts)])
     dot.edges([(ids[source], ids[target]) for source, target in arrows])
-    return Picture(dot.source, f"the states {', '.join(labels)}", {key: ("state", s) for s, key in ids.items()})
+    description = gettext("the states {states}", states=", ".join(labels))
+    return Picture(dot.source, description, {key: ("state", state) for state, key in ids.items()})
 
 
 def marked(point: FixedPoint, marks: Marks) -> Picture:
+    """The structure, with each state labelled by the operands that hold in it."""
     labels = {state: ", ".join(text for text, where in point.operands if state in where) for state in point.states}
     return structure(labels, point.starts, point.arrows, marks)
 
@@ -47,5 +51,7 @@ def picture(point: FixedPoint, extra: Marks) -> Picture:
 
 
 def html(point: FixedPoint) -> str:
-    rule = paragraph(f"`{point.formula}`: each iteration turns Y into `{point.rule}`.")
+    rule = paragraph(
+        gettext("`{formula}`: each iteration turns Y into `{rule}`.", formula=point.formula, rule=point.rule)
+    )
     return pictures.html(picture(point, {})) + rule + table(point.rows())

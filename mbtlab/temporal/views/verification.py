@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.core.pictures.markup import paragraph
 from mbtlab.core.pictures.picture import Marks, Picture
 from mbtlab.core.testing.verdicts import Verdict, Verification
@@ -13,7 +14,7 @@ MAX_DRAWN = 12
 
 def picture(result: Verification, extra: Marks) -> Picture:
     if (first := _first_run(result)) is None:
-        raise MbtError("No property has a counterexample or witness to draw.")
+        raise MbtError(gettext("No property has a counterexample or witness to draw."))
     return one.picture(first, extra)
 
 
@@ -24,4 +25,5 @@ def html(result: Verification) -> str:
 
 
 def _first_run(result: Verification) -> Verdict | None:
+    """The first verdict with a counterexample, or failing that, the first with a witness."""
     return min((verdict for verdict in result if verdict.run), key=bool, default=None)
