@@ -1,6 +1,6 @@
 """The arrows of the state machines inside an SMV model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,7 +12,19 @@ from mbtlab.smv.model.structure import title
 from mbtlab.smv.roles import Roles
 from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.running import Room
-from mbtlab.temporal.syntax.tree import TRUE, Constant, Node, conjunction, conjuncts, constant, make, name, negation
+from mbtlab.temporal.symbolic.space import BDD
+from mbtlab.temporal.syntax.tree import (
+    TRUE,
+    Constant,
+    Node,
+    conjunction,
+    conjuncts,
+    constant,
+    is_true,
+    make,
+    name,
+    negation,
+)
 
 
 class Arrow(NamedTuple):
@@ -30,6 +42,7 @@ class Arrow(NamedTuple):
 
 
 def is_at(variable: str, value: Constant) -> Node:
+    """The condition that a variable has this value."""
     if isinstance(value, bool):
         return name(variable) if value else make("!", name(variable))
     return make("=", name(variable), constant(value))
@@ -39,65 +52,89 @@ class Arrows:
     """One for each branch of a machine's `case`, and each source and target that it has. Staying by default is none."""
 
     def __init__(self, model: Smv, encoding: SmvEncoding, roles: Roles) -> None:
-        self._model, self._encoding, self._holds = model, encoding, cache(encoding.anyhow)
+        self._model = model
+        self._encoding = encoding
+        self._holds = cache(encoding.unchecked_condition)
+        self.all: list[Arrow] = []
         self.shadowed: list[tuple[str, Branch]] = []
-        """The branches that apply for no values at all."""
-        found = [arrow for variable in roles.machines for arrow in self._of(variable)]
-        self.all = [Arrow(f"T{number}", *arrow) for number, arrow in enumerate(found, 1)]
+        """The branches that apply for no values at all, each with its variable."""
+        for variable in roles.machines:
+            self._add_machine(variable)
 
     def reached(self, wanted: Sequence[Node], earlier: Sequence[Node]) -> Node:
         """That the wanted conditions hold and the earlier ones do not, in as few words as will do."""
-        said = conjunction(wanted)
-        where = self._holds(said) & self._encoding.typed
-        parts = [said]
+        parts = [conjunction(wanted)]
+        where = self._holds(parts[0]) & self._encoding.typed
         for condition in earlier:
-            if (where & (holds := self._holds(condition))).satisfiable():
-                open_ = [part for part in conjuncts(condition) if (where & ~self._holds(part)).satisfiable()]
-                parts.append(negation(conjunction(open_ or [condition])))
-                where &= ~holds
+            if (where & self._holds(condition)).satisfiable():  # or else it is ruled out already
+                parts.append(negation(conjunction(self._not_implied(condition, where) or [condition])))
+                where &= ~self._holds(condition)
         return conjunction(parts)
 
-    def _of(self, variable: str) -> Iterator[tuple[str, Constant, Node, Constant]]:
-        encoding, space, values = self._encoding, self._encoding.system.space, self._model.variables[variable].values
-        assigned = next((a.value for a in self._model.assignments if (a.when, a.name) == ("next", variable)), None)
-        at = {value: self._holds(is_at(variable, value)) & encoding.typed for value in values}
-        if assigned is None:
-            for source in values:
-                after = encoding.system.successors(at[source])
-                yield from (
-                    (variable, source, TRUE, v) for v in values if v != source and (after & at[v]).satisfiable()
-                )
+    def _not_implied(self, condition: Node, where: BDD) -> list[Node]:
+        """The conjuncts of a condition that do not go without saying in these states."""
+        return [part for part in conjuncts(condition) if (where & ~self._holds(part)).satisfiable()]
+
+    def _add_machine(self, variable: str) -> None:
+        """Add the arrows of one variable: from the branches of its `next`, or if it has none, from the steps."""
+        values = self._model.variables[variable].values
+        at = {value: self._holds(is_at(variable, value)) & self._encoding.typed for value in values}
+        for assignment in self._model.assignments:
+            if assignment.when == "next" and assignment.name == variable:
+                for branch in leaves(assignment.value):
+                    self._add_branch(variable, branch, at)
+                return
+        for source in values:
+            after = self._encoding.system.successors(at[source])
+            for target in values:
+                if target != source and (after & at[target]).satisfiable():
+                    self._add(variable, source, TRUE, target)
+
+    def _add_branch(self, variable: str, branch: Branch, at: dict[Constant, BDD]) -> None:
+        """Add an arrow for each source and target of one branch. `at` has the states with each value."""
+        stays_by_default = is_true(branch.condition) and branch.result.op == "name" and branch.result.value == variable
+        if stays_by_default:
             return
-        for branch in leaves(assigned):
-            if branch.condition.value is True and branch.result[:3] == name(variable)[:3]:
-                continue
-            applies = space.all(map(self._holds, [*branch.outer, branch.condition]))
-            applies &= ~space.any(map(self._holds, branch.earlier))
-            results = encoding.terms.choices(branch.result)
-            leads_to = {value: encoding.terms.among(encoding.terms.constant(value), results) for value in values}
-            sources = [value for value in values if (applies & at[value]).satisfiable()]
-            for source in sources:
-                guard = self.reached([is_at(variable, source), *branch.outer, branch.condition], branch.earlier)
-                needed = conjunction(c for c in conjuncts(guard) if (at[source] & ~self._holds(c)).satisfiable())
-                where = applies & at[source]
-                yield from ((variable, source, needed, v) for v in values if (where & leads_to[v]).satisfiable())
-            if not sources:
-                self.shadowed.append((variable, branch))
+        space, terms = self._encoding.system.space, self._encoding.terms
+        applies = space.all(map(self._holds, [*branch.outer, branch.condition]))
+        applies &= ~space.any(map(self._holds, branch.earlier))
+        results = terms.choices(branch.result)
+        leads_to = {value: terms.among(terms.constant(value), results) for value in at}
+        sources = [value for value in at if (applies & at[value]).satisfiable()]
+        if not sources:
+            self.shadowed.append((variable, branch))
+        for source in sources:
+            condition = self.reached([is_at(variable, source), *branch.outer, branch.condition], branch.earlier)
+            guard = conjunction(self._not_implied(condition, at[source]))
+            leaving = applies & at[source]
+            for target in at:
+                if (leaving & leads_to[target]).satisfiable():
+                    self._add(variable, source, guard, target)
+
+    def _add(self, variable: str, source: Constant, guard: Node, target: Constant) -> None:
+        self.all.append(Arrow(f"T{len(self.all) + 1}", variable, source, guard, target))
 
 
 def outline(model: Smv, room: Room) -> list[Arrow]:
+    """The job that finds a model's arrows for its picture."""
     return Arrows(model, SmvEncoding(model, room), Roles(model)).all
 
 
 def taken(model: Smv, states: Sequence[Row], room: Room) -> dict[str, int]:
     """For each arrow that a run takes, the last of its states from which it does."""
-    encoding, found = SmvEncoding(model, room), dict[str, int]()
+    encoding = SmvEncoding(model, room)
+    system = encoding.system
     arrows = Arrows(model, encoding, Roles(model)).all
-    for n, (before, after) in enumerate(pairwise(states)):
-        here, there = (
-            encoding.anyhow(conjunction(is_at(v, row[title(v)]) for v in model.variables if title(v) in row))
-            for row in (before, after)
-        )
-        step = here & encoding.system.primed(there.exists(encoding.system.space.cube(encoding.system.inputs)))
-        found |= {a.id: n for a in arrows if (step & encoding.anyhow(a.step)).satisfiable()}
-    return found
+
+    def point(row: Row) -> BDD:
+        tests = (is_at(variable, row[title(variable)]) for variable in model.variables if title(variable) in row)
+        return encoding.unchecked_condition(conjunction(tests))
+
+    last_taken = {}
+    for position, (before, after) in enumerate(pairwise(states)):
+        target = point(after).exists(system.space.cube(system.inputs))  # its inputs belong to the following step
+        step = point(before) & system.primed(target)
+        for arrow in arrows:
+            if (step & encoding.unchecked_condition(arrow.step)).satisfiable():
+                last_taken[arrow.id] = position
+    return last_taken

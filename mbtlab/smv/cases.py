@@ -17,8 +17,10 @@ class Branch(NamedTuple):
 
 def every_branch(node: Node, outer: tuple[Node, ...] = (), earlier: tuple[Node, ...] = ()) -> Iterator[Branch]:
     """Those of each `case` in the expression, and of each `case` in their results."""
+    if node.op == "next":  # its conditions speak of another state
+        return
     if node.op != "case":
-        for arg in node.args if node.op != "next" else ():
+        for arg in node.args:
             yield from every_branch(arg, outer, earlier)
         return
     for condition, result in branches(node):

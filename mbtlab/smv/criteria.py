@@ -8,11 +8,12 @@ from typing import Any
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import in_file
+from mbtlab.core.messages import gettext
 from mbtlab.core.testing.suite import Coverage, Suite
 from mbtlab.core.trace import Trace
 from mbtlab.smv.model import Smv
 from mbtlab.smv.stepping import SteppingSmv
-from mbtlab.smv.traps import Test, Trap, cover
+from mbtlab.smv.traps import CoveringTest, Test, Trap, cover
 from mbtlab.temporal.running import run
 
 NAMES = ("transitions", "states", "conditions", "mcdc")
@@ -30,20 +31,28 @@ class TrapSuite(Suite):
         return {**super().to_json(), "traps": traps}
 
     def __repr__(self) -> str:
-        fates = {item: f"false: test {number}" for item, number in self.sprung_by.items()}
-        traps = (f"  {text}  -- {fates.get(item, 'no test')}" for item, text in self.traps.items())
-        return "\n".join([super().__repr__(), "Trap properties:", *traps])
+        lines = [super().__repr__(), gettext("Trap properties:")]
+        for item, formula in self.traps.items():
+            if item in self.sprung_by:
+                fate = gettext("false: test {number}", number=self.sprung_by[item])
+            else:
+                fate = gettext("no test")
+            lines.append(f"  {formula}  -- {fate}")
+        return "\n".join(lines)
 
 
 def generate(model: Smv, name: str, budget: Budget, max_length: int | None = None) -> TrapSuite:
     traps, tests, measured = _cover(model, name, None, budget, max_length)
-    too_far = dict.fromkeys(measured.missed, f"no test of at most {max_length} steps covers it")
+    too_far = dict.fromkeys(measured.missed, gettext("no test of at most {limit} steps covers it", limit=max_length))
+    sprung_by = {}
+    for number in range(len(tests), 0, -1):  # backwards, so that the first test has the last word
+        sprung_by.update(dict.fromkeys(tests[number - 1].items, number))
     return TrapSuite(
         model=measured.model,
         tests=tuple(Trace(measured.model, test) for test, _ in tests),
         coverage=replace(measured, undecided=too_far),
         traps={trap.item: trap.formula for trap in traps},
-        sprung_by={item: number for number, (_, items) in reversed(list(enumerate(tests, 1))) for item in items},
+        sprung_by=sprung_by,
     )
 
 
@@ -54,7 +63,8 @@ def measure(model: Smv, tests: Sequence[Trace], name: str, budget: Budget) -> Co
 
 def _cover(
     model: Smv, name: str, given: Sequence[Test] | None, budget: Budget, max_length: int | None = None
-) -> tuple[list[Trap], list[tuple[Test, set[str]]], Coverage]:
+) -> tuple[list[Trap], list[CoveringTest], Coverage]:
+    """The traps of a criterion, the tests (generated unless they are given), and their coverage."""
     with in_file(model.file):
         traps, tests = run(cover, budget, model, name, given, max_length)
     measured = Coverage(

@@ -1,20 +1,33 @@
-"""An SMV model as a system of BDDs."""
+"""An SMV model as a system of BDDs.
+
+Each variable is coded in binary, as the position of its value in its type, once for now and once for the next state
+(`ahead`). Each assignment and constraint becomes a conjunct of the initial states, of the steps, or of both. As in
+NuSMV, a value out of range or a division by zero is an error if the types allow it, reachable or not.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import N_, gettext
 from mbtlab.smv.model import Smv
 from mbtlab.smv.ordering import bit_order
 from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic import numbers
-from mbtlab.temporal.symbolic.space import BDD, Space, support
+from mbtlab.temporal.symbolic.space import BDD, Bit, Space, support
 from mbtlab.temporal.symbolic.system import System, clustered
 from mbtlab.temporal.symbolic.terms import Choice, Scalar, Term, Terms
 from mbtlab.temporal.syntax.declarations import SELECTOR, Assignment, Variable
 from mbtlab.temporal.syntax.tree import Constant, Node, conjuncts, name, spell_constant
+
+
+class _Conjuncts(NamedTuple):
+    initial: list[BDD]
+    steps: list[BDD]
+    fairness: list[BDD]
 
 
 class SmvEncoding:
@@ -22,34 +35,46 @@ class SmvEncoding:
         self._model = model
         order = bit_order(model)
         self._space = space = Space(len(order), room)
-        self._numbers: dict[tuple[str, bool], list[int]] = {(n, ahead): [] for n in model.variables for ahead in (0, 1)}  # type: ignore[misc]
-        """The BDD variables of each variable, now and next, lowest bit first."""
-        bits, inputs = [], []
-        for variable, places in groupby(variable for variable, _ in order):
-            own = [space.new_bit() for _ in places]
-            space.blocks.append([number for bit in own for number in bit])
-            self._numbers[variable, False][:0] = [now for now, _ in reversed(own)]
-            self._numbers[variable, True][:0] = [after for _, after in reversed(own)]
-            if model.variables[variable].section == "IVAR":
-                inputs += [now for now, _ in own]
-            else:
-                bits += own
-        self._owners = {v: key for key, own in self._numbers.items() for v in own}
+        self._bdd_variables: dict[tuple[str, bool], list[int]] = {
+            (variable, ahead): [] for variable in model.variables for ahead in (False, True)
+        }
+        """Those of each of the model's variables, now and next, lowest bit first."""
+        state_bits, inputs = self._allocate_bits(order)
+        self._owners = {number: key for key, own in self._bdd_variables.items() for number in own}
         self.terms = Terms(space, model.defines, self._term)
-        self._valid = {key: self._in_range(*key) for key in self._numbers}
+        self._valid = {key: self._in_range(*key) for key in self._bdd_variables}
         self.invariants: list[BDD] = []
         """What INVAR and the assignments that always hold say of each state."""
-        start, parts, fairness = self._constraints()
-        self.system = System(space, bits, inputs, space.all(reversed(start)), clustered(parts), fairness)
-        space.task = "Finding the reachable states"
+        found = self._constraints()
+        initial = space.all(reversed(found.initial))  # from the bottom of the order up, which is quickest
+        self.system = System(space, state_bits, inputs, initial, clustered(found.steps), found.fairness)
+        space.task = gettext("Finding the reachable states")
+
+    def _allocate_bits(self, order: list[str]) -> tuple[list[Bit], list[int]]:
+        """Make a bit for each entry of the order. Return the bits of the state, and the BDD variables of the inputs."""
+        state_bits: list[Bit] = []
+        inputs: list[int] = []
+        for variable, entries in groupby(order):
+            bits = [self._space.new_bit() for _ in entries]
+            self._space.blocks.append([number for bit in bits for number in bit])
+            # High bits come first in the order, so each later bit goes to the front of its variable's list.
+            for bit in bits:
+                self._bdd_variables[variable, False].insert(0, bit.now)
+                self._bdd_variables[variable, True].insert(0, bit.after)
+            if self._model.variables[variable].section == "IVAR":
+                inputs += [bit.now for bit in bits]
+            else:
+                state_bits += bits
+        return state_bits, inputs
 
     def condition(self, node: Node, ahead: bool = False) -> BDD:
+        """Where a condition holds. It is an error if something can go wrong in it."""
         result = self.terms.truth(node, ahead)
         self._refuse_hazards()
         return result
 
-    def anyhow(self, node: Node) -> BDD:
-        """For part of a checked expression, whose guard against what can go wrong may have been left behind."""
+    def unchecked_condition(self, node: Node) -> BDD:
+        """Where part of a checked condition holds. Its hazards are ignored, since the rest may be what guards it."""
         result = self.terms.truth(node)
         self.terms.hazards.clear()
         return result
@@ -60,145 +85,190 @@ class SmvEncoding:
         return self._space.all(self._valid[name, False] for name in reversed(list(self._model.variables)))
 
     def bits(self, variables: Iterable[str]) -> BDD:
-        return self._space.cube(v for name in variables for v in self._numbers[name, False])
+        """The cube of these variables' present bits, to quantify them away."""
+        return self._space.cube(v for name in variables for v in self._bdd_variables[name, False])
 
     def sample(self, among: BDD, variables: Iterable[str]) -> Row:
+        """The values of these variables in one state of a set."""
         values = among.pick_cube() or []
-        return {n: self._decode(self._model.variables[n], self._numbers[n, False], values) for n in variables}
+        return {n: self._decode(self._model.variables[n], self._bdd_variables[n, False], values) for n in variables}
 
     def possible(self, where: BDD) -> BDD:
         """The part of it in which each variable that it reads has a value of its type."""
-        return self._space.all([where, *(self._valid[key] for key in self._read(where))])
+        return self._space.all([where, *(self._valid[key] for key in self._variables_read(where))])
 
     def depends(self, function: BDD, variable: str) -> bool:
-        """Whether the variable's value now makes a difference to it."""
+        """Whether the variable's value now makes a difference to a function."""
         valid = self._valid[variable, False]
-        return (function & valid).exists(self.bits([variable])) & valid != function & valid
+        as_it_is = function & valid
+        for_some_value = as_it_is.exists(self.bits([variable])) & valid
+        return for_some_value != as_it_is
 
     def row(self, point: BDD) -> Row:
+        """The values at a point. The last state of a run leaves its inputs open, and they are left out."""
         values = point.pick_cube() or []
-        return {
-            variable.name: self._decode(variable, own, values)
-            for variable in self._model.variables.values()
-            if not (own := self._numbers[variable.name, False]) or values[own[0]] is not None
-        }
+        row = {}
+        for variable in self._model.variables.values():
+            own = self._bdd_variables[variable.name, False]
+            if not own or values[own[0]] is not None:  # a type with one value needs no bit
+                row[variable.name] = self._decode(variable, own, values)
+        return row
 
     def idle(self, steps: BDD) -> frozenset[str]:
+        """The inputs that make no difference to these steps."""
         inputs = (v.name for v in self._model.variables.values() if v.section == "IVAR")
         return frozenset(name for name in inputs if not self.depends(steps, name))
 
     def without_deadlocks(self) -> tuple[BDD, System] | None:
+        """The deadlocks, if there are any, and the system in which a run stays in each of them."""
         system, var = self.system, self._space.manager.var
         if not system.dead.satisfiable():
             return None
         stay = self._space.all(var(now).equiv(var(after)) for now, after in reversed(system.bits))
         return system.dead, system.diverted(system.dead, stay)
 
-    def _constraints(self) -> tuple[list[BDD], list[BDD], list[BDD]]:
-        """The conjuncts of the initial states and of the steps, and the fairness conditions."""
-        model, terms = self._model, self.terms
-        start = {v.name: self._valid[v.name, False] for v in model.variables.values() if v.section != "IVAR"}
-        steps = {v.name: self._valid[v.name, v.section != "IVAR"] for v in model.variables.values()}
-        for variable in model.variables.values():
-            if variable.section == "FROZENVAR":
-                steps[variable.name] &= terms.same(
-                    *(terms.value(name(variable.name), ahead) for ahead in (False, True))
-                )
-        for n, a in enumerate(model.assignments):
-            self._space.task = f"Reading `{a.target}`"
-            self._space.tick(n)
-            if a.when != "next":
-                start[a.name] &= (assigned := self._assigned(a, False, False))
-                if a.when == "always":
-                    self.invariants.append(assigned)
-            if a.when != "init":
-                steps[a.name] &= self._assigned(a, True, a.when == "always")
-        initial, parts, fairness = list(start.values()), list(steps.values()), []
-        for section, node in model.constraints:
+    def _constraints(self) -> _Conjuncts:
+        """All that the model says of its initial states, its steps and its fair runs."""
+        initial, steps = self._conjuncts_by_variable()
+        fairness = []
+        for section, condition in self._model.constraints:
             if section == "FAIRNESS":
-                fairness.append(self.condition(node))
-            if section in ("INIT", "INVAR"):
-                initial += (now := self._conjuncts(node, False))
-                self.invariants += now * (section == "INVAR")
-            if section in ("TRANS", "INVAR"):
-                parts += self._conjuncts(node, section == "INVAR")
-        return initial, [part for part in parts if not part.valid()], fairness
+                fairness.append(self.condition(condition))
+            elif section == "INIT":
+                initial += self._conjuncts(condition, ahead=False)
+            elif section == "TRANS":
+                steps += self._conjuncts(condition, ahead=False)
+            else:  # an INVAR holds at the start, and after each step
+                now = self._conjuncts(condition, ahead=False)
+                initial += now
+                self.invariants += now
+                steps += self._conjuncts(condition, ahead=True)
+        return _Conjuncts(initial, [step for step in steps if not step.valid()], fairness)
+
+    def _conjuncts_by_variable(self) -> tuple[list[BDD], list[BDD]]:
+        """For each variable, what its type and its assignments say of the initial states, and of the steps."""
+        initial, steps = {}, {}
+        for variable in self._model.variables.values():
+            if variable.section == "IVAR":
+                steps[variable.name] = self._valid[variable.name, False]
+                continue
+            initial[variable.name] = self._valid[variable.name, False]
+            steps[variable.name] = self._valid[variable.name, True]
+            if variable.section == "FROZENVAR":
+                node = name(variable.name)
+                steps[variable.name] &= self.terms.same(self.terms.value(node), self.terms.value(node, ahead=True))
+        for number, assignment in enumerate(self._model.assignments):
+            self._space.task = gettext("Reading `{target}`", target=assignment.target)
+            self._space.tick(number)
+            if assignment.when == "next":
+                steps[assignment.name] &= self._assigned(assignment, target_ahead=True, value_ahead=False)
+                continue
+            holds_now = self._assigned(assignment, target_ahead=False, value_ahead=False)
+            initial[assignment.name] &= holds_now
+            if assignment.when == "always":
+                self.invariants.append(holds_now)
+                steps[assignment.name] &= self._assigned(assignment, target_ahead=True, value_ahead=True)
+        return list(initial.values()), list(steps.values())
 
     def _conjuncts(self, node: Node, ahead: bool) -> list[BDD]:
+        """Each conjunct of a condition on its own, so that the relation can stay in small parts."""
         parts = [self.terms.truth(part, ahead) for part in conjuncts(node)]
         if self.terms.hazards:  # one conjunct may guard another
             self.terms.hazards.clear()
             self.condition(node, ahead)
         return parts
 
-    def _assigned(self, a: Assignment, target_ahead: bool, value_ahead: bool) -> BDD:
-        choices = self.terms.choices(a.value, value_ahead)
+    def _assigned(self, assignment: Assignment, *, target_ahead: bool, value_ahead: bool) -> BDD:
+        """Where the assigned variable has one of the values that the assignment offers."""
+        choices = self.terms.choices(assignment.value, value_ahead)
         self._refuse_hazards()
-        for choice in choices if not value_ahead else ():
-            self._check_range(self._model.variables[a.name], choice)
-        return self.terms.among(self.terms.value(name(a.name), target_ahead), choices)
+        if not value_ahead:  # or else the same value has been checked already
+            for choice in choices:
+                self._check_range(self._model.variables[assignment.name], choice)
+        return self.terms.among(self.terms.value(name(assignment.name), target_ahead), choices)
 
     def _check_range(self, variable: Variable, choice: Choice) -> None:
-        terms, values, true = self.terms, variable.values, self._space.true
-        if not isinstance(choice.first, Scalar):
-            candidates: Iterable[Term] = [choice.first] * (len(values) == 1)
-        elif choice.last:
-            every = range(choice.first.number.low, choice.last.low + 1)
-            ends = [*every[:1], *every[-1:]] if isinstance(values, range) else every[: len(values) + 1]
-            candidates = map(terms.constant, ends)
+        """Raise an error if a choice can give a variable a value outside its type."""
+        for term in self._values_to_check(variable, choice):
+            outside = choice.where & ~self.terms.among(term, self._type_choices(variable))
+            possible = self.possible(outside)
+            if possible.satisfiable():
+                raise self._range_error(variable, term, outside, possible, choice.line)
+
+    def _values_to_check(self, variable: Variable, choice: Choice) -> Iterable[Term]:
+        """Enough of a choice's values that if any is outside the variable's type, one of these is."""
+        if not isinstance(choice.first, Scalar):  # a truth value fits, unless the type is {TRUE} or {FALSE}
+            return [choice.first] if len(variable.values) == 1 else []
+        if choice.last is None:
+            return [choice.first]
+        offered = range(choice.first.number.low, choice.last.low + 1)
+        if isinstance(variable.values, range):
+            return map(self.terms.constant, [*offered[:1], *offered[-1:]])
+        return map(self.terms.constant, offered[: len(variable.values) + 1])
+
+    def _type_choices(self, variable: Variable) -> list[Choice]:
+        """A variable's type, as a set of values."""
+        values, true = variable.values, self._space.true
+        if isinstance(values, range):
+            return [Choice(true, self.terms.constant(values[0]), numbers.fixed(values[-1], true), None)]
+        return [Choice(true, self.terms.constant(value), None, None) for value in values]
+
+    def _range_error(self, variable: Variable, term: Term, outside: BDD, possible: BDD, line: int | None) -> MbtError:
+        """The error for a value that leaves its type, with an example from the `possible` part of where it does."""
+        point = possible.pick_cube_dd()
+        open_bits = [number for number, bit in enumerate(point.pick_cube() or ()) if bit is None]
+        point &= self._space.all(map(self._space.manager.not_var, open_bits))
+        example = self._example(outside, point)
+        if example:
+            message = N_("`{name}` is {type}, but would get {value} when {example}.")
         else:
-            candidates = [choice.first]
-        for term in candidates:
-            if isinstance(values, range):
-                allowed = [Choice(true, terms.constant(values[0]), numbers.fixed(values[-1], true), None)]
-            else:
-                allowed = [Choice(true, terms.constant(value), None, None) for value in values]
-            outside = choice.where & ~terms.among(term, allowed)
-            if (where := self.possible(outside)).satisfiable():
-                point = where.pick_cube_dd()
-                point &= self._space.all(
-                    self._space.manager.not_var(v) for v, bit in enumerate(point.pick_cube() or ()) if bit is None
-                )
-                raise MbtError(
-                    f"`{variable.name}` is {variable.type}, but would get {_value_at(term, point)}"
-                    f"{' when ' if self._read(outside) else ''}{self._example(outside, point)}. "
-                    "Guard this with a `case`, or widen the type. "
-                    "Every value that the types allow counts, reachable or not.",
-                    choice.line,
-                )
+            message = N_("`{name}` is {type}, but would get {value}.")
+        fault = gettext(message, name=variable.name, type=variable.type, value=_value_at(term, point), example=example)
+        advice = gettext(
+            "Guard this with a `case`, or widen the type. Every value that the types allow counts, reachable or not."
+        )
+        return MbtError(f"{fault} {advice}", line)
 
     def _refuse_hazards(self) -> None:
-        hazards, self.terms.hazards = self.terms.hazards, []
-        for hazard in hazards:
-            if (there := self.possible(hazard.where)).satisfiable():
-                raise hazard.error(self._example(hazard.where, there))
+        """Raise an error for the first hazard so far that values of the declared types can bring about."""
+        for hazard in self.terms.take_hazards():
+            possible = self.possible(hazard.where)
+            if possible.satisfiable():
+                raise hazard.error(self._example(hazard.where, possible))
 
     def _example(self, where: BDD, point: BDD) -> str:
-        values, said = point.pick_cube() or [], []
-        for variable, ahead in self._read(where):
-            value = spell_constant(
-                self._decode(self._model.variables[variable], self._numbers[variable, ahead], values)
-            )
-            said.append(
-                f"{value} runs" if variable == SELECTOR else f"{f'next({variable})' if ahead else variable} = {value}"
-            )
-        return ", ".join(said)
+        """The values at a point of the variables that `where` reads, as in `x = 1, next(y) = 2`."""
+        values = point.pick_cube() or []
+        parts = []
+        for variable, ahead in self._variables_read(where):
+            value = self._decode(self._model.variables[variable], self._bdd_variables[variable, ahead], values)
+            if variable == SELECTOR:
+                parts.append(gettext("{process} runs", process=value))
+            else:
+                target = f"next({variable})" if ahead else variable
+                parts.append(f"{target} = {spell_constant(value)}")
+        return ", ".join(parts)
 
-    def _read(self, function: BDD) -> list[tuple[str, bool]]:
+    def _variables_read(self, function: BDD) -> list[tuple[str, bool]]:
+        """Each of the model's variables that a function depends on, and whether in the next state."""
         return list(dict.fromkeys(self._owners[v] for v in sorted(support(function))))
 
     def _decode(self, variable: Variable, own: Sequence[int], values: Sequence[bool | None]) -> Constant:
+        """The value that a variable's own BDD variables code, given the value of every BDD variable."""
         return variable.values[sum(1 << place for place, v in enumerate(own) if values[v])]
 
     def _code(self, variable: str, ahead: bool) -> numbers.Number:
-        bits = [self._space.manager.var(v) for v in self._numbers[variable, ahead]]
+        """A variable's bits as a number: the position of its value in its type."""
+        bits = [self._space.manager.var(v) for v in self._bdd_variables[variable, ahead]]
         return numbers.unsigned(bits, 2 ** len(bits) - 1, self._space.true)
 
     def _in_range(self, variable: str, ahead: bool) -> BDD:
+        """Where a variable's bits code a value at all. Five values leave three of the eight codes unused."""
         size = numbers.fixed(len(self._model.variables[variable].values), self._space.true)
         return numbers.less(self._code(variable, ahead), size)
 
     def _term(self, variable: str, ahead: bool) -> Term:
+        """A variable's value: for a range, its code plus the lower bound, and else each value where it has its code."""
         values, true = self._model.variables[variable].values, self._space.true
         code = self._code(variable, ahead)
         if isinstance(values, range):
@@ -209,6 +279,7 @@ class SmvEncoding:
 
 
 def _value_at(term: Term, point: BDD) -> str:
+    """A term's value at a point, as SMV spells it."""
     if isinstance(term, BDD):
         return spell_constant((term & point).satisfiable())
     symbol = next((symbol for symbol, where in term.symbols.items() if (where & point).satisfiable()), None)

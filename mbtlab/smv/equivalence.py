@@ -1,12 +1,18 @@
-"""Whether two formulas mean the same on every model, and an example on which they differ."""
+"""Whether two formulas mean the same on every model, and an example on which they differ.
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+The formulas are checked on the model whose variables change freely, which has every run. If some run satisfies one and
+not the other, it is the example. That settles LTL. Two CTL formulas may agree on every single run and still differ on a
+structure that branches, so for them `first & !second` is then tested for satisfiability, and the other way round.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 from oxidd.util import BooleanOperator
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.smv.encoding import SmvEncoding
 from mbtlab.smv.model import Smv
 from mbtlab.temporal.checker import Checker
@@ -16,7 +22,7 @@ from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic.ctl import Ctl, existential
 from mbtlab.temporal.symbolic.space import BDD, Bit
 from mbtlab.temporal.syntax.declarations import Property
-from mbtlab.temporal.syntax.tree import CTL, TRUE, Node, conjunction, make, name, walk
+from mbtlab.temporal.syntax.tree import CTL, TRUE, Node, conjunction, first_with, make, name, walk
 
 _TRIES = 1500
 
@@ -31,24 +37,40 @@ class Difference(NamedTuple):
     arrows: Sequence[tuple[int, int]] = ()
 
 
+class _Contrast(NamedTuple):
+    """One of the two ways in which the formulas may differ."""
+
+    first_holds: bool
+    holding: Node
+    failing: Node
+
+
 def difference(words: Smv, first: Node, second: Node, room: Room) -> Difference | None:
     """`words` declares the variables, which may change freely. Both formulas are LTL, or both CTL."""
     encoding = SmvEncoding(words, room)
-    checker, orders = Checker(encoding), {True: (first, second), False: (second, first)}
+    checker = Checker(encoding)
+    contrasts = [_Contrast(True, first, second), _Contrast(False, second, first)]
 
     def on_a_run(shape: Node) -> Difference | None:
-        for holds, (a, b) in orders.items():
-            claim = make("->", make("&", shape, _linear(a)), make("|", _linear(b), _NEVER))
+        """A difference on some run that satisfies `shape`: a counterexample to the one formula implying the other."""
+        for contrast in contrasts:
+            premise = make("&", shape, _on_single_run(contrast.holding))
+            claim = make("->", premise, make("|", _on_single_run(contrast.failing), _NEVER))
             if run := checker.check(Property("LTL", claim, ""), doubt=False).run:
-                return Difference(holds, run)
+                return Difference(contrast.first_holds, run)
         return None
 
-    if found := on_a_run(TRUE):
-        return next(filter(None, map(on_a_run, _plain_runs(words))), found)
-    if any(part.op in CTL for formula in (first, second) for part in walk(formula)):
-        for holds, (a, b) in orders.items():
-            if _Satisfiability(encoding).of(only := existential(make("&", a, make("!", b)))):
-                return Difference(holds, None, *_small_structure(words, only))
+    if on_any_run := on_a_run(TRUE):
+        for shape in _plain_runs(words):
+            if on_plain_run := on_a_run(shape):
+                return on_plain_run
+        return on_any_run
+    if first_with(first, CTL) or first_with(second, CTL):
+        for contrast in contrasts:
+            only_one = existential(make("&", contrast.holding, make("!", contrast.failing)))
+            if _CtlTableau(encoding).is_satisfiable(only_one):
+                states, arrows = _small_structure(words, only_one)
+                return Difference(contrast.first_holds, None, states, arrows)
     return None
 
 
@@ -64,81 +86,126 @@ def _plain_runs(words: Smv) -> Iterator[Node]:
         shape = make("X", shape)
 
 
-def _linear(node: Node) -> Node:
-    """What a CTL formula says of a structure that has one run only."""
+def _on_single_run(node: Node) -> Node:
+    """What a CTL formula says of a structure that has one run only: the same without its A and E, in LTL."""
     op = node.op[1:].removeprefix("B") if node.op in CTL else node.op
-    return node._replace(op=op, args=tuple(map(_linear, node.args)))
+    return node._replace(op=op, args=tuple(map(_on_single_run, node.args)))
 
 
-class _Satisfiability:
-    """Emerson and Halpern's tableau for CTL: a node is a state with the truth of each `EX`, and unfit nodes go."""
+class _Promise(NamedTuple):
+    """The bit of an `EX`, and what it promises of some successor."""
+
+    bit: BDD
+    successor: BDD
+
+
+class _Eventuality(NamedTuple):
+    """Something that must come about in the end: an EU that holds, on some run, or an EG that fails, on all."""
+
+    on_all_runs: bool
+    pending: BDD
+    fulfilled: BDD
+
+
+class _CtlTableau:
+    """Emerson and Halpern's decision procedure for CTL.
+
+    A node is a state together with a guess at the truth of each `EX`. Nodes that cannot keep their promises, or cannot
+    fulfil their eventualities, are removed, again and again. A formula is satisfiable if a node that has it is left.
+    """
 
     def __init__(self, encoding: SmvEncoding) -> None:
-        self._encoding, self._space = encoding, encoding.system.space
+        self._encoding = encoding
+        self._space = encoding.system.space
         self._bits: list[Bit] = []
-        self._promises: list[tuple[BDD, BDD]] = []
-        """Each `EX` bit, and what it promises of some successor."""
-        self._eventualities: list[tuple[str, BDD, BDD]] = []
-        """An EU that holds or an EG that fails: where that is so, and where it is fulfilled."""
+        self._promises: list[_Promise] = []
+        self._eventualities: list[_Eventuality] = []
 
-    def of(self, formula: Node) -> bool:
-        space, wanted = self._space, self._holds(formula)
+    def is_satisfiable(self, formula: Node) -> bool:
+        """Whether an `existential` formula holds in some structure."""
+        space = self._space
+        wanted = self._nodes(formula)
         bits = [*self._bits, *self._encoding.system.bits]
-        forwards = space.priming(bits)
-        following = space.cube(after for _, after in bits)
-        steps = space.all(promise.substitute(forwards).imp(bit) for bit, promise in self._promises)
+        priming = space.priming(bits)
+        next_bits = space.cube(bit.after for bit in bits)
+        # A node that denies `EX p` has no step to a node with p.
+        steps = space.all(promise.successor.substitute(priming).imp(promise.bit) for promise in self._promises)
 
-        def some(nodes: BDD) -> BDD:
-            return steps.apply_exists(BooleanOperator.AND, nodes.substitute(forwards), following)
+        def with_step_into(nodes: BDD) -> BDD:
+            return steps.apply_exists(BooleanOperator.AND, nodes.substitute(priming), next_bits)
 
-        def each(nodes: BDD) -> BDD:
-            """The nodes that can keep all their promises among these."""
-            return space.all([some(nodes), *(bit.imp(some(nodes & promise)) for bit, promise in self._promises)])
+        def keeping_promises_in(nodes: BDD) -> BDD:
+            kept = [promise.bit.imp(with_step_into(nodes & promise.successor)) for promise in self._promises]
+            return space.all([with_step_into(nodes), *kept])
 
-        fit, before = self._encoding.typed, None
-        while fit != before:
-            before = fit
-            fit &= each(fit)
-            for op, pending, fulfilled in self._eventualities:
-                fit &= pending.imp(_least(fit & pending & fulfilled, fit & pending, some if op == "EU" else each))
-        return (fit & wanted).satisfiable()
+        alive = self._encoding.typed
+        before = None
+        while alive != before:
+            before = alive
+            alive &= keeping_promises_in(alive)
+            for eventuality in self._eventualities:
+                one_step_back = keeping_promises_in if eventuality.on_all_runs else with_step_into
+                waiting = alive & eventuality.pending
+                fulfillable = _least_fixed_point(waiting & eventuality.fulfilled, waiting, one_step_back)
+                alive &= eventuality.pending.imp(fulfillable)
+        return (alive & wanted).satisfiable()
 
-    def _holds(self, node: Node) -> BDD:
-        if node.op == "atom":
-            return self._encoding.condition(node.value)
-        if node.value:
-            raise MbtError("Bounded operators cannot be compared here. Write EX or AX for each step.")
-        space, sets = self._space, [self._holds(arg) for arg in node.args]
-        if node.op in ("!", "&", "|"):
-            return ~sets[0] if node.op == "!" else space.all(sets) if node.op == "&" else space.any(sets)
-        self._bits.append(space.spare(len(self._bits)))
-        bit = space.manager.var(self._bits[-1][0])
-        holds = bit if node.op == "EX" else sets[0] & bit if node.op == "EG" else sets[1] | sets[0] & bit
-        self._promises.append((bit, sets[0] if node.op == "EX" else holds))
-        if node.op != "EX":
-            self._eventualities.append(("EU", holds, sets[1]) if node.op == "EU" else ("EG", ~holds, ~sets[0]))
+    def _nodes(self, formula: Node) -> BDD:
+        """The nodes in which a formula holds. Each temporal operator adds a bit, a promise and any eventuality."""
+        if formula.op == "atom":
+            return self._encoding.condition(formula.value)
+        if formula.value:
+            raise MbtError(gettext("Bounded operators cannot be compared here. Write EX or AX for each step."))
+        operands = [self._nodes(arg) for arg in formula.args]
+        if formula.op == "!":
+            return ~operands[0]
+        if formula.op == "&":
+            return self._space.all(operands)
+        if formula.op == "|":
+            return self._space.any(operands)
+        self._bits.append(self._space.spare(len(self._bits)))
+        bit = self._space.manager.var(self._bits[-1].now)
+        if formula.op == "EX":
+            self._promises.append(_Promise(bit, operands[0]))
+            return bit
+        if formula.op == "EG":  # EG p is p & EX EG p
+            holds = operands[0] & bit
+            self._eventualities.append(_Eventuality(on_all_runs=True, pending=~holds, fulfilled=~operands[0]))
+        else:  # E [p U q] is q | (p & EX E [p U q])
+            hold, goal = operands
+            holds = goal | (hold & bit)
+            self._eventualities.append(_Eventuality(on_all_runs=False, pending=holds, fulfilled=goal))
+        self._promises.append(_Promise(bit, holds))
         return holds
 
 
-def _least(start: BDD, within: BDD, before: Callable[[BDD], BDD]) -> BDD:
-    while (grown := start | within & before(start)) != start:
-        start = grown
-    return start
+def _least_fixed_point(found: BDD, within: BDD, one_step_back: Callable[[BDD], BDD]) -> BDD:
+    """Grow a set backwards inside `within` until it stops changing."""
+    while True:
+        grown = found | (within & one_step_back(found))
+        if grown == found:
+            return found
+        found = grown
 
 
 def _small_structure(words: Smv, formula: Node) -> tuple[Sequence[Row], Sequence[tuple[int, int]]]:
-    """One in which the formula holds, from a seeded search that tries the smallest first."""
-    chance, atoms = Random(0), [part.value for part in walk(formula) if part.op == "atom"]
-    used = {part.value for atom in atoms for part in walk(atom) if part.op == "name"}
+    """The states and arrows of a structure that satisfies the formula, from a seeded search, small ones first."""
+    chance = Random(0)
+    atoms = [part.value for part in walk(formula) if part.op == "atom"]
+    names = {part.value for atom in atoms for part in walk(atom) if part.op == "name"}
+    variables = [variable for variable in words.variables.values() if variable.name in names]
     for attempt in range(_TRIES):
-        size = 2 + attempt * 4 // _TRIES
-        columns: Mapping[str, list[bool | int | str]] = {
-            v.name: [chance.choice(v.values) for _ in range(size)] for v in words.variables.values() if v.name in used
-        }
-        tree = {(chance.randrange(n), n) for n in range(1, size)}
-        arrows = sorted(tree | {(n, chance.randrange(size)) for n in range(size)})
+        size = 2 + attempt * 4 // _TRIES  # from 2 to 5 states
+        columns = {variable.name: [chance.choice(variable.values) for _ in range(size)] for variable in variables}
+        # Every state is reached from an earlier one, and has a successor.
+        arriving = {(chance.randrange(state), state) for state in range(1, size)}
+        leaving = {(state, chance.randrange(size)) for state in range(size)}
+        arrows = sorted(arriving | leaving)
         sources, targets = zip(*arrows, strict=True)
-        encoding = KripkeEncoding(Kripke(size, [0], sources, [0] * len(arrows), targets, columns, {}, (), ()), Room(8))
+        kripke = Kripke(
+            size, [0], sources, [0] * len(arrows), targets, columns, of_labels={}, deadlocks=(), fairness=()
+        )
+        encoding = KripkeEncoding(kripke, Room(megabytes=8))
         if Ctl(encoding.system, encoding.condition).holds(formula):
-            return [{key: values[n] for key, values in columns.items()} for n in range(size)], arrows
+            return [{key: values[state] for key, values in columns.items()} for state in range(size)], arrows
     return (), ()

@@ -1,4 +1,8 @@
-"""The order of a model's bits, on which the size of its BDDs depends."""
+"""The order of a model's bits, on which the size of its BDDs depends.
+
+Variables stand as they are declared, with one exception. The BDD of `x = y` doubles with each bit if all of x comes
+before y, and stays small if their bits alternate. So wide variables that meet in an expression are interleaved.
+"""
 
 from mbtlab.smv.model import Smv
 from mbtlab.temporal.syntax.tree import COMPARISONS, Node
@@ -6,47 +10,60 @@ from mbtlab.temporal.syntax.tree import COMPARISONS, Node
 WIDE = 5
 """Variables of this many bits are interleaved with those that they are compared with or copied to."""
 _MOST_UNEVEN = 10
+"""A type whose size is no power of two has a bound, and each interleaved bound doubles the BDD."""
 
 
-def bit_order(model: Smv) -> list[tuple[str, int]]:
-    """Each variable's name with the place value of a bit: inputs first, then as declared, high bits first."""
+def bit_order(model: Smv) -> list[str]:
+    """The variable that each bit belongs to: inputs first, then as declared. A variable's high bits come first."""
     groups = _interleaved(model)
-    order: dict[tuple[str, int], None] = {}
-    for variable in sorted(model.variables.values(), key=lambda v: v.section != "IVAR"):
-        if (variable.name, 0) not in order:
-            group = [model.variables[name] for name in groups.get(variable.name, [variable.name])]
-            if sum(len(v.values) != 2**v.width for v in group) > _MOST_UNEVEN:  # each one's bound doubles the BDD
-                group = [variable]
-            for place in reversed(range(max(v.width for v in group))):
-                order.update({(v.name, place): None for v in group if place < v.width})
-    return list(order)
+    order = []
+    placed: set[str] = set()
+    for variable in sorted(model.variables.values(), key=lambda variable: variable.section != "IVAR"):
+        if variable.name in placed:
+            continue
+        group = [model.variables[name] for name in groups.get(variable.name, [variable.name])]
+        if sum(len(member.values) != 2**member.width for member in group) > _MOST_UNEVEN:
+            group = [variable]
+        for place in reversed(range(max(member.width for member in group))):
+            order += [member.name for member in group if place < member.width]
+        placed.update(member.name for member in group)
+    return order
 
 
 def _interleaved(model: Smv) -> dict[str, tuple[str, ...]]:
-    groups: dict[str, tuple[str, ...]] = {v.name: (v.name,) for v in model.variables.values() if v.width >= WIDE}
-    flowing: dict[str, set[str]] = {name: {name} for name in groups}
+    """For each wide variable, the group of those that assignments and comparisons tie it to."""
+    wide = [variable.name for variable in model.variables.values() if variable.width >= WIDE]
+    groups: dict[str, tuple[str, ...]] = {name: (name,) for name in wide}
+    sources_of_name = {name: {name} for name in wide}
 
-    def join(names: set[str]) -> None:
+    def merge_groups(names: set[str]) -> None:
         if len(names) > 1:
             members = {member for name in names for member in groups[name]}
-            groups.update(dict.fromkeys(members, tuple(name for name in groups if name in members)))
+            merged = tuple(name for name in wide if name in members)
+            groups.update(dict.fromkeys(merged, merged))
 
     def sources(node: Node) -> set[str]:
-        """The wide variables whose values make up that of the expression."""
+        """The wide variables whose values make up that of the expression. Comparisons on the way merge groups."""
         if node.op == "name":
-            if node.value not in flowing:
-                flowing[node.value] = sources(model.defines[node.value]) if node.value in model.defines else set()
-            return flowing[node.value]
+            if node.value not in sources_of_name:
+                sources_of_name[node.value] = (
+                    sources(model.defines[node.value]) if node.value in model.defines else set()
+                )
+            return sources_of_name[node.value]
         parts = [sources(arg) for arg in node.args]
-        found = set[str]().union(*parts[node.op == "select" :])
+        if node.op == "select":  # an index chooses the value, but is no part of it
+            parts = parts[1:]
+        found = set[str]().union(*parts)
         if node.op in COMPARISONS or node.op == "in":
-            join(found)
+            merge_groups(found)
             return set()
         return found
 
-    if len(groups) > 1:
-        for a in model.assignments:
-            join(sources(a.value) | ({a.name} & groups.keys()))
-        for node in [*(node for _, node in model.constraints), *(p.formula for p in model.properties)]:
-            sources(node)
+    if len(wide) > 1:
+        for assignment in model.assignments:
+            merge_groups(sources(assignment.value) | ({assignment.name} & groups.keys()))
+        for constraint in model.constraints:
+            sources(constraint.condition)
+        for prop in model.properties:
+            sources(prop.formula)
     return groups

@@ -1,4 +1,8 @@
-"""An SMV model stepped one event at a time, so that its tests can be played, shrunk and measured like any others."""
+"""An SMV model stepped one event at a time, so that its tests can be played, shrunk and measured like any others.
+
+A configuration is the values of the model's memory (see `Roles`). A step turns a configuration, an event and its inputs
+into a BDD, takes its image, and reads the configurations back out of that.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -9,6 +13,7 @@ from typing import Any
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import BOOL, Domain, Values, spell_values
 from mbtlab.core.logic.expr import Op, Var, all_of
+from mbtlab.core.messages import gettext
 from mbtlab.core.stepping import Fault, Move, Stepper, View
 from mbtlab.core.trace import Moment, Step
 from mbtlab.smv.arrows import Arrows, is_at
@@ -45,15 +50,20 @@ class SmvStepper(Stepper[Configuration]):
     state_limit = 5_000
 
     def __init__(self, model: Smv, encoding: SmvEncoding) -> None:
-        self._model, self.encoding, self.roles = model, encoding, Roles(model)
-        self._system, event, state = encoding.system, self.roles.event, self.roles.state
-        self._has = cache(lambda name, value: encoding.anyhow(is_at(name, value)))
+        self._model = model
+        self._system = encoding.system
+        self.encoding = encoding
+        self.roles = Roles(model)
+        event, state = self.roles.event, self.roles.state
+        self._has = cache(lambda name, value: encoding.unchecked_condition(is_at(name, value)))
         self._states = {spell_constant(value): value for value in model.variables[state].values} if state else {}
+        """The values of the state variable, by their names."""
         self._events = {"step": self._system.space.true}
+        """The steps of each event."""
         if event:
-            self._events = {str(v): self._has(event, v) for v in model.variables[event].values}
+            self._events = {str(value): self._has(event, value) for value in model.variables[event].values}
         self.events = list(self._events)
-        self._used: dict[str, dict[str, str]] = {}
+        self._inputs_by_event: dict[str, dict[str, str]] = {}
 
     @cached_property
     def arrows(self) -> Arrows:
@@ -66,40 +76,62 @@ class SmvStepper(Stepper[Configuration]):
         rows = islice(self._rows(self._system.initial, self.roles.memory), MAX_OUTCOMES)
         return [(self.start(row).move, tuple(row.values())) for row in rows]
 
-    def moves(self, c: Configuration) -> Iterator[tuple[Move, Configuration]]:
+    def moves(self, configuration: Configuration) -> Iterator[tuple[Move, Configuration]]:
+        """Each event with each choice of its inputs, and where it leads."""
         for event, chosen in self._events.items():
             names = self._inputs(event)
-            for row in islice(self._rows(self._at(c) & chosen, list(names.values())), MAX_OUTCOMES):
+            for row in islice(self._rows(self._at(configuration) & chosen, list(names.values())), MAX_OUTCOMES):
                 inputs = {called: row[name] for called, name in names.items()}
                 when = all_of(Op("==", (var, inputs[var.name])) for var in self.inputs(event))
-                yield from ((m._replace(when=when), after) for m, after in self.fire(c, event, inputs) if not m.fault)
+                for move, after in self.fire(configuration, event, inputs):
+                    if not move.fault:
+                        yield move._replace(when=when), after
 
-    def fire(self, c: Configuration, event: str, inputs: Values) -> list[tuple[Move, Configuration]]:
+    def fire(self, configuration: Configuration, event: str, inputs: Values) -> list[tuple[Move, Configuration]]:
+        """Every outcome of an event with these inputs, or a gap if the model has no such step."""
+        self._check_step(event, inputs)
+        before = dict(zip(self.roles.memory, configuration, strict=True))
+        step = Step(event, inputs)
+        successors = self._system.successors(self._leaving(before, step))
+        rows = list(islice(self._rows(successors, self.roles.memory), MAX_OUTCOMES))
+        if not rows:
+            return [(Move(event, fault=Fault.GAP), configuration)]
+        return [(self._move(before, step, row), tuple(row.values())) for row in rows]
+
+    def _check_step(self, event: str, inputs: Values) -> None:
+        """Raise an error unless the event exists, and has a value of the right type for each of its inputs."""
         if event not in self._events:
-            raise MbtError(f"The model has no event `{event}`.{did_you_mean(event, self.events)}")
+            raise MbtError(gettext("The model has no event `{name}`.", name=event) + did_you_mean(event, self.events))
         names, variables = self._inputs(event), self._model.variables
         if missing := [called for called in names if called not in inputs]:
-            example = {called: variables[names[called]].values[0] for called in missing}
-            raise MbtError(f"`{event}` needs a value for each input that it reads. Write `{Step(event, example)}`.")
+            example = Step(event, {called: variables[names[called]].values[0] for called in missing})
+            raise MbtError(
+                gettext(
+                    "`{event}` needs a value for each input that it reads. Write `{step}`.", event=event, step=example
+                )
+            )
         for called, value in inputs.items():
             variable = variables.get(names.get(called, called))
             if variable is None or variable.name not in self.roles.inputs:
-                raise MbtError(f"The model has no input `{called}`.{did_you_mean(called, self.roles.inputs)}")
+                message = gettext("The model has no input `{name}`.", name=called)
+                raise MbtError(message + did_you_mean(called, self.roles.inputs))
             if value not in variable.values or isinstance(value, bool) != variable.is_boolean:
-                raise MbtError(f"`{called}` takes {variable.type}, and {value!r} is not such a value.")
-        before, step = dict(zip(self.roles.memory, c, strict=True)), Step(event, inputs)
-        after = self._system.successors(self._leaving(before, step))
-        rows = list(islice(self._rows(after, self.roles.memory), MAX_OUTCOMES))
-        return [(self._move(before, step, row), tuple(row.values())) for row in rows] or [
-            (Move(event, fault=Fault.GAP), c)
-        ]
+                raise MbtError(
+                    gettext(
+                        "`{name}` takes {type}, and {value} is not such a value.",
+                        name=called,
+                        type=variable.type,
+                        value=repr(value),
+                    )
+                )
 
-    def view(self, c: Configuration) -> View:
-        values, state = dict(zip(self.roles.memory, c, strict=True)), self.roles.state
+    def view(self, configuration: Configuration) -> View:
+        values, state = dict(zip(self.roles.memory, configuration, strict=True)), self.roles.state
         active = tuple(self.roles.place(name, values[name]) for name in ([state] if state else self.roles.machines))
         return View(active, {name: value for name, value in values.items() if name != state})
 
     def start(self, row: Row) -> Moment:
+        """The first moment of a run that the checker found."""
         move = Move("", fired=self._choices(self._system.initial, row))
         return Moment(Step("", {}, move.fired), move, self._view(row))
 
@@ -111,6 +143,7 @@ class SmvStepper(Stepper[Configuration]):
         return Moment(step._replace(via=move.fired), move, self._view(after))
 
     def state(self, view: View) -> BDD:
+        """The states of the system that a test's view stands for."""
         return self._cube(self._row(view))
 
     def transition(self, before: View, moment: Moment) -> BDD:
@@ -118,7 +151,7 @@ class SmvStepper(Stepper[Configuration]):
         return self._leaving(self._row(before), moment.step) & self._system.primed(self.state(moment.view))
 
     def testable(self, steps: BDD) -> BDD:
-        """Those of the steps that stay among them whatever the inputs that their event does not carry."""
+        """Those of the steps that a test can be sure to take, whatever the inputs that its event does not carry."""
         found = self._system.space.false
         for event, chosen in self._events.items():
             idle = set(self.roles.inputs) - {self.roles.event, *self._inputs(event).values()}
@@ -126,11 +159,15 @@ class SmvStepper(Stepper[Configuration]):
         return found & steps
 
     def _move(self, before: Row, step: Step, after: Row) -> Move:
+        """The move between two configurations, with the arrows that it takes and the free choices that it makes."""
         leaving = self._leaving(before, step)
         taken = leaving & self._system.primed(self._cube({name: after[name] for name in self.roles.memory}))
-        arrows = [a for a in self.arrows.all if a.source == before[a.variable] and a.target == after[a.variable]]
-        fired = tuple(a.id for a in arrows if (taken & self.encoding.anyhow(a.step)).satisfiable())
-        return Move(step.event, fired=fired + self._choices(self._system.successors(leaving), after))
+        fired = []
+        for arrow in self.arrows.all:
+            has_same_ends = arrow.source == before[arrow.variable] and arrow.target == after[arrow.variable]
+            if has_same_ends and (taken & self.encoding.unchecked_condition(arrow.step)).satisfiable():
+                fired.append(arrow.id)
+        return Move(step.event, fired=(*fired, *self._choices(self._system.successors(leaving), after)))
 
     def _choices(self, possible: BDD, row: Row) -> tuple[str, ...]:
         """The values that the model was free to choose otherwise. They tell its outcomes apart."""
@@ -138,30 +175,34 @@ class SmvStepper(Stepper[Configuration]):
         return tuple(spell_values({name: row[name]}) for name in free)
 
     def _inputs(self, event: str) -> dict[str, str]:
-        """Those that make a difference with this event, by the name that a test calls them."""
-        if event not in self._used:
+        """The input variables that make a difference with this event, by the names that a test calls them."""
+        if event not in self._inputs_by_event:
             chosen = self._events[event] & self.encoding.typed
             parts = [*(cluster.relation for cluster in self._system.clusters), *self.encoding.invariants]
-            self._used[event] = {
+            self._inputs_by_event[event] = {
                 title(name): name
                 for name in self.roles.inputs
                 if name != self.roles.event and any(self.encoding.depends(part & chosen, name) for part in parts)
             }
-        return self._used[event]
+        return self._inputs_by_event[event]
 
     def _leaving(self, before: Row, step: Step) -> BDD:
+        """The steps from a configuration that have this event and these inputs."""
         given: dict[str, Any] = {name: step.inputs[called] for called, name in self._inputs(step.event).items()}
         here = self._at(tuple(before[name] for name in self.roles.memory))
         return here & self._events[step.event] & self._cube(given)
 
-    def _at(self, c: Configuration) -> BDD:
-        here = self._cube(dict(zip(self.roles.memory, c, strict=True)))
+    def _at(self, configuration: Configuration) -> BDD:
+        """The states of the system that have this configuration, with any inputs that the model allows."""
+        here = self._cube(dict(zip(self.roles.memory, configuration, strict=True)))
         return self._system.space.all([here, self.encoding.typed, *self.encoding.invariants])
 
     def _cube(self, values: Mapping[str, Constant]) -> BDD:
+        """Where these variables have these values."""
         return self._system.space.all(self._has(*pair) for pair in reversed(list(values.items())))
 
     def _rows(self, among: BDD, names: Sequence[str]) -> Iterator[Row]:
+        """Each combination of values that these variables have in a set, one at a time."""
         while among.satisfiable():
             row = self.encoding.sample(among, names)
             yield row
@@ -171,12 +212,20 @@ class SmvStepper(Stepper[Configuration]):
         return self.view(tuple(row[name] for name in self.roles.memory))
 
     def _row(self, view: View) -> Row:
-        state = self.roles.state
-        return {**view.values, **({state: self._states[view.active[0]]} if state else {})}  # type: ignore[dict-item]
+        """The values of the memory that a view shows."""
+        row: dict[str, Any] = dict(view.values)
+        if self.roles.state:
+            row[self.roles.state] = self._states[view.active[0]]
+        return row
 
     def _domain(self, name: str) -> Domain:
+        """An input's SMV type, as the other notations would declare it."""
         variable = self._model.variables[name]
-        if variable.is_boolean or any(isinstance(value, str) for value in variable.values[:64]):
-            return BOOL if variable.is_boolean else Domain("enum", values=tuple(map(str, variable.values)))
-        ends = [*variable.values[:1], *variable.values[-1:]] if isinstance(variable.values, range) else variable.values
-        return Domain("int", int(min(ends)), int(max(ends)))
+        values = variable.values
+        if variable.is_boolean:
+            return BOOL
+        if isinstance(values, range):
+            return Domain("int", values[0], values[-1])
+        if any(isinstance(value, str) for value in values):
+            return Domain("enum", values=tuple(map(str, values)))
+        return Domain("int", int(min(values)), int(max(values)))

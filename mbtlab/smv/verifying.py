@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from mbtlab.core.budget import Budget
+from mbtlab.core.messages import gettext
 from mbtlab.core.testing.verdicts import Question, Reachable, Run, Verdict
 from mbtlab.smv.encoding import SmvEncoding
-from mbtlab.smv.model.structure import Smv, title
+from mbtlab.smv.model.structure import Constraint, Smv, title
 from mbtlab.temporal.checker import check_all
 from mbtlab.temporal.formulas import Formulas
 from mbtlab.temporal.outcomes import Outcome, Rows, verdict
@@ -15,12 +16,16 @@ from mbtlab.temporal.syntax.declarations import Property
 from mbtlab.temporal.syntax.tree import spell_constant
 from mbtlab.temporal.syntax.typecheck import Types
 
+_MAX_SHOWN = 12
+
 
 def smv_formulas(model: Smv, define: Mapping[str, str] | None = None) -> Formulas:
+    """The reader of further formulas about this model."""
     return Formulas(model.names.resolve, lambda: Types(model.variables, model.defines), define)
 
 
 def smv_run(model: Smv, rows: Rows) -> Run:
+    """The checker's run for the user, with the inputs after the variables."""
     inputs = [v.name for v in model.variables.values() if v.section == "IVAR"]
     names = sorted(model.variables, key=lambda name: model.variables[name].section == "IVAR")
     states = ({title(name): row[name] for name in names if name in row} for row in rows.states)
@@ -29,11 +34,12 @@ def smv_run(model: Smv, rows: Rows) -> Run:
 
 
 def verdicts(model: Smv, question: Question, budget: Budget) -> list[Verdict]:
+    """The verdict on each formula of the question, or if it has none, on each of the model's own properties."""
     texts, define, fairness = question
     formulas = smv_formulas(model, define)
     properties = [formulas.property(text) for text in texts] or model.properties
-    fair = replace(model, constraints=(*model.constraints, *(("FAIRNESS", c) for c in formulas.fairness(fairness))))
-    outcomes = run(_check, budget, fair, properties)
+    added = [Constraint("FAIRNESS", condition) for condition in formulas.fairness(fairness)]
+    outcomes = run(_check, budget, replace(model, constraints=(*model.constraints, *added)), properties)
     return [
         verdict(prop, outcome, outcome.run and smv_run(model, outcome.run), _deadlock_notes(outcome.deadlock))
         for prop, outcome in zip(properties, outcomes, strict=True)
@@ -41,17 +47,22 @@ def verdicts(model: Smv, question: Question, budget: Budget) -> list[Verdict]:
 
 
 def _deadlock_notes(way: Rows | None) -> list[str]:
+    """The note on a property that holds only because of the deadlock that this run leads to."""
     if way is None:
         return []
     values = [f"{name} = {spell_constant(value)}" for name, value in way.states[-1].items()]
-    state = ", ".join(values[:12] + ["…"] * (len(values) > 12))
-    return [
-        f"It holds only because of a deadlock: SMV ignores runs that end, as they do in `{state}`. "
-        "It would fail if they stayed there."
-    ]
+    if len(values) > _MAX_SHOWN:
+        values[_MAX_SHOWN:] = ["…"]
+    note = gettext(
+        "It holds only because of a deadlock: SMV ignores runs that end, as they do in `{state}`. "
+        "It would fail if they stayed there.",
+        state=", ".join(values),
+    )
+    return [note]
 
 
 def count(model: Smv, budget: Budget) -> Reachable:
+    """How many states are reachable, how many of them are deadlocks, and how far the farthest is."""
     return run(_count, budget, model)
 
 

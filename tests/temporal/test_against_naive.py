@@ -119,6 +119,7 @@ def test_a_machine_its_export_and_the_naive_checker_agree(seed):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_arithmetic_is_that_of_c(seed):
     chance = Random(seed)
     lows = [chance.randint(-20, 10) for _ in "xy"]

@@ -14,6 +14,7 @@ def sets(point):
     return ["".join(sorted(states)) for states in point.iterations]
 
 
+@pytest.mark.slow
 def test_ef_grows_and_eg_shrinks():
     model = mbt.machine(CHAIN)
     assert sets(fixed_point(model, "EF C")) == ["", "C", "BC", "ABC", "ABC"]

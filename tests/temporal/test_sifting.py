@@ -6,6 +6,7 @@ from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic import space
 
 
+@pytest.mark.slow
 def test_a_model_in_a_bad_order_is_checked_in_a_better_one():
     pairs = range(24)
     model = mbt.read(
@@ -18,6 +19,7 @@ def test_a_model_in_a_bad_order_is_checked_in_a_better_one():
 
 
 @pytest.mark.parametrize("name", ["vending", "semaphore", "mutex", "p-queue", "syncarb5", "bmc_tutorial"])
+@pytest.mark.slow
 def test_sifting_changes_no_verdict_and_no_count(corpus, monkeypatch, name):
     model = mbt.load(corpus / "smv" / f"{name}.smv")
     wanted = [verdict.holds for verdict in mbt.verify(model)], mbt.explore(model).states

@@ -189,12 +189,14 @@ def python(code, *args):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_smv_loads_no_solver(tmp_path):
     (tmp_path / "m.smv").write_text(COUNTER + "LTLSPEC G x < 2")
     code = "import sys; from mbtlab.cli import main; main(['verify', sys.argv[1]]); print(*sys.modules)"
     assert not {"z3", "networkx", "lark", "numpy"} & set(python(code, tmp_path / "m.smv").split())
 
 
+@pytest.mark.slow
 def test_a_notebook_survives_a_check_that_is_interrupted_or_too_large():
     code = """if True:
         import sys
@@ -228,6 +230,7 @@ def test_a_name_with_spaces_is_shown_in_its_quotes():
     assert mbt.verify(order, 'G ("nobody home" -> X Depot)')
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_does_not_pass_for_a_true_property(tmp_path):
     path = tmp_path / "false.smv"
     path.write_text("MODULE main VAR x : boolean;" + "\nINVARSPEC x" * 500)

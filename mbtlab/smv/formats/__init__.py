@@ -10,6 +10,7 @@ __all__ = ["claims", "read", "write"]
 
 
 def claims(source: Source) -> bool:
+    """Whether the text starts with `MODULE name` after any comments, on a line that is no state machine's arrow."""
     return bool(re.match(r"(?:\s|(?s:/--.*?--/)|--.*)*+MODULE\s+[\w\"](?!.*-->)", source.text))
 
 

@@ -1,11 +1,12 @@
-"""SMV text to modules, and a lone formula to a property."""
+"""SMV text to modules, which are then flattened into one model."""
 
 from collections.abc import Iterator
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import Source
+from mbtlab.core.messages import N_, gettext
 from mbtlab.smv.model import Smv
-from mbtlab.smv.model.modules import Declaration, Module, flatten
+from mbtlab.smv.model.modules import VARIABLE_SECTIONS, Declaration, Module, flatten
 from mbtlab.temporal.syntax.parser import Parser
 from mbtlab.temporal.syntax.properties import LOGICS, parse_property, shallow
 from mbtlab.temporal.syntax.slips import Wanted
@@ -13,25 +14,31 @@ from mbtlab.temporal.syntax.tokens import END
 from mbtlab.temporal.syntax.tree import BINDING, SECTIONS, Node, constant, name
 
 _REFUSED = {
-    "PSLSPEC": "PSL is not supported. Write the property as an LTLSPEC or a CTLSPEC.",
-    "COMPASSION": "COMPASSION is not supported. Put it in the property: `LTLSPEC (G F p -> G F q) -> …`.",
-    "FUN": "FUN (an uninterpreted function) is not supported. Use an array.",
+    "PSLSPEC": N_("PSL is not supported. Write the property as an LTLSPEC or a CTLSPEC."),
+    "COMPASSION": N_("COMPASSION is not supported. Put it in the property: `LTLSPEC (G F p -> G F q) -> …`."),
+    "FUN": N_("FUN (an uninterpreted function) is not supported. Use an array."),
 }
 
 
 def read(source: Source) -> Smv:
-    parser, modules = Parser(source.text), dict[str, Module]()
+    parser = Parser(source.text)
+    modules: dict[str, Module] = {}
     with shallow():
         while parser.token != END:
             line = parser.line
             parser.expect("MODULE")
-            if (title := parser.name()) in modules:
-                raise MbtError(f"There is already a module `{title}`, on line {modules[title].line}.", line)
+            title = parser.name()
+            if title in modules:
+                message = gettext(
+                    "There is already a module `{name}`, on line {line}.", name=title, line=modules[title].line
+                )
+                raise MbtError(message, line)
             modules[title] = Module(_parameters(parser), tuple(_declarations(parser)), line)
         return flatten(modules, source.file).with_source(source.text)
 
 
 def _parameters(parser: Parser) -> tuple[str, ...]:
+    """The names in the brackets after a module's name, if it has any."""
     names: list[str] = []
     if parser.accept("(") and not parser.accept(")"):
         while not names or parser.accept(","):
@@ -41,18 +48,17 @@ def _parameters(parser: Parser) -> tuple[str, ...]:
 
 
 def _declarations(parser: Parser) -> Iterator[Declaration]:
+    """Those of one module, section by section."""
     while (section := parser.token) not in (END, "MODULE"):
         line = parser.line
         if section not in SECTIONS:
             parser.fail(Wanted.SECTION)
         if section in _REFUSED:
-            raise MbtError(_REFUSED[section], line)
+            raise MbtError(gettext(_REFUSED[section]), line)
         parser.take()
         if section in LOGICS:
             prop = parse_property(parser, LOGICS[section], line)
-            start = parser.at + 1
-            about = parser.since(start) if parser.accept("IN") and parser.reference() else ""
-            yield Declaration("SPEC", name(about), prop)
+            yield Declaration("SPEC", name(_context(parser)), prop)
             parser.accept(";")
         elif section in ("INIT", "INVAR", "TRANS", "FAIRNESS", "JUSTICE"):
             yield Declaration(section.replace("JUSTICE", "FAIRNESS"), parser.expression())
@@ -67,35 +73,47 @@ def _declarations(parser: Parser) -> Iterator[Declaration]:
                 parser.expect(";")
 
 
+def _context(parser: Parser) -> str:
+    """The instance that `IN instance` names after a property, or nothing."""
+    if not parser.accept("IN"):
+        return ""
+    start = parser.at
+    parser.reference()
+    return parser.since(start)
+
+
 def _entry(parser: Parser, section: str) -> Declaration:
-    if section == "ASSIGN":
-        section = parser.take() if parser.token in ("init", "next") else "always"
-    bracketed = section in ("init", "next")
-    if bracketed:
+    """One entry of a section of variables, assignments or defines, without its `;`."""
+    if section == "ASSIGN" and parser.token in ("init", "next"):
+        kind = parser.take()
         parser.expect("(")
-    target = parser.reference()
-    if bracketed:
+        target = parser.reference()
         parser.expect(")")
-    if section.endswith("VAR"):
+    else:
+        kind = {"ASSIGN": "always", "MDEFINE": "DEFINE"}.get(section, section)
+        target = parser.reference()
+    if section in VARIABLE_SECTIONS:
         parser.expect(":")
-        return Declaration(section, target, _type(parser))
+        return Declaration(kind, target, _type(parser))
     parser.expect(":=")
-    return Declaration(section.removeprefix("M"), target, parser.expression())
+    return Declaration(kind, target, parser.expression())
 
 
 def _type(parser: Parser) -> Node:
+    """A variable's type: `boolean`, `{a, b}`, `array 0..3 of …`, a module with its arguments, or a range."""
     line = parser.line
     if parser.accept("boolean"):
         return Node("boolean", line=line)
     if parser.token == "bool":
-        raise MbtError("SMV has no type `bool`. Write `boolean`.", line)
+        raise MbtError(gettext("SMV has no type `bool`. Write `boolean`."), line)
     if parser.accept("{"):
         return Node("set", _values(parser, "}"), None, line)
     if parser.accept("array"):
         bounds = _range(parser)
         parser.expect("of")
         return Node("of", (bounds, _type(parser)), None, line)
-    if (is_process := parser.accept("process")) or (parser.at_name() and parser.peek() in ("(", ";")):
+    is_process = parser.accept("process")
+    if is_process or (parser.at_name() and parser.peek() in ("(", ";")):
         title = parser.name()
         args = parser.listed(")") if parser.accept("(") and not parser.accept(")") else ()
         return Node("process" if is_process else "module", args, title, line)
@@ -109,6 +127,7 @@ def _range(parser: Parser) -> Node:
 
 
 def _values(parser: Parser, closing: str) -> tuple[Node, ...]:
+    """Constants with commas between them, up to a closing token."""
     values: list[Node] = []
     while not values or parser.accept(","):
         if parser.token in ("TRUE", "FALSE"):

@@ -1,6 +1,16 @@
-"""What each name means inside each module instance."""
+"""What each name means inside each module instance.
+
+Resolving turns a name as written, such as `left.ack` or a module's parameter, into the full name of a variable or
+define, or into a symbol. An element with an index that changes becomes a `select` over all the array's elements.
+"""
+
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import N_, gettext
 from mbtlab.temporal.syntax.declarations import Variable
 from mbtlab.temporal.syntax.slips import advise
 from mbtlab.temporal.syntax.tree import Node, constant, name, spell
@@ -8,7 +18,40 @@ from mbtlab.temporal.syntax.tree import Node, constant, name, spell
 _REFERENCES = ("name", ".", "[]")
 
 
+def _quotient(a: int, b: int) -> int:
+    """Cut towards zero, as in C."""
+    size = abs(a) // abs(b)
+    return size if a * b > 0 else -size
+
+
+_ARITHMETIC: dict[str, Callable[..., int]] = {
+    "neg": operator.neg,
+    "abs": abs,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _quotient,
+    "mod": lambda a, b: a - b * _quotient(a, b),
+    "min": min,
+    "max": max,
+}
+
+
+class Definition(NamedTuple):
+    """A define, or a module's parameter with its argument, as it was written."""
+
+    expression: Node
+    instance: str
+    """Where the expression's names are looked up."""
+
+    @property
+    def is_alias(self) -> bool:
+        """Whether it merely names something else."""
+        return self.expression.op in _REFERENCES
+
+
 def join(instance: str, local: str) -> str:
+    """The full name of something inside an instance."""
     return f"{instance}.{local}" if instance else local
 
 
@@ -20,12 +63,11 @@ class Names:
         self.instances: set[str] = set()
         self.arrays: dict[str, range] = {}
         self.symbols: set[str] = set()
-        self.written: dict[str, tuple[Node, str]] = {}
-        """Each define and parameter: its expression, and the instance in which that is read."""
+        self.written: dict[str, Definition] = {}
         self.parameters: set[str] = set()
         self.defines: dict[str, Node] = {}
         """Those of `written` that are resolved."""
-        self._open: list[str] = []
+        self._resolving: list[str] = []
 
     def __contains__(self, full: str) -> bool:
         return full in self.variables or full in self.written or full in self.instances or full in self.arrays
@@ -34,21 +76,19 @@ class Names:
         """The expression with every name in full."""
         op, args, value, line = node
         if op in _REFERENCES:
-            return self._valued(self.reference(node, instance))
+            return self._as_value(self.reference(node, instance))
         if op == "call":
-            advice = advise(spell(node), ()) or " It has abs, min, max, count, toint and bool."
-            raise MbtError(f"SMV has no function `{value}`.{advice}", line)
+            advice = advise(spell(node), ()) or " " + gettext("It has abs, min, max, count, toint and bool.")
+            raise MbtError(gettext("SMV has no function `{name}`.", name=value) + advice, line)
         if op == "..":
             return Node(op, tuple(constant(self.number(end, instance), line) for end in args), None, line)
         return Node(op, tuple([self.resolve(arg, instance) for arg in args]), value, line) if args else node
 
     def define(self, full: str) -> Node:
+        """The resolved expression of a define or parameter."""
         if full not in self.defines:
-            self._enter(full)
-            try:
+            with self._no_circle(full):
                 self.defines[full] = self.resolve(*self.written[full])
-            finally:
-                self._open.pop()
         return self.defines[full]
 
     def reference(self, node: Node, instance: str) -> Node:
@@ -60,7 +100,10 @@ class Names:
             if value not in self.symbols or join(instance, value) in self.instances:
                 return self._member(name(instance, line), join(instance, value), value)
             if join(instance, value) in self:
-                raise MbtError(f"`{value}` is both a declared name and a value of an enumeration. Rename one.", line)
+                message = gettext(
+                    "`{name}` is both a declared name and a value of an enumeration. Rename one.", name=value
+                )
+                raise MbtError(message, line)
             return Node("symbol", (), value, line)
         if op == "." and spell(node) in self.symbols:
             return Node("symbol", (), spell(node), line)
@@ -82,94 +125,131 @@ class Names:
         return join(owner, str(node.value))
 
     def number(self, node: Node, instance: str) -> int:
-        found = self._fold(self.resolve(node, instance))
+        """The value of an expression that must be constant, such as a bound of a range."""
+        found = self._constant_value(self.resolve(node, instance))
         if found is None:
-            raise MbtError(f"`{spell(node)}` must be a whole number that never changes.", node.line)
+            raise MbtError(
+                gettext("`{expression}` must be a whole number that never changes.", expression=spell(node)), node.line
+            )
         return found
 
-    def _fold(self, node: Node) -> int | None:
+    def _constant_value(self, node: Node) -> int | None:
+        """The value of a resolved expression if it is a constant whole number, and else None."""
         if node.op == "int":
             return int(node.value)
         if node.op == "name":
-            return self._fold(self.defines[node.value]) if node.value in self.defines else None
-        if node.op not in ("neg", "abs", "+", "-", "*", "/", "mod", "min", "max"):
+            return self._constant_value(self.defines[node.value]) if node.value in self.defines else None
+        if node.op not in _ARITHMETIC:
             return None
-        a, b = self._fold(node.args[0]), self._fold(node.args[1]) if node.args[1:] else 0
-        if a is None or b is None or (b == 0 and node.op in ("/", "mod")):
+        operands = [self._constant_value(arg) for arg in node.args]
+        if None in operands or (node.op in ("/", "mod") and operands[1] == 0):
             return None
-        quotient = b and abs(a) // abs(b) * (1 if a * b > 0 else -1)
-        results = {"neg": -a, "abs": abs(a), "+": a + b, "-": a - b, "*": a * b, "min": min(a, b), "max": max(a, b)}
-        return {**results, "/": quotient, "mod": a - b * quotient}[node.op]
+        return _ARITHMETIC[node.op](*operands)
 
-    def _enter(self, full: str) -> None:
-        if full in self._open:
-            circle = " → ".join([*self._open[self._open.index(full) :], full])
-            raise MbtError(f"`{full}` is defined in terms of itself: {circle}.", self.written[full][0].line)
-        self._open.append(full)
+    @contextmanager
+    def _no_circle(self, full: str) -> Iterator[None]:
+        """While a define is being resolved, it is an error to come to it again."""
+        if full in self._resolving:
+            circle = " → ".join([*self._resolving[self._resolving.index(full) :], full])
+            message = gettext("`{name}` is defined in terms of itself: {circle}.", name=full, circle=circle)
+            raise MbtError(message, self.written[full].expression.line)
+        self._resolving.append(full)
+        try:
+            yield
+        finally:
+            self._resolving.pop()
 
     def _follow(self, full: str, line: int | None) -> Node:
-        """What a parameter or define that merely names something else stands for."""
-        self._enter(full)
-        try:
+        """What an alias stands for."""
+        with self._no_circle(full):
             return self.reference(*self.written[full])._replace(line=line)
-        finally:
-            self._open.pop()
 
     def _member(self, owner: Node, full: str, local: str) -> Node:
-        if full in self.parameters and self.written[full][0].op in _REFERENCES:
+        """What the name `local` stands for inside the instance `owner`."""
+        if full in self.parameters and self.written[full].is_alias:
             return self._follow(full, owner.line)
-        if full not in self:
-            prefix = join(owner.value, "")
-            near = [n.removeprefix(prefix) for n in (*self.variables, *self.written) if n.startswith(prefix)]
-            advice = advise(local, [*near, *sorted(self.symbols)])
-            where = f" in `{owner.value}`" if owner.value else ""
-            raise MbtError(f"`{local}` is not declared{where}.{advice}", owner.line)
-        return name(full, owner.line)
+        if full in self:
+            return name(full, owner.line)
+        if owner.value:
+            message = gettext("`{name}` is not declared in `{instance}`.", name=local, instance=owner.value)
+        else:
+            message = gettext("`{name}` is not declared.", name=local)
+        prefix = join(owner.value, "")
+        members = [known.removeprefix(prefix) for known in (*self.variables, *self.written) if known.startswith(prefix)]
+        raise MbtError(message + advise(local, [*members, *sorted(self.symbols)]), owner.line)
 
-    def _whole(self, node: Node) -> Node:
-        while node.op == "name" and node.value in self.written and self.written[node.value][0].op in _REFERENCES:
+    def _unaliased(self, node: Node) -> Node:
+        """What a name stands for once every alias has been followed."""
+        while node.op == "name" and node.value in self.written and self.written[node.value].is_alias:
             self.define_or_alias(node.value)
             node = self._follow(node.value, node.line)
         return node
 
     def define_or_alias(self, full: str) -> None:
-        """Check a define, which may be another name for an array or instance."""
-        target = self._follow(full, None) if self.written[full][0].op in _REFERENCES else None
-        if target is None or target.op != "name" or not (target.value in self.arrays or target.value in self.instances):
-            self.define(full)
+        """Resolve a define, unless it is another name for an array or instance, which has no value."""
+        if self.written[full].is_alias:
+            target = self._follow(full, None)
+            if target.op == "name" and (target.value in self.arrays or target.value in self.instances):
+                return
+        self.define(full)
 
     def _field(self, owner: Node, local: str) -> Node:
-        owner = self._whole(owner)
+        """What `owner.local` stands for."""
+        owner = self._unaliased(owner)
         if owner.op == "select":
-            return owner._replace(args=(owner.args[0], *(self._field(part, local) for part in owner.args[1:])))
+            return _on_each_element(owner, lambda element: self._field(element, local))
         if owner.op != "name":
-            raise MbtError(f"`{spell(owner)}` is no module instance, so it has no `.{local}`.", owner.line)
+            message = gettext(
+                "`{owner}` is no module instance, so it has no `.{field}`.", owner=spell(owner), field=local
+            )
+            raise MbtError(message, owner.line)
         return self._member(owner, join(owner.value, local), local)
 
     def _element(self, array: Node, index: Node) -> Node:
-        array = self._whole(array)
+        """What `array[index]` stands for: one element if the index is constant, and else a `select`."""
+        array = self._unaliased(array)
         if array.op == "select":
-            return array._replace(args=(array.args[0], *(self._element(part, index) for part in array.args[1:])))
-        fixed = self._fold(index)
+            return _on_each_element(array, lambda row: self._element(row, index))
+        fixed = self._constant_value(index)
         if array.op == "name" and f"{array.value}[{fixed}]" in self:
             return name(f"{array.value}[{fixed}]", array.line)
         if array.op != "name" or array.value not in self.arrays:
-            raise MbtError(f"`{spell(array)}` is not an array.", array.line)
-        bounds = self.arrays[array.value]
+            raise MbtError(gettext("`{name}` is not an array.", name=spell(array)), array.line)
+        indexes = self.arrays[array.value]
         if fixed is not None:
-            raise MbtError(f"`{array.value}` has the indexes {bounds[0]}..{bounds[-1]}, and no {fixed}.", array.line)
-        elements = (name(f"{array.value}[{n}]", array.line) for n in bounds)
-        return Node("select", (index, *elements), bounds[0], array.line)
+            message = gettext(
+                "`{name}` has the indexes {first}..{last}, and no {index}.",
+                name=array.value,
+                first=indexes[0],
+                last=indexes[-1],
+                index=fixed,
+            )
+            raise MbtError(message, array.line)
+        elements = (name(f"{array.value}[{n}]", array.line) for n in indexes)
+        return Node("select", (index, *elements), indexes[0], array.line)
 
-    def _valued(self, node: Node) -> Node:
+    def _as_value(self, node: Node) -> Node:
+        """A reference where a value is needed. A whole array or instance is an error there."""
         if node.op == "select":
-            return node._replace(args=(node.args[0], *map(self._valued, node.args[1:])))
-        if node.op == "name" and node.value in self.written:
+            return _on_each_element(node, self._as_value)
+        if node.op != "name":
+            return node
+        if node.value in self.written:
             self.define(node.value)
-        elif node.op == "name" and node.value not in self.variables:
-            if (local := node.value.rpartition(".")[2]) in self.symbols:  # an instance may share a value's name
-                return Node("symbol", (), local, node.line)
-            what, part = ("an array", "[0]") if node.value in self.arrays else ("a module instance", ".name")
-            whole = node.value or "self"
-            raise MbtError(f"`{whole}` is {what}, not a value. Name a part, as in `{whole}{part}`.", node.line)
-        return node
+            return node
+        if node.value in self.variables:
+            return node
+        local = node.value.rpartition(".")[2]
+        if local in self.symbols:  # an instance may share a value's name
+            return Node("symbol", (), local, node.line)
+        if node.value in self.arrays:
+            message = N_("`{name}` is an array, not a value. Name a part, as in `{name}[0]`.")
+        else:
+            message = N_("`{name}` is a module instance, not a value. Name a part, as in `{name}.name`.")
+        raise MbtError(gettext(message, name=node.value or "self"), node.line)
+
+
+def _on_each_element(select: Node, change: Callable[[Node], Node]) -> Node:
+    """A `select` with the same index, over changed elements: `a[i].x` selects among `a[0].x`, `a[1].x`, …."""
+    index, *elements = select.args
+    return select._replace(args=(index, *map(change, elements)))

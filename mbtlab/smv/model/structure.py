@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from mbtlab.core.messages import N_
 from mbtlab.core.model import Model
 from mbtlab.temporal.syntax.declarations import SELECTOR, Assignment, Property, Variable
 from mbtlab.temporal.syntax.tree import Node
@@ -15,20 +16,25 @@ if TYPE_CHECKING:
 
 
 def title(variable: str) -> str:
-    """What runs and tests call it."""
+    """What runs and tests call a variable."""
     return "process" if variable == SELECTOR else variable
+
+
+class Constraint(NamedTuple):
+    section: str
+    """INIT, INVAR, TRANS or FAIRNESS."""
+    condition: Node
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Smv(Model):
     kind = "smv"
-    called = "an SMV model"
+    called = N_("an SMV model")
 
     variables: Mapping[str, Variable]
     defines: Mapping[str, Node]
     assignments: tuple[Assignment, ...]
-    constraints: tuple[tuple[str, Node], ...]
-    """Each with its section: INIT, INVAR, TRANS or FAIRNESS."""
+    constraints: tuple[Constraint, ...]
     properties: tuple[Property, ...]
     names: Names = field(compare=False)
     """Resolves the names in further formulas."""
