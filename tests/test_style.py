@@ -53,7 +53,9 @@ def test_no_module_is_imported_by_a_name_built_at_run_time(folder):
         for module, node in nodes_in(folder)
         if called(node) in ("import_module", "find_spec", "iter_modules")
     ]
-    assert [call for call in calls if not call.startswith("mbtlab.suites.driver:")] == []  # it imports the user's code
+    assert [
+        call for call in calls if not call.startswith("mbtlab.suites.driver.loading:")
+    ] == []  # it imports the user's code
 
 
 @pytest.mark.parametrize("folder", FOLDERS)

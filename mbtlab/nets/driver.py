@@ -6,7 +6,8 @@ from typing import Any
 
 from mbtlab.core.messages import gettext
 from mbtlab.core.testing.expectation import Expect
-from mbtlab.suites.driver import Difference, Driver, identifier
+from mbtlab.suites.driver.driving import Difference, Driver
+from mbtlab.suites.driver.matching import identifier
 
 
 class NetDriver(Driver):
@@ -114,7 +115,7 @@ class NetDriver(Driver):
         present = []
         unknown = []
         for row in rows:
-            token = next((values for values in asked if self._same(objects[values], row)), None)
+            token = next((values for values in asked if self.matcher.same(objects[values], row)), None)
             if token is None:
                 unknown.append(row)
             else:

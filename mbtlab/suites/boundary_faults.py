@@ -16,9 +16,10 @@ def shifts(guard: Expr) -> Iterator[tuple[Op, Op, Expr]]:
 
 
 def _moved(atom: Op) -> Iterator[Op]:
-    """By one each way; between reals, also with its end in or out."""
+    """The comparison with its limit moved by one each way. Between reals, also with the limit itself in or out."""
     left, right = atom.args
-    for op in "-+":
+    for op in ("-", "+"):
+        # Move whichever side is a number. Substituting nothing works out the sum.
         if isinstance(left, int | Fraction) and isinstance(right, Var | Op):
             yield Op(atom.op, (substitute(Op(op, (left, 1)), {}), right))
         else:
@@ -28,6 +29,7 @@ def _moved(atom: Op) -> Iterator[Op]:
 
 
 def swapped(expr: Expr, old: Expr, new: Expr) -> Expr:
+    """The expression with `new` wherever it has `old`."""
     if expr == old:
         return new
     return Op(expr.op, tuple(swapped(arg, old, new) for arg in expr.args)) if isinstance(expr, Op) else expr

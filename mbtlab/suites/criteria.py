@@ -32,10 +32,11 @@ def criterion_of(model: Model, name: str, budget: Budget) -> Criterion:
 def check_options(model: Model, options: Iterable[str]) -> None:
     for option in options:
         if option not in notation_of(model).options:
-            raise MbtError(gettext("Tests of {model} take no option `{option}`.", model=model.called, option=option))
+            raise MbtError(gettext("Tests of {model} take no option `{option}`.", model=model.noun, option=option))
 
 
 def each_of(criteria: Criteria) -> list[Any]:
+    """The names that were given, or one None for the default."""
     if isinstance(criteria, list | tuple) and criteria:
         return list(criteria)
     return [criteria or None]
@@ -54,7 +55,7 @@ def resolve(model: Model, name: str | None) -> str:
     spelt = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("mc/dc", "mcdc")
     if spelt in names or (re.fullmatch(r"[0-9]{1,3}-switch", spelt) and "1-switch" in names):
         return spelt
-    problem = gettext("There is no criterion `{name}` for {model}.", name=name, model=model.called)
+    problem = gettext("There is no criterion `{name}` for {model}.", name=name, model=model.noun)
     raise MbtError(problem + did_you_mean(spelt, names))
 
 

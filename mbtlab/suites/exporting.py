@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import ast
 import csv
 import inspect
 import io
 import json
 import os
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +17,12 @@ from mbtlab.core.files.source import Source
 from mbtlab.core.files.surplus import surplus
 from mbtlab.core.files.writing import StrPath, protecting_inputs, write_file
 from mbtlab.core.messages import gettext
-from mbtlab.core.testing import expectation
+from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import spell_steps
 from mbtlab.suites import java
-from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile, expectations, is_typed, wiring_of
+from mbtlab.suites.driver_copy import copy_of
+from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, Location, MappingFile, expectations, is_typed, wiring_of
 from mbtlab.suites.running import require_suite, require_timeout
 
 TEMPLATES = {
@@ -35,9 +34,9 @@ TEMPLATES = {
     ".json": "suite.json.jinja",
     ".txt": "suite.txt.jinja",
 }
-_GETTEXT = """def gettext(message, **places):
-    return message.format(**places)"""
-"""What stands in for our own in a copy of the driver."""
+_COUNT = re.compile(r"0|[1-9][0-9]{0,8}")
+"""A cell that Excel should hold as a number. It would drop a leading zero, and round a long number."""
+_WORD = re.compile(rb"[^\s\d,.:()=]+")
 
 
 def export(
@@ -50,36 +49,53 @@ def export(
     timeout: float | None = TIMEOUT,
 ) -> None:
     """Write a suite in the format that the suffix names. A pytest or JUnit file needs a mapping or an adapter."""
-    from jinja2 import StrictUndefined, TemplateError
-    from jinja2.sandbox import SandboxedEnvironment
-
     require_suite(suite, "export")
     require_timeout(timeout)
     suffix = Path(path).suffix.lower()
     source = Source.open(template) if template else Source(built_in(suffix))
+
+    # Our templates for code need to know how to reach the system. A user's is told if a mapping or adapter is given.
     context = _context(suite)
     if suffix == ".java" and (not template or (mapping and wiring_of(suite.model).junit)):
-        context |= _java(suite, adapter, mapping, Path(path).stem) | {"timeout": timeout}
+        context |= _java_context(suite, adapter, mapping, Path(path).stem) | {"timeout": timeout}
     elif adapter or mapping or (suffix == ".py" and not template):
-        context |= _code(Harness.of(suite, adapter, mapping), Path(path).resolve().parent, timeout)
-    environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
-    environment.filters.update(_FILTERS)
-    with in_file(source.file):
-        try:
-            text = environment.from_string(source.text).render(context)
-        except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
-            raise MbtError(f"This template fails: {error}.", getattr(error, "lineno", None)) from None
-    if suffix in (".csv", ".xlsx"):
-        rows = list(csv.reader(io.StringIO(text)))
-        typed = [[int(cell) if re.fullmatch(r"0|[1-9][0-9]{0,8}", cell) else cell for cell in row] for row in rows]
-        content: str | bytes = sheets.csv_bytes(rows) if suffix == ".csv" else sheets.excel_bytes({"Tests": typed})
-    else:
-        content = java.in_ascii(text) if suffix == ".java" else text
+        context |= _python_context(Harness.of(suite, adapter, mapping), Path(path).resolve().parent, timeout)
+
+    content = _content(_rendered(source, context), suffix)
     with protecting_inputs([*suite.model.files(), template, *_files_of(adapter, mapping)]):
         write_file(path, content, surplus=_unlike_template if template else None)
 
 
+def _rendered(template: Source, context: dict[str, Any]) -> str:
+    from jinja2 import StrictUndefined, TemplateError
+    from jinja2.sandbox import SandboxedEnvironment
+
+    environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+    environment.filters.update(_FILTERS)
+    with in_file(template.file):
+        try:
+            return environment.from_string(template.text).render(context)
+        except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
+            line = getattr(error, "lineno", None)
+            raise MbtError(gettext("This template fails: {cause}.", cause=error), line) from None
+
+
+def _content(text: str, suffix: str) -> str | bytes:
+    """What to write for a template's text. That of a sheet is CSV, and is written again so that cells stay text."""
+    if suffix == ".java":
+        return java.in_ascii(text)
+    if suffix not in (".csv", ".xlsx"):
+        return text
+    rows = list(csv.reader(io.StringIO(text)))
+    if suffix == ".csv":
+        return sheets.csv_bytes(rows)
+    return sheets.excel_bytes(
+        {"Tests": [[int(cell) if _COUNT.fullmatch(cell) else cell for cell in row] for row in rows]}
+    )
+
+
 def _files_of(adapter: Adapter, mapping: MappingFile) -> list[StrPath]:
+    """The files that these name, if they do."""
     files: list[StrPath] = [adapter.rpartition(":")[0]] if isinstance(adapter, str) else []
     if isinstance(mapping, os.PathLike) or (isinstance(mapping, str) and not is_typed(mapping)):
         files.append(mapping)
@@ -90,7 +106,8 @@ def _unlike_template(suffix: str, old: bytes, new: bytes) -> str:
     """What a user's template writes bears no mark of ours. An earlier result is known by its words."""
     if suffix in (".csv", ".xlsx"):
         return surplus(suffix, old, new)
-    old_words, new_words = (set(re.findall(rb"[^\s\d,.:()=]+", content)) for content in (old, new))
+    old_words = set(_WORD.findall(old))
+    new_words = set(_WORD.findall(new))
     if 2 * len(old_words & new_words) < min(len(old_words), len(new_words)):
         return gettext("This file holds text that does not come from this template.")
     return ""
@@ -99,99 +116,122 @@ def _unlike_template(suffix: str, old: bytes, new: bytes) -> str:
 def built_in(suffix: str) -> str:
     """The text of the template for a suffix, to start one's own from."""
     if suffix not in TEMPLATES:
-        hint = did_you_mean(suffix, TEMPLATES)
-        raise MbtError(f"Suites are not exported as `{suffix or '(no suffix)'}` without a template of yours.{hint}")
+        named = suffix or gettext("(no suffix)")
+        message = gettext("Suites are not exported as `{suffix}` without a template of yours.", suffix=named)
+        raise MbtError(message + did_you_mean(suffix, TEMPLATES))
     return (Path(__file__).with_name("templates") / TEMPLATES[suffix]).read_text(encoding="utf-8")
 
 
 def _context(suite: Suite) -> dict[str, Any]:
+    """What every template is given."""
     tests = []
     for number, test in enumerate(suite, 1):
         start, *steps = expectations(test)
-        last = f" {steps[-1].event}" + " refused" * steps[-1].refused if steps else " start"
-        where = " in " + ", ".join(steps[-1].state) if steps and steps[-1].refused and steps[-1].state else ""
-        where = where if start.marking is None else ""
-        title = (last + where).strip()
-        tests.append(
-            {"number": number, "title": title, "start": start, "steps": steps, "text": spell_steps(test.script)}
-        )
+        text = spell_steps(test.script)
+        tests.append({"number": number, "title": _title(steps), "start": start, "steps": steps, "text": text})
     name = suite.model.name or Path(suite.model.file or "model").stem
     return {"name": name, "summary": suite.summary, "tests": tests, "rows": suite.rows(), "data": suite.to_json()}
 
 
-def _java(suite: Suite, adapter: Adapter, mapping: MappingFile, name: str) -> dict[str, Any]:
+def _title(steps: list[Expect]) -> str:
+    """A test is named after its last step. A net's marking would be too long for a name."""
+    if not steps:
+        return "start"
+    last = steps[-1]
+    if not last.refused:
+        return last.event
+    if last.state and last.marking is None:
+        return f"{last.event} refused in {', '.join(last.state)}"
+    return f"{last.event} refused"
+
+
+def _java_context(suite: Suite, adapter: Adapter, mapping: MappingFile, class_name: str) -> dict[str, Any]:
     junit = wiring_of(suite.model).junit
     if junit is None:
-        raise MbtError(f"JUnit files are made for nets. For {suite.model.called}, give a template of your own.")
+        message = gettext(
+            "JUnit files are made for nets. For {model}, give a template of your own.", model=suite.model.noun
+        )
+        raise MbtError(message)
     if adapter or not mapping:
-        raise MbtError("A JUnit file needs a mapping whose values are Java, and no adapter.")
+        raise MbtError(gettext("A JUnit file needs a mapping whose values are Java, and no adapter."))
     table = Harness.of(suite, None, mapping, java=True).mapping
-    return junit(suite, table, name) | {"longest": max((len(test.moments) for test in suite), default=1)}
+    return junit(suite, table, class_name) | {"longest": max((len(test.moments) for test in suite), default=1)}
 
 
-def _code(harness: Harness, home: Path, timeout: float | None) -> dict[str, Any]:
-    """Paths are written from the exported file's folder, so that the project can move."""
+def _python_context(harness: Harness, home: Path, timeout: float | None) -> dict[str, Any]:
+    """Paths are written from `home`, the exported file's folder, so that the project can move."""
 
     def relative(path: Path) -> str:
-        return (Path(os.path.relpath(path, home)) if path.drive == home.drive else path).as_posix()
+        if path.drive == home.drive:
+            path = Path(os.path.relpath(path, home))
+        return path.as_posix()
 
-    adapter: Any = harness.adapter
-    place = harness.location if isinstance(adapter, str) else _defined_at(adapter) if adapter else None
+    adapter = None
+    if harness.adapter:
+        location = harness.location if isinstance(harness.adapter, str) else _defined_at(harness.adapter)
+        adapter = relative(location.file), location.name
     return {
-        "adapter": place and (relative(place[0]), place[1]),
+        "adapter": adapter,
         "mapping": harness.mapping,
         "folder": relative(harness.folder),
-        "project": harness.project and relative(harness.project),
+        "project": relative(harness.project) if harness.project else None,
         "timeout": timeout,
-        "driver": _copy_of(harness.wiring.driver),
+        "driver": copy_of(harness.wiring.driver),
         "driver_class": harness.wiring.driver.__name__,
     }
 
 
-def _copy_of(driver_class: type[Any]) -> str:
-    """The source of a driver and of what it builds on, as one text that needs no mbtlab."""
-    classes = [expectation.Expect, *reversed(driver_class.__mro__[:-1])]
-    imports: dict[str, None] = {}
-    bodies = []
-    for module in dict.fromkeys(sys.modules[one.__module__] for one in classes):
-        source = inspect.getsource(module)
-        statements = ast.parse(source).body[1:]  # without the docstring
-        own_imports = [node for node in statements if isinstance(node, ast.Import | ast.ImportFrom)]
-        imports |= dict.fromkeys(ast.unparse(node) for node in own_imports if "mbtlab" not in ast.unparse(node))
-        bodies.append("\n".join(source.splitlines()[own_imports[-1].end_lineno :]).strip())
-    return "\n\n\n".join(["\n".join(imports), _GETTEXT, *bodies])
+def _defined_at(adapter: Any) -> Location:
+    """Where another program can import a class or function from. One made in a notebook has no such place."""
+    module = inspect.getmodule(adapter)
+    name = getattr(adapter, "__name__", "")
+    file = getattr(module, "__file__", None)
+    if not file or getattr(module, name, None) is not adapter:
+        raise MbtError(
+            gettext("An exported file has to import its adapter. Put it in a .py file, and give `FILE.py:CLASS`.")
+        )
+    return Location(Path(file).resolve(), name)
 
 
-def _defined_at(adapter: Any) -> tuple[Path, str]:
-    module, name = inspect.getmodule(adapter), getattr(adapter, "__name__", "")
-    if not (file := getattr(module, "__file__", None)) or getattr(module, name, None) is not adapter:
-        raise MbtError("An exported file has to import its adapter. Put it in a .py file, and give `FILE.py:CLASS`.")
-    return Path(file).resolve(), name
+# The filters that templates can use.
 
 
-def _python(value: object) -> str:
-    """Python's own spelling. An expectation shows only what it has."""
-    if not isinstance(value, expectation.Expect):
+def _as_python(value: object) -> str:
+    """Python's own spelling. An expectation shows only the fields that differ from their defaults."""
+    if not isinstance(value, Expect):
         return repr(value)
-    value = value if value.marking is None else value._replace(state=())
-    given = {
-        k: list(v) if isinstance(v, tuple) else v for k, v in value._asdict().items() if v != value._field_defaults[k]
-    }
-    return f"Expect({', '.join(repr(v) if k == 'event' else f'{k}={v!r}' for k, v in given.items())})"
+    if value.marking is not None:
+        value = value._replace(state=())  # the marking says it all
+    arguments = []
+    for field, given in value._asdict().items():
+        if given != Expect._field_defaults[field]:
+            text = repr(list(given) if isinstance(given, tuple) else given)
+            arguments.append(text if field == "event" else f"{field}={text}")
+    return f"Expect({', '.join(arguments)})"
 
 
-def _cells(cells: list[object]) -> str:
+def _as_identifier(text: str) -> str:
+    """Fit for the tail of a name."""
+    return "".join(character if f"_{character}".isidentifier() else "_" for character in text)
+
+
+def _as_csv_line(cells: list[object]) -> str:
     out = io.StringIO()
     csv.writer(out, lineterminator="\r\n").writerow(cells)
     return out.getvalue().removesuffix("\r\n")
 
 
+def _as_statement(java_code: str) -> str:
+    code = java_code.rstrip()
+    return code if not code or code.endswith((";", "}")) else code + ";"
+
+
 _FILTERS: dict[str, Any] = {
-    "python": _python,
-    "identifier": lambda text: "".join(c if f"_{c}".isidentifier() else "_" for c in text),
-    "cells": _cells,
+    "python": _as_python,
+    "identifier": _as_identifier,
+    "cells": _as_csv_line,
     "json": lambda value, indent=None: json.dumps(value, indent=indent, ensure_ascii=False),
     "java": java.text,
-    "statement": lambda code: code.rstrip() + ";" * (code.rstrip()[-1:] not in ";}"),
+    "statement": _as_statement,
     "line": lambda text: " ".join(str(text).split()),
 }

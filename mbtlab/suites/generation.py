@@ -1,27 +1,24 @@
 """The shortest suite that meets a criterion."""
 
-from __future__ import annotations
-
 import random
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from dataclasses import replace
-from math import inf
 
 from mbtlab.core.budget import DEFAULT, Budget
-from mbtlab.core.errors import MbtError, counted
-from mbtlab.core.logic.expr import all_of
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of
-from mbtlab.core.stepping import Move
 from mbtlab.core.testing.criterion import Request
 from mbtlab.core.testing.suite import Coverage, Suite
 from mbtlab.core.trace import Step, Trace
 from mbtlab.suites.criteria import Criteria, check_options, each_of, names_of, resolve
 from mbtlab.suites.measuring import Gauge, coverage
+from mbtlab.suites.random_walks import random_walks
 from mbtlab.suites.routes import Routes
-from mbtlab.suites.sampling import samples
-from mbtlab.suites.tour import Size, Tour, shortest
-from mbtlab.suites.varying import redrawn, varied
+from mbtlab.suites.tours.shortest import Tour, shortest
+from mbtlab.suites.tours.walks import Size
+from mbtlab.suites.varying import varied
 
 
 def generate(
@@ -41,11 +38,31 @@ def generate(
     A net takes `negative`, `depth` and `sequences` too.
     """
     check_options(require_model(model, "generate"), options)
-    for option, value in (("max_length", 1 if max_length is None else max_length), ("steps", steps)):
-        if not isinstance(value, int) or value < 1:
-            raise MbtError(f"`{option}` is a whole number of steps, at least 1, and not {value!r}.")
-    suites = [_generate(model, name, max_length, seed, steps, budget, dict(options)) for name in each_of(criterion)]
+    if max_length is not None:
+        _require_steps("max_length", max_length)
+    _require_steps("steps", steps)
+    suites = []
+    for name in each_of(criterion):
+        request = Request(_chosen(model, name, options), budget, options, max_length, seed, steps)
+        suites.append(_generate(model, request))
     return suites[0] if len(suites) == 1 else _joined(suites, budget, options)
+
+
+def _require_steps(option: str, value: object) -> None:
+    if not isinstance(value, int) or value < 1:
+        message = gettext(
+            "`{option}` is a whole number of steps, at least 1, and not {value}.", option=option, value=repr(value)
+        )
+        raise MbtError(message)
+
+
+def _chosen(model: Model, name: str | None, options: Collection[str]) -> str:
+    """The criterion that the user means. Any model can be walked at random, and given sequences imply their own."""
+    if name == "random" and not notation_of(model).plans_own_tests:
+        return name
+    if not name and "sequences" in options:
+        name = "sequences"
+    return resolve(model, name)
 
 
 def _joined(suites: list[Suite], budget: Budget, options: dict[str, object]) -> Suite:
@@ -59,70 +76,79 @@ def _joined(suites: list[Suite], budget: Budget, options: dict[str, object]) -> 
     if measured.reached >= wanted.reached and all(suite.lower_bound is not None for suite in suites):
         return replace(longest, coverage=measured)  # whatever meets both criteria meets this one, so its bound holds
 
-    # A test that another begins with adds nothing.
-    tests = sorted((test for suite in (longest, *others) for test in suite), key=lambda test: -len(test.moments))
-    kept: list[Trace] = []
-    begun: set[tuple[str, ...]] = set()
-    for test in tests:
-        steps = tuple(f"{moment.step} {moment.move.fired}" for moment in test.moments)
-        if steps not in begun:
-            kept.append(test)
-            begun.update(steps[:length] for length in range(1, len(steps) + 1))
+    kept = _without_beginnings([test for suite in (longest, *others) for test in suite])
     bound = max(suite.lower_bound or 0 for suite in suites) or None
     measured = coverage(model, kept, names, budget=budget, **options)
     return Suite(model=model, tests=tuple(kept), coverage=measured, lower_bound=bound)
 
 
-def _generate(
-    model: Model,
-    criterion: str | None,
-    max_length: int | None,
-    seed: int,
-    steps: int,
-    budget: Budget,
-    options: dict[str, object],
-) -> Suite:
+def _without_beginnings(tests: list[Trace]) -> list[Trace]:
+    """The tests, longest first, but for those that another begins with."""
+    kept = []
+    beginnings: set[tuple[str, ...]] = set()
+    for test in sorted(tests, key=lambda test: -len(test.moments)):
+        steps = tuple(f"{moment.step} {moment.move.fired}" for moment in test.moments)
+        if steps not in beginnings:
+            kept.append(test)
+            beginnings.update(steps[:length] for length in range(1, len(steps) + 1))
+    return kept
+
+
+def _generate(model: Model, request: Request) -> Suite:
+    """The suite for one criterion."""
     notation = notation_of(model)
-    criterion = criterion or ("sequences" if "sequences" in options else None)
-    name = "random" if criterion == "random" and not notation.plans_own_tests else resolve(model, criterion)
     if notation.plans_own_tests:
-        return notation.generate(model, Request(name, budget, options, max_length, seed, steps))
-    walked = "transitions" if "transitions" in names_of(model) else resolve(model, None)
-    gauge = Gauge(model, walked if name == "random" else name, budget)
-    watcher = gauge.reach.criterion
-    if watcher.suspect or gauge.reach.possible.contested:
-        _refuse_flaky(model, watcher.flaky, budget)
-    max_length = max_length or watcher.longest
-    if name == "random":
-        return _suite(gauge, _random_walks(gauge, random.Random(seed), steps, max_length))
-    shortest_suite = _shortest_suite(gauge, max_length, budget)
-    return replace(shortest_suite, tests=varied(shortest_suite.tests, gauge, random.Random(seed)))
+        return notation.generate(model, request)
+    is_random = request.criterion == "random"
+    gauge = Gauge(model, _measure_of_walks(model) if is_random else request.criterion, request.budget)
+    criterion = gauge.reach.criterion
+    if criterion.suspect or gauge.reach.possible.contested:
+        _refuse_flaky(model, criterion.flaky, request.budget)
+    max_length = request.max_length or criterion.longest
+    chance = random.Random(request.seed)
+    if is_random:
+        return _played(gauge, random_walks(gauge.player, criterion.untestable, chance, request.steps, max_length))
+    suite = _shortest_suite(gauge, max_length, request.budget)
+    return replace(suite, tests=varied(suite.tests, gauge, chance))
+
+
+def _measure_of_walks(model: Model) -> str:
+    """The criterion by which the coverage of random walks is reported."""
+    return "transitions" if "transitions" in names_of(model) else resolve(model, None)
 
 
 def _shortest_suite(gauge: Gauge, max_length: int | None, budget: Budget) -> Suite:
     """Tests keep to the routes that are certain. The proof that none are shorter needs all that are possible."""
-    routes, possible = gauge.reach.certain, gauge.reach.possible
-    tour = shortest(routes.edges, routes.items, max_length, budget)
-    suite = _suite(gauge, [[routes.step(edge) for edge in walk] for walk in tour.walks])
-    bound = _bound(possible, tour if routes is possible else shortest(possible.edges, tour.items, max_length, budget))
-    assert suite.coverage
-    minimal = bound >= (suite.steps, len(suite)) and not suite.coverage.undecided
-    why = f"no test of at most {counted(max_length or 0, 'steps')} covers it"
-    too_far = dict.fromkeys(routes.items - suite.coverage.reached, why)
-    measured = replace(suite.coverage, undecided={**too_far, **suite.coverage.undecided}) if max_length else None
-    return replace(suite, coverage=measured or suite.coverage, minimal=minimal, lower_bound=min(bound[0], suite.steps))
+    certain, possible = gauge.reach.certain, gauge.reach.possible
+    tour = shortest(certain.edges, certain.items, max_length, budget)
+    suite = _played(gauge, [[certain.step(edge) for edge in walk] for walk in tour.walks])
+    measured = suite.coverage
+    assert measured
+
+    hoped_for = tour if certain is possible else shortest(possible.edges, tour.items, max_length, budget)
+    bound = _bound(possible, hoped_for)
+    minimal = bound >= Size(suite.steps, len(suite)) and not measured.undecided
+    if max_length:
+        why = ngettext(
+            "no test of at most {count} step covers it", "no test of at most {count} steps covers it", max_length
+        )
+        too_far = dict.fromkeys(certain.items - measured.reached, why)
+        measured = replace(measured, undecided={**too_far, **measured.undecided})
+    return replace(suite, coverage=measured, minimal=minimal, lower_bound=min(bound.steps, suite.steps))
 
 
-def _suite(gauge: Gauge, tests: list[list[Step]]) -> Suite:
+def _played(gauge: Gauge, tests: list[list[Step]]) -> Suite:
     """Expected results and coverage come from playing the tests on the model itself, not from the plan."""
     traces = tuple(map(gauge.player.play, tests))
     return Suite(model=gauge.player.model, tests=traces, coverage=gauge.covered_by(traces))
 
 
 def _bound(routes: Routes, tour: Tour) -> Size:
-    """A suite keeps to the routes, and is no shorter than their bound, or has a test that goes beyond them."""
-    bound = tour.bound if routes.exact else (tour.farthest, 1)
-    return bound if routes.horizon == inf else min(bound, (int(routes.horizon) + 1, 1))
+    """No suite is smaller: it keeps to the routes and meets the tour's bound, or has a test that goes beyond them."""
+    within_routes = tour.bound if routes.exact else Size(tour.farthest, tests=1)
+    if routes.is_whole:
+        return within_routes
+    return min(within_routes, Size(int(routes.horizon) + 1, tests=1))
 
 
 def _refuse_flaky(model: Model, rules: Collection[str], budget: Budget) -> None:
@@ -130,28 +156,6 @@ def _refuse_flaky(model: Model, rules: Collection[str], budget: Budget) -> None:
 
     for finding in lint(model, budget=budget).findings:
         if finding.rule in rules and not finding.waived:
-            said = repr(replace(finding, file=None, line=None))
-            message = f"Tests of this model would be flaky, since the same inputs can have two outcomes.\n{said}"
-            raise MbtError(message, finding.line, file=model.file)
-
-
-def _random_walks(gauge: Gauge, chance: random.Random, steps: int, longest: int | None) -> list[list[Step]]:
-    """A walk ends at the cap, or where nothing can happen. Then the next one starts."""
-    player = gauge.player
-    stepper, untestable = player.stepper, gauge.reach.criterion.untestable
-
-    def onward(c: Hashable) -> list[Move]:
-        return [m for m, _ in stepper.moves(c) if m.sure and not m.fault and m.event not in untestable]
-
-    starts = [start for start in player.starts if onward(player.advance(None, start)[1])]
-    tests: list[list[Step]] = []
-    while steps and starts:
-        tests.append(test := [chance.choice(starts)])
-        c = player.advance(None, test[0])[1]
-        while steps and len(test) <= (longest or inf) and (moves := onward(c)):
-            move = chance.choice(moves)
-            step = chance.choice(samples(stepper, c, move))
-            test.append(redrawn(step, all_of([move.when, stepper.assumed(c)]), stepper, chance))
-            c = player.advance(c, test[-1])[1]
-            steps -= 1
-    return tests or [player.starts[:1]]
+            refusal = gettext("Tests of this model would be flaky, since the same inputs can have two outcomes.")
+            unplaced = replace(finding, file=None, line=None)
+            raise MbtError(f"{refusal}\n{unplaced!r}", finding.line, file=model.file)

@@ -23,7 +23,9 @@ from mbtlab.core.testing.suite import Suite
 from mbtlab.core.testing.wiring import Section, Wiring
 from mbtlab.core.trace import Moment, Trace
 from mbtlab.suites import mapping as mappings
-from mbtlab.suites.driver import Driver, Unfit, described, folded, identifier, load
+from mbtlab.suites.driver.driving import Driver, described
+from mbtlab.suites.driver.loading import Unfit, load
+from mbtlab.suites.driver.matching import folded, identifier
 from mbtlab.suites.importing import importing_afresh
 
 Adapter: TypeAlias = Callable[[], Any] | str | None
@@ -31,6 +33,11 @@ Adapter: TypeAlias = Callable[[], Any] | str | None
 MappingFile: TypeAlias = StrPath | Mapping[str, Any] | None
 """A path, the text of such a file, or a dict."""
 TIMEOUT = 5.0
+
+
+class Location(NamedTuple):
+    file: Path
+    name: str
 
 
 class Harness(NamedTuple):
@@ -42,45 +49,43 @@ class Harness(NamedTuple):
 
     @staticmethod
     def of(suite: Suite, adapter: Adapter, mapping: MappingFile, *, java: bool = False) -> Harness:
-        model = suite.model
         if not isinstance(adapter, str | None) and not callable(adapter):
-            name = type(adapter).__name__
-            raise MbtError(f"Each test needs a new instance, so give the class: `{name}`, not `{name}()`.")
-        folder, wiring = Path.cwd(), wiring_of(model)
-        if isinstance(mapping, str | os.PathLike):
-            typed = isinstance(mapping, str) and is_typed(mapping)
-            source = Source(str(mapping)) if typed else Source.open(mapping)
-            folder = folder if typed else Path(mapping).resolve().parent
-            with in_file(source.file):
-                table = mappings.read(source, wiring.sections, java=java)
-        else:
-            table = mappings.checked(mapping or {}, wiring.sections, java=java)
+            message = gettext(
+                "Each test needs a new instance, so give the class: `{name}`, not `{name}()`.",
+                name=type(adapter).__name__,
+            )
+            raise MbtError(message)
+        wiring = wiring_of(suite.model)
+        table, folder = _read_mapping(mapping, wiring, java)
         if adapter is None and "create" not in table:
-            raise MbtError("Say what to test: give an adapter, or a mapping with `create:`.")
+            raise MbtError(gettext("Say what to test: give an adapter, or a mapping with `create:`."))
+        # An exported driver has no model at hand, so what it must know of it goes into the mapping.
         table |= wiring.facts(suite)
-        table["used"] = list({step.event: None for test in suite for step in test.steps})
-        spellings = Counter(folded(identifier(name)) for name in model.state_names())
-        table["alike"] = sorted(name for name in model.state_names() if spellings[folded(identifier(name))] > 1)
+        table["used"] = list(dict.fromkeys(step.event for test in suite for step in test.steps))
+        table["alike"] = _spelt_alike(suite.model.state_names())
         return Harness(adapter, table, folder, wiring)
 
     @property
-    def location(self) -> tuple[Path, str]:
-        """The file and name of an adapter that is given as text."""
+    def location(self) -> Location:
+        """Where an adapter that is given as text is defined."""
         file, _, name = str(self.adapter).rpartition(":")
         if not file.lower().endswith(".py") or not name.isidentifier():
-            raise MbtError(f"Write the adapter as FILE.py:CLASS, not `{self.adapter}`.")
+            raise MbtError(gettext("Write the adapter as FILE.py:CLASS, not `{adapter}`.", adapter=self.adapter))
         if not Path(file).is_file():
-            raise MbtError(f"There is no Python file `{file}`.")
-        return Path(file).resolve(), name
+            raise MbtError(gettext("There is no Python file `{path}`.", path=file))
+        return Location(Path(file).resolve(), name)
 
     @property
     def project(self) -> Path | None:
         """The current folder, if the mapping or the adapter's file lies below it. Their code may import from it."""
-        files = [self.folder, *([self.location[0].parent] if isinstance(self.adapter, str) else [])]
-        return Path.cwd() if any(Path.cwd() in folder.parents for folder in files) else None
+        folders = [self.folder]
+        if isinstance(self.adapter, str):
+            folders.append(self.location.file.parent)
+        return Path.cwd() if any(Path.cwd() in folder.parents for folder in folders) else None
 
     @contextmanager
     def driver(self, timeout: float | None) -> Iterator[Driver]:
+        """A driver for the code as it is on disk now."""
         location = self.location if isinstance(self.adapter, str) else None
         with importing_afresh((self.folder, location), self.project):
             try:
@@ -89,8 +94,25 @@ class Harness(NamedTuple):
             except Unfit as error:
                 raise MbtError(str(error)) from None
             except (Exception, SystemExit) as error:
-                raise MbtError(f"Loading the code to test raised {described(error)}") from error
+                raise MbtError(gettext("Loading the code to test raised {error}", error=described(error))) from error
             yield driver
+
+
+def _read_mapping(mapping: MappingFile, wiring: Wiring, java: bool) -> tuple[dict[str, Any], Path]:
+    """A mapping's checked content, and the folder that its code imports from."""
+    if not isinstance(mapping, str | os.PathLike):
+        return mappings.checked(mapping or {}, wiring.sections, java=java), Path.cwd()
+    if isinstance(mapping, str) and is_typed(mapping):
+        return mappings.read(Source(mapping), wiring.sections, java=java), Path.cwd()
+    source = Source.open(mapping)
+    with in_file(source.file):
+        return mappings.read(source, wiring.sections, java=java), Path(mapping).resolve().parent
+
+
+def _spelt_alike(states: set[str]) -> list[str]:
+    """The states that differ from another only in case and spacing."""
+    spellings = Counter(folded(identifier(name)) for name in states)
+    return sorted(name for name in states if spellings[folded(identifier(name))] > 1)
 
 
 def is_typed(mapping: str) -> bool:
@@ -99,11 +121,13 @@ def is_typed(mapping: str) -> bool:
 
 
 def expectations(trace: Trace) -> list[Expect]:
+    """What the code must do at the start of a run, and at each of its steps."""
     notation = notation_of(trace.model)
     return [notation.expect(trace.model, moment, _plain(moment)) for moment in trace.moments]
 
 
 def _plain(moment: Moment) -> Expect:
+    """The expectation of any notation: the states, the known values and the outputs."""
     step, move, view = moment
     known = {name: value for name, value in plain_values(view.values).items() if value is not None}
     inputs = plain_values(step.inputs)

@@ -6,9 +6,18 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-_imported: dict[str, tuple[Hashable, Path, int | None]] = {}
-"""The modules that runs found in their own folders: for which harness, in which file, and when that had changed."""
+
+class _Import(NamedTuple):
+    """A module that a run found in its own folders."""
+
+    harness: Hashable
+    file: Path
+    modified: int | None
+
+
+_imported: dict[str, _Import] = {}
 
 
 @contextmanager
@@ -17,22 +26,31 @@ def importing_afresh(harness: Hashable, project: Path | None) -> Iterator[None]:
 
     The folders that the run puts on `sys.path` are taken off again. What the user imported is left alone.
     """
-    if any((owner, changed) != (harness, _changed(file)) for owner, file, changed in _imported.values()):
-        while _imported:
-            sys.modules.pop(_imported.popitem()[0], None)
+    if any(earlier.harness != harness or earlier.modified != _modified(earlier.file) for earlier in _imported.values()):
+        for name in _imported:
+            sys.modules.pop(name, None)
+        _imported.clear()
     importlib.invalidate_caches()
-    path, known = list(sys.path), set(sys.modules)
-    sys.path += [str(project)] if project else []
+    path_before = list(sys.path)
+    modules_before = set(sys.modules)
+    if project:
+        sys.path.append(str(project))
     try:
         yield
     finally:
-        folders = [Path(entry) for entry in Counter(sys.path) - Counter(path)]
-        sys.path[:] = path
-        for name in sys.modules.keys() - known:
-            file, top = Path(getattr(sys.modules[name], "__file__", None) or ""), name.partition(".")[0]
-            if any(file == folder / f"{top}.py" or folder / top in file.parents for folder in folders):
-                _imported[name] = harness, file, _changed(file)
+        added_folders = [Path(entry) for entry in Counter(sys.path) - Counter(path_before)]
+        sys.path[:] = path_before
+        for name in sys.modules.keys() - modules_before:
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if any(_was_found_in(folder, name, file) for folder in added_folders):
+                _imported[name] = _Import(harness, file, _modified(file))
 
 
-def _changed(file: Path) -> int | None:
+def _was_found_in(folder: Path, module: str, file: Path) -> bool:
+    """Lying below the folder is not enough: a virtual environment may lie there too."""
+    package = module.partition(".")[0]
+    return file == folder / f"{package}.py" or folder / package in file.parents
+
+
+def _modified(file: Path) -> int | None:
     return file.stat().st_mtime_ns if file.exists() else None

@@ -5,6 +5,7 @@ import re
 
 
 def text(value: object) -> str:
+    """A string literal. JSON's escapes are Java's too."""
     return json.dumps(str(value), ensure_ascii=False)
 
 

@@ -41,6 +41,7 @@ class Gauge:
         self.reach = Reach(model, name, budget)
         self.player = Player(model, budget)
         watched = self.reach.criterion.model
+        # A criterion may watch a twin of the model, such as its flat form. Runs are then replayed on that.
         self._twin = None if watched is model else Player(watched, budget)
 
     def measure(self, tests: Tests) -> Coverage:

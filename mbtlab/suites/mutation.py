@@ -1,26 +1,28 @@
 """Judging suites by the seeded faults that they catch."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, product, zip_longest
+from itertools import zip_longest
+from typing import NamedTuple
 
 from mbtlab.core.budget import DEFAULT, Budget
+from mbtlab.core.difference import Comparison
 from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.domain import Number
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of
-from mbtlab.core.statespace import Graph, compare, explore
+from mbtlab.core.statespace import compare, explore
 from mbtlab.core.testing.faults import Seed
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import Step, Trace
 from mbtlab.suites.criteria import names_of
 from mbtlab.suites.generation import generate
 from mbtlab.suites.player import Player, Tests, suite
-from mbtlab.suites.sampling import guards_of, landmarks
+from mbtlab.suites.sampling import landmarks
 from mbtlab.suites.scores import Mutant, Mutation, Tradeoff
 from mbtlab.suites.telling import parting, sampled_difference
 
@@ -40,24 +42,19 @@ def mutate(
 
     Where there are more than `most` faults to seed, `seed` picks that many, evenly by operator.
     """
-    seeds = list(notation_of(require_model(model, "mutate")).faults(model))
+    faults = list(notation_of(require_model(model, "mutate")).faults(model))
+    if not isinstance(most, int) or most < 1:
+        raise MbtError(gettext("`most` is a number of mutants, at least 1, and not {value}.", value=repr(most)))
     if tests is None:
         suites = _one_for_each_criterion(model, budget)
+    elif isinstance(tests, Mapping):
+        suites = {str(name): suite(model, written, budget=budget) for name, written in tests.items()}
     else:
-        named = tests if isinstance(tests, Mapping) else {"": tests}
-        suites = {str(name): suite(model, written, budget=budget) for name, written in named.items()}
-    judge = _Judge(model, budget)
-    judged: dict[str, list[Mutant]] = {name: [] for name in suites}
-    for index, (planted, mutant) in enumerate(_planted(seeds, most, seed), 1):
-        player = Player(mutant, budget)
-        kills = {name: _killed_at(one, player) for name, one in suites.items()}
-        killer, equivalent = judge.examine(player) if None in kills.values() else (None, False)
-        equivalent &= all(spent is None for spent in kills.values())
-        for name, spent in kills.items():
-            judged[name].append(Mutant(*planted[:3], spent, killer if spent is None else None, equivalent))
-        if index % 200 == 0:
-            budget.report(f"{index:,} mutants")
-    scores = {name: Mutation(suites[name], tuple(judged[name]), max(len(seeds) - most, 0)) for name in suites}
+        suites = {"": suite(model, tests, budget=budget)}
+
+    judged = _judged(model, _picked(faults, most, seed), suites, budget)
+    skipped = max(len(faults) - most, 0)
+    scores = {name: Mutation(suites[name], tuple(judged[name]), skipped) for name in suites}
     return Tradeoff(scores) if tests is None or isinstance(tests, Mapping) else scores[""]
 
 
@@ -74,47 +71,87 @@ def _one_for_each_criterion(model: Model, budget: Budget) -> dict[str, Suite]:
     return {name: one for name, one in suites.items() if len(one)}
 
 
-def _planted(seeds: list[Seed], most: int, seed: int) -> Iterator[tuple[Seed, Model]]:
-    if not isinstance(most, int) or most < 1:
-        raise MbtError(f"`most` is a number of mutants, at least 1, and not {most!r}.")
-    groups: dict[str, list[int]] = {}
-    for index in random.Random(seed).sample(range(len(seeds)), len(seeds)):
-        groups.setdefault(seeds[index].operator, []).append(index)
-    in_turn = [index for turn in zip_longest(*groups.values()) for index in turn if index is not None]
-    for index in sorted(in_turn[:most]):
-        with suppress(MbtError):
-            yield seeds[index], seeds[index].make()
+def _picked(faults: list[Seed], most: int, seed: int) -> list[Seed]:
+    """At most so many, drawn at random from each operator in turn. They keep their order."""
+    shuffled = random.Random(seed).sample(range(len(faults)), len(faults))
+    by_operator: dict[str, list[int]] = {}
+    for index in shuffled:
+        by_operator.setdefault(faults[index].operator, []).append(index)
+    in_turn = [index for turn in zip_longest(*by_operator.values()) for index in turn if index is not None]
+    return [faults[index] for index in sorted(in_turn[:most])]
+
+
+def _judged(model: Model, faults: list[Seed], suites: dict[str, Suite], budget: Budget) -> dict[str, list[Mutant]]:
+    """What each suite makes of each fault."""
+    examiner = _Examiner(model, budget)
+    judged: dict[str, list[Mutant]] = {name: [] for name in suites}
+    for count, fault in enumerate(faults, 1):
+        try:
+            mutant = fault.make()
+        except MbtError:  # this change gives no well-formed model
+            continue
+        player = Player(mutant, budget)
+        killed_at = {name: _killed_at(tests, player) for name, tests in suites.items()}
+        survived = [name for name in suites if killed_at[name] is None]
+        survivor = examiner.examine(player) if survived else _Survivor(None, equivalent=False)
+        equivalent = survivor.equivalent and len(survived) == len(suites)
+        for name in suites:
+            killer = survivor.killer if name in survived else None
+            judged[name].append(
+                Mutant(fault.operator, fault.element, fault.change, killed_at[name], killer, equivalent)
+            )
+        if count % 200 == 0:
+            budget.report(ngettext("{count} mutant", "{count} mutants", count))
+    return judged
 
 
 def _killed_at(tests: Suite, mutant: Player) -> int | None:
     """How many steps of the suite have run when it first fails."""
-    for before, test in zip(accumulate((len(test.moments) - 1 for test in tests), initial=0), tests, strict=False):
+    steps_before = 0
+    for test in tests:
         if parted := parting(test, mutant):
-            return before + parted[0]
+            return steps_before + parted.step
+        steps_before += len(test.moments) - 1
     return None
 
 
-class _Judge:
+class _Survivor(NamedTuple):
+    killer: tuple[Step, ...] | None
+    """The shortest test that kills it, if one was found."""
+    equivalent: bool
+    """Whether it is proved to behave like the model."""
+
+
+class _Examiner:
+    """Finds out whether a mutant that a suite has missed could have been caught."""
+
     def __init__(self, model: Model, budget: Budget) -> None:
         self._player = Player(model, budget)
-        self._budget = replace(
-            budget, states=budget.states or _PAIRS + len(model.state_names()), values=16, progress=None
-        )
+        pairs = budget.states or _PAIRS + len(model.state_names())
+        self._budget = replace(budget, states=pairs, values=16, progress=None)
+
+    def examine(self, mutant: Player) -> _Survivor:
+        comparison = compare(self._player.model, mutant.model, budget=self._budget, most=1)
+        killer = min(self._killers(comparison, mutant), key=len, default=None)
+        may_differ = comparison.differences or comparison.suspected
+        if killer is None and may_differ and len(self._player.starts) == 1:
+            killer = sampled_difference(self._player, mutant, self._landmarks)
+        return _Survivor(killer, equivalent=comparison.same and killer is None)
+
+    def _killers(self, comparison: Comparison, mutant: Player) -> Iterator[tuple[Step, ...]]:
+        """The differences that a test would really see. Where the model has several starts, each is tried."""
+        beginnings: list[list[Step]] = [[]]
+        if len(self._player.starts) > 1:
+            beginnings += [[start] for start in self._player.starts]
+        for beginning in beginnings:
+            for difference in comparison.differences:
+                try:
+                    trace = self._player.play([*beginning, *difference.steps])
+                except MbtError:
+                    continue
+                if parted := parting(trace, mutant):
+                    yield Trace(trace.model, trace.moments[: parted.step + 1]).script
 
     @cached_property
-    def _graph(self) -> Graph:
-        return explore(self._player.model, budget=self._budget)
-
-    def examine(self, mutant: Player) -> tuple[tuple[Step, ...] | None, bool]:
-        """The shortest test that kills a mutant, or else whether it is proved to behave like the model."""
-        comparison = compare(self._player.model, mutant.model, budget=self._budget, most=1)
-        found, starts = [], [(), *((start,) for start in self._player.starts if self._player.starts[1:])]
-        for start, difference in product(starts, comparison.differences):
-            with suppress(MbtError):
-                trace = self._player.play([*start, *difference.steps])
-                if parted := parting(trace, mutant):
-                    found.append(Trace(trace.model, trace.moments[: parted[0] + 1]).script)
-        if len(self._player.starts) == 1 and not found and (comparison.differences or comparison.suspected):
-            sampled = sampled_difference(self._player, mutant, landmarks(guards_of(self._graph)))
-            found += [sampled] if sampled else []
-        return min(found, key=len, default=None), comparison.same and not found
+    def _landmarks(self) -> list[Number]:
+        return landmarks(explore(self._player.model, budget=self._budget))

@@ -16,6 +16,7 @@ from mbtlab.core.files.writing import StrPath
 from mbtlab.core.logic.domain import plain_values, spell_values
 from mbtlab.core.logic.expr import Expr, all_of, substitute, variables
 from mbtlab.core.logic.solver import solve
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of, stepper_of
 from mbtlab.core.statespace.graph import bound_by
@@ -28,6 +29,8 @@ from mbtlab.suites import stored
 Tests: TypeAlias = Suite | Trace | StrPath | Iterable[Suite | Trace | str | Iterable[str | Step]]
 """A suite, a file, text with one test a line, or a list of tests and suites."""
 START = Step("")
+_SUFFIX = re.compile(r"(?i)\.(json|txt|suite|csv|tsv|xlsx)$")
+_LONGEST_FILE_NAME = 80
 
 
 def suite(model: Model, tests: Tests, *, budget: Budget = DEFAULT) -> Suite:
@@ -37,116 +40,147 @@ def suite(model: Model, tests: Tests, *, budget: Budget = DEFAULT) -> Suite:
     traces = []
     for number, script in enumerate(scripts(tests, vocabulary(player.stepper)), 1):
         trace, departures = player.follow(script, number)
-        if left := next((departure for departure in departures if departure.ends), None):
-            raise MbtError(str(left), script.line, file=str(tests) if _is_file(tests) else None)
+        if departures and departures[-1].ends:
+            raise MbtError(str(departures[-1]), script.line, file=str(tests) if _is_file(tests) else None)
         traces.append(trace)
     return Suite(model=model, tests=tuple(traces))
 
 
 def scripts(tests: Tests, events: Collection[str]) -> list[Script]:
-    events = events if isinstance(events, Mapping) else set(events)
+    """Tests in any form that users give them, as steps. Knowing the `events` helps to read names with odd signs."""
+    if not isinstance(events, Mapping):
+        events = set(events)
     if isinstance(tests, str | os.PathLike):
-        source = Source.open(tests, most=None) if _is_file(tests) else Source(str(tests))  # as long as we write them
+        # A suite's file may be as long as we write them, so the usual limit on a file's size is lifted.
+        source = Source.open(tests, most=None) if _is_file(tests) else Source(str(tests))
         with in_file(source.file):
             return stored.read(source, events)
-    if not isinstance(tests, Trace | Iterable) or isinstance(tests, bytes | Mapping):
-        raise MbtError(f"Tests are a suite, a file, text with one test a line, or a list, not {type(tests).__name__}.")
-    listed = [tests] if isinstance(tests, Trace) else tests
-    return [_script(test, events) for one in listed for test in (one if isinstance(one, Suite) else [one])]
+    if isinstance(tests, Trace):
+        return [_script(tests, events)]
+    if not isinstance(tests, Iterable) or isinstance(tests, bytes | Mapping):
+        message = gettext(
+            "Tests are a suite, a file, text with one test a line, or a list, not {type}.", type=type(tests).__name__
+        )
+        raise MbtError(message)
+    listed: list[object] = []
+    for entry in tests:
+        listed += entry if isinstance(entry, Suite) else [entry]
+    return [_script(test, events) for test in listed]
 
 
 def _is_file(tests: object) -> bool:
-    if isinstance(tests, str) and "\n" not in tests and not tests.lstrip().startswith("{"):
-        return bool(re.search(r"(?i)\.(json|txt|suite|csv|tsv|xlsx)$", tests)) or (
-            len(tests) < 80 and Path(tests).is_file()
-        )
-    return isinstance(tests, os.PathLike)
+    """Whether this names a file, and is not the text of the tests."""
+    if not isinstance(tests, str):
+        return isinstance(tests, os.PathLike)
+    if "\n" in tests or tests.lstrip().startswith("{"):
+        return False
+    return bool(_SUFFIX.search(tests)) or (len(tests) < _LONGEST_FILE_NAME and Path(tests).is_file())
 
 
 def _script(test: object, events: Collection[str]) -> Script:
+    """One test: a run, a line of text, a step, or a list of steps and their texts."""
     if isinstance(test, Trace):
-        return Script(tuple(m.step for m in test.moments), tuple(map(moment_json, test.moments[1:])))
+        return Script(tuple(moment.step for moment in test.moments), tuple(map(moment_json, test.moments[1:])))
     if isinstance(test, str):
         return stored.script(unicodedata.normalize("NFC", test), events)
-    steps: list[Any] = list(test) if isinstance(test, Iterable) and not isinstance(test, Step) else [test]
-    if not all(isinstance(step, str | Step) for step in steps):
-        raise MbtError(f"A test is a list of events, such as ['tag_card', 'unplug(charged=3)'], not {test!r}.")
-    return Script(
-        tuple(s if isinstance(s, Step) else Step.parse(unicodedata.normalize("NFC", s), events) for s in steps)
-    )
+    steps = []
+    for step in test if isinstance(test, Iterable) and not isinstance(test, Step) else [test]:
+        if isinstance(step, Step):
+            steps.append(step)
+        elif isinstance(step, str):
+            steps.append(Step.parse(unicodedata.normalize("NFC", step), events))
+        else:
+            message = gettext(
+                "A test is a list of events, such as ['tag_card', 'unplug(charged=3)'], not {test}.", test=repr(test)
+            )
+            raise MbtError(message)
+    return Script(tuple(steps))
 
 
-def start_for(stepper: Stepper[Any], move: Move, c: Hashable, budget: Budget, also: Expr = True) -> Step:
+def start_for(stepper: Stepper[Any], move: Move, configuration: Hashable, budget: Budget, also: Expr = True) -> Step:
     """The step that starts a run with this move. Where guards choose the start, it has their inputs."""
-    wanted = [var for var in variables(move.when, also) if not var.unknown]
-    witness = solve(all_of([move.when, also, stepper.assumed(c)]), budget).witness if wanted else {}
-    return Step("", {var.name: witness.get(var.name, var.domain.default) for var in wanted}, move.fired)
+    inputs = [var for var in variables(move.when, also) if not var.unknown]
+    witness = solve(all_of([move.when, also, stepper.assumed(configuration)]), budget).witness if inputs else {}
+    return Step("", {var.name: witness.get(var.name, var.domain.default) for var in inputs}, move.fired)
 
 
 class Player:
     """Runs a model on concrete steps, and remembers each, since the tests of a suite share most of theirs."""
 
     def __init__(self, model: Model, budget: Budget = DEFAULT) -> None:
-        self.model, self.stepper = model, stepper_of(model, budget)
-        self.starts = [start_for(self.stepper, move, c, budget) for move, c in self.stepper.initial()]
-        self._inits = set(self.stepper.start_names) - set(self.stepper.events)
+        self.model = model
+        self.stepper = stepper_of(model, budget)
+        self.starts = [start_for(self.stepper, move, start, budget) for move, start in self.stepper.initial()]
+        self._start_names = set(self.stepper.start_names) - set(self.stepper.events)
         self._start_inputs = {name for start in self.starts for name in start.inputs}
         self._known: dict[Hashable, tuple[Moment, Hashable]] = {}
 
-    def advance(self, c: Hashable, step: Step) -> tuple[Moment, Hashable]:
-        """One step on from a configuration. A step with no event starts a run."""
-        key = c, step.event, step.via, *((name, type(value), value) for name, value in step.inputs.items())
+    def advance(self, configuration: Hashable, step: Step) -> tuple[Moment, Hashable]:
+        """One step on from a configuration, and the configuration after it. A step with no event starts a run."""
+        typed_inputs = ((name, type(value), value) for name, value in step.inputs.items())  # since True equals 1
+        key = configuration, step.event, step.via, *typed_inputs
         if key not in self._known:
-            if step.event:
-                possible = outcomes(self.stepper, c, step)
-            else:
-                starts = list(self.stepper.initial())
-                possible = [pair for pair in starts if substitute(pair[0].when, step.inputs) is not False] or starts
-                possible = [pair for pair in possible if pair[0].fired == step.via] or possible
-            move, after = only(self.stepper, possible, step, c)
+            possible = outcomes(self.stepper, configuration, step) if step.event else self._starts_for(step)
+            move, after = only(self.stepper, possible, step, configuration)
             if move.args and step.event:  # a net fills in the values that were left out
                 step = step._replace(inputs=bound_by(self.stepper, move))
             self._known[key] = Moment(step, move, self.stepper.view(after)), after
         return self._known[key]
 
     def play(self, steps: Sequence[Step]) -> Trace:
+        """The run of these steps. It is an error if the model cannot take them all."""
         trace, departures = self.follow(Script(tuple(steps)))
         if departures and departures[-1].ends:
             raise MbtError(departures[-1].why)
         return trace
 
     def follow_all(self, tests: Tests) -> tuple[list[Trace], tuple[Departure, ...]]:
-        played = [self.follow(script, n) for n, script in enumerate(scripts(tests, vocabulary(self.stepper)), 1)]
-        return [trace for trace, _ in played], tuple(departure for _, left in played for departure in left)
+        traces = []
+        all_departures = []
+        for number, script in enumerate(scripts(tests, vocabulary(self.stepper)), 1):
+            trace, departures = self.follow(script, number)
+            traces.append(trace)
+            all_departures += departures
+        return traces, tuple(all_departures)
 
     def follow(self, script: Script, number: int = 1) -> tuple[Trace, list[Departure]]:
         """The run as far as the model can follow the test, and each place where the two part."""
-        script = self._started(script)
-        steps = script.steps
-        moment, c = self.advance(None, steps[0])
-        moments, departures = [moment], list[Departure]()
-        for index, step in enumerate(steps[1:], 1):
-            where = ", ".join(moments[-1].view.active)
+        script = self._with_start(script)
+        start, configuration = self.advance(None, script.steps[0])
+        moments = [start]
+        departures = []
+        for index, step in enumerate(script.steps[1:], 1):
+            recorded = script.recorded[index - 1] if script.recorded else {}
             try:
-                moment, c = self.advance(c, step)
-                problem = "" if moment.move.fault in (None, *REFUSALS) else f"`{step}` {moment.outcome}."
+                moment, configuration = self.advance(configuration, step)
             except MbtError as error:
-                problem = error.message
-            if not problem and script.recorded:
-                problem = _disagreement(script.recorded[index - 1], moment)
-            if problem:
-                return Trace(self.model, tuple(moments)), [*departures, Departure(number, index, problem)]
-            if moment.move.fault and not (script.recorded and script.recorded[index - 1]):
-                departures.append(Departure(number, index, f"`{step}` in {where} is {moment.outcome}.", ends=False))
+                departures.append(Departure(number, index, error.message))
+                break
+            if moment.move.fault not in (None, *REFUSALS):
+                departures.append(Departure(number, index, f"`{step}` {moment.outcome}."))
+                break
+            if recorded and (disagreement := _disagreement(recorded, moment)):
+                departures.append(Departure(number, index, disagreement))
+                break
+            if moment.move.fault and not recorded:  # an invalid attempt, which the test does not say that it means
+                state = ", ".join(moments[-1].view.active)
+                why = gettext("`{step}` in {state} is {outcome}.", step=step, state=state, outcome=moment.outcome)
+                departures.append(Departure(number, index, why, ends=False))
             moments.append(moment)
         return Trace(self.model, tuple(moments)), departures
 
-    def _started(self, script: Script) -> Script:
+    def _starts_for(self, step: Step) -> list[tuple[Move, Hashable]]:
+        """The starts that fit a step's inputs and its `via`. Where none fits, that does not narrow them."""
+        starts = list(self.stepper.initial())
+        starts = [(move, start) for move, start in starts if substitute(move.when, step.inputs) is not False] or starts
+        return [(move, start) for move, start in starts if move.fired == step.via] or starts
+
+    def _with_start(self, script: Script) -> Script:
         """With its start as the first step. A written test may name that, as `INIT2` or `start(n=3)`."""
         first = script.steps[0] if script.steps else None
         if first and not first.event:
             return script
-        if first and first.event in self._inits:
+        if first and first.event in self._start_names:
             start = Step("", {}, (first.event,))
         elif first and first.event == "start" and first.inputs and first.inputs.keys() <= self._start_inputs:
             start = Step("", first.inputs)
@@ -155,25 +189,44 @@ class Player:
         return script._replace(steps=(start, *script.steps[1:]), recorded=script.recorded[1:])
 
 
-def _listed(states: Iterable[str]) -> list[str]:
-    """A sheet has all the states in one cell, with commas between them."""
-    return sorted(set(", ".join(states).split(", ")))
-
-
 def _disagreement(recorded: Mapping[str, Any], moment: Moment) -> str:
-    """How a stored expectation differs from the model's, if it does."""
+    """How a stored expectation differs from the model's, if it does. What it leaves out is not compared."""
     step, move, view = moment
-    now = plain_values(view.values)
-    shared = {name: value for name, value in plain_values(recorded.get("values", {})).items() if name in now}
     if recorded.get("rejected", bool(move.fault)) != bool(move.fault):
-        then, instead = ("it to be accepted", "refuses it") if move.fault else ("a refusal", "accepts it")
-    elif _listed(recorded.get("active", view.active)) != _listed(view.active):
-        then, instead = ", ".join(recorded["active"]), f"is in {', '.join(view.active)}"
-    elif changed := [name for name, value in shared.items() if value != now[name]]:
-        then = ", ".join(f"{name} = {shared[name]}" for name in changed)
-        instead = f"has {spell_values({name: view.values[name] for name in changed})}"
-    elif "; ".join(recorded.get("outputs", move.outputs)).split() != "; ".join(move.outputs).split():
-        then, instead = "; ".join(recorded["outputs"]) or "no output", f"gives {'; '.join(move.outputs) or 'none'}"
-    else:
-        return ""
-    return f"after `{step}` the test expects {then}, but the model {instead}."
+        if move.fault:
+            return gettext("after `{step}` the test expects it to be accepted, but the model refuses it.", step=step)
+        return gettext("after `{step}` the test expects a refusal, but the model accepts it.", step=step)
+
+    if _listed(recorded.get("active", view.active)) != _listed(view.active):
+        return gettext(
+            "after `{step}` the test expects {expected}, but the model is in {state}.",
+            step=step,
+            expected=", ".join(recorded["active"]),
+            state=", ".join(view.active),
+        )
+
+    now = plain_values(view.values)
+    then = plain_values(recorded.get("values", {}))
+    if changed := [name for name in then if name in now and then[name] != now[name]]:
+        return gettext(
+            "after `{step}` the test expects {expected}, but the model has {values}.",
+            step=step,
+            expected=", ".join(f"{name} = {then[name]}" for name in changed),
+            values=spell_values({name: view.values[name] for name in changed}),
+        )
+
+    expected_outputs = "; ".join(recorded.get("outputs", move.outputs))
+    outputs = "; ".join(move.outputs)
+    if expected_outputs.split() != outputs.split():  # a sheet does not keep spacing
+        return gettext(
+            "after `{step}` the test expects {expected}, but the model gives {outputs}.",
+            step=step,
+            expected=expected_outputs or gettext("no output"),
+            outputs=outputs or gettext("none"),
+        )
+    return ""
+
+
+def _listed(states: Iterable[str]) -> set[str]:
+    """A sheet has all the states in one cell, with commas between them."""
+    return set(", ".join(states).split(", "))

@@ -1,19 +1,15 @@
 """Which items of a criterion tests can reach, and why not the others."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from math import inf
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model
 from mbtlab.core.notation import notation_of
 from mbtlab.core.statespace import Graph, explore
-from mbtlab.core.testing.criterion import Criterion
 from mbtlab.core.testing.suite import Coverage, Departure
 from mbtlab.suites.criteria import criterion_of
 from mbtlab.suites.routes import Routes
@@ -21,28 +17,43 @@ from mbtlab.suites.sampling import Sampled
 
 _FIRST_LOOK = 1000
 """Most models show every item within this many configurations, even if they have no end of them."""
-_FEW_VALUES, _FEW_EDGES = 16, 2000
+_FEW_VALUES = 16
+_FEW_STATES = 250
+_FEW_EDGES = 2000
+_SAMPLED_STATES = (100, 1000, 5000)
+"""How far each further try with chosen inputs goes."""
 
 
 class Reach:
     """`possible` holds every test and maybe more, so it proves what cannot be. Every test in `certain` is real."""
 
     def __init__(self, model: Model, name: str, budget: Budget) -> None:
-        self.model, self.name, self._budget = model, name, budget
         if notation_of(model).plans_own_tests:
-            raise MbtError(f"Tests of {model.called} cannot be built by clicking. Write them, and use `mbt.coverage`.")
-        self.criterion: Criterion = criterion_of(model, name, budget)
-        first = replace(budget, states=budget.states or _FIRST_LOOK + 2 * len(model.state_names()))
-        for limits in (first, budget):
-            graph = self._explore(limits)
-            self.possible = Routes(self.criterion, graph, hopeful=True)
-            all_seen = self.criterion.listed and self.possible.items >= self.criterion.items.keys()
-            if budget.states or graph.expanded == len(graph) or self.possible.horizon == inf or all_seen:
-                break
-        if not self.criterion.listed and self.possible.horizon < inf:
-            self.criterion.items["any further items"] = ()
-        elif not self.criterion.listed and not self.criterion.items:
-            self.criterion.items["from start to end"] = ()
+            message = gettext(
+                "Tests of {model} cannot be built by clicking. Write them, and use `mbt.coverage`.", model=model.noun
+            )
+            raise MbtError(message)
+        self.model = model
+        self.name = name
+        self._budget = budget
+        self.criterion = criterion_of(model, name, budget)
+        self.possible = self._possible_routes()
+        if not self.criterion.listed:
+            # Its items are only those that were seen, and these stand-ins keep that from passing for full coverage.
+            if not self.possible.is_whole:
+                self.criterion.items["any further items"] = ()  # not a message
+            elif not self.criterion.items:
+                self.criterion.items["from start to end"] = ()  # not a message
+
+    def _possible_routes(self) -> Routes:
+        """Take a first look, and search as far as the budget allows only if that leaves items unseen."""
+        states = self._budget.states or _FIRST_LOOK + 2 * len(self.model.state_names())
+        graph = self._explore(replace(self._budget, states=states))
+        routes = Routes(self.criterion, graph, hopeful=True)
+        all_seen = self.criterion.listed and self._has_all_items(routes)
+        if self._budget.states or graph.expanded == len(graph) or routes.is_whole or all_seen:
+            return routes
+        return Routes(self.criterion, self._explore(self._budget), hopeful=True)
 
     def _explore(self, limits: Budget) -> Graph:
         """A variable that inputs can give many values is followed through them all only if that stays small."""
@@ -50,53 +61,72 @@ class Reach:
         coarse = explore(model, budget=replace(limits, values=_FEW_VALUES), reduced=True)
         if all(move.sure for move in coarse.moves):
             return coarse
-        fine = explore(model, budget=replace(limits, states=_FIRST_LOOK // 4), reduced=True)
+        fine = explore(model, budget=replace(limits, states=_FEW_STATES), reduced=True)
         return fine if fine.expanded == len(fine) and len(fine.moves) <= _FEW_EDGES else coarse
+
+    def _has_all_items(self, routes: Routes) -> bool:
+        return routes.items >= self.criterion.items.keys()
 
     @cached_property
     def certain(self) -> Routes:
-        is_short = self.possible.horizon < inf and not self.possible.items >= self.criterion.items.keys()
-        if is_short and (narrowed := self.criterion.narrowed(self._budget)):
+        possible = self.possible
+        fell_short = not possible.is_whole and not self._has_all_items(possible)
+        if fell_short and (narrowed := self.criterion.narrowed(self._budget)):
             routes = Routes(self.criterion, Graph(self.criterion.model, narrowed, self._budget), hopeful=False)
-            if routes.items > self.possible.items:
+            if routes.items > possible.items:
                 return routes
-        if self.possible.sure:
-            return self.possible
-        if all(move.sure and not move.stores for move in self.possible.graph.moves):
-            return Routes(self.criterion, self.possible.graph, hopeful=False)
-        for states in (_FIRST_LOOK // 10, _FIRST_LOOK, 5 * _FIRST_LOOK):
+        if possible.sure:
+            return possible
+        if all(move.sure and not move.stores for move in possible.graph.moves):
+            return Routes(self.criterion, possible.graph, hopeful=False)  # only the system's own choices are in doubt
+        return self._sampled_routes()
+
+    def _sampled_routes(self) -> Routes:
+        """Routes over chosen inputs, which go further each time until they show every possible item."""
+        for states in _SAMPLED_STATES:
             limits = replace(self._budget, states=self._budget.states or states + 2 * len(self.possible.graph))
             graph = Graph(self.criterion.model, Sampled(self.possible.graph), limits)
             routes = Routes(self.criterion, graph, hopeful=False)
-            if self._budget.states or routes.horizon == inf or routes.items >= self.possible.items:
+            if self._budget.states or routes.is_whole or routes.items >= self.possible.items:
                 break
         return routes
 
     def coverage(self, reached: Iterable[str], departures: Iterable[Departure] = ()) -> Coverage:
-        items, covered, possible = self.criterion.items, frozenset(reached), self.possible
-        missed = [item for item in items if item not in covered]
-        absent = [item for item in missed if item not in possible.items]
+        """The coverage of a suite that reaches these items. Each other one is missed, infeasible or undecided."""
+        covered = frozenset(reached)
+        uncovered = [item for item in self.criterion.items if item not in covered]
+        on_no_route = [item for item in uncovered if item not in self.possible.items]
         infeasible: dict[str, str] = {}
-        if possible.horizon < inf:
-            why = f"not found in the first {possible.graph.expanded:,} configurations"
-            undecided = dict.fromkeys(absent, why)
-        elif self.model.unread:
-            undecided = dict.fromkeys(absent, "part of the model could not be interpreted")
+        undecided: dict[str, str] = {}
+        if doubt := self._why_routes_prove_nothing():
+            undecided = dict.fromkeys(on_no_route, doubt)
         else:
-            undecided, infeasible = {}, {item: self.criterion.reason(item, possible.seen) for item in absent}
-        if possible.contested:
-            why = gettext("it lies behind a step with several outcomes, or an unknown value, so no test can force it")
-        else:
-            why = gettext("it rests on a value that the model does not know, and no inputs were found for it")
-        for item in missed:
-            if item in possible.items and item not in self.certain.items:
-                undecided[item] = why
+            infeasible = {item: self.criterion.reason(item, self.possible.seen) for item in on_no_route}
+        for item in uncovered:
+            if item in self.possible.items and item not in self.certain.items:
+                undecided[item] = self._why_no_test_is_certain()
         return Coverage(
             model=self.model,
             criterion=self.name,
-            elements={item: elements for item, elements in items.items() if item not in infeasible},
+            elements={item: elements for item, elements in self.criterion.items.items() if item not in infeasible},
             reached=covered,
             infeasible=infeasible,
             undecided=undecided,
             departures=tuple(departures),
         )
+
+    def _why_routes_prove_nothing(self) -> str:
+        if not self.possible.is_whole:
+            return ngettext(
+                "not found in the first {count} configuration",
+                "not found in the first {count} configurations",
+                self.possible.graph.expanded,
+            )
+        if self.model.unread:
+            return gettext("part of the model could not be interpreted")
+        return ""
+
+    def _why_no_test_is_certain(self) -> str:
+        if self.possible.contested:
+            return gettext("it lies behind a step with several outcomes, or an unknown value, so no test can force it")
+        return gettext("it rests on a value that the model does not know, and no inputs were found for it")

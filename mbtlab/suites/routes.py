@@ -1,13 +1,14 @@
-"""All the ways that a test can go, as one graph whose edges carry the items that they cover."""
+"""All the ways that a test can go, as one graph whose edges carry the items that they cover.
 
-from __future__ import annotations
+It is the product of the model's state graph and the criterion's memory. A suite is a set of walks in it from the root.
+"""
 
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from math import inf
 from typing import NamedTuple
 
-from mbtlab.core.logic.expr import Expr, all_of, is_constant, none_of, variables
+from mbtlab.core.logic.expr import Expr, all_of, has_unknown, is_constant, none_of
 from mbtlab.core.logic.solver import cases, solve
 from mbtlab.core.statespace import Graph
 from mbtlab.core.statespace.graph import step_for
@@ -19,14 +20,16 @@ from mbtlab.suites.player import start_for
 ROOT = 0
 """Outside any test. An edge from here starts one, and an edge to here is an invalid attempt, which ends it."""
 MAX_EDGES = 600_000
-_MAX_WISHES = 16
-"""With more open wishes than this on one move, not every combination of them is tried."""
+_MAX_UNLISTED_EDGES = MAX_EDGES // 6
+"""The limit for a criterion whose items come to light only as runs are explored."""
+_MAX_CONDITIONS = 16
+"""Where the items of one move have more open conditions than this, not every combination of them is tried."""
 
 
 class Way(NamedTuple):
     """A move from a configuration, with a further condition on its inputs."""
 
-    c: Hashable
+    configuration: Hashable
     move: Move
     also: Expr = True
 
@@ -36,14 +39,43 @@ class Edge(NamedTuple):
     head: int
     items: frozenset[str]
     way: Way | Step
+    """How to take it. A step is worked out from a `Way` only if a test does."""
+
+
+class _Node(NamedTuple):
+    configuration: int
+    memory: Hashable
+    depth: int
+
+
+class _Outcome(NamedTuple):
+    """A move, and the number of the configuration that it leads to."""
+
+    move: Move
+    target: int
+
+
+class _Exit(NamedTuple):
+    """A way out of a configuration, with the items that its inputs cover whatever the criterion remembers."""
+
+    move: Move
+    target: int
+    way: Way | Step
+    items: frozenset[str] = frozenset()
+
+
+class _Variant(NamedTuple):
+    """A condition on a move's inputs, and the items that the move covers when it holds."""
+
+    also: Expr
+    items: frozenset[str]
 
 
 class Routes:
-    """A node is a configuration together with what the criterion remembers there."""
-
     def __init__(self, criterion: Criterion, graph: Graph, *, hopeful: bool) -> None:
         """With `hopeful`, whatever rests on an unknown value or the system's own choice is taken to be possible."""
-        self.criterion, self.graph, self._hopeful = criterion, graph, hopeful
+        self.criterion = criterion
+        self.graph = graph
         self.edges: list[Edge] = []
         self.horizon = inf
         """A test of more steps than this may go where the search did not."""
@@ -54,152 +86,190 @@ class Routes:
         self.contested = False
         """Whether the same inputs can make two different moves somewhere."""
         self.seen: set[str] = set()
-        self._variants: dict[tuple[int, Expr], list[tuple[Expr, frozenset[str]]]] = {}
+        """The states and transitions that runs reach."""
+        self._hopeful = hopeful
+        self._nodes: list[_Node] = []
+        self._numbers: dict[tuple[int, Hashable], int] = {}
+        self._known_variants: dict[tuple[int, Expr], list[_Variant]] = {}
+        self._view = cache(graph.view)
         self._exits = cache(self._find_exits)
-        self._build()
+
+        self._add_starts()
+        for tail, node in enumerate(self._nodes, 1):  # the list grows meanwhile, breadth first
+            self._add_edges_from(tail, node)
         self.items = {item for edge in self.edges for item in edge.items}
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether the search went everywhere."""
+        return self.horizon == inf
+
     def step(self, edge: Edge) -> Step:
+        """A step that takes the edge. One that is to be rejected gets inputs that are accepted elsewhere, if it can."""
         if isinstance(edge.way, Step):
             return edge.way
-        c, move, also = edge.way
+        configuration, move, also = edge.way
         if move.fault is Fault.REJECTED:
             tempting = all_of([also, self.criterion.accepted_elsewhere(move.event)])
-            also = tempting if solve(all_of([move.when, tempting]), self.graph.budget).possible else also
-        return step_for(self.graph.stepper, c, move, self.graph.budget, also)
+            if self._can_hold(move.when, tempting):
+                also = tempting
+        return step_for(self.graph.stepper, configuration, move, self.graph.budget, also)
 
-    def _build(self) -> None:
-        graph, advance, view = self.graph, self.criterion.advance, cache(self.graph.view)
-        number: dict[tuple[int, Hashable], int] = {}
-        todo: list[tuple[int, Hashable, int]] = []
+    def _number(self, configuration: int, memory: Hashable, depth: int) -> int:
+        """The number of a node, which is queued if it is new."""
+        if (configuration, memory) not in self._numbers:
+            self._nodes.append(_Node(configuration, memory, depth))
+            self._numbers[configuration, memory] = len(self._nodes)
+        return self._numbers[configuration, memory]
 
-        def node(n: int, memory: Hashable, depth: int) -> int:
-            if (n, memory) not in number:
-                todo.append((n, memory, depth))
-                number[n, memory] = len(todo)
-            return number[n, memory]
-
+    def _add_starts(self) -> None:
+        graph = self.graph
         for move, n in graph.starts:
-            memory, items = advance(None, move, view(n), view(n))
-            self.seen.update(move.fired, move.entered, view(n).active)
-            c, first = graph.configurations[n], node(n, memory, 0)
-            for also, wished in self._ways(c, move, True):
-                start = start_for(graph.stepper, move, c, graph.budget, also)
-                self.edges.append(Edge(ROOT, first, wished.union(items), start))
-        for tail, (n, memory, depth) in enumerate(todo, 1):
-            if n >= graph.expanded or len(self.edges) > (MAX_EDGES if self.criterion.listed else MAX_EDGES // 6):
-                self.horizon = min(self.horizon, depth)
-                continue
-            best: dict[int, list[Edge]] = {}
-            for move, target, way, wished in self._exits(n):
-                if move.fault is Fault.LIMIT:
-                    self.horizon = min(self.horizon, depth)
-                    continue
-                after, items = advance(memory, move, view(n), view(target))
-                if after is EXHAUSTED:
-                    continue
-                edge = Edge(tail, ROOT if move.fault else node(target, after, depth + 1), wished.union(items), way)
-                if edge.items or edge.head not in (ROOT, tail):
-                    best.setdefault(edge.head, []).append(edge)
-            for parallel in best.values():
-                self.edges += _undominated(parallel) if len(parallel) > 1 else parallel
+            view = self._view(n)
+            memory, items = self.criterion.advance(None, move, view, view)
+            self.seen.update(move.fired, move.entered, view.active)
+            head = self._number(n, memory, depth=0)
+            for variant in self._variants(graph.configurations[n], move, True):
+                start = start_for(graph.stepper, move, graph.configurations[n], graph.budget, variant.also)
+                self.edges.append(Edge(ROOT, head, variant.items.union(items), start))
 
-    def _find_exits(self, n: int) -> list[tuple[Move, int, Way | Step, frozenset[str]]]:
-        graph, criterion, c = self.graph, self.criterion, self.graph.configurations[n]
-        offered: dict[str, list[tuple[Move, int]]] = {event: [] for event in criterion.untestable}
+    def _add_edges_from(self, tail: int, node: _Node) -> None:
+        most_edges = MAX_EDGES if self.criterion.listed else _MAX_UNLISTED_EDGES
+        if node.configuration >= self.graph.expanded or len(self.edges) > most_edges:
+            self.horizon = min(self.horizon, node.depth)
+            return
+        before = self._view(node.configuration)
+        by_head: dict[int, list[Edge]] = {}
+        for move, target, way, by_inputs in self._exits(node.configuration):
+            if move.fault is Fault.LIMIT:
+                self.horizon = min(self.horizon, node.depth)
+                continue
+            memory, items = self.criterion.advance(node.memory, move, before, self._view(target))
+            if memory is EXHAUSTED:
+                continue
+            head = ROOT if move.fault else self._number(target, memory, node.depth + 1)
+            edge = Edge(tail, head, by_inputs.union(items), way)
+            if edge.items or head not in (ROOT, tail):  # else it covers nothing, and leads nowhere
+                by_head.setdefault(head, []).append(edge)
+        for parallel in by_head.values():
+            self.edges += _undominated(parallel) if len(parallel) > 1 else parallel
+
+    def _find_exits(self, n: int) -> list[_Exit]:
+        graph, criterion = self.graph, self.criterion
+        configuration = graph.configurations[n]
+        # An event that a test cannot cause stands here with no outcomes, so that it is not attempted either.
+        by_event: dict[str, list[_Outcome]] = {event: [] for event in criterion.untestable}
         for edge in graph.edges(n):
-            if (move := graph.moves[edge]).event not in criterion.untestable:
-                offered.setdefault(move.event, []).append((move, graph.targets[edge]))
-        exits: list[tuple[Move, int, Way | Step, frozenset[str]]] = []
-        for alternatives in offered.values():
-            for move, target in alternatives:
-                if move.fault is Fault.LIMIT:
-                    exits.append((move, target, Way(c, move), frozenset()))
-                elif not move.fault or (criterion.refusals and move.fault in REFUSALS):
-                    self.sure &= move.sure
-                    if not move.fault:
-                        self.seen.update(move.fired, move.entered)
-                    clear = self._uncontested(move, target, alternatives) if len(alternatives) > 1 else True
-                    exits += [(move, target, Way(c, move, also), items) for also, items in self._ways(c, move, clear)]
-        for step in criterion.attempts(graph.stepper, c, offered):
-            (move, _), *others = graph.stepper.fire(c, step.event, step.inputs)
+            move = graph.moves[edge]
+            if move.event not in criterion.untestable:
+                by_event.setdefault(move.event, []).append(_Outcome(move, graph.targets[edge]))
+
+        exits = []
+        for alternatives in by_event.values():
+            for outcome in alternatives:
+                exits += self._exits_by(configuration, outcome, alternatives)
+        for step in criterion.attempts(graph.stepper, configuration, by_event):
+            (move, _), *others = graph.stepper.fire(configuration, step.event, step.inputs)
             if move.fault in REFUSALS and move.sure and not others:
-                exits.append((move, n, step, frozenset()))
+                exits.append(_Exit(move, n, step))
         return exits
 
-    def _uncontested(self, move: Move, target: int, alternatives: list[tuple[Move, int]]) -> Expr:
-        """When no move with another outcome can happen in this one's place."""
-        if not any(other.rivals for other, _ in alternatives):
+    def _exits_by(self, configuration: Hashable, outcome: _Outcome, alternatives: list[_Outcome]) -> list[_Exit]:
+        """The exits that make one move. `alternatives` are all the outcomes of its event."""
+        move, target = outcome
+        if move.fault is Fault.LIMIT:
+            return [_Exit(move, target, Way(configuration, move))]
+        if move.fault and not (self.criterion.refusals and move.fault in REFUSALS):
+            return []
+        self.sure &= move.sure
+        if not move.fault:
+            self.seen.update(move.fired, move.entered)
+        uncontested = self._uncontested(outcome, alternatives) if len(alternatives) > 1 else True
+        variants = self._variants(configuration, move, uncontested)
+        return [_Exit(move, target, Way(configuration, move, also), items) for also, items in variants]
+
+    def _uncontested(self, outcome: _Outcome, alternatives: list[_Outcome]) -> Expr:
+        """When no move with another result can happen in this one's place."""
+        if not any(other.move.rivals for other in alternatives):
             return True
+        move = outcome.move
         rivals = [
-            (other, reached)
-            for other, reached in alternatives
-            if other.fired != move.fired and solve(all_of([move.when, other.when]), self.graph.budget).possible
+            one for one in alternatives if one.move.fired != move.fired and self._can_hold(move.when, one.move.when)
         ]
         self.contested |= bool(rivals)
-        outcome = target, move.outputs, move.fault
-        clear = none_of(other.when for other, reached in rivals if (reached, other.outputs, other.fault) != outcome)
-        if self._hopeful and clear is not True:
+        uncontested = none_of(rival.move.when for rival in rivals if _result(rival) != _result(outcome))
+        if self._hopeful and uncontested is not True:
             self.sure = False  # the system may take this move, but no test can make it
             return True
-        return clear
+        return uncontested
 
-    def _ways(self, c: Hashable, move: Move, clear: Expr) -> list[tuple[Expr, frozenset[str]]]:
-        """Conditions on the move's inputs, each with the wishes that it grants."""
-        given = all_of([clear, self.graph.stepper.assumed(c)])
-        if (id(move), given) not in self._variants:
-            self._variants[id(move), given] = list(self._split(move, given))
-        return self._variants[id(move), given]
+    def _variants(self, configuration: Hashable, move: Move, also: Expr) -> list[_Variant]:
+        given = all_of([also, self.graph.stepper.assumed(configuration)])
+        key = id(move), given
+        if key not in self._known_variants:
+            self._known_variants[key] = list(self._find_variants(move, given))
+        return self._known_variants[key]
 
-    def _split(self, move: Move, given: Expr) -> Iterator[tuple[Expr, frozenset[str]]]:
-        budget, when = self.graph.budget, all_of([move.when, given])
-        if given is not True and solve(when, budget).possible is False:
+    def _find_variants(self, move: Move, given: Expr) -> Iterator[_Variant]:
+        """The move with any inputs, and then with those that cover each possible combination of further items."""
+        when = all_of([move.when, given])
+        if given is not True and self._can_hold(when) is False:
             return
-        wishes = self.criterion.conditional_items(move)
-        granted = frozenset(item for item, wish in wishes if wish is True)
-        yield given, granted
-        wishes = [(item, wish) for item, wish in wishes if not is_constant(wish)]
-        if blind := {wish for _, wish in wishes if any(var.unknown for var in variables(wish))}:
+        conditional = self.criterion.conditional_items(move)
+        always = frozenset(item for item, condition in conditional if condition is True)
+        yield _Variant(given, always)
+
+        conditions = list(dict.fromkeys(condition for _, condition in conditional if not is_constant(condition)))
+        if has_unknown(*conditions):
             self.sure = False
-        wanted = list(dict.fromkeys(wish for _, wish in wishes if self._hopeful or wish not in blind))
-        groups: Iterable[list[Expr]]
-        if len(wanted) > _MAX_WISHES:
-            self.exact, groups = False, self._packed(wanted, when)
-        else:
-            groups = (
-                ([wanted[index] for index in held] for held, _ in cases(wanted, budget, given=when) if held)
-                if wanted
-                else ()
-            )
-        for group in groups:
-            possible = solve(all_of([when, *group]), budget).possible
+            if not self._hopeful:
+                conditions = [condition for condition in conditions if not has_unknown(condition)]
+        for group in self._combinations(conditions, when):
+            possible = self._can_hold(when, *group)
             self.sure &= possible is not None
             if possible or (possible is None and self._hopeful):
-                yield all_of([given, *group]), granted.union(item for item, wish in wishes if wish in group)
+                items = always.union(item for item, condition in conditional if condition in group)
+                yield _Variant(all_of([given, *group]), items)
 
-    def _packed(self, wishes: list[Expr], when: Expr) -> Iterator[list[Expr]]:
-        """A few groups of wishes that go together, with every possible wish in one of them."""
+    def _combinations(self, conditions: list[Expr], when: Expr) -> Iterable[list[Expr]]:
+        """The groups of conditions that can hold together."""
+        if not conditions:
+            return []
+        if len(conditions) > _MAX_CONDITIONS:
+            self.exact = False
+            return self._packed(conditions, when)
+        holding = (indexes for indexes, _ in cases(conditions, self.graph.budget, given=when))
+        return ([conditions[index] for index in indexes] for indexes in holding if indexes)
 
-        def possible(*together: Expr) -> bool:
-            return solve(all_of([when, *together]), self.graph.budget).possible is not False
-
-        left = list(filter(possible, wishes))
+    def _packed(self, conditions: list[Expr], when: Expr) -> Iterator[list[Expr]]:
+        """A few groups, filled greedily, with every possible condition in one of them."""
+        left = [condition for condition in conditions if self._can_hold(when, condition) is not False]
         while left:
             group: list[Expr] = []
-            for wish in left:
-                if possible(*group, wish):
-                    group.append(wish)
-            left = [wish for wish in left if wish not in group]
+            for condition in left:
+                if self._can_hold(when, *group, condition) is not False:
+                    group.append(condition)
+            left = [condition for condition in left if condition not in group]
             yield group
+
+    def _can_hold(self, *conditions: Expr) -> bool | None:
+        return solve(all_of(conditions), self.graph.budget).possible
+
+
+def _result(outcome: _Outcome) -> Hashable:
+    """What a test sees of it."""
+    return outcome.target, outcome.move.outputs, outcome.move.fault
 
 
 def _undominated(parallel: list[Edge]) -> list[Edge]:
     """Of edges between the same nodes, those whose items no other covers too."""
     kept: list[Edge] = []
-    holders: dict[str, list[Edge]] = {}
+    kept_with: dict[str, list[Edge]] = {}
     for edge in sorted(parallel, key=lambda edge: -len(edge.items)):
-        if not any(edge.items <= other.items for other in (holders.get(min(edge.items), ()) if edge.items else kept)):
+        # An edge that covers all of this one's items covers any one of them, so only those need a look.
+        candidates = kept_with.get(min(edge.items), []) if edge.items else kept
+        if not any(edge.items <= other.items for other in candidates):
             kept.append(edge)
             for item in edge.items:
-                holders.setdefault(item, []).append(edge)
+                kept_with.setdefault(item, []).append(edge)
     return kept

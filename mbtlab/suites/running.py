@@ -8,18 +8,21 @@ from math import inf
 from typing import Any, NamedTuple
 
 from mbtlab.core.budget import DEFAULT, Budget
-from mbtlab.core.errors import MbtError, counted
-from mbtlab.core.messages import gettext
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Tabular
 from mbtlab.core.testing.expectation import Mismatch
 from mbtlab.core.testing.suite import Suite, abridged
 from mbtlab.core.trace import Trace, spell_steps
 from mbtlab.suites import shrinking
-from mbtlab.suites.driver import Driver, Unfit
+from mbtlab.suites.driver.driving import Driver
+from mbtlab.suites.driver.loading import Unfit
 from mbtlab.suites.generation import generate
 from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile, expectations
 from mbtlab.suites.player import Player
-from mbtlab.suites.shrinking import Failing
+from mbtlab.suites.shrinking import Failing, Shrunk
+
+_TESTS_NAMED = 5
 
 
 class Failure(NamedTuple):
@@ -55,12 +58,13 @@ class Run(Tabular):
 
     @property
     def summary(self) -> str:
-        compared = f" Compared: {', '.join(self.compared)}." if self.compared else ""
+        sentences = [gettext("{passed:,} passed, {failed:,} failed.", passed=self.passed, failed=self.failed)]
+        if self.compared:
+            sentences.append(gettext("Compared: {names}.", names=", ".join(self.compared)))
         if self.unknown:
-            compared += " " + gettext(
-                "Not compared, as the model does not know it: {names}.", names=", ".join(self.unknown)
-            )
-        return f"{self.passed:,} passed, {self.failed:,} failed.{compared}"
+            names = ", ".join(self.unknown)
+            sentences.append(gettext("Not compared, as the model does not know it: {names}.", names=names))
+        return " ".join(sentences)
 
     @property
     def advice(self) -> list[str]:
@@ -72,16 +76,17 @@ class Run(Tabular):
         groups: dict[tuple[str, ...], tuple[Failure, list[int]]] = {}
         for failure in sorted(self.failures, key=lambda failure: len(failure.trace.moments)):
             key = spell_steps(failure.trace.script), failure.expected, failure.actual
-            groups.setdefault(key, (failure, []))[1].append(failure.test)
+            _, tests = groups.setdefault(key, (failure, []))
+            tests.append(failure.test)
         return list(groups.values())
 
     def rows(self) -> list[dict[str, str]]:
         return [
             {
-                "after": spell_steps(failure.trace.script) or "the start",
+                "after": spell_steps(failure.trace.script) or gettext("the start"),
                 "expected": failure.expected,
                 "actual": failure.actual,
-                "tests": ", ".join(map(str, tests[:5])) + f" and {len(tests) - 5} more" * (len(tests) > 5),
+                "tests": _some_of(tests),
             }
             for failure, tests in self.distinct
         ]
@@ -89,20 +94,29 @@ class Run(Tabular):
     def to_json(self) -> dict[str, Any]:
         failures = [
             {
-                "test": test,
-                "steps": list(map(str, trace.script)),
-                "expected": expected,
-                "actual": actual,
-                "shortest": ok,
+                "test": failure.test,
+                "steps": list(map(str, failure.trace.script)),
+                "expected": failure.expected,
+                "actual": failure.actual,
+                "shortest": failure.shortest,
             }
-            for test, trace, expected, actual, ok, _ in self.failures
+            for failure in self.failures
         ]
         return {"passed": self.passed, "failed": self.failed, "compared": list(self.compared), "failures": failures}
 
     def __repr__(self) -> str:
-        form = "After {after}:\n  expected: {expected}\n  actual:   {actual}\n  tests:    {tests}"
-        told = [form.format(**row) for row in self.rows()]
+        told = [
+            gettext("After {after}:\n  expected: {expected}\n  actual:   {actual}\n  tests:    {tests}", **row)
+            for row in self.rows()
+        ]
         return "\n".join([self.summary, *abridged(told), *self.advice])
+
+
+def _some_of(tests: list[int]) -> str:
+    named = ", ".join(map(str, tests[:_TESTS_NAMED]))
+    if len(tests) <= _TESTS_NAMED:
+        return named
+    return gettext("{tests} and {count} more", tests=named, count=len(tests) - _TESTS_NAMED)
 
 
 def run(
@@ -120,7 +134,7 @@ def run(
     """
     suite = generate(suite, budget=budget) if isinstance(suite, Model) else require_suite(suite, "run")
     if not suite.tests:
-        raise MbtError("This suite has no tests, so a run would prove nothing.")
+        raise MbtError(gettext("This suite has no tests, so a run would prove nothing."))
     require_timeout(timeout)
     harness = Harness.of(suite, adapter, mapping)
     with harness.driver(timeout) as driver:
@@ -138,47 +152,65 @@ class _Attempts:
     """Tries runs of the model on the code. Steps that have hung once are not waited for again."""
 
     def __init__(self, driver: Driver) -> None:
-        self._driver, self._hangs = driver, dict[str, Mismatch]()
+        self._driver = driver
+        self._hangs: dict[str, Mismatch] = {}
+        """By the steps up to the one that hung."""
 
     def __call__(self, trace: Trace) -> Mismatch | None:
-        for steps, known in self._hangs.items():
-            if spell_steps(Failing.of(trace, known).trace.script) == steps:
-                return known
+        for steps, hang in self._hangs.items():
+            if _steps_until(trace, hang) == steps:
+                return hang
         try:
             mismatch = self._driver.attempt(expectations(trace))
         except Unfit as error:
             raise MbtError(str(error)) from None
         if mismatch and mismatch.hung:
-            self._hangs[spell_steps(Failing.of(trace, mismatch).trace.script)] = mismatch
+            self._hangs[_steps_until(trace, mismatch)] = mismatch
         return mismatch
 
 
+def _steps_until(trace: Trace, mismatch: Mismatch) -> str:
+    return spell_steps(Failing.of(trace, mismatch).trace.script)
+
+
 def _failures(suite: Suite, attempt: _Attempts, shrink: bool, budget: Budget) -> Iterator[Failure]:
-    """Tests that fail alike in the same place are shrunk once."""
-    player, shrunk = Player(suite.model, budget), dict[object, tuple[Failing, bool]]()
+    player = Player(suite.model, budget)
+    earlier: dict[object, Shrunk] = {}
+
+    def shrunk(failing: Failing) -> Shrunk:
+        """Tests that fail alike in the same place are shrunk once, unless a later one is shorter to begin with."""
+        key = failing.place, failing.mismatch.expected, failing.mismatch.actual
+        if key not in earlier or earlier[key].failing.length > failing.length:
+            earlier[key] = shrinking.shrink(failing, player, attempt)
+        return earlier[key]
+
     for number, test in enumerate(suite, 1):
         if mismatch := attempt(test):
-            failing, shortest = Failing.of(test, mismatch), False
+            failing = Failing.of(test, mismatch)
+            is_shortest = False
             if shrink:
-                key = failing.place, mismatch.expected, mismatch.actual
-                if key not in shrunk or shrunk[key][0].mismatch.step > mismatch.step:
-                    shrunk[key] = shrinking.shrink(failing, player, attempt)
-                failing, shortest = shrunk[key]
-            trace, found = failing
-            yield Failure(number, trace, found.expected, found.actual, shortest, found.advice)
+                failing, is_shortest = shrunk(failing)
+            found = failing.mismatch
+            yield Failure(number, failing.trace, found.expected, found.actual, is_shortest, found.advice)
         if number % 500 == 0:
-            budget.report(f"{counted(number, 'tests')} run")
+            budget.report(ngettext("{count} test run", "{count} tests run", number))
 
 
 def require_timeout(timeout: object) -> None:
     if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < inf):
-        raise MbtError(f"`timeout` is a number of seconds above 0, or None for no limit, and not {timeout!r}.")
-
-
-def require_suite(value: object, verb: str) -> Suite:
-    if not isinstance(value, Suite):
-        raise MbtError(
-            f"`{verb}` takes a suite, not {type(value).__name__}. "
-            "Make one with `mbt.generate(model)`, or from written tests with `mbt.suite(model, tests)`."
+        message = gettext(
+            "`timeout` is a number of seconds above 0, or None for no limit, and not {value}.", value=repr(timeout)
         )
+        raise MbtError(message)
+
+
+def require_suite(value: object, function: str) -> Suite:
+    if not isinstance(value, Suite):
+        message = gettext(
+            "`{function}` takes a suite, not {type}. "
+            "Make one with `mbt.generate(model)`, or from written tests with `mbt.suite(model, tests)`.",
+            function=function,
+            type=type(value).__name__,
+        )
+        raise MbtError(message)
     return value

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mbtlab.core.errors import counted
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Tabular
 from mbtlab.core.testing.suite import Suite, percent
 from mbtlab.core.trace import Step, spell_steps
+
+_KILLER = "a test that would kill it"  # not a message
 
 
 class Mutant(NamedTuple):
@@ -22,10 +25,16 @@ class Mutant(NamedTuple):
     """For a survivor, the shortest test that would kill it; None if none was found, nor a proof that none is."""
     equivalent: bool
 
+    @property
+    def killer_in_words(self) -> str:
+        if self.killer is None:
+            return gettext("no test was found")
+        return spell_steps(self.killer) or gettext("the start")
+
 
 @dataclass(frozen=True, repr=False)
 class Mutation(Tabular):
-    columns = ("fault", "change", "a test that would kill it")
+    columns = ("fault", "change", _KILLER)
     suite: Suite
     mutants: tuple[Mutant, ...]
     skipped: int = 0
@@ -54,49 +63,52 @@ class Mutation(Tabular):
 
     @property
     def summary(self) -> str:
-        text = f"{self.killed:,} of {counted(self.faults, 'faults')} caught ({self.percent:g}%)"
-        text += f" in {counted(self.suite.steps, 'steps')}."
-        text += f" Set aside as equivalent: {self.equivalent:,}." * bool(self.equivalent)
-        return text + f" This is a sample: {self.skipped:,} more were not tried." * bool(self.skipped)
+        caught = ngettext(
+            "{killed:,} of {count} fault caught ({percent:g}%) in {steps}.",
+            "{killed:,} of {count} faults caught ({percent:g}%) in {steps}.",
+            self.faults,
+            killed=self.killed,
+            percent=self.percent,
+            steps=ngettext("{count} step", "{count} steps", self.suite.steps),
+        )
+        sentences = [caught]
+        if self.equivalent:
+            sentences.append(gettext("Set aside as equivalent: {count:,}.", count=self.equivalent))
+        if self.skipped:
+            sentences.append(gettext("This is a sample: {count:,} more were not tried.", count=self.skipped))
+        return " ".join(sentences)
 
     def by_operator(self) -> dict[str, tuple[int, int]]:
         """How many were caught, and of how many."""
-        counts: dict[str, tuple[int, int]] = {}
-        for mutant in (mutant for mutant in self.mutants if not mutant.equivalent):
-            caught, total = counts.get(mutant.operator, (0, 0))
-            counts[mutant.operator] = caught + (mutant.killed_at is not None), total + 1
-        return counts
+        total = Counter(mutant.operator for mutant in self.mutants if not mutant.equivalent)
+        caught = Counter(mutant.operator for mutant in self.mutants if mutant.killed_at is not None)
+        return {operator: (caught[operator], count) for operator, count in total.items()}
 
     def rows(self) -> list[dict[str, str]]:
         """The survivors, the rarer sorts first."""
-        sorts = [mutant.operator for mutant in self.survivors]
-        return [
-            {
-                "fault": mutant.operator,
-                "change": mutant.change,
-                "a test that would kill it": "no test was found"
-                if mutant.killer is None
-                else spell_steps(mutant.killer) or "the start",
-            }
-            for mutant in sorted(self.survivors, key=lambda mutant: (sorts.count(mutant.operator), mutant.operator))
-        ]
+        frequency = Counter(mutant.operator for mutant in self.survivors)
+        survivors = sorted(self.survivors, key=lambda mutant: (frequency[mutant.operator], mutant.operator))
+        return [{"fault": one.operator, "change": one.change, _KILLER: one.killer_in_words} for one in survivors]
 
     def to_json(self) -> dict[str, Any]:
         survivors = [
             {
-                "operator": m.operator,
-                "element": m.element,
-                "change": m.change,
-                "test": m.killer and list(map(str, m.killer)),
+                "operator": mutant.operator,
+                "element": mutant.element,
+                "change": mutant.change,
+                "test": None if mutant.killer is None else list(map(str, mutant.killer)),
             }
-            for m in self.survivors
+            for mutant in self.survivors
         ]
         counts = {"mutants": len(self.mutants), "killed": self.killed, "equivalent": self.equivalent}
         return {**counts, "skipped": self.skipped, "percent": self.percent, "survivors": survivors}
 
     def __repr__(self) -> str:
-        form = "  survives [{fault}] {change}. Kill it with: {a test that would kill it}"
-        return "\n".join([self.summary, *(form.format(**row) for row in self.rows())])
+        survivors = [
+            gettext("survives [{fault}] {change}. Kill it with: {test}", test=row[_KILLER], **row)
+            for row in self.rows()
+        ]
+        return "\n  ".join([self.summary, *survivors])
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.difference import Comparison
-from mbtlab.core.errors import counted
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Tabular
 from mbtlab.core.statespace import compare
 from mbtlab.core.statespace.sides import in_words
@@ -38,12 +38,21 @@ class Staleness(Tabular):
     @property
     def summary(self) -> str:
         if self.stale or not self.comparison.differences:
-            return f"Stale: {len(self.stale):,} of {counted(self.tests, 'tests')}."
-        return f"None of {counted(self.tests, 'tests')} is stale, so no test touches the change. Generate new ones."
+            return ngettext(
+                "Stale: {stale:,} of {count} test.",
+                "Stale: {stale:,} of {count} tests.",
+                self.tests,
+                stale=len(self.stale),
+            )
+        return ngettext(
+            "None of {count} test is stale, so no test touches the change. Generate new ones.",
+            "None of {count} tests is stale, so no test touches the change. Generate new ones.",
+            self.tests,
+        )
 
     def rows(self) -> list[dict[str, object]]:
         return [
-            {"test": test, "after": spell_steps(steps) or "the start", "old": old, "new": new}
+            {"test": test, "after": spell_steps(steps) or gettext("the start"), "old": old, "new": new}
             for test, steps, old, new in self.stale
         ]
 
@@ -52,8 +61,8 @@ class Staleness(Tabular):
         return {**self.comparison.to_json(), "stale": stale}
 
     def __repr__(self) -> str:
-        form = "Test {test}, after {after}:\n  old: {old}\n  new: {new}"
-        return "\n".join([repr(self.comparison), self.summary, *(form.format(**row) for row in self.rows())])
+        told = [gettext("Test {test}, after {after}:\n  old: {old}\n  new: {new}", **row) for row in self.rows()]
+        return "\n".join([repr(self.comparison), self.summary, *told])
 
 
 def diff(
@@ -63,12 +72,13 @@ def diff(
     comparison = compare(old, new, budget=budget, most=most)
     if suite is None:
         return comparison
-    suite, changed = player.suite(old, suite, budget=budget), player.Player(new, budget)
+    suite = player.suite(old, suite, budget=budget)
+    changed = player.Player(new, budget)
     stale = []
     for number, test in enumerate(suite, 1):
         if parted := parting(test, changed):
-            index, theirs = parted
-            stale.append(Stale(number, test.steps[:index], _words(test.moments[index]), _words(theirs)))
+            expected = test.moments[parted.step]
+            stale.append(Stale(number, test.steps[: parted.step], _words(expected), _words(parted.instead)))
     return Staleness(comparison, len(suite), tuple(stale))
 
 

@@ -18,6 +18,11 @@ from mbtlab.core.messages import gettext
 from mbtlab.core.testing.suite import FORMAT, Script
 from mbtlab.core.trace import Step, Trace
 
+_COMMENT = re.compile(r"^\s*#|\s#(\s|$)")
+"""A line that begins with #, or a # that stands alone. One that touches a name is part of it."""
+_REFUSED = re.compile(r"(?i)refused(\s+in\s|$)")
+_FRACTION = re.compile(r"-?\d+(/[1-9]\d*)?")
+
 
 def read(source: Source, events: Collection[str] = ()) -> list[Script]:
     suffix = PurePath(source.file or "").suffix.lower()
@@ -29,7 +34,7 @@ def read(source: Source, events: Collection[str] = ()) -> list[Script]:
         return _from_json(source.text)
     scripts = []
     for line in source.lines():
-        comment = re.search(r"^\s*#|\s#(\s|$)", masked(line))
+        comment = _COMMENT.search(masked(line))
         if text := line[: comment.start() if comment else None].strip():
             scripts.append(script(text, events, line.line))
     return scripts
@@ -39,8 +44,9 @@ def script(text: str, events: Collection[str] = (), line: int | None = None) -> 
     """A step may say what it expects: `-> Ended`, `-> Ended(fee=3)`, `-> Cart + Muted` or `-> refused in Idle`."""
     steps, recorded = [], []
     for part in filter(None, split(text, "[,，、]")):
-        whole = part in events or any(part.startswith(f"{event}(") for event in events if "->" in event)
-        event, *expected = [part] if whole else split(part, "->|→", 1)
+        # An arrow may be part of an event's own name.
+        is_bare = part in events or any(part.startswith(f"{event}(") for event in events if "->" in event)
+        event, *expected = [part] if is_bare else split(part, "->|→", 1)
         steps.append(Step.parse(event, events))
         recorded.append(_expectation(expected[0]) if expected else {})
     return Script(tuple(steps), tuple(recorded), line)
@@ -52,57 +58,83 @@ def written(trace: Trace) -> str:
     for step, move, view in trace.moments[1:]:
         known = {name: value for name, value in view.values.items() if value is not None}
         where = " + ".join(map(show_name, view.active)) + str(Step("", known))
-        parts.append(f"{step} -> {'refused in ' * bool(move.fault)}{where}" if view.active else str(step))
+        if not view.active:
+            parts.append(str(step))
+        elif move.fault:
+            parts.append(f"{step} -> refused in {where}")
+        else:
+            parts.append(f"{step} -> {where}")
     return ", ".join(parts)
 
 
 def _expectation(text: Span) -> dict[str, Any]:
-    refusal = re.match(r"(?i)refused(\s+in\s|$)", text)
-    rest = text[refusal.end() if refusal else 0 :].strip()
-    found: dict[str, Any] = {"rejected": bool(refusal)}
-    if values := re.search(r"\(_*\)$", masked(rest)):
-        found["values"], rest = Step.parse(rest).inputs, rest[: values.start()]
-    return found | ({"active": [unquote(name) for name in split(rest, r"\s\+\s")]} if rest else {})
+    """What follows a step's arrow, with the keys of `moment_json`."""
+    refusal = _REFUSED.match(text)
+    expected: dict[str, Any] = {"rejected": bool(refusal)}
+    states = text[refusal.end() if refusal else 0 :].strip()
+    if brackets := re.search(r"\(_*\)$", masked(states)):  # masking turns what is inside brackets into underscores
+        expected["values"] = Step.parse(states).inputs
+        states = states[: brackets.start()]
+    if states:
+        expected["active"] = [unquote(name) for name in split(states, r"\s\+\s")]
+    return expected
 
 
 def _from_json(text: str) -> list[Script]:
     try:
         data = json.loads(text, parse_float=Real)
+    except json.JSONDecodeError as error:
+        raise MbtError(gettext("This is not JSON: {cause}.", cause=error.msg), error.lineno) from None
     except (ValueError, RecursionError) as error:
-        raise MbtError(f"This is not JSON: {getattr(error, 'msg', error)}.", getattr(error, "lineno", None)) from None
+        raise MbtError(gettext("This is not JSON: {cause}.", cause=error)) from None
     if data.get("format", FORMAT) != FORMAT:
-        raise MbtError(f"This suite has format {data['format']}, and this mbtlab reads {FORMAT}. Upgrade mbtlab.")
+        message = gettext(
+            "This suite has format {found}, and this mbtlab reads {known}. Upgrade mbtlab.",
+            found=data["format"],
+            known=FORMAT,
+        )
+        raise MbtError(message)
     if not isinstance(data.get("tests"), list):
-        raise MbtError('A suite in JSON has a list of "tests", as `mbtlab generate --format json` writes it.')
-    return [_script(number, test) for number, test in enumerate(data["tests"], 1)]
+        raise MbtError(gettext('A suite in JSON has a list of "tests", as `mbtlab generate --format json` writes it.'))
+    return [_script_of_json(number, test) for number, test in enumerate(data["tests"], 1)]
 
 
-def _script(number: int, test: Any) -> Script:
+def _script_of_json(number: int, test: Any) -> Script:
     if not isinstance(test, dict) or not isinstance(test.get("steps"), list):
-        raise MbtError(f'Test {number} has no list of "steps".')
-    start = [_step(test["start"], f"The start of test {number}")] if "start" in test else []
-    listed = [_step(step, f"Step {index} of test {number}") for index, step in enumerate(test["steps"], 1)]
-    return Script((*start, *listed), tuple(test["steps"]))
+        raise MbtError(gettext('Test {test} has no list of "steps".', test=number))
+    steps = []
+    if "start" in test:
+        steps.append(_step_of_json(test["start"], gettext("The start of test {test}", test=number)))
+    for index, step in enumerate(test["steps"], 1):
+        steps.append(_step_of_json(step, gettext("Step {step} of test {test}", step=index, test=number)))
+    return Script(tuple(steps), tuple(test["steps"]))
 
 
-def _step(data: Any, place: str) -> Step:
-    if not isinstance(data, dict) or not isinstance(data.get("event"), str):
-        raise MbtError(f'{place} has no "event".')
-    for key in ("inputs", "exact", "values"):
-        if not isinstance(data.get(key, {}), dict):
-            raise MbtError(f'{place} must give its "{key}" by name, as in {{"amount": 3}}.')
-    for key in ("transitions", "active", "outputs"):
-        if not isinstance(data.get(key, []), list) or not all(isinstance(name, str) for name in data.get(key, [])):
-            raise MbtError(f'{place} must give its "{key}" as a list of names.')
-    if not all(isinstance(value, Value) for value in data.get("inputs", {}).values()):
-        raise MbtError(f"{place} has an input that is not a number, a text, true or false.")
+def _step_of_json(data: Any, place: str) -> Step:
+    _check_shape(data, place)
     inputs = dict(data.get("inputs", {}))
     for name, fraction in data.get("exact", {}).items():
-        if not isinstance(fraction, str) or not re.fullmatch(r"-?\d+(/[1-9]\d*)?", fraction):
-            raise MbtError(f'{place} must give each "exact" input as a fraction, as in "1/3".')
         if plain(Real(fraction)) == plain(inputs.get(name)):  # or else someone has edited the input
             inputs[name] = Real(fraction)
     return Step(data["event"], inputs, tuple(data["transitions"]) if "transitions" in data else None)
+
+
+def _check_shape(step: Any, place: str) -> None:
+    """Refuse a stored step that is not as `moment_json` writes them. `place` names it in the message."""
+    if not isinstance(step, dict) or not isinstance(step.get("event"), str):
+        raise MbtError(gettext('{place} has no "event".', place=place))
+    for key in ("inputs", "exact", "values"):
+        if not isinstance(step.get(key, {}), dict):
+            message = gettext('{place} must give its "{key}" by name, as in {{"amount": 3}}.', place=place, key=key)
+            raise MbtError(message)
+    for key in ("transitions", "active", "outputs"):
+        names = step.get(key, [])
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise MbtError(gettext('{place} must give its "{key}" as a list of names.', place=place, key=key))
+    if not all(isinstance(value, Value) for value in step.get("inputs", {}).values()):
+        raise MbtError(gettext("{place} has an input that is not a number, a text, true or false.", place=place))
+    if not all(isinstance(text, str) and _FRACTION.fullmatch(text) for text in step.get("exact", {}).values()):
+        raise MbtError(gettext('{place} must give each "exact" input as a fraction, as in "1/3".', place=place))
 
 
 def _from_sheet(source: Source) -> list[Script]:
@@ -117,7 +149,7 @@ def _from_sheet(source: Source) -> list[Script]:
     number = ""
     for cells in grid.rows[1:]:
         row = dict(zip(headings, cells, strict=True))
-        number = row["test"] or number
+        number = row["test"] or number  # a blank cell means the same test as above
         tests.setdefault(number, []).append(row)
     return [_script_of_rows(rows) for rows in tests.values()]
 

@@ -43,10 +43,14 @@ def redrawn(step: Step, condition: Expr, stepper: Stepper[Any], chance: Random) 
 
 class _Varier:
     def __init__(self, gauge: Gauge, chance: Random, computing: set[str]) -> None:
-        self._gauge, self._player, self._chance, self._computing = gauge, gauge.player, chance, computing
+        self._gauge = gauge
+        self._player = gauge.player
+        self._chance = chance
+        self._computing = computing
         self._replayed = 0
 
     def vary(self, test: Trace) -> Trace:
+        """Try another value for each computing input of each accepted step, from first to last."""
         items = self._gauge.items_of(test)
         configuration = self._player.advance(None, test.moments[0].step)[1]
         for index in range(1, len(test.moments)):
@@ -85,6 +89,7 @@ class _Varier:
 
 
 def _route(moment: Moment) -> object:
+    """Which way a step went, whatever the values."""
     return moment.move.fired, moment.move.fault, moment.view.active
 
 
@@ -103,4 +108,5 @@ def _others(plain: Value, domain: Domain, chance: Random) -> Iterator[Value]:
         for value in (plain + distance, plain - distance):
             if domain.holds(value) and value not in (0, 1) and (value > 0 or plain < 0):
                 yield value
-    yield from (value for value in (1, plain - 1) if value != plain and domain.holds(value) and plain <= 0)
+    if plain <= 0:
+        yield from (value for value in (1, plain - 1) if domain.holds(value))

@@ -12,7 +12,7 @@ from mbtlab.core.stepping import Move, View
 from mbtlab.core.testing.criterion import Criterion
 from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.trace import Moment
-from mbtlab.suites.guard_criteria import Boundaries
+from mbtlab.suites.guard_criteria import Boundaries, Goal
 from mbtlab.tables.model import Table
 
 NAMES = ("rules", "boundaries")
@@ -88,24 +88,24 @@ class RuleEdges(Boundaries):
         """By the equation that sets the value, such as `age == 17`."""
         for rule, guard in table.matching.items():
             as_written = {condition: condition for condition in conditions(guard)}
-            for text, comparison, equation in super().outcomes(guard):
+            for text, comparison, equation in super().goals_in(guard):
                 item = f"{rule}: {text}"
                 # The rule fails at this value, and only because of this comparison.
-                when = all_of([equation, negate(guard), self.also(rule, comparison, as_written)])
+                when = all_of([equation, negate(guard), self.counts_when(rule, comparison, as_written)])
                 if item not in self.items and solve(all_of([table.given, when])).possible is not False:
                     self.add(item, rule)
                     self._outside.setdefault(equation, []).append(_JustOutside(rule, item, when))
 
-    def outcomes(self, guard: Expr) -> Iterator[tuple[str, Expr, Expr]]:
+    def goals_in(self, guard: Expr) -> Iterator[Goal]:
         """The boundary values at which the rule can match."""
-        for text, comparison, equation in super().outcomes(guard):
-            if solve(all_of([guard, equation])).possible is not False:
-                yield text, comparison, equation
+        for goal in super().goals_in(guard):
+            if solve(all_of([guard, goal.when])).possible is not False:
+                yield goal
 
     def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
         if move.fault or not move.event:
             return ()
-        found = [(item, when) for rule in move.fired for item, _, when in self._wanted[rule]]
+        found = [(goal.item, goal.when) for rule in move.fired for goal in self._goals[rule]]
         # A value outside a rule shows nothing if a rule of higher rank is hit there, which would hide it anyway.
         rank_of_hit = self._rank.get(move.fired[0], 0) if move.fired else len(self._rank)
         for equation, outside in self._outside.items():

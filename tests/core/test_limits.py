@@ -146,7 +146,7 @@ def test_a_command_prints_no_traceback(cli, monkeypatch):
     monkeypatch.delenv("MBTLAB_DEBUG", raising=False)
     monkeypatch.setattr("mbtlab.core.loading.load_all", lambda _: 1 / 0)
     status, _, message = cli("lint", "any.fsm")
-    assert (status, "ZeroDivisionError" in message, "Traceback" in message) == (2, True, False)
+    assert (status, "a fault in mbtlab" in message, "Traceback" in message) == (2, True, False)
 
 
 def test_the_page_of_limits_is_true():

@@ -77,7 +77,7 @@ def test_suites_replay_and_are_as_short_as_exhaustive_search(seed, criterion, ca
 
 
 def test_a_hard_program_stops_on_work_and_keeps_its_coverage(cases, monkeypatch):
-    monkeypatch.setattr("mbtlab.suites.flow.MAX_WORK", 15_000_000)
+    monkeypatch.setattr("mbtlab.suites.tours.program.MAX_WORK", 15_000_000)
     first, second = (mbt.generate(mbt.load(cases / "machines/shop.fsm"), "round-trips") for _ in range(2))
     assert first.to_json() == second.to_json()
     assert first.coverage.percent == 100

@@ -26,7 +26,7 @@ class Wiring(NamedTuple):
     sections: Mapping[str, Section]
     """The keys of a mapping, besides those that every one has."""
     driver: type[Any]
-    """A subclass of `suites.driver.Driver`. An exported file carries a copy of its module."""
+    """A subclass of `suites.driver.driving.Driver`. An exported file carries a copy of its module."""
     facts: Callable[[Suite], Mapping[str, Any]]
     """What the driver must know besides the user's mapping."""
     nothing_shown: str

@@ -22,7 +22,8 @@ from mbtlab.course.kinds import Kind
 from mbtlab.course.kinds.suite import written
 from mbtlab.course.verdict import Remark
 from mbtlab.suites import stored as formats
-from mbtlab.suites.driver import Driver, identifier
+from mbtlab.suites.driver.driving import Driver
+from mbtlab.suites.driver.matching import identifier
 
 _HINTS = 3
 _TYPES = {bool: "true or false", int: "a whole number"}

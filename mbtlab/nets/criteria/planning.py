@@ -18,7 +18,7 @@ from mbtlab.core.trace import Moment, Trace
 from mbtlab.nets.criteria.space import Space
 from mbtlab.nets.model import Net
 from mbtlab.suites.routes import ROOT, Edge
-from mbtlab.suites.tour import shortest
+from mbtlab.suites.tours.shortest import shortest
 
 MAX_STEPS = 2_000_000
 GLIMPSE = 200

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import badge, paragraph, render, table
 from mbtlab.core.pictures.picture import TONES, Mark, Marks, Picture
-from mbtlab.core.testing.suite import Coverage
+from mbtlab.core.testing.suite import STATUSES, Coverage
 from mbtlab.core.views import model as models
 
 _IN_SIGHT = 12
@@ -33,18 +34,23 @@ def bar(label: str, done: int, total: int) -> Markup:
     return render("suites/views/templates/bar.html", label=label, done=done, total=total, colour=colour)
 
 
-def folded(rows: Sequence[Mapping[str, object]], things: str) -> Markup:
-    """A table whose first rows are in sight. If many more follow, they are behind a click."""
+def folded(rows: Sequence[Mapping[str, object]], more: str) -> Markup:
+    """A table whose first rows are in sight. If many follow, they are behind a click on the message `more`."""
     if len(rows) <= _IN_SIGHT + 4:
         return table(rows)
-    more = Markup("<details><summary>{} more {}</summary>{}</details>")
-    return table(rows[:_IN_SIGHT]) + more.format(f"{len(rows) - _IN_SIGHT:,}", things, table(rows[_IN_SIGHT:]))
+    label = gettext(more, count=len(rows) - _IN_SIGHT)
+    rest = Markup("<details><summary>{}</summary>{}</details>").format(label, table(rows[_IN_SIGHT:]))
+    return table(rows[:_IN_SIGHT]) + rest
 
 
 def gaps(coverage: Coverage) -> Markup:
-    rows = (row for row in coverage.rows() if row["status"] in _TONES)
-    listed = [{"": badge(_TONES[r["status"]], r["status"]), "item": r["item"], "reason": r["reason"]} for r in rows]
-    return folded(listed, "items")
+    """The table of the items that are not covered."""
+    rows = []
+    for row in coverage.rows():
+        if row["status"] in _TONES:
+            sign = badge(_TONES[row["status"]], gettext(STATUSES[row["status"]]))
+            rows.append({"": sign, "item": row["item"], "reason": row["reason"]})
+    return folded(rows, N_("{count:,} more items"))
 
 
 def html(coverage: Coverage) -> str:

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from mbtlab.core.messages import N_
 from mbtlab.core.pictures.markup import paragraph
 from mbtlab.suites.scores import Mutation
 from mbtlab.suites.views.coverage import bar, folded
@@ -9,4 +10,4 @@ from mbtlab.suites.views.coverage import bar, folded
 
 def html(score: Mutation) -> str:
     bars = Markup().join(bar(operator, *counts) for operator, counts in score.by_operator().items())
-    return paragraph(score.summary) + bars + folded(score.rows(), "survivors")
+    return paragraph(score.summary) + bars + folded(score.rows(), N_("{count:,} more survivors"))

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from mbtlab.core.logic.domain import spell_values
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.pictures.markup import paragraph
 from mbtlab.core.pictures.picture import Mark, Marks, Picture
 from mbtlab.core.testing.suite import Suite
@@ -19,11 +20,13 @@ def picture(suite: Suite, extra: Marks) -> Picture:
 def html(suite: Suite) -> str:
     rows = [{"test": number, **_row(test)} for number, test in enumerate(suite, 1)]
     gaps = coverage.gaps(suite.coverage) if suite.coverage else Markup()
-    return paragraph(suite.summary) + coverage.folded(rows, "tests") + gaps
+    return paragraph(suite.summary) + coverage.folded(rows, N_("{count:,} more tests")) + gaps
 
 
 def _row(test: Trace) -> dict[str, str]:
     _, move, view = test.moments[-1]
-    state = ("refused, still " if move.fault and view.active else "") + ", ".join(view.active)
+    state = ", ".join(view.active)
+    if move.fault and state:
+        state = gettext("refused, still {state}", state=state)
     end = "; ".join(filter(None, [state, spell_values(view.values), *move.outputs]))
-    return {"steps": spell_steps(test.script) or "(just start)", "expected at the end": end}
+    return {"steps": spell_steps(test.script) or gettext("(just start)"), N_("expected at the end"): end}

@@ -5,6 +5,7 @@ from itertools import cycle
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from mbtlab.core.messages import gettext
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import table
 from mbtlab.core.pictures.picture import FAINT, Marks, Picture
@@ -21,17 +22,22 @@ def picture(tradeoff: Tradeoff, marks: Marks) -> Picture:
     scores = sorted(tradeoff.scores.items(), key=lambda pair: (-pair[1].killed, pair[1].suite.steps))
     for (name, score), colour, marker in zip(scores, cycle(_COLOURS), cycle(_MARKERS)):
         kills = sorted(mutant.killed_at for mutant in score.mutants if mutant.killed_at is not None)
-        steps, caught = [0, *kills, score.suite.steps], [*range(len(kills) + 1), len(kills)]
-        label = f"{name}: {score.killed} in {score.suite.steps} steps".replace("$", r"\$")
+        # The line rises by one at each kill, and runs on level to the suite's last step.
+        steps = [0, *kills, score.suite.steps]
+        caught = [*range(len(kills) + 1), len(kills)]
+        label = gettext("{suite}: {killed} in {steps} steps", suite=name, killed=score.killed, steps=score.suite.steps)
+        label = label.replace("$", r"\$")  # or matplotlib would read it as a formula
         axes.step(steps, caught, where="post", color=colour, marker=marker, markevery=[-1], linewidth=1.3, label=label)
     faults = max((score.faults for _, score in scores), default=0)
-    axes.axhline(faults, color=FAINT, linestyle=":", label=f"all {faults} faults")
-    axes.set(xlabel="steps spent", ylabel="faults caught", xlim=(0, None), ylim=(0, faults * 1.05 + 0.1))
+    axes.axhline(faults, color=FAINT, linestyle=":", label=gettext("all {count} faults", count=faults))
+    axes.set(
+        xlabel=gettext("steps spent"), ylabel=gettext("faults caught"), xlim=(0, None), ylim=(0, faults * 1.05 + 0.1)
+    )
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside right center", frameon=False, fontsize=9)
-    return Plot("", "faults caught against steps spent, for each suite", figure=figure)
+    return Plot("", gettext("faults caught against steps spent, for each suite"), figure=figure)
 
 
 def html(tradeoff: Tradeoff) -> str:
