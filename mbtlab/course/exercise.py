@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.messages import gettext
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +40,24 @@ class Part:
         return bool(self.spec["kind"] == "text")
 
     def needs(self, key: str) -> Any:
+        """The value of a key that the exercise must give."""
         if key not in self.spec:
-            raise ExerciseError(f"The part `{self.name}` of this exercise has no `{key}`.")
+            raise ExerciseError(gettext("The part `{part}` of this exercise has no `{key}`.", part=self.name, key=key))
         return self.spec[key]
+
+    def once(self, key: str, work_out: Callable[[], T]) -> T:
+        """What `work_out` gives, kept in the cache under `key`."""
+        if key not in self.cache:
+            self.cache[key] = work_out()
+        value: T = self.cache[key]
+        return value
+
+    def at_fault(self, cause: MbtError) -> ExerciseError:
+        text = gettext("The part `{part}` of this exercise is at fault.", part=self.name)
+        return ExerciseError(f"{text} {cause.message}")
+
+    def unreadable_solution(self, cause: MbtError) -> ExerciseError:
+        return ExerciseError(gettext("The solution of `{part}` cannot be read: {cause}", part=self.name, cause=cause))
 
 
 class ExerciseError(MbtError):
@@ -55,16 +73,19 @@ class Exercise:
 
     @staticmethod
     def of(name: str, definition: Any, solution: Any = None) -> Exercise:
-        """`keys.py` says what the two may hold."""
+        """Join what the two files hold. `keys.py` says what that may be."""
         secret = solution or {}
-        shown = {"model": definition["model"]} if "model" in definition else {}
-        shared = shown | _joined(definition.get("shared") or {}, secret.get("shared") or {})
+        secret_parts = secret.get("parts") or {}
+        stored_answers = secret.get("answers") or {}
+        shared = _joined(definition.get("shared") or {}, secret.get("shared") or {})
+        if "model" in definition:
+            shared = {"model": definition["model"]} | shared
         parts = {}
         for key, public in definition["parts"].items():
-            spec = _joined({**shared, **public}, (secret.get("parts") or {}).get(key) or {})
+            spec = _joined({**shared, **public}, secret_parts.get(key) or {})
             if (spec.get("points") or 0) < 0:
-                raise ExerciseError(f"The points of the part `{key}` must be 0 or more.")
-            parts[str(key)] = Part(str(key), spec, solution is not None, (secret.get("answers") or {}).get(key))
+                raise ExerciseError(gettext("The points of the part `{part}` must be 0 or more.", part=key))
+            parts[str(key)] = Part(str(key), spec, solved=solution is not None, solution=stored_answers.get(key))
         return Exercise(name, definition, parts)
 
     @property
@@ -77,7 +98,8 @@ class Exercise:
 
     def part(self, name: str) -> Part:
         if name not in self.parts:
-            raise MbtError(f"The exercise {self.name} has no part `{name}`.{did_you_mean(str(name), self.parts)}")
+            text = gettext("The exercise {exercise} has no part `{part}`.", exercise=self.name, part=name)
+            raise MbtError(text + did_you_mean(str(name), self.parts))
         return self.parts[name]
 
 
@@ -85,4 +107,6 @@ def _joined(public: Any, secret: Any) -> Any:
     """Mappings merge and lists run on, so a solution can add hidden checks to the public ones."""
     if isinstance(public, dict) and isinstance(secret, dict):
         return public | {key: _joined(public.get(key), value) for key, value in secret.items()}
-    return public + secret if isinstance(public, list) and isinstance(secret, list) else secret
+    if isinstance(public, list) and isinstance(secret, list):
+        return public + secret
+    return secret

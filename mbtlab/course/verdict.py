@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Shown, Tabular
 
 
@@ -15,9 +16,18 @@ class Remark(NamedTuple):
     lost: float = 0
     """The share of the part's points that this costs, from 0 to 1. 0 makes it a plain comment."""
     mistake: str = ""
-    """The mistake in a few words that are the same for all who make it. It may tell the answer."""
+    """A few words that are the same for all who make this mistake, and that may tell the answer.
+
+    It is a key, which is stored and counted. It is never translated, and nothing parses it.
+    """
     shown: Shown | None = None
     """A counterexample to draw."""
+    missed_defect: str = ""
+    """The defect that a review overlooked, in the solution's words."""
+
+    def about_item(self, item: str, items: int) -> Remark:
+        """This remark as one on a single item of a part, whose `items` share the points equally."""
+        return Remark(f"{item}: {self.text}", self.lost / items, f"{item}: {self.mistake}")
 
 
 @dataclass(frozen=True)
@@ -32,23 +42,37 @@ class Verdict:
 
     @property
     def faulty(self) -> bool:
+        """Whether an automatic check has found something wrong."""
         return not self.by_hand and any(remark.lost for remark in self.remarks)
 
     @property
     def passed(self) -> bool | None:
-        return False if self.faulty else True if self.final else None
+        """None when nothing is wrong so far, and marks are still to come."""
+        if self.faulty:
+            return False
+        return True if self.final else None
 
     @property
     def score(self) -> float:
-        return round(self.max * max(0.0, 1 - sum(remark.lost for remark in self.remarks)), 2) if self.final else 0.0
+        if not self.final:
+            return 0.0
+        lost = sum(remark.lost for remark in self.remarks)
+        return round(self.max * max(0.0, 1 - lost), 2)
 
     @property
     def headline(self) -> str:
         if not self.answered:
-            return "Not answered"
+            return gettext("Not answered")
         if not self.final:
-            return "Not right yet" if self.faulty else "Saved, not marked here"
-        return f"{'Right' if self.passed else 'Not right yet'}: {self.score:g} of {self.max:g}"
+            return gettext("Not right yet") if self.faulty else gettext("Saved, not marked here")
+        if self.passed:
+            return gettext("Right: {score:g} of {most:g}", score=self.score, most=self.max)
+        return gettext("Not right yet: {score:g} of {most:g}", score=self.score, most=self.max)
+
+    @property
+    def feedback(self) -> list[str]:
+        """What to show under the headline, which says all of a part that is not answered."""
+        return [remark.text for remark in self.remarks] if self.answered else []
 
     def to_json(self) -> dict[str, Any]:
         feedback = "\n".join(remark.text for remark in self.remarks) or f"{self.headline}."
@@ -74,17 +98,25 @@ class Result(Tabular):
         return not any(verdict.faulty for verdict in self.parts.values())
 
     @property
+    def standing(self) -> str:
+        """How the exercise stands, without its name."""
+        awaits_solution = any(not verdict.final and not verdict.by_hand for verdict in self.parts.values())
+        if awaits_solution and self.passed:
+            return gettext("ready to hand in; your instructor marks it.")
+        if awaits_solution:
+            return gettext("not ready; your instructor marks it.")
+        if self.passed:
+            return gettext("{score:g} of {most:g} points, passed.", score=self.score, most=self.max)
+        return gettext("{score:g} of {most:g} points, not passed yet.", score=self.score, most=self.max)
+
+    @property
     def summary(self) -> str:
-        if any(not verdict.final and not verdict.by_hand for verdict in self.parts.values()):
-            return f"{self.exercise}: {'ready to hand in' if self.passed else 'not ready'}; your instructor marks it."
-        return (
-            f"{self.exercise}: {self.score:g} of {self.max:g} points, {'passed' if self.passed else 'not passed yet'}."
-        )
+        return f"{self.exercise}: {self.standing}"
 
     def rows(self) -> list[dict[str, str]]:
         return [
-            {"part": v.title, "verdict": v.headline, "feedback": " ".join(r.text for r in v.remarks if v.answered)}
-            for v in self.parts.values()
+            {"part": verdict.title, "verdict": verdict.headline, "feedback": " ".join(verdict.feedback)}
+            for verdict in self.parts.values()
         ]
 
     def to_json(self) -> dict[str, Any]:
@@ -99,5 +131,6 @@ class Result(Tabular):
     def __repr__(self) -> str:
         lines = [self.summary]
         for name, verdict in self.parts.items():
-            lines += [f"  {name}: {verdict.headline}", *(f"    {r.text}" for r in verdict.remarks if verdict.answered)]
+            lines.append(f"  {name}: {verdict.headline}")
+            lines += [f"    {text}" for text in verdict.feedback]
         return "\n".join(lines)

@@ -1,11 +1,17 @@
-"""A learner's machine, seen in the exercise's own terms."""
+"""A learner's machine, seen in the exercise's own terms.
+
+The requirements search its graph, whose configurations go by their numbers.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
-from mbtlab.core.logic.expr import Expr, substitute, variables
+from mbtlab.core.logic.expr import Expr, all_of, substitute, variables
+from mbtlab.core.logic.solver import solve
+from mbtlab.core.messages import gettext
 from mbtlab.core.statespace import explore, replay
 from mbtlab.core.stepping import Move
 from mbtlab.core.trace import Step, spell_steps
@@ -17,6 +23,17 @@ from mbtlab.machines.model import Machine
 BUDGET = Budget(states=5000, rlimit=500_000)
 
 
+Path = tuple[Step, ...]
+
+
+class Breach(NamedTuple):
+    """A run that breaks a requirement."""
+
+    steps: Path
+    outcome: str
+    """What the model does at its end, as a clause: "the model is in Idle"."""
+
+
 class Candidate:
     """The exercise's `roles` are the states that it speaks of. A state plays the role that it is named after.
 
@@ -24,87 +41,126 @@ class Candidate:
     """
 
     def __init__(self, part: Part, machine: Machine) -> None:
-        self.part, self.machine = part, machine
+        self.part = part
+        self.machine = machine
         self.graph = explore(machine, budget=BUDGET, reduced=True)
-        self._aka = part.spec.get("aka") or {}
-        self._roles = part.spec.get("roles") or {}
-        self._role = Glossary([*self._roles, *self._aka], self._aka)
+        aka = part.spec.get("aka") or {}
+        self._signs = part.spec.get("roles") or {}
+        """For each role, the events that it `accepts` and `refuses`."""
+        self._glossary = Glossary([*self._signs, *aka], aka)
         self._inputs = {self.key(variable.name): variable.var for variable in machine.inputs}
-        self.roles = cache(self._roles_of)
-        self.cast: dict[int, str] = {}
+        self._possible_roles = cache(self._find_possible_roles)
+        self._cast: dict[int, str] = {}
         """The role that each configuration is first found to play, on following `keeps`."""
 
     def key(self, name: str) -> str:
         """The same for all the names of one thing."""
-        return fold(self._role(name) or name)
+        return fold(self._glossary(name) or name)
 
     def own_event(self, event: str) -> str:
+        """The learner's name for one of the exercise's events."""
         return next((own for own in self.machine.events if self.key(own) == self.key(event)), event)
-
-    def edges(self, n: int, event: str) -> list[int]:
-        return [edge for edge in self.graph.edges(n) if self.key(self.graph.moves[edge].event) == self.key(event)]
-
-    def plays(self, n: int, role: str, move: Move | None = None) -> bool:
-        """With the move that led there, states that it passed through count too."""
-        return self.key(role) in self.roles(n) or self.key(role) in map(self.key, move.entered if move else ())
-
-    def clearly_plays(self, n: int, role: str) -> bool:
-        """By its name, by the way there, or else by what it accepts. What it refuses is too little to go by."""
-        if n in self.cast or not (self._roles.get(role) or {}).get("accepts"):
-            return self.is_named(n, role) or self.cast.get(n) == role
-        return self.plays(n, role)
-
-    def takes(self, n: int, role: str, move: Move) -> bool:
-        """Give it the role if it can play it. It has one at most, unless the step passed through another state."""
-        if self.key(role) not in self.roles(n):
-            return self.plays(n, role, move)
-        return self.cast.setdefault(n, role) == role or self.is_named(n, role) or len(move.fired) > 1
-
-    def miscast(self, n: int, role: str) -> str:
-        """Where it is and, if that has a name of the learner's own, why it cannot stand for the role."""
-        where, signs = self.where(n), self._roles.get(role) or {}
-        if any(self.is_named(n, other) for other in self._roles):
-            return where
-        reasons = [f"{'refuses' if taken else 'accepts'} `{event}`" for event, taken in self._against(n, signs)]
-        reasons += [f"stands for {self.cast[n]}"] if n in self.cast else []
-        return f"{where}, which cannot be {role}, since it {reasons[0]}" if reasons else where
-
-    def is_named(self, n: int, role: str) -> bool:
-        view = self.graph.view(n)
-        return self.key(role) in map(self.key, (*view.active, *view.enclosing))
 
     def in_own_terms(self, condition: Expr) -> Expr:
         """One of the exercise's conditions, on the learner's names for the inputs."""
-        return substitute(condition, {v.name: self._inputs.get(self.key(v.name), v) for v in variables(condition)})
+        own_inputs = {var.name: self._inputs.get(self.key(var.name), var) for var in variables(condition)}
+        return substitute(condition, own_inputs)
 
-    def where(self, n: int) -> str:
-        return ", ".join(self.graph.view(n).active)
+    def edges(self, configuration: int, event: str) -> list[int]:
+        """The edges out of a configuration on an event, whatever the learner calls it."""
+        key = self.key(event)
+        return [edge for edge in self.graph.edges(configuration) if self.key(self.graph.moves[edge].event) == key]
 
-    def path(self, n: int) -> tuple[Step, ...]:
-        return tuple(map(self.graph.step, self.graph.path(n)))
+    def is_named(self, configuration: int, role: str) -> bool:
+        """Whether a state that is active there has the role's name."""
+        return self.key(role) in self._state_keys(configuration)
 
-    def remark(self, rule: str, steps: Iterable[Step], outcome: str, lost: float, mistake: str = "") -> Remark:
-        """A broken rule, with the events that show it."""
-        steps = tuple(steps)
+    def plays(self, configuration: int, role: str, move: Move | None = None) -> bool:
+        """Whether it can stand for the role. With the move that led there, states that it passed through count too."""
+        if self.key(role) in self._possible_roles(configuration):
+            return True
+        return move is not None and self.key(role) in map(self.key, move.entered)
+
+    def clearly_plays(self, configuration: int, role: str) -> bool:
+        """By its name, by the way there, or else by what it accepts. What it refuses is too little to go by."""
+        if configuration in self._cast or not (self._signs.get(role) or {}).get("accepts"):
+            return self.is_named(configuration, role) or self._cast.get(configuration) == role
+        return self.plays(configuration, role)
+
+    def takes(self, configuration: int, role: str, move: Move) -> bool:
+        """Give it the role if it can play it. It has one at most, unless the step passed through another state."""
+        if self.key(role) not in self._possible_roles(configuration):
+            return self.plays(configuration, role, move)
+        first_role = self._cast.setdefault(configuration, role)
+        return first_role == role or self.is_named(configuration, role) or len(move.fired) > 1
+
+    def miscast(self, configuration: int, role: str) -> str:
+        """Where it is and, if that has a name of the learner's own, why it cannot stand for the role."""
+        where = self.where(configuration)
+        if any(self.is_named(configuration, other) for other in self._signs):
+            return where
+        places = {"state": where, "role": role}
+        refused, accepted = self._wrongly_treated(configuration, self._signs.get(role) or {})
+        if refused:
+            return gettext("{state}, which cannot be {role}, since it refuses `{event}`", event=refused[0], **places)
+        if accepted:
+            return gettext("{state}, which cannot be {role}, since it accepts `{event}`", event=accepted[0], **places)
+        if configuration in self._cast:
+            other = self._cast[configuration]
+            return gettext("{state}, which cannot be {role}, since it stands for {other}", other=other, **places)
+        return where
+
+    def where(self, configuration: int) -> str:
+        """Its active states, for a message."""
+        return ", ".join(self.graph.view(configuration).active)
+
+    def path(self, configuration: int) -> Path:
+        """A shortest run that leads there."""
+        return tuple(map(self.graph.step, self.graph.path(configuration)))
+
+    def step(self, configuration: int, move: Move, required: Expr) -> Step:
+        """A move as a step, with inputs that also meet a requirement's condition, even if the guards ignore them."""
+        assumed = self.graph.stepper.assumed(self.graph.configurations[configuration])
+        witness = solve(all_of([move.when, required, assumed]), BUDGET).witness
+        defaults = {var.name: var.domain.default for var in self.graph.stepper.inputs(move.event)}
+        return Step(move.event, defaults | dict(witness), move.fired)
+
+    def remark(self, rule: str, breach: Breach, lost: float, mistake: str = "") -> Remark:
+        """A broken rule, with the events that show it. A rule in the author's own words is its own `mistake`."""
         try:
-            trace = replay(self.machine, steps, budget=BUDGET)
+            trace = replay(self.machine, breach.steps, budget=BUDGET)
         except MbtError:  # the last step is one that the learner's machine has no words for
             trace = None
-        when = f"After `{spell_steps(steps)}`" if steps else "At the start"
-        return Remark(f"{rule} {when}, {outcome}.", lost, mistake or rule, trace)
+        if breach.steps:
+            example = gettext("After `{steps}`, {outcome}.", steps=spell_steps(breach.steps), outcome=breach.outcome)
+        else:
+            example = gettext("At the start, {outcome}.", outcome=breach.outcome)
+        return Remark(f"{rule} {example}", lost, mistake or rule, trace)
 
-    def _roles_of(self, n: int) -> frozenset[str]:
-        view = self.graph.view(n)
-        named = frozenset(map(self.key, (*view.active, *view.enclosing)))
-        if named.intersection(map(self.key, self._roles)):
-            return named
-        return named | {self.key(role) for role, signs in self._roles.items() if signs and not self._against(n, signs)}
+    def _state_keys(self, configuration: int) -> frozenset[str]:
+        view = self.graph.view(configuration)
+        return frozenset(map(self.key, (*view.active, *view.enclosing)))
 
-    def _against(self, n: int, signs: Mapping[str, Iterable[str]]) -> list[tuple[str, bool]]:
-        """The events that it treats wrongly, and whether each is to be accepted. Changing nothing is a refusal too."""
-        accepted = {self.key(move.event) for move, _ in self.graph.successors(n)}
-        changing = {self.key(move.event) for move, target in self.graph.successors(n) if target != n}
-        return [
-            *((event, True) for event in signs.get("accepts", ()) if self.key(event) not in accepted),
-            *((event, False) for event in signs.get("refuses", ()) if self.key(event) in changing),
-        ]
+    def _find_possible_roles(self, configuration: int) -> frozenset[str]:
+        """The keys of its states and, if none is named after a role, of each role that it behaves like."""
+        keys = set(self._state_keys(configuration))
+        if keys.isdisjoint(map(self.key, self._signs)):
+            for role, signs in self._signs.items():
+                if signs and not any(self._wrongly_treated(configuration, signs)):
+                    keys.add(self.key(role))
+        return frozenset(keys)
+
+    def _wrongly_treated(self, configuration: int, signs: Mapping[str, Iterable[str]]) -> tuple[list[str], list[str]]:
+        """The events that it refuses though a role accepts them, and those that it accepts though the role refuses."""
+        successors = list(self.graph.successors(configuration))
+        accepted = {self.key(move.event) for move, _ in successors}
+        # Changing nothing will do as a refusal.
+        changing = {self.key(move.event) for move, target in successors if target != configuration}
+        wrongly_refused = [event for event in signs.get("accepts", ()) if self.key(event) not in accepted]
+        wrongly_accepted = [event for event in signs.get("refuses", ()) if self.key(event) in changing]
+        return wrongly_refused, wrongly_accepted
+
+
+def may_hold(*conditions: Expr) -> bool:
+    """Whether some inputs meet all the conditions. Where the solver cannot tell, they may."""
+    return solve(all_of(conditions), BUDGET).possible is not False

@@ -8,10 +8,10 @@ from mbtlab.core.messages import and_list, gettext, or_list
 from mbtlab.core.statespace.pairs import PairSearch
 from mbtlab.core.statespace.sides import Sides
 from mbtlab.core.trace import Step
-from mbtlab.course.judging.candidate import BUDGET, Candidate
+from mbtlab.course.judging.candidate import BUDGET, Breach, Candidate
 from mbtlab.course.judging.reading import authored
 from mbtlab.course.verdict import Remark
-from mbtlab.machines.model import Action, Assign, Machine, Transition, Variable
+from mbtlab.machines.model import Action, Assign, Machine, State, Transition, Variable
 
 UNLIKE = 0.5
 """The share of the points that any difference costs."""
@@ -28,9 +28,11 @@ def behaves_like(candidate: Candidate) -> Iterator[Remark]:
         return
     shown = [str(name) for name in spec.get("shows") or ()]
     own_variables = {candidate.key(variable.name): variable.name for variable in candidate.machine.variables}
-    if lacking := [name for name in shown if candidate.key(name) not in own_variables]:
-        yield Remark(gettext("The model needs the variable `{name}`.", name=lacking[0]), UNLIKE, "lacks a variable")
-        return
+    for name in shown:
+        if candidate.key(name) not in own_variables:
+            text = gettext("The model needs the variable `{name}`.", name=name)
+            yield Remark(text, UNLIKE, "lacks a variable")  # not a message
+            return
     for reference in references:
         inputs = _matched_inputs(candidate, reference)
         if inputs is not None:
@@ -47,13 +49,20 @@ def _matched_inputs(candidate: Candidate, reference: Machine) -> dict[str, Varia
     One number may have a name of the learner's own, unless the exercise fixes its name under `inputs`.
     """
     machine = candidate.machine
-    read = variables(
-        *(t.guard for t in machine.transitions), *(a.value for a in machine.actions() if isinstance(a, Assign))
-    )
+    guards = [transition.guard for transition in machine.transitions]
+    assigned = [action.value for action in machine.actions() if isinstance(action, Assign)]
+    read = variables(*guards, *assigned)
     used = [one for one in machine.inputs if one.var in read]
+
+    # Match by name first, and then the one that is left on each side.
     wanted = {candidate.key(one.name): one for one in reference.inputs}
-    matched = {one.name: wanted.pop(candidate.key(one.name)) for one in used if candidate.key(one.name) in wanted}
-    others = [one for one in used if one.name not in matched]
+    matched = {}
+    others = []
+    for one in used:
+        if candidate.key(one.name) in wanted:
+            matched[one.name] = wanted.pop(candidate.key(one.name))
+        else:
+            others.append(one)
     free = [one for one in wanted.values() if one.name not in (candidate.part.spec.get("inputs") or ())]
     if len(others) == len(free) == 1:
         matched[others.pop().name] = free[0]
@@ -64,6 +73,10 @@ def _matched_inputs(candidate: Candidate, reference: Machine) -> dict[str, Varia
 def _differences(
     candidate: Candidate, reference: Machine, inputs: dict[str, Variable], shown: dict[str, str]
 ) -> Iterator[Remark]:
+    """A remark on the shortest run after which the two machines differ.
+
+    `inputs` and `shown` give the author's input and variable for each of the learner's names.
+    """
     own = _in_authors_terms(candidate, reference, inputs, shown)
     search = PairSearch(Sides(reference, own, BUDGET, sees_answers=False), BUDGET)
     found = next(search.differences(), None)
@@ -73,13 +86,14 @@ def _differences(
         yield Remark(gettext("The model is too large to check. Give each variable a small range."), 1, "too large")
         return
     own_inputs = {theirs.name: name for name, theirs in inputs.items()}
-    steps = [
-        Step(candidate.own_event(step.event), {own_inputs.get(name, name): v for name, v in step.inputs.items()})
-        for step in found.difference.steps
-    ]
+    steps = []
+    for step in found.difference.steps:
+        values = {own_inputs.get(name, name): value for name, value in step.inputs.items()}
+        steps.append(Step(candidate.own_event(step.event), values))
     rule = gettext("The model does not yet do what the author means.")
     outcome = gettext("it {does}", does=found.difference.new)
-    yield candidate.remark(rule, steps, outcome, UNLIKE, f"wrong at {steps[-1].event if steps else 'the start'}")
+    last_event = steps[-1].event if steps else "the start"
+    yield candidate.remark(rule, Breach(tuple(steps), outcome), UNLIKE, f"wrong at {last_event}")
 
 
 def _in_authors_terms(
@@ -88,39 +102,44 @@ def _in_authors_terms(
     """The learner's machine with the author's names. A variable that is not shown gets a name that nobody has."""
     machine = candidate.machine
     spelling = {candidate.key(name): name for name in (*reference.state, *reference.events)}
-    renamed = {one.name: shown.get(one.name, f"{one.name}'") for one in machine.variables}
+    variable_names = {one.name: shown.get(one.name, f"{one.name}'") for one in machine.variables}
 
     def spelt(name: str) -> str:
         return spelling.get(candidate.key(name), name)
 
-    def assigning(actions: tuple[Action, ...]) -> tuple[Action, ...]:
-        return tuple(Assign(renamed[a.name], a.value) if isinstance(a, Assign) else a for a in actions)
+    def renamed_action(action: Action) -> Action:
+        return Assign(variable_names[action.name], action.value) if isinstance(action, Assign) else action
 
-    def translated(t: Transition) -> Transition:
-        targets, event = tuple(map(spelt, t.targets)), t.event and spelt(t.event)
-        return replace(t, source=spelt(t.source), targets=targets, event=event, actions=assigning(t.actions))
+    def renamed_transition(transition: Transition) -> Transition:
+        return replace(
+            transition,
+            source=spelt(transition.source),
+            targets=tuple(map(spelt, transition.targets)),
+            event=transition.event and spelt(transition.event),
+            actions=tuple(map(renamed_action, transition.actions)),
+        )
 
-    env: dict[str, Expr] = {one.name: Var(renamed[one.name], one.domain) for one in machine.variables}
-    env |= {name: theirs.var for name, theirs in inputs.items()}
-    machine = machine.substituted(env)
-    root, *states = (
-        replace(
+    def renamed_state(state: State) -> State:
+        return replace(
             state,
             name=spelt(state.name),
             parent=spelt(state.parent),
             initial=tuple(map(spelt, state.initial)),
-            entry=assigning(state.entry),
-            exit=assigning(state.exit),
-            start=assigning(state.start),
+            entry=tuple(map(renamed_action, state.entry)),
+            exit=tuple(map(renamed_action, state.exit)),
+            start=tuple(map(renamed_action, state.start)),
         )
-        for state in (machine.root, *machine.states)
-    )
+
+    # First the names that expressions read, and then all others.
+    read: dict[str, Expr] = {one.name: Var(variable_names[one.name], one.domain) for one in machine.variables}
+    read |= {name: theirs.var for name, theirs in inputs.items()}
+    machine = machine.substituted(read)
     return replace(
         machine,
-        root=root,
-        states=tuple(states),
-        transitions=tuple(map(translated, machine.transitions)),
-        variables=tuple(replace(one, name=renamed[one.name]) for one in machine.variables),
+        root=renamed_state(machine.root),
+        states=tuple(map(renamed_state, machine.states)),
+        transitions=tuple(map(renamed_transition, machine.transitions)),
+        variables=tuple(replace(one, name=variable_names[one.name]) for one in machine.variables),
         inputs=tuple(inputs.values()),
         assumptions=(),
     )

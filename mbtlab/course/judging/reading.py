@@ -8,6 +8,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import Source
 from mbtlab.core.logic.expr import Expr, variables
 from mbtlab.core.logic.parse import parse_domain
+from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.naming import Glossary
 from mbtlab.machines.formats import fsm
@@ -15,24 +16,24 @@ from mbtlab.machines.model import Machine, Variable
 
 
 def machine_of(part: Part, key: str) -> Machine:
+    """The machine that stands under a key of the part."""
     return authored(part, part.needs(key))
 
 
 def authored(part: Part, text: str) -> Machine:
     """A machine that the exercise's author wrote."""
     try:
-        if text not in part.cache:
-            part.cache[text] = with_fixed_inputs(part, _machine(str(text)))
-        machine: Machine = part.cache[text]
-        return machine
+        return part.once(text, lambda: with_fixed_inputs(part, _machine(str(text))))
     except MbtError as error:
-        raise ExerciseError(f"A model in the part `{part.name}` cannot be read: {error}") from None
+        raise ExerciseError(
+            gettext("A model in the part `{part}` cannot be read: {cause}", part=part.name, cause=error)
+        ) from None
 
 
 def read_answer(part: Part, answer: Any) -> Machine:
     """A learner's machine, on the inputs that the exercise fixes and without waivers."""
     if not isinstance(answer, str):
-        raise MbtError("Give the model as text, one transition a line.")
+        raise MbtError(gettext("Give the model as text, one transition a line."))
     machine = _machine(answer)
     return replace(with_fixed_inputs(part, machine), waivers=()).with_source(machine.source)
 
@@ -43,21 +44,39 @@ def with_fixed_inputs(part: Part, machine: Machine) -> Machine:
     meaning = Glossary(domains, part.spec.get("aka"))
     for variable in machine.variables:
         if meaning(variable.name):
-            raise MbtError(f"`{variable.name}` is an input here: the tester picks it, and the model cannot set it.")
-    fixed: dict[str, Variable] = {}
-    env: dict[str, Expr] = {}
+            raise MbtError(
+                gettext(
+                    "`{name}` is an input here: the tester picks it, and the model cannot set it.", name=variable.name
+                )
+            )
+
+    fixed: dict[str, Variable] = {}  # by the exercise's name, so that two names for one input become one
+    replaced: dict[str, Expr] = {}  # by the machine's name
     for own in machine.inputs:
-        if name := meaning(own.name):
-            if own.domain.kind != domains[name].kind and not (own.domain.numeric and domains[name].numeric):
-                raise MbtError(f"`{own.name}` takes {domains[name]} here, and the model uses it in another way.")
-            env[own.name] = fixed.setdefault(name, replace(own, domain=domains[name], declared=True)).var
-    if not env:
+        name = meaning(own.name)
+        if not name:
+            continue
+        domain = domains[name]
+        if own.domain.kind != domain.kind and not (own.domain.numeric and domain.numeric):
+            raise MbtError(
+                gettext(
+                    "`{name}` takes {values} here, and the model uses it in another way.", name=own.name, values=domain
+                )
+            )
+        fixed.setdefault(name, replace(own, domain=domain, declared=True))
+        replaced[own.name] = fixed[name].var
+    if not replaced:
         return machine
+
+    def is_about_others(assumption: Expr) -> bool:
+        return not any(var.name in replaced for var in variables(assumption))
+
+    quoted = [f"`{name}`" for name in replaced]
     return replace(
-        machine.substituted(env),
-        inputs=(*fixed.values(), *(own for own in machine.inputs if own.name not in env)),
-        assumptions=tuple(a for a in machine.assumptions if not any(var.name in env for var in variables(a))),
-        assumed=tuple(note for note in machine.assumed if not any(note.startswith(f"`{name}`") for name in env)),
+        machine.substituted(replaced),
+        inputs=(*fixed.values(), *(own for own in machine.inputs if own.name not in replaced)),
+        assumptions=tuple(filter(is_about_others, machine.assumptions)),
+        assumed=tuple(note for note in machine.assumed if not note.startswith(tuple(quoted))),
     )
 
 

@@ -5,101 +5,136 @@ from dataclasses import replace
 
 from mbtlab.core.findings import Finding
 from mbtlab.core.lint import lint
+from mbtlab.core.messages import N_, gettext
+from mbtlab.core.statespace.search import reachable
 from mbtlab.core.stepping import Fault
 from mbtlab.core.trace import spell_steps
-from mbtlab.course.judging.candidate import BUDGET, Candidate
+from mbtlab.course.judging.candidate import BUDGET, Breach, Candidate
+from mbtlab.course.judging.keeping import keeps
 from mbtlab.course.judging.likeness import behaves_like
-from mbtlab.course.judging.observers import keeps, never
+from mbtlab.course.judging.observers import never
 from mbtlab.course.judging.scenarios import scenarios
 from mbtlab.course.verdict import Remark
 
-LINT, SHAPE, RECOVERY, REFUSAL = 0.4, 0.5, 0.3, 0.2
+LINT = 0.4
+SHAPE = 0.5
+RECOVERY = 0.3
+REFUSAL = 0.2
 """The share of the points that breaking each costs."""
+_ALWAYS_COUNTED = ("nondeterminism", "guard-gap", "range")
+"""Even where the lint is in doubt and gives no error, since a doubt must not be a way round it."""
 
 
 def lints(candidate: Candidate) -> Iterator[Remark]:
     """No error, and nothing from the rules listed under `lint`."""
     report = lint(candidate.machine, budget=BUDGET)
-    also = candidate.part.spec.get("lint") or ()
-    doubted = ("nondeterminism", "guard-gap", "range")  # a doubt must not be a way round the lint
-    found = [f for f in report.findings if f.severity == "error" or f.rule in (*also, *doubted)]
-    found += _stuck_though_final(candidate) if "stuck" in also else []
-    yield from lint_remarks(found)
+    rules = (*(candidate.part.spec.get("lint") or ()), *_ALWAYS_COUNTED)
+    findings = [finding for finding in report.findings if finding.severity == "error" or finding.rule in rules]
+    if "stuck" in rules:
+        findings += _stuck_though_final(candidate)
+    yield from lint_remarks(findings)
     if not report.complete:
-        yield Remark(f"The lint cannot finish: {'; '.join(report.incomplete)}.", 1, "the lint cannot finish")
+        text = gettext("The lint cannot finish: {causes}.", causes="; ".join(report.incomplete))
+        yield Remark(text, 1, "the lint cannot finish")  # not a message
 
 
-def lint_remarks(found: list[Finding]) -> Iterator[Remark]:
-    for finding in found:
-        path = f" Reach it with `{spell_steps(finding.path)}`." if finding.path else ""
-        yield Remark(f"The lint finds {finding.rule}: {finding.why}{path}", LINT / len(found), f"lint: {finding.rule}")
+def lint_remarks(findings: list[Finding]) -> Iterator[Remark]:
+    """A remark on each finding. Together they cost `LINT`."""
+    for finding in findings:
+        text = gettext("The lint finds {rule}: {why}", rule=finding.rule, why=finding.why)
+        if finding.path:
+            text += " " + gettext("Reach it with `{steps}`.", steps=spell_steps(finding.path))
+        yield Remark(text, LINT / len(findings), f"lint: {finding.rule}")
 
 
 def _stuck_though_final(candidate: Candidate) -> list[Finding]:
-    """To mark one of the exercise's own states final is only to waive its being stuck."""
-    machine, roles = candidate.machine, set(map(candidate.key, candidate.part.spec.get("roles") or ()))
+    """To mark one of the exercise's own states final is only to waive its being stuck. So lint without those marks."""
+    machine = candidate.machine
+    roles = set(map(candidate.key, candidate.part.spec.get("roles") or ()))
     marked = {state.name for state in machine.states if state.final and candidate.key(state.name) in roles}
     if not marked:
         return []
-    unmarked = replace(
-        machine, states=tuple(replace(s, final=s.final and s.name not in marked) for s in machine.states)
-    )
-    return [f for f in lint(unmarked, budget=BUDGET).findings if f.rule == "stuck" and f.state in marked]
+    states = tuple(replace(state, final=False) if state.name in marked else state for state in machine.states)
+    findings = lint(replace(machine, states=states), budget=BUDGET).findings
+    return [finding for finding in findings if finding.rule == "stuck" and finding.state in marked]
 
 
 def shape(candidate: Candidate) -> Iterator[Remark]:
     """`variables: true` or `false`, and `most_states`."""
-    spec, machine = candidate.part.spec, candidate.machine
-    if spec.get("variables") not in (None, bool(machine.variables)):
-        wanted = "Keep the count in a variable." if spec["variables"] else "Use no variable in this one, only states."
-        yield Remark(wanted, SHAPE, wanted)
-    if (states := machine.counts()["states"]) > spec.get("most_states", states):
-        yield Remark(f"Use at most {spec['most_states']} states; you have {states}.", SHAPE, "too many states")
+    spec = candidate.part.spec
+    wants_variables = spec.get("variables")
+    if wants_variables is not None and wants_variables != bool(candidate.machine.variables):
+        if wants_variables:
+            rule = N_("Keep the count in a variable.")
+        else:
+            rule = N_("Use no variable in this one, only states.")
+        yield Remark(gettext(rule), SHAPE, rule)
+    states = candidate.machine.counts()["states"]
+    if "most_states" in spec and states > spec["most_states"]:
+        text = gettext("Use at most {most} states; you have {count}.", most=spec["most_states"], count=states)
+        yield Remark(text, SHAPE, "too many states")  # not a message
 
 
 def returns(candidate: Candidate) -> Iterator[Remark]:
     """`returns`: a list of `{from, to, says}`. From each state in the first role, the second can be reached."""
-    graph = candidate.graph
-    sources: dict[int, list[int]] = {}
-    for n in range(len(graph)):
-        for _, target in graph.successors(n):
-            sources.setdefault(target, []).append(n)
+    configurations = range(len(candidate.graph))
+    predecessors: dict[int, list[int]] = {}
+    for source in configurations:
+        for _, target in candidate.graph.successors(source):
+            predecessors.setdefault(target, []).append(source)
     for rule in candidate.part.spec.get("returns") or ():
-        todo = [n for n in range(len(graph)) if candidate.plays(n, rule["to"])]
-        leads = set(todo)
-        for n in todo:
-            todo += (fresh := set(sources.get(n, ())) - leads)
-            leads |= fresh
-        for n in range(len(graph)):
-            if candidate.clearly_plays(n, rule["from"]) and n not in leads:
-                outcome = f"the model is in {candidate.where(n)}, and no events lead to {rule['to']} again"
-                yield candidate.remark(rule["says"], candidate.path(n), outcome, RECOVERY)
+        goals = [goal for goal in configurations if candidate.plays(goal, rule["to"])]
+        can_return = set(reachable(goals, lambda target: predecessors.get(target, ())))
+        for here in configurations:
+            if candidate.clearly_plays(here, rule["from"]) and here not in can_return:
+                outcome = gettext(
+                    "the model is in {state}, and no events lead to {role} again",
+                    state=candidate.where(here),
+                    role=rule["to"],
+                )
+                yield candidate.remark(rule["says"], Breach(candidate.path(here), outcome), RECOVERY)
                 break
 
 
 def refusals(candidate: Candidate) -> Iterator[Remark]:
     """`negative: true` asks for a negative transition. None may stand on a cell that `cells` says needs behaviour."""
-    spec, graph, machine = candidate.part.spec, candidate.graph, candidate.machine
+    spec = candidate.part.spec
     if not spec.get("negative"):
         return
-    refused: dict[tuple[int, str], None] = {}
-    for n in range(len(graph)):
-        offered = [graph.moves[edge] for edge in graph.edges(n)]
-        refused |= dict.fromkeys((n, move.event) for move in offered if move.fault is Fault.REJECTED)
-        if any(t.fills_row for t in machine.transitions):
-            for event in sorted(set(machine.events) - {move.event for move in offered}):
-                if graph.stepper.fire(graph.configurations[n], event, {})[0][0].fault is Fault.REJECTED:
-                    refused[n, event] = None
-    if not refused:
-        yield Remark("Add a negative transition, such as `reject State : event`.", REFUSAL, "no negative transition")
+    rejecting = _rejecting(candidate)
+    if not rejecting:
+        text = gettext("Add a negative transition, such as `reject State : event`.")
+        yield Remark(text, REFUSAL, "no negative transition")  # not a message
     for role, row in (spec.get("cells") or {}).items():
         for event, (verdict, why) in row.items():
-            places = (
-                n for n, own in refused if candidate.key(own) == candidate.key(event) and candidate.plays(n, role)
-            )
-            if verdict == "needs-behaviour" and (place := next(places, None)) is not None:
-                outcome = f"the model refuses `{candidate.own_event(event)}` in {candidate.where(place)}"
-                yield candidate.remark(why, candidate.path(place), outcome, REFUSAL, f"rejects {event} in {role}")
+            places = [here for here in rejecting.get(candidate.key(event), ()) if candidate.plays(here, role)]
+            if verdict == "needs-behaviour" and places:
+                outcome = gettext(
+                    "the model refuses `{event}` in {state}",
+                    event=candidate.own_event(event),
+                    state=candidate.where(places[0]),
+                )
+                breach = Breach(candidate.path(places[0]), outcome)
+                yield candidate.remark(why, breach, REFUSAL, f"rejects {event} in {role}")
+
+
+def _rejecting(candidate: Candidate) -> dict[str, list[int]]:
+    """By the key of each event, the configurations in which a negative transition rejects it."""
+    graph, machine = candidate.graph, candidate.machine
+    has_catch_all = any(transition.fills_row for transition in machine.transitions)
+    rejecting: dict[str, list[int]] = {}
+    for here in range(len(graph)):
+        moves = [graph.moves[edge] for edge in graph.edges(here)]
+        rejected = {move.event for move in moves if move.fault is Fault.REJECTED}
+        if has_catch_all:  # the graph has no edges for one that fills the rest of a row, so fire the other events
+            for event in set(machine.events) - {move.event for move in moves}:
+                move, _ = graph.stepper.fire(graph.configurations[here], event, {})[0]
+                if move.fault is Fault.REJECTED:
+                    rejected.add(event)
+        for event in rejected:
+            rejecting.setdefault(candidate.key(event), []).append(here)
+    return rejecting
 
 
 ALL = (lints, shape, keeps, behaves_like, scenarios, never, returns, refusals)
+"""`keeps` finds the roles that the learner's states play, which those after it rely on."""

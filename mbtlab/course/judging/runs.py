@@ -1,4 +1,8 @@
-"""Where the runs of a learner's net or process part from those of the solution."""
+"""Where the runs of a learner's net or process part from those of the solution.
+
+Some steps can end in several configurations, so the search goes through pairs of sets of them (the subset
+construction), breadth first.
+"""
 
 from math import inf
 from typing import NamedTuple, Protocol
@@ -17,10 +21,13 @@ class Seen(Protocol):
     graph: Graph
     start: Runs
 
-    def following(self, runs: Runs) -> dict[str, Runs]: ...
+    def following(self, runs: Runs) -> dict[str, Runs]:
+        """For each step that can come next, the runs that go on with it."""
 
 
 class Parting(NamedTuple):
+    """After the steps that are `done`, just one of the two models can take `step`."""
+
     done: tuple[str, ...]
     step: str
     is_missing: bool
@@ -29,21 +36,27 @@ class Parting(NamedTuple):
     """The learner's, as far as they go."""
 
 
-def partings(right: Seen, own: Seen, most: float = inf) -> tuple[list[Parting], bool]:
+def partings(right: Seen, own: Seen, most_pairs: float = inf) -> tuple[list[Parting], bool]:
     """The shortest run too few and the shortest too many, and whether every run was compared."""
     queue: list[tuple[tuple[str, ...], Runs, Runs]] = [((), right.start, own.start)]
     seen: set[tuple[frozenset[int], frozenset[int]]] = set()
-    found: dict[bool, Parting] = {}
-    complete = True
-    for done, theirs, ours in queue:
-        if max(ours) >= own.graph.expanded or len(seen) > most:
-            complete = False
+    shortest: dict[bool, Parting] = {}  # by `is_missing`
+    is_complete = True
+    for done, right_runs, own_runs in queue:
+        is_unexplored = max(own_runs) >= own.graph.expanded
+        if is_unexplored or len(seen) > most_pairs:
+            is_complete = False
             continue
-        wanted, given = right.following(theirs), own.following(ours)
-        for step in dict.fromkeys([*wanted, *given]):
-            if step not in given or step not in wanted:
-                found.setdefault(step in wanted, Parting(done, step, step in wanted, given.get(step, ours)))
-            elif step != END and (key := (frozenset(wanted[step]), frozenset(given[step]))) not in seen:
-                seen.add(key)
-                queue.append(((*done, step), wanted[step], given[step]))
-    return list(found.values()), complete
+        wanted = right.following(right_runs)
+        given = own.following(own_runs)
+        for step in wanted | given:
+            if step not in given:
+                shortest.setdefault(True, Parting(done, step, is_missing=True, runs=own_runs))
+            elif step not in wanted:
+                shortest.setdefault(False, Parting(done, step, is_missing=False, runs=given[step]))
+            elif step != END:
+                pair = (frozenset(wanted[step]), frozenset(given[step]))
+                if pair not in seen:
+                    seen.add(pair)
+                    queue.append(((*done, step), wanted[step], given[step]))
+    return list(shortest.values()), is_complete

@@ -6,10 +6,11 @@ from typing import Any
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.expr import Var, substitute
 from mbtlab.core.logic.scan import split
-from mbtlab.core.logic.solver import solve
+from mbtlab.core.messages import gettext
+from mbtlab.core.stepping import Move
 from mbtlab.core.trace import Step
 from mbtlab.course.exercise import ExerciseError, Part
-from mbtlab.course.judging.candidate import BUDGET, Candidate
+from mbtlab.course.judging.candidate import Breach, Candidate, may_hold
 from mbtlab.course.verdict import Remark
 
 LEAST_COST = 0.2
@@ -19,46 +20,86 @@ LEAST_COST = 0.2
 def scenarios(candidate: Candidate) -> Iterator[Remark]:
     """`scenarios`: a list of `{says, steps}`, with `ends` (a role) or `refused: true` (the last step)."""
     listed = candidate.part.spec.get("scenarios") or ()
-    cost = LEAST_COST if "keeps" in candidate.part.spec else max(LEAST_COST, 1 / (len(listed) or 1))
-    failed = [(scenario, failure) for scenario in listed if (failure := _failure(candidate, scenario))]
-    given = (name for scenario, _ in failed for step in steps_of(candidate.part, scenario) for name in step.inputs)
-    own = {candidate.key(variable.name) for variable in candidate.machine.inputs}
-    if lacking := [f"`{name}`" for name in dict.fromkeys(given) if candidate.key(name) not in own]:
-        yield Remark(f"The checks give values to {', '.join(lacking)}. Your model has no input of such a name.")
-    for scenario, failure in failed:
-        yield candidate.remark(scenario["says"], *failure, cost)
+    if not listed:
+        return
+    cost = LEAST_COST if "keeps" in candidate.part.spec else max(LEAST_COST, 1 / len(listed))
+    remarks = []
+    given_inputs: list[str] = []
+    for scenario in listed:
+        steps = steps_of(candidate.part, scenario)
+        breach = _breach(candidate, scenario, steps)
+        if breach:
+            remarks.append(candidate.remark(scenario["says"], breach, cost))
+            given_inputs += [name for step in steps for name in step.inputs]
+
+    # An input that goes by another name is a likely cause of the failures.
+    own_inputs = {candidate.key(variable.name) for variable in candidate.machine.inputs}
+    lacking = [f"`{name}`" for name in dict.fromkeys(given_inputs) if candidate.key(name) not in own_inputs]
+    if lacking:
+        yield Remark(
+            gettext(
+                "The checks give values to {names}. Your model has no input of such a name.", names=", ".join(lacking)
+            )
+        )
+    yield from remarks
 
 
 def steps_of(part: Part, scenario: Mapping[str, Any]) -> list[Step]:
     try:
         return [Step.parse(text) for text in split(str(scenario["steps"]), ",") if text]
     except MbtError as error:
-        raise ExerciseError(f"A scenario of `{part.name}` needs readable `steps`: {error}") from None
+        raise ExerciseError(
+            gettext("A scenario of `{part}` needs readable `steps`: {cause}", part=part.name, cause=error)
+        ) from None
 
 
-def _failure(candidate: Candidate, scenario: Mapping[str, Any]) -> tuple[list[Step], str] | None:
-    graph, written = candidate.graph, steps_of(candidate.part, scenario)
-    here = {n: move for move, n in graph.starts}
-    taken: list[Step] = []
-    for number, step in enumerate(written, 1):
-        named = ((candidate.in_own_terms(Var(name)), value) for name, value in step.inputs.items())
-        inputs = {var.name: value for var, value in named if isinstance(var, Var)}
-        taken.append(Step(candidate.own_event(step.event), inputs))
-        must_refuse = bool(scenario.get("refused")) and number == len(written)
-        before, here = here, {}
-        for n in before:
-            possible = [
-                (graph.moves[edge], graph.targets[edge])
-                for edge in candidate.edges(n, step.event)
-                if solve(substitute(graph.moves[edge].when, inputs), BUDGET).possible is not False
-            ]
-            if not must_refuse and (not possible or any(move.fault for move, _ in possible)):
-                return taken, f"the model refuses the last event in {candidate.where(n)}"
-            for move, target in possible:
-                if must_refuse and target != n:
-                    return taken, f"the model accepts the last event and goes to {candidate.where(target)}"
-                here[target] = move
-    for n, move in here.items():
-        if "ends" in scenario and not candidate.plays(n, scenario["ends"], move):
-            return taken, f"the model is in {candidate.where(n)}, not {scenario['ends']}"
+def _breach(candidate: Candidate, scenario: Mapping[str, Any], steps: list[Step]) -> Breach | None:
+    """Play a scenario in every way that the learner's machine can take it. None if all go as they should."""
+    # Each configuration that the machine may be in, with the move that led there.
+    reached = {start: move for move, start in candidate.graph.starts}
+    taken: tuple[Step, ...] = ()
+    for number, written in enumerate(steps, 1):
+        step = _in_own_terms(candidate, written)
+        taken += (step,)
+        must_refuse = scenario.get("refused") and number == len(steps)
+        following = {}
+        for here in reached:
+            moves = _possible_moves(candidate, here, step)
+            is_refused = not moves or any(move.fault for move, _ in moves)
+            if is_refused and not must_refuse:
+                return Breach(
+                    taken, gettext("the model refuses the last event in {state}", state=candidate.where(here))
+                )
+            for move, target in moves:
+                if must_refuse and target != here:
+                    outcome = gettext(
+                        "the model accepts the last event and goes to {state}", state=candidate.where(target)
+                    )
+                    return Breach(taken, outcome)
+                following[target] = move
+        reached = following
+    for here, move in reached.items():
+        if "ends" in scenario and not candidate.plays(here, scenario["ends"], move):
+            outcome = gettext("the model is in {state}, not {role}", state=candidate.where(here), role=scenario["ends"])
+            return Breach(taken, outcome)
     return None
+
+
+def _in_own_terms(candidate: Candidate, step: Step) -> Step:
+    """A step with the learner's names for its event and inputs."""
+    inputs = {}
+    for name, value in step.inputs.items():
+        own = candidate.in_own_terms(Var(name))
+        if isinstance(own, Var):
+            inputs[own.name] = value
+    return Step(candidate.own_event(step.event), inputs)
+
+
+def _possible_moves(candidate: Candidate, configuration: int, step: Step) -> list[tuple[Move, int]]:
+    """The moves whose guards the step's inputs can meet, each with its target."""
+    graph = candidate.graph
+    return [
+        (graph.moves[edge], graph.targets[edge])
+        for edge in candidate.edges(configuration, step.event)
+        if may_hold(substitute(graph.moves[edge].when, step.inputs))
+    ]

@@ -30,13 +30,13 @@ def true_claims(machine: Machine) -> Iterator[dict[str, Any]]:
     entered = {name for move in moves for name in move.entered}
     unreached = [state.name for state in machine.states if state.kind == "state" and state.name not in entered]
 
-    for t in machine.transitions:
-        if not t.rejects and t.id not in fired:
+    for transition in machine.transitions:
+        if not transition.rejects and transition.id not in fired:
             yield {
                 "types": ["dead-transition", "unreachable-state"],
-                "elements": [t.id, t.event],
-                "context": [t.source, t.target],
-                "says": gettext("{transition} indeed never fires.", transition=t.id),
+                "elements": [transition.id, transition.event],
+                "context": [transition.source, transition.target],
+                "says": gettext("{transition} indeed never fires.", transition=transition.id),
             }
     for name in unreached:
         says = gettext("{state} is indeed never reached.", state=name)
@@ -52,14 +52,13 @@ def true_claims(machine: Machine) -> Iterator[dict[str, Any]]:
 
 def claim_of(machine: Machine, finding: Finding) -> dict[str, Any]:
     """A finding as an entry of a solution: the names that point at it, and those that may come along."""
-    arrows = [
-        t
-        for t in machine.transitions
-        if t.id in finding.elements or (not finding.event and t.source in finding.elements)
-    ]
-    return {
-        "says": finding.why,
-        "types": [finding.rule, *ALSO_CALLED.get(finding.rule, ())],
-        "elements": [*finding.elements, *filter(None, [finding.state, finding.event]), *(t.id for t in arrows)],
-        "context": [name for t in arrows for name in (t.target, t.event)],
-    }
+    elements = [*finding.elements, *filter(None, [finding.state, finding.event])]
+    context = []
+    for transition in machine.transitions:
+        # A finding on a state as a whole is also pointed at by the transitions that leave it.
+        leaves_the_state = not finding.event and transition.source in finding.elements
+        if transition.id in finding.elements or leaves_the_state:
+            elements.append(transition.id)
+            context += [transition.target, transition.event]
+    types = [finding.rule, *ALSO_CALLED.get(finding.rule, ())]
+    return {"says": finding.why, "types": types, "elements": elements, "context": context}

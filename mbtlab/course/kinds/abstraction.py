@@ -7,6 +7,7 @@ With `states` (name: description) the feature is prepared, and the solution's `k
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Part
 from mbtlab.course.kinds import Kind
 from mbtlab.course.naming import Glossary, fold, rows_of, yes_or_no
@@ -17,10 +18,16 @@ _FATES = Glossary([KEEP, DROP], {KEEP: ["유지", "残す"], DROP: ["remove", "d
 
 
 class Row(NamedTuple):
+    """What the learner says of one state. A question that is not answered is None."""
+
     state: str
     observable: bool | None
     controllable: bool | None
     fate: str
+
+    @property
+    def is_finished(self) -> bool:
+        return self.observable is not None and self.controllable is not None and bool(self.fate)
 
 
 def form(part: Part, answer: Any) -> dict[str, Any]:
@@ -30,57 +37,92 @@ def form(part: Part, answer: Any) -> dict[str, Any]:
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
     given = rows_of(answer, "{state: Cart, observable: yes, controllable: yes, fate: keep}")
     prepared = part.spec.get("states")
-    if prepared and not any("state" in row for row in given):
+    if prepared and not any("state" in row for row in given):  # the rows then follow the order of the states
         given = [{"state": name, **row} for name, row in zip(prepared, given, strict=False)]
     named = [str(row["state"]).strip() for row in given if str(row.get("state", "")).strip()]
-    names = Glossary(prepared or named, part.spec.get("aka"))
     rows = {name: Row(name, None, None, "") for name in prepared or ()}
-    for row in given:
-        if name := names(row.get("state", "")):
-            fate = str(row.get("fate", "")).strip().removeprefix("merge into ")
-            marks = yes_or_no(row.get("observable")), yes_or_no(row.get("controllable"))
-            rows[name] = Row(name, *marks, _FATES(fate) or names(fate) or fate)
+    rows |= _read_rows(given, Glossary(prepared or named, part.spec.get("aka")))
+
     least = int(part.spec.get("least", 0))
     if len(rows) < least:
-        twice = " A name that stands twice counts once." * (len(set(map(fold, named))) < len(named))
-        yield Remark(
-            f"List at least {least} states; you have {len(rows)}.{twice}", 1 - len(rows) / least, "too few states"
-        )
+        text = gettext("List at least {least} states; you have {count}.", least=least, count=len(rows))
+        if len(set(map(fold, named))) < len(named):
+            text += " " + gettext("A name that stands twice counts once.")
+        yield Remark(text, 1 - len(rows) / least, "too few states")  # not a message
+
     share = 1 / max(len(rows), least, 1)
-    if blank := [name for name, one in rows.items() if None in one or not one.fate]:
-        text = f"Answer both questions, and say what becomes of the state, for: {', '.join(blank)}."
-        yield Remark(text, share * len(blank), "not finished")
-    for one in (one for one in rows.values() if one.state not in blank):
-        if problem := _inconsistency(one, rows) or (part.solved and prepared and _mistake(one, part.needs("key"))):
-            yield Remark(f"{one.state}: {problem}", share, one.state if prepared else "inconsistent")
-    if not blank:
-        kept = sum(one.fate == KEEP for one in rows.values())
-        if kept < 2:
-            advice = " That is too few to test anything. Keep each state that changes what the user can do."
-        else:
-            advice = " Did you list the steps inside the system too?" if kept == len(rows) else ""
-        yield Remark(f"{len(rows)} states became {kept}.{advice}", 0.5 * (kept < 2), "one state is left")
+    unfinished = [row.state for row in rows.values() if not row.is_finished]
+    if unfinished:
+        text = gettext(
+            "Answer both questions, and say what becomes of the state, for: {states}.", states=", ".join(unfinished)
+        )
+        yield Remark(text, share * len(unfinished), "not finished")
+    for row in rows.values():
+        if not row.is_finished:
+            continue
+        problem = _inconsistency(row, rows)
+        if not problem and part.solved and prepared:
+            problem = _departure_from_key(row, part.needs("key"))
+        if problem:
+            yield Remark(problem, share, row.state if prepared else "inconsistent")
+    if not unfinished:
+        yield _summary(rows)
+
+
+def _read_rows(given: list[dict[str, object]], states: Glossary) -> dict[str, Row]:
+    """The rows that name a state, by that state."""
+    rows = {}
+    for row in given:
+        state = states(row.get("state", ""))
+        if state:
+            fate = str(row.get("fate", "")).strip().removeprefix("merge into ")
+            fate = _FATES(fate) or states(fate) or fate
+            rows[state] = Row(state, yes_or_no(row.get("observable")), yes_or_no(row.get("controllable")), fate)
+    return rows
 
 
 def _inconsistency(row: Row, rows: Mapping[str, Row]) -> str:
-    if row.fate == KEEP and not (row.observable and row.controllable):
-        return f"you say that a test cannot {'cause' if row.observable else 'observe'} it, so merge or drop it."
-    if row.fate not in (KEEP, DROP) and (row.fate not in rows or rows[row.fate].fate != KEEP):
-        return f"it is merged into `{row.fate}`, which is not a state that you keep."
+    """How a row contradicts the learner's own answers. Empty if it does not."""
+    if row.fate == KEEP and not row.observable:
+        return gettext("{state}: you say that a test cannot observe it, so merge or drop it.", state=row.state)
+    if row.fate == KEEP and not row.controllable:
+        return gettext("{state}: you say that a test cannot cause it, so merge or drop it.", state=row.state)
+    is_merged = row.fate not in (KEEP, DROP)
+    if is_merged and (row.fate not in rows or rows[row.fate].fate != KEEP):
+        return gettext(
+            "{state}: it is merged into `{other}`, which is not a state that you keep.", state=row.state, other=row.fate
+        )
     return ""
 
 
-def _mistake(row: Row, key: Mapping[str, Any]) -> str:
-    right = key[row.state]
+def _departure_from_key(row: Row, key: Mapping[str, Any]) -> str:
+    """A hint at the first thing in which a row differs from the solution. Empty if it is right."""
+    state = row.state
+    right = key[state]
     if row.observable != right["observable"]:
-        return "look again at whether a response, the screen or a stored value shows it."
+        return gettext("{state}: look again at whether a response, the screen or a stored value shows it.", state=state)
     if row.controllable != right["controllable"]:
-        return "look again at whether a test can cause it whenever it wants to."
-    if row.fate not in right["fates"]:
-        if KEEP in right["fates"] or row.fate == KEEP:
-            return "ask what the user can do there, and whether another state lets them do just the same."
-        return "merge it into the state that the user sees meanwhile, or drop it."
-    return ""
+        return gettext("{state}: look again at whether a test can cause it whenever it wants to.", state=state)
+    if row.fate in right["fates"]:
+        return ""
+    if KEEP in right["fates"] or row.fate == KEEP:
+        return gettext(
+            "{state}: ask what the user can do there, and whether another state lets them do just the same.",
+            state=state,
+        )
+    return gettext("{state}: merge it into the state that the user sees meanwhile, or drop it.", state=state)
+
+
+def _summary(rows: Mapping[str, Row]) -> Remark:
+    """How far the learner has abstracted. Keeping fewer than two states costs half the points."""
+    kept = sum(row.fate == KEEP for row in rows.values())
+    text = gettext("{listed} states became {kept}.", listed=len(rows), kept=kept)
+    if kept < 2:
+        advice = gettext("That is too few to test anything. Keep each state that changes what the user can do.")
+        return Remark(f"{text} {advice}", 0.5, "one state is left")  # not a message
+    if kept == len(rows):
+        text += " " + gettext("Did you list the steps inside the system too?")
+    return Remark(text)
 
 
 KIND = Kind(check, needs_solution=False, form=form)

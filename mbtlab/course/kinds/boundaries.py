@@ -15,21 +15,57 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import N_, gettext, ngettext
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 from mbtlab.inputs.values import Partitions, Values, partition
 
 _MAX_VALUES = 200
-_DATE = re.compile(r"(\d{4})\s*[-/.年년]\s*(\d\d?)\s*[-/.月월]\s*(\d\d?)(?!\d)[日일.]?")
+# 2026-1-5, 2026/01/05, 2026. 1. 5., 2026年1月5日 or 2026년 1월 5일
+_DATE = re.compile(r"(?P<year>\d{4})\s*[-/.年년]\s*(?P<month>\d\d?)\s*[-/.月월]\s*(?P<day>\d\d?)(?!\d)[日일.]?")
+_WORD = re.compile(r"[^\s,;、\[\]{}()'\"]+")  # what stands between separators, brackets and quotes
+_PLAIN_VALUE = re.compile(r"[-+]?[0-9.][-0-9.:T]{0,24}")  # a number, a date or a time, with no unit
+_CLEARLY_PARTED = re.compile(r"\d\s*(;|,\s|\s|、)\s*[-+]?\d")  # `1; 2`, `1, 2` or `1 2`, but not `1,2`
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d|,\d)")  # 1,200,000
+_DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d+),(\d+)(?!\d|,\d)")  # 2,5
+
+_LAST_VALUE_MOVED = N_("the last value of {name} is treated as {other}")
+_FIRST_VALUE_MOVED = N_("the first value of {name} is treated as {other}")
+_TESTED_FOR_EQUALITY = N_("{name} is tested with `==`, so it works at its boundary and not further inside")
+_UNNAMED = N_("partition {number} of {count}")
+
+
+class _Name(NamedTuple):
+    """What a partition is called."""
+
+    text: str
+    untranslated: str
 
 
 class _Fault(NamedTuple):
+    """A faulty program. It is wrong from the tick `first` to the tick `last`, where None is an open end.
+
+    A tick is a value counted in steps.
+    """
+
     first: int | None
     last: int | None
-    """The ticks for which it gives a wrong answer."""
-    text: str
+    wording: str
+    partition: _Name
+    neighbour: _Name = _Name("", "")
+
+    def is_exposed_by(self, tick: int) -> bool:
+        return (self.first is None or self.first <= tick) and (self.last is None or tick <= self.last)
+
+    @property
+    def text(self) -> str:
+        return gettext(self.wording, name=self.partition.text, other=self.neighbour.text)
+
+    @property
+    def mistake(self) -> str:
+        return self.wording.format(name=self.partition.untranslated, other=self.neighbour.untranslated)
 
 
 def stored(value: Any) -> Any:
@@ -37,62 +73,95 @@ def stored(value: Any) -> Any:
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
-    whole, most = partition(**part.needs("range")), part.spec.get("at_most")
-    names = [f"“{name}”" for name in part.spec.get("partitions", ())]
-    names = names or [f"partition {number} of {len(whole)}" for number in range(1, len(whole) + 1)]
-    if len(names) != len(whole):
-        raise ExerciseError(f"The part `{part.name}` of this exercise needs {len(whole)} names in `partitions`.")
-    chosen, faults = whole.pick(_words(answer, whole)), list(_faults(whole, names, part.spec.get("values", 2)))
-    if alive := [fault for fault in faults if not any(_exposes(tick, fault) for tick in chosen.ticks)]:
-        text = f"Your values expose {len(faults) - len(alive)} of {counted(len(faults), 'faults')}."
-        lost = 0.3 + 0.7 * len(alive) / len(faults)
-        yield Remark(f"{text} One that they miss: {alive[0].text}.", lost, alive[0].text)
-    if most is not None and len(chosen) > most:
-        yield Remark(
-            f"There are {len(chosen)} values, and {most} are allowed.",
-            max(0.5, 1 - most / len(chosen)),
-            "too many values",
+    partitions = partition(**part.needs("range"))
+    names = _names(part, len(partitions))
+    chosen = partitions.pick(_values_in(answer, partitions))
+    faults = list(_moved_boundaries(partitions, names))
+    if part.spec.get("values") == 3:
+        faults += _equality_tests(partitions, names)
+
+    missed = [fault for fault in faults if not any(map(fault.is_exposed_by, chosen.ticks))]
+    if missed:
+        text = ngettext(
+            "Your values expose {exposed} of {count} fault. One that they miss: {fault}.",
+            "Your values expose {exposed} of {count} faults. One that they miss: {fault}.",
+            len(faults),
+            exposed=len(faults) - len(missed),
+            fault=missed[0].text,
         )
+        yield Remark(text, 0.3 + 0.7 * len(missed) / len(faults), missed[0].mistake)
+    most = part.spec.get("at_most")
+    if most is not None and len(chosen) > most:
+        text = gettext("There are {count} values, and {most} are allowed.", count=len(chosen), most=most)
+        yield Remark(text, max(0.5, 1 - most / len(chosen)), "too many values")  # not a message
 
 
-def _words(answer: Any, whole: Partitions) -> list[str]:
+def _names(part: Part, count: int) -> list[_Name]:
+    """The names that the exercise gives to its `count` partitions, or else their numbers."""
+    names = [_Name(f"“{name}”", f"“{name}”") for name in part.spec.get("partitions", ())]
+    if not names:
+        for number in range(1, count + 1):
+            places = {"number": number, "count": count}
+            names.append(_Name(gettext(_UNNAMED, **places), _UNNAMED.format(**places)))
+    if len(names) != count:
+        raise ExerciseError(
+            gettext(
+                "The part `{part}` of this exercise needs {count} names in `partitions`.", part=part.name, count=count
+            )
+        )
+    return names
+
+
+def _values_in(answer: Any, partitions: Partitions) -> list[str]:
+    """The values of an answer, each in the spelling that `Partitions.pick` reads."""
     text = unicodedata.normalize("NFKC", str(stored(answer))).replace("−", "-")
-    text = _DATE.sub(lambda date: f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}", text)
-    text = _without_commas_in_numbers(text, whole)
-    words = re.findall(r"[^\s,;、\[\]{}()'\"]+", text)
-    if len(words) > _MAX_VALUES:
-        raise MbtError(f"It has more than {_MAX_VALUES} values.")
-    if odd := [word for word in words if not re.fullmatch(r"[-+]?[0-9.][-0-9.:T]{0,24}", word)]:
-        example = whole.representatives().valid[0]
-        raise MbtError(f"`{odd[0]}` is not a plain value like `{example}`. Leave out units, and put commas between.")
-    return words
+    text = _DATE.sub(lambda date: f"{date['year']}-{date['month']:0>2}-{date['day']:0>2}", text)
+    values = _WORD.findall(_without_commas_in_numbers(text, partitions))
+    if len(values) > _MAX_VALUES:
+        raise MbtError(gettext("It has more than {most} values.", most=_MAX_VALUES))
+    for value in values:
+        if not _PLAIN_VALUE.fullmatch(value):
+            example = partitions.representatives().valid[0]
+            raise MbtError(
+                gettext(
+                    "`{value}` is not a plain value like `{example}`. Leave out units, and put commas between.",
+                    value=value,
+                    example=example,
+                )
+            )
+    return values
 
 
-def _without_commas_in_numbers(text: str, whole: Partitions) -> str:
+def _without_commas_in_numbers(text: str, partitions: Partitions) -> str:
     """Where something else parts the values, a comma between digits is a decimal point or marks thousands."""
-    if not re.search(r"\d\s*(;|,\s|\s|、)\s*[-+]?\d", text):
+    if not _CLEARLY_PARTED.search(text):
         return text
-    limits: list[Any] = [value for value in whole.boundaries() if isinstance(value, int | float | Decimal | Fraction)]
+    # The boundaries tell which of the two can be meant.
+    limits: list[Any] = [
+        value for value in partitions.boundaries() if isinstance(value, int | float | Decimal | Fraction)
+    ]
     if any(abs(value) >= 1000 for value in limits):
-        text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d|,\d)", lambda found: found[0].replace(",", ""), text)
+        text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
     if any(value != int(value) for value in limits) and "." not in text:
-        text = re.sub(r"(?<![\d,])(\d+),(\d+)(?!\d|,\d)", r"\1.\2", text)
+        text = _DECIMAL_COMMA.sub(r"\1.\2", text)
     return text
 
 
-def _exposes(tick: int, fault: _Fault) -> bool:
-    return (fault.first is None or fault.first <= tick) and (fault.last is None or tick <= fault.last)
-
-
-def _faults(whole: Partitions, names: Sequence[str], values: int) -> Iterator[_Fault]:
-    for above, (lower, upper) in zip(whole.parts[1:], pairwise(names), strict=True):
+def _moved_boundaries(partitions: Partitions, names: Sequence[_Name]) -> Iterator[_Fault]:
+    """For each boundary, the program that has it one step too low, and the one that has it one step too high."""
+    for above, (lower, upper) in zip(partitions.parts[1:], pairwise(names), strict=True):
         assert above.first is not None
-        yield _Fault(above.first - 1, above.first - 1, f"the last value of {lower} is treated as {upper}")
-        yield _Fault(above.first, above.first, f"the first value of {upper} is treated as {lower}")
-    for one, name in zip(whole.parts, names, strict=True) if values == 3 else ():
-        first, last = (None if end is None else end + shift for end, shift in ((one.first, 1), (one.last, -1)))
+        yield _Fault(above.first - 1, above.first - 1, _LAST_VALUE_MOVED, lower, upper)
+        yield _Fault(above.first, above.first, _FIRST_VALUE_MOVED, upper, lower)
+
+
+def _equality_tests(partitions: Partitions, names: Sequence[_Name]) -> Iterator[_Fault]:
+    """For each partition with values between its two ends, the program that is wrong for just those."""
+    for one, name in zip(partitions.parts, names, strict=True):
+        first = None if one.first is None else one.first + 1
+        last = None if one.last is None else one.last - 1
         if first is None or last is None or first <= last:
-            yield _Fault(first, last, f"{name} is tested with `==`, so it works at its boundary and not further inside")
+            yield _Fault(first, last, _TESTED_FOR_EQUALITY, name)
 
 
 KIND = Kind(check, needs_solution=True, stored=stored)

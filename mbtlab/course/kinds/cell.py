@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import machine_of
 from mbtlab.course.kinds import Kind
@@ -23,24 +24,39 @@ def form(part: Part, answer: Any) -> dict[str, Any]:
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
     state, event = _cell(part, answer)
     if not state or not event:
-        raise MbtError("Name one state and one event of the model, as in `{state: …, event: …}`.")
-    cell = f"`{event}` in {state}"
-    if filled := row(machine_of(part, "model"), state).get(event):
-        yield Remark(f"{cell} is not blank: {filled[0].id} handles it.", 1, f"{cell}, which is not blank")
-    elif part.solved:
-        verdict, why = part.needs("cells")[state][event]
-        if verdict == "must-refuse":
-            yield Remark(f"Yes, {cell} must be refused. {why}")
-        elif verdict == "either":
-            yield Remark(f"Refusing {cell} is allowed, but not a must. {why} Find one that would do harm.", 0.5, cell)
-        else:
-            yield Remark(f"{cell} needs behaviour, not a refusal. {why}", 1, cell)
+        raise MbtError(
+            gettext("Name one state and one event of the model, as in `{example}`.", example="{state: …, event: …}")
+        )
+    cell = {"event": event, "state": state}
+    mistake = f"`{event}` in {state}"
+    transitions = row(machine_of(part, "model"), state).get(event)
+    if transitions:
+        text = gettext("`{event}` in {state} is not blank: {id} handles it.", id=transitions[0].id, **cell)
+        yield Remark(text, 1, f"{mistake}, which is not blank")  # not a message
+        return
+    if not part.solved:
+        return
+    verdict, why = part.needs("cells")[state][event]
+    if verdict == "must-refuse":
+        yield Remark(gettext("Yes, `{event}` in {state} must be refused. {why}", why=why, **cell))
+    elif verdict == "either":
+        text = gettext(
+            "Refusing `{event}` in {state} is allowed, but not a must. {why} Find one that would do harm.",
+            why=why,
+            **cell,
+        )
+        yield Remark(text, 0.5, mistake)
+    else:
+        yield Remark(gettext("`{event}` in {state} needs behaviour, not a refusal. {why}", why=why, **cell), 1, mistake)
 
 
 def _cell(part: Part, answer: Any) -> tuple[str | None, str | None]:
-    machine, aka = machine_of(part, "model"), part.spec.get("aka")
+    """The state and the event that an answer names, as the model spells them. None for one that the model lacks."""
+    machine = machine_of(part, "model")
+    states = Glossary(machine.state, part.spec.get("aka"))
+    events = Glossary(machine.events, part.spec.get("aka"))
     given = answer if isinstance(answer, dict) else {}
-    return Glossary(machine.state, aka)(given.get("state")), Glossary(machine.events, aka)(given.get("event"))
+    return states(given.get("state")), events(given.get("event"))
 
 
 KIND = Kind(check, needs_solution=False, form=form)

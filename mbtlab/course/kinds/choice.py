@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Part
 from mbtlab.course.kinds import Kind
 from mbtlab.course.naming import Glossary
@@ -14,36 +15,41 @@ from mbtlab.course.verdict import Remark
 
 
 def form(part: Part, answer: Any) -> dict[str, Any]:
-    return {"meaning": Glossary(part.needs("options"), part.spec.get("aka"))}
+    return {"meaning": _options(part)}
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
-    also, feedback = part.spec.get("also") or {}, part.spec.get("feedback") or {}
+    also = part.spec.get("also") or {}
+    feedback = part.spec.get("feedback") or {}
     if "items" not in part.spec:
-        yield from _judge(part, "", answer, [part.solution, *also], feedback, 1)
+        yield from _judge(part, answer, [part.solution, *also], feedback)
         return
+    items = part.spec["items"]
     if not isinstance(answer, dict):
-        raise MbtError(f"Give one choice for each of: {', '.join(part.spec['items'])}.")
-    for item in part.spec["items"]:
+        raise MbtError(gettext("Give one choice for each of: {items}.", items=", ".join(items)))
+    for item in items:
         right = [(part.solution or {}).get(item), *also.get(item, ())]
-        yield from _judge(
-            part, f"`{item}`: ", answer.get(item), right, feedback.get(item, {}), 1 / len(part.spec["items"])
-        )
+        for remark in _judge(part, answer.get(item), right, feedback.get(item, {})):
+            yield remark.about_item(f"`{item}`", len(items))
 
 
-def _judge(
-    part: Part, label: str, given: Any, right: list[Any], feedback: Mapping[Any, str], share: float
-) -> Iterator[Remark]:
-    meaning = form(part, given)["meaning"]
+def _options(part: Part) -> Glossary:
+    return Glossary(part.needs("options"), part.spec.get("aka"))
+
+
+def _judge(part: Part, given: Any, right: list[Any], feedback: Mapping[Any, str]) -> Iterator[Remark]:
+    """A remark on one choice, unless it is among the `right` ones."""
+    meaning = _options(part)
     chosen = meaning(given)
     if given in (None, ""):
-        yield Remark(f"{label}nothing is chosen.", share, f"{label}not answered")
+        yield Remark(gettext("nothing is chosen."), 1, "not answered")
     elif chosen is None:
         options = ", ".join(map(str, part.spec["options"]))
-        yield Remark(f"{label}`{given}` is not one of: {options}.", share, f"{label}not an option")
+        text = gettext("`{given}` is not one of: {options}.", given=given, options=options)
+        yield Remark(text, 1, "not an option")  # not a message
     elif chosen not in map(meaning, right):
         why = next((text for option, text in feedback.items() if meaning(option) == chosen), "")
-        yield Remark(f"{label}{why or f'“{chosen}” is not the best fit.'}", share, f"{label}{chosen}")
+        yield Remark(str(why or gettext("“{option}” is not the best fit.", option=chosen)), 1, chosen)
 
 
 KIND = Kind(check, needs_solution=True, form=form)

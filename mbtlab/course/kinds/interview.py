@@ -19,7 +19,8 @@ from mbtlab.course.exercise import Part
 from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 
-_MAX_CHARACTERS, _MAX_OFFERED = 500, 3
+_MAX_CHARACTERS = 500
+_MAX_OFFERED = 3
 _WORD = re.compile(r"[a-z']+|[가-힣]+|[一-龯]+|[ァ-ヶー]+")
 """Japanese particles and endings are in hiragana, and so are passed over."""
 
@@ -33,10 +34,11 @@ def reply(part: Part, question: str) -> Mapping[str, Any]:
             return stored
     near = [stored for stored in replies if all(_occurs(cue, asked) for cue in stored["cues"])]
     for stored in near:
-        if "words" not in part.spec or _accounts_for(
-            asked, [*part.spec["words"], *stored["cues"], *stored.get("words", ())]
-        ):
+        if "words" not in part.spec:
             return stored
+        if _accounts_for(asked, [*part.spec["words"], *stored["cues"], *stored.get("words", ())]):
+            return stored
+
     offered = [f"“{stored['question']}”" for stored in near[:_MAX_OFFERED] if "question" in stored]
     if not offered:
         return {"text": gettext("I am not sure what you mean. Ask about one situation, in the words of my note.")}
@@ -52,16 +54,15 @@ def _occurs(pattern: object, text: str) -> bool:
 
 def _accounts_for(question: str, patterns: list[object]) -> bool:
     """Whether each word of the question begins within a match of some pattern."""
-    matched = {
-        position
-        for pattern in patterns
-        for match in re.finditer(str(pattern), question, re.IGNORECASE)
-        for position in range(*match.span())
-    }
+    matched: set[int] = set()
+    for pattern in patterns:
+        for match in re.finditer(str(pattern), question, re.IGNORECASE):
+            matched.update(range(match.start(), match.end()))
     return all(word.start() in matched for word in _WORD.finditer(question))
 
 
 def questions(answer: Any) -> list[str]:
+    """The questions of an answer, which is a list of them or text with one a line."""
     listed = answer.splitlines() if isinstance(answer, str) else answer or []
     if not isinstance(listed, list):
         raise MbtError(gettext("Give a list of questions."))
@@ -73,9 +74,8 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     asked = {reply(part, question).get("gap") for question in questions(answer)}
     for gap in gaps:
         if gap not in asked:
-            yield Remark(
-                gettext("Something is still open about {gap}.", gap=gap), 1 / len(gaps), f"did not ask about {gap}"
-            )
+            text = gettext("Something is still open about {gap}.", gap=gap)
+            yield Remark(text, 1 / len(gaps), f"did not ask about {gap}")  # not a message
 
 
 KIND = Kind(check, needs_solution=False)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mbtlab.core.errors import MbtError, counted, did_you_mean
+from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.loading import to_text
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model
 from mbtlab.course.exercise import Part
 from mbtlab.course.judging import Candidate, read_answer, requirements
@@ -14,6 +15,7 @@ from mbtlab.course.judging.scenarios import steps_of
 from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 from mbtlab.machines.lint import RULES
+from mbtlab.machines.model import Machine
 
 
 def stored(value: Any) -> Any:
@@ -25,49 +27,62 @@ def flaws(part: Part) -> Iterator[str]:
     rules = [rule.name for rule in RULES]
     for name in part.spec.get("lint") or ():
         if name not in rules:
-            yield f"`lint` names `{name}`, which is no rule.{did_you_mean(name, rules)}"
+            yield gettext("`lint` names `{name}`, which is no rule.", name=name) + did_you_mean(name, rules)
     try:
-        right = Candidate(part, read_answer(part, part.solution))
+        solution = Candidate(part, read_answer(part, part.solution))
     except MbtError:
         return  # `validate` reports that the solution fails
-    machine = right.machine
     observers = [authored(part, rule["observer"]) for rule in part.spec.get("never") or ()]
     if any(WRONG not in observer.state for observer in observers):
-        yield f"an observer has no state `{WRONG}`, so it forbids nothing."
+        yield gettext("an observer has no state `{state}`, so it forbids nothing.", state=WRONG)
+    yield from _unknown_names(part, solution, observers)
+
+
+def _unknown_names(part: Part, solution: Candidate, observers: list[Machine]) -> Iterator[str]:
+    """A sentence for each event and input that a scenario or an observer uses, and that the solution does not know."""
     steps = [step for scenario in part.spec.get("scenarios") or () for step in steps_of(part, scenario)]
-    heard = [e for observer in observers for e in observer.events if e != STEP_ENDS and not e.startswith("in ")]
-    for sort, used, known in (
-        ("event", [*(step.event for step in steps), *heard], [*machine.events, *(part.spec.get("optional") or ())]),
-        (
-            "input",
-            [name for step in steps for name in step.inputs],
-            [*(v.name for v in machine.inputs), *(part.spec.get("inputs") or ())],
-        ),
-    ):
-        for name in used:
-            if right.key(name) not in map(right.key, known):
-                yield f"a check names the {sort} `{name}`, which the solution lacks.{did_you_mean(name, known)}"
+    used_events = [step.event for step in steps]
+    for observer in observers:
+        used_events += [event for event in observer.events if event != STEP_ENDS and not event.startswith("in ")]
+    events = [*solution.machine.events, *(part.spec.get("optional") or ())]
+    for name in used_events:
+        if solution.key(name) not in map(solution.key, events):
+            text = gettext("a check names the event `{name}`, which the solution lacks.", name=name)
+            yield text + did_you_mean(name, events)
+
+    used_inputs = [name for step in steps for name in step.inputs]
+    inputs = [*(one.name for one in solution.machine.inputs), *(part.spec.get("inputs") or ())]
+    for name in used_inputs:
+        if solution.key(name) not in map(solution.key, inputs):
+            text = gettext("a check names the input `{name}`, which the solution lacks.", name=name)
+            yield text + did_you_mean(name, inputs)
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
     candidate = Candidate(part, read_answer(part, answer))
     if not candidate.graph.complete:
-        yield Remark(
-            "The model has too many configurations to check. Give each variable a range.", 1, "unbounded model"
-        )
+        text = gettext("The model has too many configurations to check. Give each variable a range.")
+        yield Remark(text, 1, "unbounded model")
         return
     for requirement in requirements.ALL:
         yield from requirement(candidate)
-    if other := part.spec.get("compare_with"):
+    if part.spec.get("compare_with"):
         try:
-            theirs = read_answer(part, answers.get(other)).counts()
-        except MbtError:
+            other = read_answer(part, answers.get(part.spec["compare_with"]))
+        except MbtError:  # its own part reports that
             return
-        own = candidate.machine.counts()
-        sizes = (
-            " and ".join(counted(size[what], what) for what in ("states", "transitions")) for size in (own, theirs)
+        yield Remark(
+            gettext(
+                "This model has {size}; your other one has {other}.", size=_size(candidate.machine), other=_size(other)
+            )
         )
-        yield Remark(f"This model has {next(sizes)}; your other one has {next(sizes)}.")
+
+
+def _size(machine: Machine) -> str:
+    counts = machine.counts()
+    states = ngettext("{count} state", "{count} states", counts["states"])
+    transitions = ngettext("{count} transition", "{count} transitions", counts["transitions"])
+    return gettext("{states} and {transitions}", states=states, transitions=transitions)
 
 
 KIND = Kind(check, needs_solution=False, stored=stored, flaws=flaws)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.kinds import Kind
 from mbtlab.course.naming import number_in
@@ -17,28 +18,30 @@ from mbtlab.course.verdict import Remark
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
     feedback = part.spec.get("feedback") or {}
     if "items" not in part.spec:
-        yield from _judge(part, "", answer, part.solution, feedback, 1)
+        yield from _judge(part, answer, part.solution, feedback)
         return
+    items = part.spec["items"]
     if not isinstance(answer, dict):
-        raise MbtError(f"Give one number for each of: {', '.join(part.spec['items'])}.")
-    for item in part.spec["items"]:
+        raise MbtError(gettext("Give one number for each of: {items}.", items=", ".join(items)))
+    for item in items:
         right = (part.solution or {}).get(item)
-        yield from _judge(
-            part, f"{item}: ", answer.get(item), right, feedback.get(item, {}), 1 / len(part.spec["items"])
-        )
+        for remark in _judge(part, answer.get(item), right, feedback.get(item, {})):
+            yield remark.about_item(item, len(items))
 
 
-def _judge(
-    part: Part, label: str, given: Any, right: Any, feedback: Mapping[Any, str], share: float
-) -> Iterator[Remark]:
-    number, wanted = number_in(given), number_in(right)
+def _judge(part: Part, given: Any, right: Any, feedback: Mapping[Any, str]) -> Iterator[Remark]:
+    """A remark on one number, unless it is within the tolerance of the `right` one."""
+    number = number_in(given)
+    wanted = number_in(right)
     if wanted is None:
-        raise ExerciseError(f"The solution of `{part.name}` needs a number, not {right!r}.")
+        raise ExerciseError(
+            gettext("The solution of `{part}` needs a number, not {value}.", part=part.name, value=repr(right))
+        )
     if number is None:
-        yield Remark(f"{label}give a number, such as 12 or 87.5.", share, f"{label}not a number")
+        yield Remark(gettext("give a number, such as 12 or 87.5."), 1, "not a number")  # not a message
     elif abs(number - wanted) > Fraction(str(part.spec.get("tolerance", 0))):
         why = next((text for wrong, text in feedback.items() if number_in(wrong) == number), "")
-        yield Remark(f"{label}{why or f'{given} is not right.'}", share, f"{label}{float(number):g}")
+        yield Remark(str(why or gettext("{given} is not right.", given=given)), 1, f"{float(number):g}")
 
 
 KIND = Kind(check, needs_solution=True)

@@ -10,6 +10,7 @@ from typing import Any
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import tidy
 from mbtlab.core.loading import read
+from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Part
 from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
@@ -19,11 +20,16 @@ from mbtlab.inputs.measuring import TupleCoverage
 _MAX_CHARACTERS = 100_000
 
 
+_ROW_NUMBER = re.compile(r"^\s*\d+[.)]\s+")  # `1. ` or `1) `
+
+
 def stored(value: Any) -> Any:
+    """A design or a list of rows, as text."""
     rows = value.written() if isinstance(value, Design) else value
-    if isinstance(rows, list):
-        return "".join(f"{', '.join(map(str, row)) if isinstance(row, list | tuple) else row}\n" for row in rows)
-    return value
+    if not isinstance(rows, list):
+        return value
+    lines = [", ".join(map(str, row)) if isinstance(row, list | tuple) else row for row in rows]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def form(part: Part, answer: Any) -> dict[str, Any]:
@@ -37,32 +43,43 @@ def form(part: Part, answer: Any) -> dict[str, Any]:
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
-    measured, most = _measured(part, answer), part.spec.get("at_most")
+    measured = _measured(part, answer)
     if measured.problems:
-        yield Remark(measured.problems[0], 0.5, "a row that cannot be run")
-    if missed := measured.missed:
-        lost = 0.5 + 0.5 * len(missed) / measured.items
-        yield Remark(f"You have {measured.summary} One that is missed: {missed[0]}.", lost, "misses tuples", measured)
+        yield Remark(measured.problems[0], 0.5, "a row that cannot be run")  # not a message
+    missed = measured.missed
+    if missed:
+        text = gettext("You have {summary} One that is missed: {item}.", summary=measured.summary, item=missed[0])
+        yield Remark(text, 0.5 + 0.5 * len(missed) / measured.items, "misses tuples", measured)
+    most = part.spec.get("at_most")
     if most is not None and len(measured.levels) > most:
-        yield Remark(f"There are {len(measured.levels)} rows, and {most} are allowed.", 0.5, "too many rows")
+        text = gettext("There are {count} rows, and {most} are allowed.", count=len(measured.levels), most=most)
+        yield Remark(text, 0.5, "too many rows")  # not a message
 
 
 def _measured(part: Part, answer: Any) -> TupleCoverage:
-    if not isinstance(text := stored(answer), str) or len(text) > _MAX_CHARACTERS:
-        raise MbtError("Write one row a line, with commas between the values.")
+    """Read the rows of an answer, and find the tuples that they cover."""
+    text = stored(answer)
+    if not isinstance(text, str) or len(text) > _MAX_CHARACTERS:
+        raise MbtError(gettext("Write one row a line, with commas between the values."))
     model = parameters(read(part.needs("parameters"), ".pict"))
-    rows = [_cells(line, len(model.names)) for line in tidy(text).split("\n") if line.strip(" \t|:-")]
-    header = bool(rows) and list(map(model.find, rows[0])) == list(range(len(model.names)))
-    if blank := [number for number, row in enumerate(rows[header:], 1) if not all(row)]:
-        raise MbtError(f"Row {blank[0]} has a blank. A test needs a value for every parameter.")
-    return measure(model, rows[header:], part.spec.get("strength", 2))
+    width = len(model.names)
+    lines = [line for line in tidy(text).split("\n") if line.strip(" \t|:-")]  # nor the rule of a Markdown table
+    rows = [_cells(line, width) for line in lines]
+    if rows and [model.find(cell) for cell in rows[0]] == list(range(width)):
+        del rows[0]  # it names the parameters
+    for number, row in enumerate(rows, 1):
+        if not all(row):
+            raise MbtError(gettext("Row {row} has a blank. A test needs a value for every parameter.", row=number))
+    return measure(model, rows, part.spec.get("strength", 2))
 
 
-def _cells(line: str, count: int) -> list[str]:
+def _cells(line: str, width: int) -> list[str]:
     """Commas are asked for, but a table from a spreadsheet or from Markdown reads too, and so do plain spaces."""
-    line = re.sub(r"^\s*\d+[.)]\s+", "", line).strip().strip("|").rstrip(",")
+    line = _ROW_NUMBER.sub("", line).strip().strip("|").rstrip(",")
     cells = [cell.strip() for cell in re.split(r"[,\t|，、]", line)]
-    return line.split() if len(cells) == 1 < count else cells
+    if len(cells) == 1 and width > 1:
+        return line.split()
+    return cells
 
 
 KIND = Kind(check, needs_solution=False, stored=stored, form=form)

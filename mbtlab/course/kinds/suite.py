@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import spell_steps
 from mbtlab.course.exercise import Part
@@ -16,35 +17,53 @@ _MAX_CHARACTERS = 200_000
 
 
 def stored(value: Any) -> Any:
+    """A suite or a list of tests, as text."""
     if isinstance(value, Suite):
-        return "".join(f"{spell_steps(test.steps)}\n" for test in value)
-    if isinstance(value, list):
-        return "".join(f"{', '.join(map(str, test)) if isinstance(test, list) else test}\n" for test in value)
-    return value
+        lines = [spell_steps(test.steps) for test in value]
+    elif isinstance(value, list):
+        lines = [", ".join(map(str, test)) if isinstance(test, list) else test for test in value]
+    else:
+        return value
+    return "".join(f"{line}\n" for line in lines)
 
 
 def written(answer: Any) -> str:
     """An answer as text that cannot be taken for the name of a file."""
     text = stored(answer)
     if not isinstance(text, str) or len(text) > _MAX_CHARACTERS:
-        raise MbtError("Write one test a line, with commas between the events.")
+        raise MbtError(gettext("Write one test a line, with commas between the events."))
     return text + "\n"
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
-    machine, criterion, most = machine_of(part, "model"), part.needs("cover"), part.spec.get("at_most")
+    machine = machine_of(part, "model")
+    criterion = part.needs("cover")
     tests = suite(machine, written(answer))
     measured = coverage(machine, tests, criterion)
-    if missed := measured.missed:
-        lost = 0.5 + 0.5 * len(missed) / measured.items
-        yield Remark(f"{measured.summary} One that is missed: {missed[0]}.", lost, f"misses {missed[0]}", measured)
-    for number, test in enumerate(tests, 1):
-        if early := [moment.step for moment in test.moments[:-1] if moment.move.fault]:
-            text = f"Test {number} goes on after the invalid attempt `{early[0]}`, which could mask a later fault."
-            yield Remark(f"{text} End the test there.", 0.25, "goes on after an invalid attempt", test)
-            break
+    missed = measured.missed
+    if missed:
+        text = gettext("{summary} One that is missed: {item}.", summary=measured.summary, item=missed[0])
+        yield Remark(text, 0.5 + 0.5 * len(missed) / measured.items, f"misses {missed[0]}", measured)
+    yield from _masking(tests)
+    most = part.spec.get("at_most")
     if most is not None and tests.steps > most:
-        yield Remark(f"The tests take {tests.steps} steps, and {most} are allowed.", 0.5, "too many steps")
+        text = gettext("The tests take {steps} steps, and {most} are allowed.", steps=tests.steps, most=most)
+        yield Remark(text, 0.5, "too many steps")  # not a message
+
+
+def _masking(tests: Suite) -> Iterator[Remark]:
+    """A remark on the first test that does not end at an invalid attempt."""
+    for number, test in enumerate(tests, 1):
+        invalid = [moment.step for moment in test.moments[:-1] if moment.move.fault]
+        if invalid:
+            text = gettext(
+                "Test {number} goes on after the invalid attempt `{step}`, which could mask a later fault. "
+                "End the test there.",
+                number=number,
+                step=invalid[0],
+            )
+            yield Remark(text, 0.25, "goes on after an invalid attempt", test)  # not a message
+            return
 
 
 KIND = Kind(check, needs_solution=False, stored=stored)

@@ -7,14 +7,15 @@ the fewest rules that do so without overlapping.
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from mbtlab.core.budget import Budget
-from mbtlab.core.errors import MbtError, counted, did_you_mean
+from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.files.source import Source
 from mbtlab.core.lint import lint
 from mbtlab.core.logic.domain import spell_values
 from mbtlab.core.logic.expr import Expr
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.kinds import Kind
 from mbtlab.course.kinds.model import stored
@@ -25,80 +26,122 @@ from mbtlab.tables.model import Table
 from mbtlab.tables.model.comparing import disagreements
 
 BUDGET = Budget(states=5000, rlimit=500_000)
-LINT, WRONG, LONG = 0.4, 0.6, 0.7
+LINT = 0.4
+WRONG = 0.6
+LONG = 0.7
 """The share of the points that each fault costs."""
+_MOST_FINDINGS = 5
+_MOST_DIFFERENCES = 3
+
+
+class _Solution(NamedTuple):
+    table: Table
+    fewest_rules: int
+    """Worked out only where the part asks for a minimal table."""
 
 
 def read_answer(answer: Any) -> Table:
     """A learner's table, without waivers."""
     if not isinstance(answer, str):
-        raise MbtError("Give the table as text, one condition or action a line.")
+        raise MbtError(gettext("Give the table as text, one condition or action a line."))
     return replace(tables.read(Source(answer)), waivers=()).with_source(answer)
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
-    table, right = read_answer(answer), _solution(part)
-    for what, own, known in (
-        ("input", table.input, right.input),
-        ("action", [a.name for a in table.actions], [a.name for a in right.actions]),
-    ):
-        for name in (name for name in own if name not in known):
-            raise MbtError(f"This exercise has no {what} `{name}`.{did_you_mean(name, known)}")
-    table = _spelt_like(right, table)
+    table = read_answer(answer)
+    solution = part.once("table", lambda: _read_solution(part))
+    _require_known_names(solution.table, table)
+    table = _spelt_like(solution.table, table)
+
     findings = [finding for finding in lint(table, budget=BUDGET).findings if finding.severity != "note"]
-    for finding in findings[:5]:
-        yield Remark(f"The lint finds {finding.rule}: {finding.why}", LINT / len(findings[:5]), f"lint: {finding.rule}")
+    findings = findings[:_MOST_FINDINGS]
+    for finding in findings:
+        text = gettext("The lint finds {rule}: {why}", rule=finding.rule, why=finding.why)
+        yield Remark(text, LINT / len(findings), f"lint: {finding.rule}")
+    yield from _wrong_decisions(solution.table, table)
+    if part.spec.get("minimal"):
+        yield from _not_minimal(table, solution.fewest_rules)
+
+
+def _read_solution(part: Part) -> _Solution:
+    try:
+        table = read_answer(part.solution)
+        return _Solution(table, len(table.minimise().table.rules) if part.spec.get("minimal") else 0)
+    except MbtError as error:
+        raise ExerciseError(
+            gettext("The solution of `{part}` cannot be used: {cause}", part=part.name, cause=error)
+        ) from None
+
+
+def _require_known_names(right: Table, table: Table) -> None:
+    for name in table.input:
+        if name not in right.input:
+            raise MbtError(gettext("This exercise has no input `{name}`.", name=name) + did_you_mean(name, right.input))
+    actions = [action.name for action in right.actions]
+    for action in table.actions:
+        if action.name not in actions:
+            text = gettext("This exercise has no action `{name}`.", name=action.name)
+            raise MbtError(text + did_you_mean(action.name, actions))
+
+
+def _wrong_decisions(right: Table, table: Table) -> Iterator[Remark]:
     # The exercise says which inputs can occur, whatever the learner declares or assumes.
     open_table = replace(table, given=True, inputs=tuple(replace(one, declared=False) for one in table.inputs))
-    differences, complete = disagreements(right, open_table, BUDGET, 3)
+    differences, is_complete = disagreements(right, open_table, BUDGET, _MOST_DIFFERENCES)
     for inputs, wanted, given, is_gap in differences:
-        result = "has no rule" if is_gap else f"gives `{given}`, which is not what is required"
-        text = f"For `{spell_values(inputs)}` your table {result}."
+        if is_gap:
+            text = gettext("For `{inputs}` your table has no rule.", inputs=spell_values(inputs))
+        else:
+            text = gettext(
+                "For `{inputs}` your table gives `{result}`, which is not what is required.",
+                inputs=spell_values(inputs),
+                result=given,
+            )
         yield Remark(text, WRONG / len(differences), f"misses {wanted}")
-    if not complete:
-        yield Remark("The table is too tangled to check. Write it more plainly.", 1, "cannot be checked")
-    if part.spec.get("minimal"):
-        if table.policy not in ("ANY", "UNIQUE") or table.defaults:
-            yield Remark("Let each rule stand alone: use ANY or UNIQUE, and no `else`.", LONG, "leans on order")
-        elif len(table.rules) > part.cache["fewest"]:
-            yield Remark(f"It has {counted(len(table.rules), 'rules')}, and fewer are enough.", LONG, "not minimal")
+    if not is_complete:
+        text = gettext("The table is too tangled to check. Write it more plainly.")
+        yield Remark(text, 1, "cannot be checked")  # not a message
+
+
+def _not_minimal(table: Table, fewest_rules: int) -> Iterator[Remark]:
+    if table.policy not in ("ANY", "UNIQUE") or table.defaults:
+        text = gettext("Let each rule stand alone: use ANY or UNIQUE, and no `else`.")
+        yield Remark(text, LONG, "leans on order")  # not a message
+    elif len(table.rules) > fewest_rules:
+        text = ngettext(
+            "It has {count} rule, and fewer are enough.",
+            "It has {count} rules, and fewer are enough.",
+            len(table.rules),
+        )
+        yield Remark(text, LONG, "not minimal")
 
 
 def _spelt_like(right: Table, table: Table) -> Table:
-    """`15`, `15.0 %` and `0.15` are all the answer `15%`."""
-
-    def meaning(output: object) -> object:
-        number = number_in(output)
-        return fold(output) if number is None else number
-
+    """The table with its outputs as the solution spells them: `15`, `15.0 %` and `0.15` are all the answer `15%`."""
     texts = [output for rule in right.rules for output in rule.outputs if isinstance(output, str)]
-    known = {meaning(text): text for text in texts}
-    shares = {number / 100: text for text in texts if text.endswith("%") and (number := number_in(text))}
+    by_meaning = {_meaning(text): text for text in texts}
+    percentages = {}
+    for text in texts:
+        number = number_in(text)
+        if number and text.endswith("%"):
+            percentages[number / 100] = text
 
     def spelt(output: Expr | None) -> Expr | None:
         if output is None:
             return None
-        if isinstance(output, Fraction) and output not in known:
-            return shares.get(output, output)
-        return known.get(meaning(output), output)
+        if isinstance(output, Fraction) and output not in by_meaning:
+            return percentages.get(output, output)
+        return by_meaning.get(_meaning(output), output)
 
-    return replace(
-        table,
-        rules=tuple(replace(r, outputs=tuple(spelt(o) for o in r.outputs)) for r in table.rules),
-        actions=tuple(replace(a, default=spelt(a.default)) for a in table.actions),
-    )
+    rules = tuple(replace(rule, outputs=tuple(spelt(output) for output in rule.outputs)) for rule in table.rules)
+    actions = tuple(replace(action, default=spelt(action.default)) for action in table.actions)
+    return replace(table, rules=rules, actions=actions)
 
 
-def _solution(part: Part) -> Table:
-    if "table" not in part.cache:
-        try:
-            table = read_answer(part.solution)
-            part.cache["fewest"] = len(table.minimise().table.rules) if part.spec.get("minimal") else None
-        except MbtError as error:
-            raise ExerciseError(f"The solution of `{part.name}` cannot be used: {error}") from None
-        part.cache["table"] = table
-    right: Table = part.cache["table"]
-    return right
+def _meaning(output: object) -> object:
+    """The same for all spellings of one output."""
+    number = number_in(output)
+    return fold(output) if number is None else number
 
 
 KIND = Kind(check, needs_solution=True, stored=stored, read_answer=read_answer)

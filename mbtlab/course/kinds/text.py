@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Part
 from mbtlab.course.kinds import Kind
 from mbtlab.course.verdict import Remark
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
-    yield Remark("Compare yours with the model answer." if part.solved else "Your instructor will read this.")
+    if part.solved:
+        yield Remark(gettext("Compare yours with the model answer."))
+    else:
+        yield Remark(gettext("Your instructor will read this."))
 
 
 KIND = Kind(check, needs_solution=False)
