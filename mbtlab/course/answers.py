@@ -19,6 +19,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.course.library import Library
 
 FORMAT = 1
+_KEYS = ("format", "exercise", "learner", "id", "saved", "answers")
 LOCK_SECONDS = 10
 MEDIA_TYPE = "application/vnd.mbtlab.answers+json"
 """Under which a notebook's output carries a copy of the answer file."""
@@ -43,27 +44,38 @@ class Answers:
 
     @staticmethod
     def of(data: Any) -> Answers:
+        """The answers in what a file holds, which may have been typed by hand."""
         if not isinstance(data, dict) or not isinstance(data.get("exercise"), str):
-            raise MbtError("This is not an answer file: it has no line `exercise: <name>`.")
+            raise MbtError(gettext("This is not an answer file: it has no line `exercise: <name>`."))
         if str(data.get("format", FORMAT)) != str(FORMAT):
-            raise MbtError(f"This file has format {data['format']}, and this mbtlab reads {FORMAT}. Upgrade mbtlab.")
-        rest = {key: value for key, value in data.items() if key not in ("format", "exercise")}
-        parts, name, id, saved = (rest.pop(key, None) for key in ("answers", "learner", "id", "saved"))
-        if not isinstance(parts, dict | None) or any(isinstance(value, dict | list) for value in (name, id)):
-            raise MbtError("`answers` holds one entry for each part, and `learner` and `id` are plain text.")
-        learner = Learner(*("" if value is None else str(value).strip() for value in (name, id)))
+            raise MbtError(
+                gettext(
+                    "This file has format {given}, and this mbtlab reads {known}. Upgrade mbtlab.",
+                    given=data["format"],
+                    known=FORMAT,
+                )
+            )
+        parts = data.get("answers")
+        signature = [data.get("learner"), data.get("id")]
+        if not isinstance(parts, dict | None) or any(isinstance(value, dict | list) for value in signature):
+            raise MbtError(gettext("`answers` holds one entry for each part, and `learner` and `id` are plain text."))
         return Answers(
-            data["exercise"].strip(), learner, {str(k): v for k, v in (parts or {}).items()}, str(saved or ""), rest
+            exercise=data["exercise"].strip(),
+            learner=Learner(*("" if value is None else str(value).strip() for value in signature)),
+            parts={str(name): answer for name, answer in (parts or {}).items()},
+            saved=str(data.get("saved") or ""),
+            others={key: value for key, value in data.items() if key not in _KEYS},
         )
+
+    def to_data(self) -> dict[str, Any]:
+        head = {"exercise": self.exercise, "learner": self.learner.name, "id": self.learner.id, "saved": self.saved}
+        filled_in = {key: value for key, value in head.items() if value}
+        return {"format": FORMAT, **filled_in, "answers": dict(self.parts), **self.others}
 
     @staticmethod
     def load(path: Path | str) -> Answers:
         with in_file(str(path)):
             return Answers.of(read_yaml(Source.open(path)))
-
-    def to_data(self) -> dict[str, Any]:
-        head = {"exercise": self.exercise, "learner": self.learner.name, "id": self.learner.id, "saved": self.saved}
-        return {"format": FORMAT, **{k: v for k, v in head.items() if v}, "answers": dict(self.parts), **self.others}
 
 
 class AnswerFile:
@@ -78,6 +90,7 @@ class AnswerFile:
         self._seen: dict[str, Any] = {}
         """Each part as the form that shows it last knew it."""
         self._unsaved: dict[str, Any] = {}
+        """The changes that could not be written yet."""
 
     def open(self) -> Answers:
         """Read it for a form that is about to show every part."""
@@ -87,13 +100,14 @@ class AnswerFile:
     def read(self) -> Answers:
         """Raises if the file is damaged, and nothing is then written over it."""
         if self.path and self.path.exists():
-            self.damaged = True
+            self.damaged = True  # until it has been read
             found = Answers.load(self.path)
             if found.exercise != self.answers.exercise:
-                raise MbtError(f"This file holds answers to `{found.exercise}`.", file=str(self.path))
+                message = gettext("This file holds answers to `{exercise}`.", exercise=found.exercise)
+                raise MbtError(message, file=str(self.path))
             self.answers = replace(found, parts={**found.parts, **self._unsaved})
         self.damaged = False
-        if self.path and not any(self.answers.learner):
+        if self.path and not any(self.answers.learner):  # take the name from another exercise
             known = (answers.learner for answers in answers_in(self.path.parent) if any(answers.learner))
             self.answers = replace(self.answers, learner=next(known, Learner()))
         return self.answers
@@ -110,8 +124,9 @@ class AnswerFile:
                 self._unsaved[part] = self._seen[part] = change(deepcopy(seen))
                 self.answers = replace(self.answers, parts={**self.answers.parts, **self._unsaved})
                 raise
-            value, others = change(deepcopy(current)), dict(self.answers.others)
+            value = change(deepcopy(current))
             yaml_text(value)  # raises if it cannot be stored
+            others = dict(self.answers.others)
             clashed = current not in (seen, value, None)
             if clashed:
                 earlier = others.get("replaced")
@@ -137,11 +152,13 @@ class AnswerFile:
     def set_aside(self) -> Path:
         """Rename a damaged file, and carry on with the answers that are in memory."""
         assert self.path
-        aside = next(p for n in count(1) if not (p := self.path.with_suffix(f".damaged-{n}.txt")).exists())
+        names = (self.path.with_suffix(f".damaged-{number}.txt") for number in count(1))
+        aside = next(name for name in names if not name.exists())
         try:
             self.path.rename(aside)
         except OSError as error:
-            raise MbtError(f"This file cannot be renamed: {error.strerror}.", file=str(self.path)) from None
+            message = gettext("This file cannot be renamed: {cause}.", cause=error.strerror)
+            raise MbtError(message, file=str(self.path)) from None
         with self._locked():
             self._write(self.read())
         return aside

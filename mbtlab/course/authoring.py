@@ -22,20 +22,28 @@ SAMPLE_VARIANTS = 25
 _SCAFFOLD = Path(__file__).with_name("scaffold")
 
 
+_COMMENT_LINE = re.compile(r"(?m)^\s*#.*")
+_OPENING = re.compile(r"""\bexercise\(\s*(?:name\s*=\s*)?["']([^"']*)["']""")  # exercise("x") or exercise(name="x")
+_NUMBER = re.compile(r"[-+]?\d[\d.,/]*\s*%?")  # 12, 1,200, 7/8 or 87.5 %
+
+
 def new_exercise(name: str, course: Path, *, homework: bool = False) -> list[Path]:
     """Write a small exercise that already works. Homework gives each learner a variant of their own."""
     if not NAME.fullmatch(name) or is_practice(name):
-        raise MbtError(f"`{name}` cannot name an exercise. Use letters, digits and `-`, as in `door-lock`.")
+        raise MbtError(
+            gettext("`{name}` cannot name an exercise. Use letters, digits and `-`, as in `door-lock`.", name=name)
+        )
     sort = "homework" if homework else "exercise"
+    definition = (_SCAFFOLD / f"{sort}.yaml").read_text("utf-8")
+    solution = (_SCAFFOLD / f"{sort}-solution.yaml").read_text("utf-8")
     files = {
-        course / "exercises" / f"{name}.yaml": (_SCAFFOLD / f"{sort}.yaml").read_text("utf-8"),
-        course / "solutions" / f"{name}.yaml": (_SCAFFOLD / f"{sort}-solution.yaml")
-        .read_text("utf-8")
-        .replace("NAME", name),
+        course / "exercises" / f"{name}.yaml": definition,
+        course / "solutions" / f"{name}.yaml": solution.replace("NAME", name),
         course / "exercises" / f"{name}.ipynb": exercise_notebook(name),
     }
-    for path in filter(Path.exists, files):
-        raise MbtError("This file exists already. Pick another name.", file=str(path))
+    for path in files:
+        if path.exists():
+            raise MbtError(gettext("This file exists already. Pick another name."), file=str(path))
     if homework and not (course / variants.SECRET).exists():
         _refuse_a_second_secret(course)
         files[course / variants.SECRET] = secrets.token_hex(16) + "\n"
@@ -54,7 +62,9 @@ def _refuse_a_second_secret(course: Path) -> None:
 
 
 def exercise_notebook(name: str) -> str:
-    return (_SCAFFOLD / "exercise.json").read_text("utf-8").replace("NAME", json.dumps(name, ensure_ascii=False)[1:-1])
+    """The text of a notebook that opens this exercise."""
+    escaped = json.dumps(name, ensure_ascii=False)[1:-1]  # without the quotes
+    return (_SCAFFOLD / "exercise.json").read_text("utf-8").replace("NAME", escaped)
 
 
 def validate(library: Library, name: str, learner_ids: Sequence[str] = ()) -> list[str]:
@@ -74,13 +84,14 @@ def validate(library: Library, name: str, learner_ids: Sequence[str] = ()) -> li
 
 def _solution_problems(library: Library, name: str, learner_ids: Sequence[str]) -> Iterator[MbtError]:
     file = str(library.course_of(name) / "solutions" / f"{name}.yaml")
-    if library.files(name)[1] is None:
+    if library.files(name).solution is None:
         yield MbtError(gettext("There is no such file, so {name} has no solution.", name=name), file=file)
         return
     ids: Sequence[str] = [""]
     if library.is_personal(name):
         ids = learner_ids or [f"sample-{number}" for number in range(SAMPLE_VARIANTS)]
     with in_file(file):
+        # Learners who have the same variant need only one trial.
         one_id_each = {repr(library.variant(name, learner_id)): learner_id for learner_id in ids}
         for learner_id in one_id_each.values():
             for flaw in flaws(library.load(name, learner_id)):
@@ -93,9 +104,8 @@ def _notebook_problems(library: Library, name: str) -> Iterator[MbtError]:
         yield MbtError(gettext("There is no such file, so {name} has no notebook.", name=name), file=str(path))
         return
     code = "\n".join(cell["source"] for cell in read_notebook(path)["cells"] if cell["cell_type"] == "code")
-    code = re.sub(r"(?m)^\s*#.*", "", code)
-    opened = re.findall(r"""\bexercise\(\s*(?:name\s*=\s*)?["']([^"']*)["']""", code)
-    for other in opened:
+    code = _COMMENT_LINE.sub("", code)
+    for other in _OPENING.findall(code):
         if other != name and not is_practice(other):
             message = gettext("This notebook opens the exercise `{other}`, not `{name}`.", other=other, name=name)
             yield MbtError(message, file=str(path))
@@ -145,6 +155,7 @@ def _stray_entries(part: Part) -> Iterator[str]:
 
 
 def _stray_options(part: Part, key: str, named: object) -> Iterator[str]:
+    """The answers `named` under `key` that a learner could never give."""
     if not isinstance(named, list | dict | tuple):
         yield gettext("In `{part}`, `{key}` must list the answers that it is for.", part=part.name, key=key)
         return
@@ -155,5 +166,5 @@ def _stray_options(part: Part, key: str, named: object) -> Iterator[str]:
         if part.spec["kind"] == "choice" and meaning(option) is None:
             message = gettext("In `{part}`, `{key}` names `{option}`, which is no option.", **places)
             yield message + did_you_mean(option, options)
-        if part.spec["kind"] == "number" and not re.fullmatch(r"[-+]?\d[\d.,/]*\s*%?", option):
+        if part.spec["kind"] == "number" and not _NUMBER.fullmatch(option):
             yield gettext("In `{part}`, `{key}` names `{option}`, which is no number.", **places)

@@ -43,6 +43,7 @@ def _is_copy(folder: Path) -> bool:
 
 
 def is_release(folder: Path) -> bool:
+    """Whether it is a learners' copy that an instructor gave out."""
     if (folder / RECORD).is_file():
         return bool(read_record(folder).get("released"))
     # An upload or a copy by hand can drop the record, since it is a hidden file.
@@ -73,12 +74,14 @@ def copy_course(folder: Path, release: Path | None = None) -> list[str]:
 
     # The record goes first, so that a copy that was cut short is still known for what it is.
     write_record(folder, record)
-    notes, updated = [], 0
+    notes = []
+    updated = 0
     try:
         for name, content in files.items():
-            path, new = folder / name, fingerprint(content)
+            path = folder / name
+            new = fingerprint(content)
             there = fingerprint_of(path)
-            if there != new and there in (None, known.get(name)):
+            if there != new and there in (None, known.get(name)):  # missing, or as it was put there
                 update_file(path, content)
                 updated += 1
             elif new not in (there, known.get(name)):  # both the learner and the course have changed it
@@ -97,6 +100,7 @@ def copy_course(folder: Path, release: Path | None = None) -> list[str]:
 
 
 def _released_files(release: Path) -> dict[str, bytes]:
+    """The files of a release, which is a folder or a zip, by relative path."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         candidates = [release]
         if release.is_file() and zipfile.is_zipfile(release):
@@ -115,6 +119,7 @@ def _released_files(release: Path) -> dict[str, bytes]:
 
 
 def _lacking_lessons(folder: Path, known: Collection[str]) -> dict[str, bytes]:
+    """The built-in lessons' files that a released copy has never had, without the instructor's notes."""
     lacking = {}
     for name, content in material(BUILT_IN, "notebooks"):
         if name not in known and not (folder / name).exists():
@@ -123,6 +128,7 @@ def _lacking_lessons(folder: Path, known: Collection[str]) -> dict[str, bytes]:
 
 
 def _put_beside(path: Path, content: bytes) -> Path:
+    """Write a file's new version under a name of its own."""
     suffix = ".yaml.txt" if path.suffix == ".yaml" else path.suffix  # or it would be taken for another exercise
     beside = path.with_name(f"{path.stem}.new-{fingerprint(content)[:4]}{suffix}")
     if not beside.exists():

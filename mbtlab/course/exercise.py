@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.messages import gettext
@@ -58,6 +58,14 @@ class Part:
 
     def unreadable_solution(self, cause: MbtError) -> ExerciseError:
         return ExerciseError(gettext("The solution of `{part}` cannot be read: {cause}", part=self.name, cause=cause))
+
+
+class Files(NamedTuple):
+    """What an exercise's two files hold, as plain data."""
+
+    definition: Any
+    solution: Any
+    """None in a learners' copy."""
 
 
 class ExerciseError(MbtError):

@@ -14,6 +14,8 @@ from mbtlab.core.messages import gettext
 from mbtlab.course.answers import FORMAT, MEDIA_TYPE, Answers, Learner
 from mbtlab.course.practice import is_practice
 
+_NOTEBOOK_START = re.compile(r'\s*\{\s*"(cells|metadata|nbformat)')
+
 
 class Saved(NamedTuple):
     path: Path
@@ -49,13 +51,17 @@ def gather(course: Path) -> Gathered:
 
 
 def _is_learners(folder: Path, course: Path) -> bool:
-    """Worked solutions are not, nor are other people's files, such as an unpacked download of a class's hand-ins."""
+    """Whether the answers in this folder are the learner's own work.
+
+    Worked solutions are not, nor are other people's files, such as an unpacked download of a class's hand-ins.
+    """
     if folder == course / "exercises":
         return True
     return folder != course / "solutions" and any(folder.glob("*.ipynb")) and not _is_in_other_course(folder, course)
 
 
 def _is_in_other_course(folder: Path, course: Path) -> bool:
+    """Whether the folder lies in a further course, which is itself inside `course`."""
     return any((place / "exercises").is_dir() for place in (folder, *folder.parents) if course in place.parents)
 
 
@@ -77,7 +83,7 @@ def renew_bundle(course: Path, answers: Answers) -> None:
 def read_submission(source: Source) -> list[Answers]:
     """The answers in a file, one for each exercise. A notebook is only read as data, never run."""
     with in_file(source.file):
-        if re.match(r'\s*\{\s*"(cells|metadata|nbformat)', source.text):
+        if _NOTEBOOK_START.match(source.text):
             return _from_notebook(source.text)
         data = read_yaml(source)
         if isinstance(data, dict) and isinstance(data.get("bundle"), list) and data["bundle"]:
@@ -86,6 +92,7 @@ def read_submission(source: Source) -> list[Answers]:
 
 
 def bundle(answers: list[Answers]) -> str:
+    """The text of one file that holds the answers to several exercises."""
     return yaml_text({"format": FORMAT, "bundle": [one.to_data() for one in answers]})
 
 
@@ -95,18 +102,21 @@ def is_stale(notebook: Path, answers: Answers) -> bool:
         carried = read_submission(Source.open(notebook))
     except MbtError:
         return True
-    return not any(
-        (c.exercise, c.parts, c.learner) == (answers.exercise, answers.parts, answers.learner) for c in carried
-    )
+    for copy in carried:
+        if copy.exercise == answers.exercise:
+            return copy.parts != answers.parts or copy.learner != answers.learner
+    return True
 
 
 def _from_notebook(text: str) -> list[Answers]:
+    """For each exercise, the newest copy of its answers among the notebook's outputs."""
     try:
         outputs = [output for cell in json.loads(text)["cells"] for output in cell.get("outputs", ())]
         copies: list[Any] = [output["data"][MEDIA_TYPE] for output in outputs if MEDIA_TYPE in output.get("data", ())]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise MbtError(gettext("This notebook is damaged: its cells cannot be read. Hand it in again.")) from None
     if not copies:
-        raise MbtError("This notebook carries no answers. Run it, save it, and hand it in again.")
-    by_age = sorted(map(Answers.of, copies), key=lambda answers: answers.saved)
-    return list({answers.exercise: answers for answers in by_age}.values())
+        raise MbtError(gettext("This notebook carries no answers. Run it, save it, and hand it in again."))
+    oldest_first = sorted(map(Answers.of, copies), key=lambda answers: answers.saved)
+    newest = {answers.exercise: answers for answers in oldest_first}
+    return list(newest.values())

@@ -7,6 +7,7 @@ names of the author's own; or a dict of fixed keys, of which those that end in `
 from typing import Any
 
 from mbtlab.core.errors import did_you_mean
+from mbtlab.core.messages import N_, gettext
 from mbtlab.course.exercise import ExerciseError
 
 NAME = "<name>"
@@ -76,45 +77,67 @@ _DEFINITION: Shape = {
     "shared": {NAME: object},
     "parts!": {NAME: {NAME: object}},
 }
-_PUBLIC_IN_ANY_PART = "kind title prompt gate model points hints aka"
+_PUBLIC_IN_ANY_PART = ["kind", "title", "prompt", "gate", "model", "points", "hints", "aka"]
 _PUBLIC = {
-    "abstraction": "states least",
-    "boundaries": "at_most",
-    "cell": "inputs",
-    "choice": "options items",
-    "findings": "inputs",
-    "formula": "logic names types",
-    "interview": "replies words",
-    "iterations": "formula structure define",
-    "model": "start compare_with variables negative inputs lint most_states scenarios never returns roles",
-    "net": "start",
-    "number": "items",
-    "pairwise": "parameters strength at_most",
-    "process": "start lint",
-    "suite": "cover at_most inputs",
-    "table": "start minimal",
-    "text": "items",
-    "trial": "system at_most",
+    "abstraction": ["states", "least"],
+    "boundaries": ["at_most"],
+    "cell": ["inputs"],
+    "choice": ["options", "items"],
+    "findings": ["inputs"],
+    "formula": ["logic", "names", "types"],
+    "interview": ["replies", "words"],
+    "iterations": ["formula", "structure", "define"],
+    "model": [
+        "start",
+        "compare_with",
+        "variables",
+        "negative",
+        "inputs",
+        "lint",
+        "most_states",
+        "scenarios",
+        "never",
+        "returns",
+        "roles",
+    ],
+    "net": ["start"],
+    "number": ["items"],
+    "pairwise": ["parameters", "strength", "at_most"],
+    "process": ["start", "lint"],
+    "suite": ["cover", "at_most", "inputs"],
+    "table": ["start", "minimal"],
+    "text": ["items"],
+    "trial": ["system", "at_most"],
 }
 """The keys that a release gives to learners. Any other stays with the instructor, in whichever file it stands."""
 _SOLUTION: Shape = {
     **dict.fromkeys(("format", "exercise", "learner", "id", "saved"), str),
     "replaced": object,
 }
-_WANTED = {str: "text", float: "a number", bool: "true or false", list: "a list", dict: "`key: value` entries"}
+_WRONG_TYPE = {
+    str: N_("{place} must hold text."),
+    float: N_("{place} must hold a number."),
+    bool: N_("{place} must hold true or false."),
+    list: N_("{place} must hold a list."),
+    dict: N_("{place} must hold `key: value` entries."),
+}
+_WILL_DO: dict[type, Any] = {str: str | int | float, float: int | float}
+"""YAML reads `12` as a number even where text is meant."""
 
 
 def check_definition(definition: Any) -> None:
     _check(definition, _DEFINITION, "")
     for name, part in definition["parts"].items():
-        if (kind := str((part or {}).get("kind"))) not in KINDS:
-            raise ExerciseError(f"The part `{name}` needs a `kind`.{did_you_mean(kind, KINDS)}")
-    for key, shape in _parts(definition).items():
+        kind = str((part or {}).get("kind"))
+        if kind not in KINDS:
+            raise ExerciseError(gettext("The part `{part}` needs a `kind`.", part=name) + did_you_mean(kind, KINDS))
+    for key, shape in _shapes_of_parts(definition).items():
         _check(definition.get(key), shape, key)
 
 
 def check_solution(solution: Any, definition: Any) -> None:
-    _check(solution, _SOLUTION | _parts(definition) | {"answers": dict.fromkeys(definition["parts"], object)}, "")
+    answers = {"answers": dict.fromkeys(definition["parts"], object)}
+    _check(solution, _SOLUTION | _shapes_of_parts(definition) | answers, "")
 
 
 def for_learners(definition: dict[str, Any]) -> dict[str, Any]:
@@ -124,7 +147,7 @@ def for_learners(definition: dict[str, Any]) -> dict[str, Any]:
     public["parts"] = {}
     allowed_in_some_part = set()
     for name, part in definition["parts"].items():
-        allowed = f"{_PUBLIC_IN_ANY_PART} {_PUBLIC[part['kind']]}".split()
+        allowed = _PUBLIC_IN_ANY_PART + _PUBLIC[part["kind"]]
         public["parts"][name] = {key: value for key, value in part.items() if key in allowed}
         allowed_in_some_part.update(allowed)
     if public.get("shared"):
@@ -132,28 +155,46 @@ def for_learners(definition: dict[str, Any]) -> dict[str, Any]:
     return public
 
 
-def _parts(definition: Any) -> Shape:
+def _shapes_of_parts(definition: Any) -> Shape:
+    """The shapes of `parts` and `shared`, which depend on the kinds of the exercise's parts."""
     parts = {name: _ANY_PART | KINDS[part["kind"]] for name, part in definition["parts"].items()}
-    return {"parts": parts, "shared": {key: shape for part in parts.values() for key, shape in part.items()}}
+    shared: Shape = {}
+    for part in parts.values():
+        shared |= part
+    return {"parts": parts, "shared": shared}
 
 
 def _check(value: Any, shape: Shape, place: str) -> None:
-    where = f"`{place}`" if place else "This file"
-    sort = type(shape) if isinstance(shape, list | dict) else shape
-    fits: Any = {str: str | int | float, float: int | float}.get(sort, sort)
-    if value is not None and not isinstance(value, fits):
-        advice = " Put text that holds `: ` in quotes." if sort is str and isinstance(value, dict) else ""
-        raise ExerciseError(f"{where} must hold {_WANTED[sort]}.{advice}")
-    if sort is list:
+    """Refuse a value that does not have the shape. `place` is the way to it, as in `parts > model > hints`."""
+    wanted = type(shape) if isinstance(shape, list | dict) else shape
+    if value is not None and not isinstance(value, _WILL_DO.get(wanted, wanted)):
+        message = gettext(_WRONG_TYPE[wanted], place=_named(place))
+        if wanted is str and isinstance(value, dict):
+            message += " " + gettext("Put text that holds `: ` in quotes.")
+        raise ExerciseError(message)
+    if wanted is list:
         for number, item in enumerate(value or (), 1):
             _check(item, shape[0], f"{place} > {number}")
-    elif sort is dict:
-        known = {str(key).removesuffix("!"): inner for key, inner in shape.items()}
-        for key, item in (value or {}).items():
-            if str(key) not in known and NAME not in known:
-                advice = " Between `{ }`, put text that holds a comma in quotes." * (item is None)
-                raise ExerciseError(f"{where} takes no `{key}`.{advice or did_you_mean(str(key), known)}")
-            _check(item, known.get(str(key), known.get(NAME)), f"{place} > {key}" if place else str(key))
-        for key in shape:
-            if str(key).endswith("!") and (value or {}).get(key[:-1]) is None:
-                raise ExerciseError(f"{where} needs `{key[:-1]}`.")
+    elif wanted is dict:
+        _check_entries(value or {}, shape, place)
+
+
+def _check_entries(entries: dict[Any, Any], shape: Shape, place: str) -> None:
+    """Each key must be known and hold the right shape, and the required ones must be there."""
+    known = {str(key).removesuffix("!"): inner for key, inner in shape.items()}
+    for key, item in entries.items():
+        name = str(key)
+        if name not in known and NAME not in known:
+            message = gettext("{place} takes no `{key}`.", place=_named(place), key=name)
+            if item is None:  # YAML has taken the rest of a sentence for a key
+                raise ExerciseError(message + " " + gettext("Between `{ }`, put text that holds a comma in quotes."))
+            raise ExerciseError(message + did_you_mean(name, known))
+        _check(item, known.get(name, known.get(NAME)), f"{place} > {name}" if place else name)
+    required = [key.removesuffix("!") for key in map(str, shape) if key.endswith("!")]
+    for name in required:
+        if entries.get(name) is None:
+            raise ExerciseError(gettext("{place} needs `{key}`.", place=_named(place), key=name))
+
+
+def _named(place: str) -> str:
+    return f"`{place}`" if place else gettext("This file")

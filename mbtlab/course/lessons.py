@@ -12,6 +12,9 @@ from mbtlab.core.messages import gettext
 
 _SPARE = re.compile(r"(?i).*\..*|untitled\d*|.*[-_ ](copy|복사본|사본|の?コピー)[ (\d)]*|.*\(\d+\)|.*-checkpoint")
 """The stems that Jupyter, a file manager, a browser or an upgrade gives to a scratch notebook or a spare copy."""
+_CODE_OR_COMMENT = re.compile(r"(?s)(?P<code>(`+).*?\2)|<!--.*?-->")
+# [the charger](../exercises/ev-charger.ipynb)
+_LINK = re.compile(r"\[(?P<text>[^][]*)]\(\.\./(?P<folder>exercises|solutions)/(?P<name>[^()/]*)\.ipynb\)")
 _CELL_KEYS = ("cell_type", "id", "source", "attachments")
 _CELL_METADATA = ("slideshow", "tags", "jupyter", "editable", "deletable", "collapsed", "scrolled", "format")
 
@@ -26,24 +29,32 @@ class Lesson(NamedTuple):
 
 
 def read_notebook(path: Path) -> dict[str, Any]:
+    """A notebook as plain data, in which each cell has `metadata`, and one text as its `source`."""
     try:
         notebook = dict(json.loads(Source.open(path).text))
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"])
             cell.setdefault("metadata", {})
-    except (ValueError, KeyError, TypeError) as error:
-        raise MbtError(f"This is not a notebook: {error}.", file=str(path)) from None
+    except json.JSONDecodeError as error:
+        message = gettext("This is not a notebook: it is cut short or damaged at line {line}.", line=error.lineno)
+        raise MbtError(message, file=str(path)) from None
+    except (ValueError, KeyError, TypeError):
+        raise MbtError(gettext("This is not a notebook: it has no cells that can be read."), file=str(path)) from None
     return notebook
 
 
 def read_lesson(path: Path) -> Lesson:
     cells = read_notebook(path)["cells"]
-    prose = (cell["source"] for cell in cells if cell["cell_type"] == "markdown")
-    heading = re.search(r"(?m)^# +(.*)", "\n".join(prose))
-    code = [cell for cell in cells if cell["cell_type"] == "code" and cell["source"].strip()]
-    minutes = sum(cell["metadata"].get("mbtlab", {}).get("minutes", 0) for cell in cells)
-    run = sum(bool(cell.get("execution_count")) for cell in code) / max(len(code), 1)
-    return Lesson(path, heading[1] if heading else path.stem, minutes, run)
+    prose = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
+    heading = re.search(r"(?m)^# +(.*)", prose)
+    code_cells = [cell for cell in cells if cell["cell_type"] == "code" and cell["source"].strip()]
+    run_cells = [cell for cell in code_cells if cell.get("execution_count")]
+    return Lesson(
+        path,
+        title=heading[1] if heading else path.stem,
+        minutes=sum(cell["metadata"].get("mbtlab", {}).get("minutes", 0) for cell in cells),
+        run=len(run_cells) / max(len(code_cells), 1),
+    )
 
 
 def lesson_files(course: Path) -> list[Path]:
@@ -66,6 +77,7 @@ def for_learners(path: Path, left_out: Collection[str] = ()) -> bytes:
 
 
 def _is_private(cell: dict[str, Any]) -> bool:
+    """Whether it is a speaker's note, is tagged as a solution, or gives an exercise its answer."""
     metadata = cell["metadata"]
     is_note = metadata.get("slideshow", {}).get("slide_type") == "notes"
     is_tagged = any(str(tag).casefold() in ("solution", "solutions") for tag in metadata.get("tags", ()))
@@ -74,6 +86,8 @@ def _is_private(cell: dict[str, Any]) -> bool:
 
 
 def _public_cell(cell: dict[str, Any], left_out: Collection[str]) -> dict[str, Any]:
+    """A cell with only the keys that are known to give nothing away."""
+
     def link(match: re.Match[str]) -> str:
         if match["folder"] == "solutions" or match["name"] in left_out:
             return gettext("{text} (not in this copy)", text=match["text"])
@@ -87,7 +101,6 @@ def _public_cell(cell: dict[str, Any], left_out: Collection[str]) -> dict[str, A
         public |= {"outputs": [], "execution_count": None}
     if cell["cell_type"] == "markdown":
         # An HTML comment does not show, so it is the author's own, unless it stands in code.
-        text = re.sub(r"(?s)(?P<code>(`+).*?\2)|<!--.*?-->", lambda match: match["code"] or "", cell["source"])
-        links = r"\[(?P<text>[^][]*)]\(\.\./(?P<folder>exercises|solutions)/(?P<name>[^()/]*)\.ipynb\)"
-        public["source"] = re.sub(links, link, text)
+        text = _CODE_OR_COMMENT.sub(lambda match: match["code"] or "", cell["source"])
+        public["source"] = _LINK.sub(link, text)
     return public

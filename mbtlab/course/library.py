@@ -11,8 +11,9 @@ from typing import Any
 from mbtlab.core.errors import MbtError, did_you_mean, in_file
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.yaml_text import read_yaml
+from mbtlab.core.messages import gettext
 from mbtlab.course import keys, practice, variants
-from mbtlab.course.exercise import Exercise, ExerciseError
+from mbtlab.course.exercise import Exercise, ExerciseError, Files
 
 _PACKAGE = Path(__file__).parents[1]
 BUILT_IN = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent
@@ -28,41 +29,51 @@ class Library:
 
     @staticmethod
     def at(course: str) -> Library:
+        """The course in a folder that the user has named."""
         if not Path(course, "exercises").is_dir():
-            raise MbtError("This is not a course: it has no folder `exercises`.", file=course)
+            raise MbtError(gettext("This is not a course: it has no folder `exercises`."), file=course)
         return Library(Path(course))
 
     @staticmethod
     def around(*places: Path) -> Library:
-        """The courses that these folders lie in."""
-        near = (folder for place in places for folder in [place.resolve(), *place.resolve().parents][:3])
+        """The courses that these folders are, or lie in at most two levels down."""
+        near: list[Path] = []
+        for place in map(Path.resolve, places):
+            near += [place, *place.parents[:2]]
         return Library(*(folder for folder in near if (folder / "exercises").is_dir()))
 
     def names(self, course: Path | None = None) -> list[str]:
-        courses = [course] if course else self.courses
-        return list(dict.fromkeys(p.stem for c in courses for p in sorted((c / "exercises").glob("*.yaml"))))
+        """The exercises of one course, or of all."""
+        names = []
+        for folder in [course] if course else self.courses:
+            names += [path.stem for path in sorted((folder / "exercises").glob("*.yaml"))]
+        return list(dict.fromkeys(names))
 
     def course_of(self, name: str) -> Path:
-        for course in self.courses if NAME.fullmatch(name) else ():
-            if (course / "exercises" / f"{name}.yaml").is_file():
-                return course
-        raise MbtError(f"There is no exercise `{name}`.{did_you_mean(name, self.names())}")
+        if NAME.fullmatch(name):  # a name from a handed-in file must not lead out of the folder
+            for course in self.courses:
+                if (course / "exercises" / f"{name}.yaml").is_file():
+                    return course
+        raise MbtError(gettext("There is no exercise `{name}`.", name=name) + did_you_mean(name, self.names()))
 
-    def files(self, name: str) -> tuple[Any, Any]:
+    def files(self, name: str) -> Files:
         """The definition, and the solution if the same course has it."""
         course = self.course_of(name)
-        definition, solution = (course / folder / f"{name}.yaml" for folder in ("exercises", "solutions"))
-        return _read(definition), _read(solution) if solution.is_file() else None
+        definition = _read(course / "exercises" / f"{name}.yaml")
+        solution_file = course / "solutions" / f"{name}.yaml"
+        return Files(definition, _read(solution_file) if solution_file.is_file() else None)
 
     def is_personal(self, name: str) -> bool:
         """Whether each learner has a variant of their own."""
-        return not practice.is_practice(name) and variants.varies(self.files(name)[0])
+        return not practice.is_practice(name) and variants.varies(self.files(name).definition)
 
     def check_id(self, learner_id: str, begun: Collection[str]) -> None:
         """Refuse an id that the released homework does not know, or that leaves begun homework without its variant."""
         course = self.courses[0]
+        if course == BUILT_IN:
+            return
         released = {}
-        for name in self.names(course) if course != BUILT_IN else ():
+        for name in self.names(course):
             try:
                 definition = _read(course / "exercises" / f"{name}.yaml")
             except MbtError:  # its own form reports that
@@ -80,18 +91,22 @@ class Library:
         """The values of a learner's variant. Empty for an exercise that is the same for all."""
         if not self.is_personal(name):
             return {}
-        return variants.values_for(name, self.files(name)[0], learner_id, self.course_of(name))
+        return variants.values_for(name, self.files(name).definition, learner_id, self.course_of(name))
 
     def load(self, name: str, learner_id: str = "") -> Exercise:
+        """An exercise or a practice problem, with its keys checked. Homework comes in this learner's variant."""
         if not isinstance(name, str):
-            raise MbtError(f"An exercise goes by its name, such as 'ev-charger', not {name!r}.")
+            raise MbtError(
+                gettext("An exercise goes by its name, such as 'ev-charger', not {given}.", given=repr(name))
+            )
         if practice.is_practice(name):
             return practice.problem(name)
         course = self.course_of(name)
         definition, solution = self.files(name)
         if variants.varies(definition):
             values = variants.values_for(name, definition, learner_id, course)
-            definition, solution = variants.filled(definition, values), variants.filled(solution, values)
+            definition = variants.filled(definition, values)
+            solution = variants.filled(solution, values)
         with in_file(str(course / "exercises" / f"{name}.yaml")):
             keys.check_definition(definition)
             with in_file(str(course / "solutions" / f"{name}.yaml")):
@@ -105,10 +120,13 @@ def _read(path: Path) -> Any:
 
 @lru_cache(maxsize=256)
 def _parsed(path: Path, changed: int) -> Any:
+    """`changed` is only there so that the cache misses once the file has been edited."""
     try:
         data = read_yaml(Source.open(path))
     except MbtError as error:
         raise ExerciseError(error.message, error.line, file=error.file) from None
     if not isinstance(data, dict):
-        raise ExerciseError("This file must hold `key: value` entries. `mbtlab new` writes an example.", file=str(path))
+        raise ExerciseError(
+            gettext("This file must hold `key: value` entries. `mbtlab new` writes an example."), file=str(path)
+        )
     return data

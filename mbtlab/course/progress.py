@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Shown
 from mbtlab.course.checking import check
 from mbtlab.course.handing_in import Gathered, gather
@@ -42,7 +43,10 @@ class Progress(Shown):
 
     def __repr__(self) -> str:
         done = sum(item.status == "done" for item in self.items)
-        return f"{done} of {len(self.items)} done." + (f" Next: {self.next.title}." if self.next else "")
+        text = gettext("{done} of {all} done.", done=done, all=len(self.items))
+        if self.next:
+            text += " " + gettext("Next: {title}.", title=self.next.title)
+        return text
 
 
 def progress() -> Progress:
@@ -51,31 +55,54 @@ def progress() -> Progress:
     return Progress(tuple(_items(library, library.courses[0])))
 
 
+class _Placed(NamedTuple):
+    """An exercise, with its place in the course. These sort by their order within a lesson."""
+
+    lesson: str
+    order: float
+    item: Item
+
+
 def _items(library: Library, course: Path) -> Iterator[Item]:
-    by_lesson: dict[str, list[tuple[int, Item]]] = {}
+    """Each lesson followed by its exercises, and then the exercises that belong to none."""
     gathered = gather(course)
+    by_lesson: dict[str, list[_Placed]] = {}
     for name in library.names(course):
-        link = _link(course / "exercises" / f"{name}.ipynb")
-        try:
-            spec = library.files(name)[0]
-            item = Item(
-                "exercise", spec.get("title", name), link, spec.get("minutes", 0), *_status(library, gathered, name)
-            )
-        except MbtError as error:
-            spec, item = {}, Item("exercise", name, link, 0, "started", str(error))
-        by_lesson.setdefault(spec.get("lesson", ""), []).append((spec.get("order", 0), item))
+        placed = _exercise(library, gathered, course, name)
+        by_lesson.setdefault(placed.lesson, []).append(placed)
     for path in lesson_files(course):
-        try:
-            lesson = read_lesson(path)
-            status: Status = "done" if lesson.run >= MOSTLY else "started" if lesson.run else "to do"
-            yield Item("lesson", lesson.title, _link(path), lesson.minutes, status)
-        except MbtError as error:
-            yield Item("lesson", path.stem, _link(path), 0, "started", str(error))
-        yield from (item for _, item in sorted(by_lesson.pop(path.stem, [])))
-    yield from (item for rest in by_lesson.values() for _, item in sorted(rest))
+        yield _lesson(path)
+        yield from (placed.item for placed in sorted(by_lesson.pop(path.stem, [])))
+    for others in by_lesson.values():
+        yield from (placed.item for placed in sorted(others))
+
+
+def _lesson(path: Path) -> Item:
+    try:
+        lesson = read_lesson(path)
+    except MbtError as error:
+        return Item("lesson", path.stem, _link(path), 0, "started", str(error))
+    status: Status = "to do"
+    if lesson.run >= MOSTLY:
+        status = "done"
+    elif lesson.run:
+        status = "started"
+    return Item("lesson", lesson.title, _link(path), lesson.minutes, status)
+
+
+def _exercise(library: Library, gathered: Gathered, course: Path, name: str) -> _Placed:
+    link = _link(course / "exercises" / f"{name}.ipynb")
+    try:
+        definition = library.files(name).definition
+        status, detail = _status(library, gathered, name)
+    except MbtError as error:
+        return _Placed("", 0, Item("exercise", name, link, 0, "started", str(error)))
+    item = Item("exercise", definition.get("title", name), link, definition.get("minutes", 0), status, detail)
+    return _Placed(definition.get("lesson", ""), definition.get("order", 0), item)
 
 
 def _status(library: Library, gathered: Gathered, name: str) -> tuple[Status, str]:
+    """How far the newest answers to an exercise are, and the words for that. Raises if their file is damaged."""
     for path, error in gathered.left_out.items():
         if path.stem == name:
             raise error
@@ -84,7 +111,8 @@ def _status(library: Library, gathered: Gathered, name: str) -> tuple[Status, st
         return "to do", ""
     answers = files[0].answers
     result = check(library.load(name, answers.learner.id), answers.parts)
-    return "done" if result.passed else "started", result.summary.partition(": ")[2]
+    status: Status = "done" if result.passed else "started"
+    return status, result.standing
 
 
 def _link(path: Path) -> str:

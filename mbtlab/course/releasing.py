@@ -93,7 +93,9 @@ def release(library: Library, out: Path, *, only: Sequence[str] = (), roster: Se
 
 
 def _check_folder(out: Path) -> None:
-    if out.exists() and not (out.is_dir() and (read_record(out).get("released") or not any(out.iterdir()))):
+    """Refuse a folder whose other contents would reach learners with the release."""
+    is_empty = out.is_dir() and not any(out.iterdir())
+    if out.exists() and not is_empty and not read_record(out).get("released"):
         message = gettext("Release into a new or empty folder, or one that holds an earlier release.")
         raise MbtError(message, file=str(out))
     if (out / "solutions").exists() or (out / "exercises" / "answers").exists():
@@ -105,6 +107,7 @@ def _check_folder(out: Path) -> None:
 
 
 def _sound_definitions(library: Library, chosen: list[str], ids: list[str], result: Release) -> dict[str, Any]:
+    """The public definitions of the chosen exercises that are valid. The problems of the others go to `result`."""
     definitions = {}
     for name in chosen:
         try:
@@ -124,7 +127,7 @@ def _sound_definitions(library: Library, chosen: list[str], ids: list[str], resu
 
 def _public(library: Library, name: str, ids: list[str]) -> dict[str, Any]:
     """The definition's public keys, and each learner's values in place of the recipe for them."""
-    public = keys.for_learners(library.files(name)[0])
+    public = keys.for_learners(library.files(name).definition)
     if library.is_personal(name):
         shown = variants.places(public)  # a value that only the solution uses may be the answer
         drawn = {}
@@ -191,10 +194,10 @@ def _named_in(name: str, text: str, candidates: Collection[str]) -> list[str]:
     named = []
     for candidate in candidates:
         path = tidy(posixpath.relpath(candidate, posixpath.dirname(name)))
-        patterns = [rf"(?<![\w./-])(\./)?{re.escape(path)}(?![\w~/-]|\.\w)"]
+        patterns = [rf"(?<![\w./-])(\./)?{re.escape(path)}(?![\w~/-]|\.\w)"]  # not as a piece of a longer path
         if path.endswith(".py"):
             module = re.escape(path.removesuffix(".py").removesuffix("/__init__").replace("/", "."))
-            patterns.append(rf"^\s*(from|import)\s+([\w.]+\s*,\s*)*{module}\b")
+            patterns.append(rf"^\s*(from|import)\s+([\w.]+\s*,\s*)*{module}\b")  # an import
             patterns.append(rf"(?<![\w./-]){module}:\w")  # an adapter, as `module:Class`
         if re.search("|".join(patterns), text, re.MULTILINE | re.ASCII):
             named.append(candidate)
@@ -207,7 +210,7 @@ def _changed_variants(out: Path, homework: dict[str, Any]) -> list[str]:
     earlier = Library(out)
     for name in set(homework) & set(earlier.names(out)):
         try:
-            before = earlier.files(name)[0].get("variants") or {}
+            before = earlier.files(name).definition.get("variants") or {}
         except MbtError:  # edited there, and broken
             continue
         changed = 0
@@ -256,6 +259,7 @@ def _write(out: Path, files: dict[str, bytes], result: Release) -> None:
 
 
 def _log(library: Library, only: list[str], homework: dict[str, Any]) -> None:
+    """Note this release in the instructor's course, for `grade`."""
     course = library.courses[0]
     if course == BUILT_IN or not (course / LOG).parent.is_dir():
         return

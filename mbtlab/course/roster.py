@@ -78,6 +78,7 @@ def read_roster(path: Path) -> list[Enrolled]:
 
 
 def _learner(cells: dict[str, str]) -> Enrolled:
+    """The learner of one row, whose cells are given by what their headings mean."""
     name = cells.get("name", "")
     if "first name" in cells or "last name" in cells:
         # In Moodle's Korean export, the heading for a whole name is also that for a first name.

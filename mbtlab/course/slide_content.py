@@ -19,6 +19,7 @@ from mbtlab.course.answers import MEDIA_TYPE
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
 _IMAGE_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
+# An `<img` tag up to its `src=`, and then the address, in quotes or bare.
 _IMAGE_SOURCE = re.compile(r"""(?i)(?P<start><img\b[^>]*?\ssrc\s*=\s*)(?P<address>"[^"]*"|'[^']*'|[^\s>]+)""")
 
 Bundle = Mapping[str, Any]
@@ -32,6 +33,7 @@ def prose(source: str) -> Markup:
 
 
 def output_html(output: Mapping[str, Any], widgets: Mapping[str, Any]) -> Markup:
+    """A cell's output in its richest media type. The copy of a learner's answers shows as nothing."""
     data = output.get("data", {})
     if _VIEW in data:
         return Markup('<div class="widget" inert>{}</div>').format(_widget(data[_VIEW]["model_id"], widgets))
@@ -78,6 +80,7 @@ def _image_address(bundle: Bundle) -> str:
 
 
 def _file_address(path: Path) -> str:
+    """A `data:` address, or nothing if there is no such file."""
     if not path.is_file():
         return ""
     media_type = mimetypes.guess_type(path)[0] or "image/png"
@@ -85,6 +88,7 @@ def _file_address(path: Path) -> str:
 
 
 def _widget(model_id: str, widgets: Mapping[str, Any]) -> Markup:
+    """A widget as it first looks: a panel's own HTML, or that of a box's children."""
     state = widgets[model_id.removeprefix("IPY_MODEL_")]["state"]
     if "frame" in state:
         return Markup(f'<div class="mbt">{state["frame"]["html"]}</div>')

@@ -9,6 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from mbtlab.core.errors import MbtError, in_file
+from mbtlab.core.messages import gettext
 from mbtlab.course.lessons import read_lesson, read_notebook
 from mbtlab.course.pages import page
 from mbtlab.course.slide_content import output_html, prose, with_images
@@ -29,10 +30,11 @@ def slides(lesson: Path) -> str:
     widgets = notebook["metadata"].get("widgets", {}).get(_STATE, {}).get("state", {})
     deck: list[Slide] = []
     for cell in notebook["cells"]:
-        slide_type, own = cell["metadata"].get("slideshow", {}).get("slide_type"), cell["metadata"].get("mbtlab", {})
+        slide_type = cell["metadata"].get("slideshow", {}).get("slide_type")
+        for_speaker = cell["metadata"].get("mbtlab", {})
         with in_file(str(lesson)):
             if slide_type in ("slide", "subslide") or not deck:
-                deck.append(Slide(own.get("minutes", 0), [prose(own.get("notes", ""))]))
+                deck.append(Slide(for_speaker.get("minutes", 0), [prose(for_speaker.get("notes", ""))]))
             if slide_type == "skip":
                 continue
             attachments = cell.get("attachments", {})
@@ -46,6 +48,7 @@ def slides(lesson: Path) -> str:
 
 
 def _run(lesson: Path) -> Any:
+    """The notebook with fresh outputs. It runs in this very Python, whatever kernels are installed."""
     import nbformat
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
@@ -58,14 +61,17 @@ def _run(lesson: Path) -> Any:
     try:
         return client.execute(cleanup_kc=True, stderr=subprocess.DEVNULL)
     except CellExecutionError as error:
-        raise MbtError(f"A cell of this lesson fails: {error.ename}: {error.evalue}", file=str(lesson)) from None
+        # The author wrote that cell, so they get the error as Jupyter would show it.
+        message = gettext("A cell of this lesson fails: {error}", error=f"{error.ename}: {error.evalue}")
+        raise MbtError(message, file=str(lesson)) from None
 
 
 def _blocks(cell: Any, widgets: dict[str, Any]) -> Iterator[Markup]:
+    """What a cell puts on its slide: its prose, or its code and outputs."""
     if cell["cell_type"] != "code":
         yield prose(cell["source"])
         return
-    code = cell["source"].removeprefix("import mbtlab as mbt").strip()
+    code = cell["source"].removeprefix("import mbtlab as mbt").strip()  # not a message
     if code:
         yield Markup('<pre class="code">{}</pre>').format(code)
     for output in cell["outputs"]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mbtlab.core.child import Child, ChildLost
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import N_, gettext
 from mbtlab.course.answers import Learner
 from mbtlab.course.grading import checker, marking, nbval_run
 from mbtlab.course.grading.assignment import exercises_set, variant_id
@@ -74,7 +74,8 @@ class _Checkers:
     """Each thread has a child process of its own, which is killed if a file takes too long."""
 
     def __init__(self, library: Library, seconds: float) -> None:
-        self.library, self.seconds = library, seconds
+        self.library = library
+        self.seconds = seconds
         self.pool = ThreadPoolExecutor(os.cpu_count())
         self._children: dict[int, Child] = {}
 
@@ -104,9 +105,10 @@ class _Checkers:
             return [Submission(file.name, file.owner, problem=error.message)]
 
     def _call(self, function: Callable[..., list[Submission]], *arguments: object) -> list[Submission]:
+        """Call a function of `checker` in this thread's child, with the library as its last argument."""
         thread = threading.get_ident()
         if thread not in self._children:
-            self._children[thread] = Child("Checking this file")
+            self._children[thread] = Child(N_("Checking this file"))
             self._children[thread].call(checker.is_ready)  # starting up does not count against a file
         try:
             child = self._children[thread]
@@ -142,6 +144,7 @@ def _as_own(submission: Submission, person: Person, checkers: _Checkers, log: Lo
 
 
 def _if_set(submission: Submission, exercises: list[str]) -> Submission:
+    """The submission, which stops counting if its exercise is not among those that were set."""
     if not submission.counts or submission.exercise in exercises:
         return submission
     problem = gettext(
@@ -152,13 +155,15 @@ def _if_set(submission: Submission, exercises: list[str]) -> Submission:
 
 
 def _confirm(person: Person, library: Library) -> None:
+    """Run the exercise's notebook on each of a person's submissions that counts."""
     person.submissions = [nbval_run.confirmed(one, library) if one.counts else one for one in person.submissions]
 
 
 def _most_points(people: list[Person], exercises: list[str], library: Library) -> dict[str, float]:
     """The maximum of each exercise that counts, whether or not anybody handed it in."""
+    counting = [submission for person in people for submission in person.counting]
     most: dict[str, float] = {}
     for name in exercises:
-        results = [one.result for person in people for one in person.counting if one.exercise == name and one.result]
+        results = [one.result for one in counting if one.exercise == name and one.result]
         most[name] = max(result.max for result in results) if results else library.load(name, "anybody").points
     return most

@@ -10,8 +10,10 @@ from mbtlab.course.releasing import Log
 
 
 def exercises_set(people: Sequence[Person], library: Library, log: Log) -> list[str]:
-    """For an instructor who does not say. Their last release tells, if it was for these hand-ins."""
-    takers = Counter(name for person in people for name in {one.exercise for one in person.submissions if one.result})
+    """The exercises that count, where the instructor does not say. Their last release tells, if it fits."""
+    takers: Counter[str] = Counter()
+    for person in people:
+        takers.update({submission.exercise for submission in person.submissions if submission.result})
     released = [name for name in log.chosen if name in takers]
     # One who is ahead of the class does not make this the grading of the latest release.
     if released and 2 * max(takers[name] for name in released) >= max(takers.values()):
@@ -29,12 +31,14 @@ def variant_id(person: Person, signed_id: str, released: Sequence[str], *, has_r
     `released` has the aliases of the ids that releases gave a variant to, as far as those are known.
     """
     enrolled = person.enrolled
-    if enrolled and enrolled.id and id_key(signed_id) not in map(id_key, enrolled.ids):
-        ids = enrolled.ids
+    known_ids = enrolled.ids if enrolled else [person.learner.id]
+    if enrolled and enrolled.id and id_key(signed_id) not in map(id_key, known_ids):
+        ids = known_ids  # the roster overrules an id that is not theirs
     else:
-        ids = [id for id in (signed_id, *(enrolled.ids if enrolled else [person.learner.id])) if id]
+        ids = [id for id in (signed_id, *known_ids) if id]
     for id in ids:
         if variants.alias(id) in released:
             return id
+    # No release knows them. The roster's word will do, and so will their own if there is nothing to check it against.
     is_vouched_for = enrolled or not (has_roster or released)
     return ids[0] if ids and is_vouched_for else None

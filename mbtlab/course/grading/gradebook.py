@@ -36,8 +36,14 @@ class Gradebook:
     @cached_property
     def exercises(self) -> dict[str, list[Submission]]:
         """What counts, for each exercise that was handed in."""
-        counting = [submission for person in self.people for submission in person.counting]
-        return {name: [s for s in counting if s.exercise == name] for name in sorted({s.exercise for s in counting})}
+        by_exercise: dict[str, list[Submission]] = {}
+        for submission in self.counting:
+            by_exercise.setdefault(submission.exercise, []).append(submission)
+        return dict(sorted(by_exercise.items()))
+
+    @cached_property
+    def counting(self) -> list[Submission]:
+        return [submission for person in self.people for submission in person.counting]
 
     @cached_property
     def absent(self) -> list[Enrolled]:
@@ -58,6 +64,7 @@ class Gradebook:
         return round(sum(mark for mark in self.marks(person) if mark is not None), 2)
 
     def totals(self) -> Iterator[list[object]]:
+        """The rows of the sheet that has one for each learner, headings first."""
         most = sum(self.most.values())
         yield ["id", "learner", *self.most, "total", "max", "note"]
         for person in self.people:
@@ -70,17 +77,23 @@ class Gradebook:
             yield [learner.id, learner.name, *[None] * len(self.most), None, most, "missing"]
 
     def parts(self) -> Iterator[list[object]]:
+        """The rows of the sheet that has one for each part of each submission, headings first."""
         yield ["id", "learner", "exercise", "part", "mark", "max", "why"]
-        for s in (submission for person in self.people for submission in person.counting):
-            for name, verdict in s.result.parts.items() if s.result else ():
-                why = s.decisions[name].reason if name in s.decisions else "; ".join(mistakes(s, name))
-                yield [s.learner.id, s.learner.name, s.exercise, name, s.mark(name), verdict.max, why]
+        for submission in self.counting:
+            learner = submission.learner
+            for name, verdict in submission.verdicts.items():
+                decision = submission.decisions.get(name)
+                why = decision.reason if decision else "; ".join(submission.mistakes(name))
+                yield [learner.id, learner.name, submission.exercise, name, submission.mark(name), verdict.max, why]
 
     def problems(self) -> list[dict[str, str]]:
-        found = [
-            {"file": s.file, "learner": str(s.learner), "problem": s.problem} for s in self.submissions if s.problem
+        """What the instructor should look at: in the handed-in files, and then in the marking workbook."""
+        in_files = [
+            {"file": submission.file, "learner": str(submission.learner), "problem": submission.problem}
+            for submission in self.submissions
+            if submission.problem
         ]
-        return found + [{"file": "marking.xlsx", "learner": "", "problem": text} for text in self.unused_marks]
+        return in_files + [{"file": "marking.xlsx", "learner": "", "problem": text} for text in self.unused_marks]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -105,8 +118,3 @@ class Gradebook:
         lines += [f"{problem['file']}: {problem['problem']}" for problem in self.problems()]
         lines += [gettext("Missing: {learner}", learner=learner) for learner in self.missing]
         return "\n".join(lines)
-
-
-def mistakes(submission: Submission, part: str) -> list[str]:
-    remarks = submission.result.parts[part].remarks if submission.result else ()
-    return list(dict.fromkeys(remark.mistake or remark.text for remark in remarks if remark.lost))

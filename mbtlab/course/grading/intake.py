@@ -10,13 +10,19 @@ from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import MAX_BYTES, Source, tidy
+from mbtlab.core.messages import gettext
 from mbtlab.course.grading.uploaders import ANSWERS, uploader_of
 
 MAX_INNER_FILES = 500
 _UTF8_NAME = 0x800
+"""The flag by which a zip says that an entry's name is in UTF-8."""
+_NOT_HANDED_IN = re.compile(r"\.[^.].*|__MACOSX|Thumbs\.db|desktop\.ini|practice-.*\.yaml")
+"""The name of a hidden file or folder, of what an operating system leaves behind, or of answers to practice."""
 
 
 class Handed(NamedTuple):
+    """A file that was handed in. `read` raises if its content cannot be had."""
+
     name: str
     read: Callable[[], bytes]
 
@@ -28,55 +34,70 @@ class Handed(NamedTuple):
 
 
 def handed_in(path: Path, leave_out: Path) -> Iterator[Handed]:
+    """The files to grade in a folder or a zip, or the one file. A zip among them gives its own files."""
     if path.is_dir():
-        out = leave_out.resolve()
-        if out == path.resolve():
-            raise MbtError("Write the results to another folder than the one that is graded.", file=str(path))
-        paths = (
-            p for p in sorted(path.rglob("*")) if p.is_file() and not p.is_symlink() and out not in p.resolve().parents
-        )
-        files = [Handed(tidy(p.relative_to(path).as_posix()), partial(_read_file, p)) for p in paths]
+        files = _in_folder(path, leave_out.resolve())
     elif path.suffix.lower() == ".zip" and path.is_file():
         try:
-            files = _entries(zipfile.ZipFile(path), "")
+            files = _in_zip(zipfile.ZipFile(path), "")
         except (zipfile.BadZipFile, OSError, ValueError) as error:
-            raise MbtError(f"This zip file cannot be read: {error}.", file=str(path)) from None
+            raise MbtError(gettext("This zip file cannot be read: {cause}.", cause=error), file=str(path)) from None
     else:
-        _read_file(path)
+        _read_file(path)  # raises now if there is no such file
         files = [Handed(path.name, partial(_read_file, path))]
     for file in _wanted(files):
-        yield from _unzipped(file) if file.name.lower().endswith(".zip") else [file]
+        if file.name.lower().endswith(".zip"):
+            yield from _unzipped(file)
+        else:
+            yield file
+
+
+def _in_folder(folder: Path, out: Path) -> list[Handed]:
+    """Its files at any depth, but for links and the results in `out`."""
+    if out == folder.resolve():
+        raise MbtError(gettext("Write the results to another folder than the one that is graded."), file=str(folder))
+    files = []
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not path.is_symlink() and out not in path.resolve().parents:
+            files.append(Handed(tidy(path.relative_to(folder).as_posix()), partial(_read_file, path)))
+    return files
 
 
 def _wanted(files: list[Handed]) -> Iterator[Handed]:
     """Of a whole course only the answers, and nothing that an operating system or an editor left behind."""
     courses = tuple({file.name.partition(ANSWERS)[0] for file in files if ANSWERS in file.name})
     for file in files:
-        parts = PurePosixPath(file.name).parts
-        hidden = any(
-            re.fullmatch(r"\.[^.].*|__MACOSX|Thumbs\.db|desktop\.ini|practice-.*\.yaml", part) for part in parts
-        )
-        if not hidden and (re.search(rf"{ANSWERS}[^/]+\.yaml$", file.name) or not file.name.startswith(courses)):
+        if any(map(_NOT_HANDED_IN.fullmatch, PurePosixPath(file.name).parts)):
+            continue
+        is_answer_file = re.search(rf"{ANSWERS}[^/]+\.yaml$", file.name)
+        if is_answer_file or not file.name.startswith(courses):
             yield file
 
 
 def _unzipped(file: Handed) -> list[Handed]:
+    """The files in a learner's own zip. A bad zip stays one file, whose reading fails, so that grading goes on."""
     try:
-        inner = list(_wanted(_entries(zipfile.ZipFile(io.BytesIO(file.read())), f"{file.name}/")))
+        archive = zipfile.ZipFile(io.BytesIO(file.read()))
+        inner = list(_wanted(_in_zip(archive, f"{file.name}/")))
     except (MbtError, zipfile.BadZipFile, OSError, ValueError) as error:
-        return [Handed(file.name, partial(_refuse, f"This zip file cannot be read: {error}"))]
+        return [_unreadable(file.name, gettext("This zip file cannot be read: {cause}", cause=error))]
     if not 0 < len(inner) <= MAX_INNER_FILES:
-        return [Handed(file.name, partial(_refuse, f"This zip file must hold 1 to {MAX_INNER_FILES} files."))]
+        return [_unreadable(file.name, gettext("This zip file must hold 1 to {most} files.", most=MAX_INNER_FILES))]
     return inner
 
 
-def _entries(archive: zipfile.ZipFile, prefix: str) -> list[Handed]:
-    def name(entry: zipfile.ZipInfo) -> str:
-        plain = entry.flag_bits & _UTF8_NAME or entry.filename.isascii()
-        return Source(entry.filename if plain else entry.filename.encode("cp437")).text.replace("\\", "/")
+def _in_zip(archive: zipfile.ZipFile, prefix: str) -> list[Handed]:
+    entries = sorted((entry for entry in archive.infolist() if not entry.is_dir()), key=_name_of)
+    return [Handed(prefix + _name_of(entry), partial(_read_entry, archive, entry)) for entry in entries]
 
-    entries = sorted((entry for entry in archive.infolist() if not entry.is_dir()), key=name)
-    return [Handed(prefix + name(entry), partial(_read_entry, archive, entry)) for entry in entries]
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """An entry's path. Windows writes it in the local code page, which `zipfile` takes for CP437."""
+    if entry.flag_bits & _UTF8_NAME or entry.filename.isascii():
+        source = Source(entry.filename)
+    else:
+        source = Source(entry.filename.encode("cp437"))
+    return source.text.replace("\\", "/")
 
 
 def _read_file(path: Path) -> bytes:
@@ -88,9 +109,14 @@ def _read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         with archive.open(entry) as stream:
             data = stream.read(MAX_BYTES + 1)
     except Exception as error:  # each compression method has errors of its own
-        return _refuse(f"This file cannot be taken out of the zip: {error}.")
-    return data if len(data) <= MAX_BYTES else _refuse(f"This file is larger than {MAX_BYTES // 10**6} MB.")
+        raise MbtError(gettext("This file cannot be taken out of the zip: {cause}.", cause=error)) from None
+    if len(data) > MAX_BYTES:
+        raise MbtError(gettext("This file is larger than {size} MB.", size=MAX_BYTES // 10**6))
+    return data
 
 
-def _refuse(why: str) -> bytes:
-    raise MbtError(why)
+def _unreadable(name: str, why: str) -> Handed:
+    def refuse() -> bytes:
+        raise MbtError(why)
+
+    return Handed(name, refuse)

@@ -32,6 +32,7 @@ def for_moodle(book: Gradebook) -> Sheet:
         "Email address": [row.learner.email for row in known],
         "Username": [row.learner.login for row in known],
     }
+    # Take the column that identifies the most learners.
     heading = max(columns, key=lambda name: sum(map(bool, columns[name])))
     sheet: list[list[object]] = [[heading, "Full name", *book.most, "total"]]
     imported = set()
@@ -65,6 +66,7 @@ def for_canvas(book: Gradebook) -> list[list[object]]:
 
 
 def _rows(book: Gradebook) -> list[_Row]:
+    """A row for each person with marks, and an empty one for each on the roster who has none."""
     uses = Counter(id_key(person.learner.id) for person in book.people)
     rows = []
     for person in book.people:

@@ -57,6 +57,18 @@ class Entry(NamedTuple):
     for_everyone: bool
 
 
+class Answer(NamedTuple):
+    """What a mark is for."""
+
+    exercise: str
+    part: str
+    fingerprint: str
+
+    @staticmethod
+    def of(submission: Submission, part: str) -> "Answer":
+        return Answer(submission.exercise, part, submission.fingerprint(part))
+
+
 @dataclass
 class Row:
     sheet: str
@@ -67,8 +79,8 @@ class Row:
     person: Person | None = None
 
     @property
-    def answer(self) -> tuple[str, str, str]:
-        return str(self.text["exercise"]), str(self.text["part"]), str(self.text["answer id"])
+    def answer(self) -> Answer:
+        return Answer(str(self.text["exercise"]), str(self.text["part"]), str(self.text["answer id"]))
 
 
 class Workbook:
@@ -88,8 +100,10 @@ class Workbook:
     def apply(self, people: Sequence[Person], library: Library, only: Collection[str]) -> list[str]:
         """Give each submission the marks that are for it. Gives a sentence for each mark that cannot be used."""
         _find_people(self.rows, people)
-        own: dict[object, Row] = {}
-        shared: dict[object, Row] = {}
+
+        # Index the marks: each by its learner, and one that is for everyone also by its homework variant.
+        own: dict[tuple[Person | None, Answer], Row] = {}
+        shared: dict[tuple[Answer, str | None], Row] = {}
         problems = []
         for row in self.rows:
             if row.entry is None:
@@ -112,7 +126,7 @@ class Workbook:
                 decisions = {}
                 variant = _variant(library, submission.exercise, submission.learner.id)
                 for part in _parts(submission):
-                    answer = submission.exercise, part, submission.fingerprint(part)
+                    answer = Answer.of(submission, part)
                     found = own.get((person, answer)) or shared.get((answer, variant))
                     if found:
                         decisions[part] = self._decision(found, submission, part)
@@ -127,36 +141,42 @@ class Workbook:
 
     def save(self, people: Sequence[Person], exercises: Collection[str]) -> list[str]:
         """Bring the rows up to date, after `apply`. Gives what the instructor should be told."""
+        # Part the rows into those of answers that count now, and the outdated ones.
         current = {(person, answer) for person in people for answer in _answers(person)}
-        by_answer, spare = defaultdict(list), {}
+        by_answer = defaultdict(list)
+        outdated = {}
         for row in self.rows:
             if (row.person, row.answer) in current:
                 by_answer[row.person, row.answer].append(row)
-            elif row.text["exercise"] in exercises:
-                spare[row.sheet, row.number] = row
+            elif row.answer.exercise in exercises:
+                outdated[row.sheet, row.number] = row
         # The row of an earlier answer serves for the new one, unless the instructor has put something into it.
-        reusable = {(row.person, row.answer[:2]): row for row in spare.values() if not self._holds_work(row)}
+        reusable = {
+            (row.person, row.answer.exercise, row.answer.part): row
+            for row in outdated.values()
+            if not self._holds_work(row)
+        }
 
-        last = {sheet: self._book[sheet].max_row for sheet in self._columns}
-        listed = [(one, part, person) for person in people for one in person.counting for part in _parts(one)]
-        for submission, part, person in sorted(listed, key=lambda item: (item[0].exercise, item[1])):
-            assert submission.result
-            verdict, cells = submission.result.parts[part], _cells(person, submission, part)
-            rows = by_answer[person, (submission.exercise, part, submission.fingerprint(part))]
-            earlier = reusable.get((person, (submission.exercise, part)))
+        last_row = {sheet: self._book[sheet].max_row for sheet in self._columns}
+        for person, submission, part in _in_marking_order(people):
+            verdict = submission.verdicts[part]
+            cells = _cells(person, submission, part)
+            rows = by_answer[person, Answer.of(submission, part)]
+            earlier = reusable.get((person, submission.exercise, part))
             if not rows and earlier:
-                rows = [spare.pop((earlier.sheet, earlier.number))]
+                rows = [outdated.pop((earlier.sheet, earlier.number))]
             for row in rows:
                 self._fill(row.sheet, row.number, cells)
-            if not rows and (verdict.answered or not verdict.by_hand):
+            if not rows and (verdict.answered or not verdict.by_hand):  # blank free text needs no mark
                 sheet = FREE_TEXT if verdict.by_hand else OVERRIDES
-                last[sheet] += 1
-                self._fill(sheet, last[sheet], cells)
-        for row in spare.values():
+                last_row[sheet] += 1
+                self._fill(sheet, last_row[sheet], cells)
+        for row in outdated.values():
             self._fill(row.sheet, row.number, {"checked": gettext("(no longer handed in)")})
         return self._write() if self._is_changed else []
 
     def _read_sheet(self, sheet: str, values: Any) -> None:
+        """Find a sheet's columns, and add its rows to `rows`. `values` is the workbook with its formulas worked out."""
         if sheet not in self._book.sheetnames:
             self._restore(sheet)
             return
@@ -201,8 +221,9 @@ class Workbook:
         self._is_changed = True
 
     def _decision(self, row: Row, submission: Submission, part: str) -> Decision:
-        assert row.entry and submission.result
-        most = submission.result.parts[part].max
+        """A row's mark for one part of a submission. Raises if it is out of range."""
+        assert row.entry
+        most = submission.verdicts[part].max
         mark = most if row.entry.mark is None else row.entry.mark
         if not 0 <= mark <= most:
             message = gettext("In `{sheet}`, the mark must lie between 0 and {most:g}.", sheet=row.sheet, most=most)
@@ -210,6 +231,7 @@ class Workbook:
         return Decision(mark, row.entry.reason, row.entry.for_everyone)
 
     def _holds_work(self, row: Row) -> bool:
+        """Whether the instructor has put a value, a comment or a colour into the row."""
         ours = {at for name, at in self._columns[row.sheet].items() if name not in _INSTRUCTORS}
         sheet = self._book[row.sheet]
         for cell in sheet[row.number]:
@@ -218,6 +240,7 @@ class Workbook:
         return False
 
     def _fill(self, sheet: str, number: int, cells: dict[str, object]) -> None:
+        """Put values into a row, by column. A cell that holds its value already is not touched."""
         from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
         for name, value in cells.items():
@@ -247,6 +270,7 @@ class Workbook:
 
 
 def _blank() -> bytes:
+    """A new workbook, with only the headings."""
     book = _load(excel_bytes({sheet: [list(_WIDTHS)] for sheet in (FREE_TEXT, OVERRIDES)}), values=False)
     for sheet in book:
         sheet.freeze_panes = "A2"
@@ -269,12 +293,14 @@ def _load(content: bytes, *, values: bool) -> Any:
 
 
 def _text(value: object) -> str:
+    """A cell's value as text in which 2.0 equals 2, and spacing makes no difference."""
     if isinstance(value, float):
         return f"{value:.15g}"
     return "" if value is None else " ".join(str(value).split())
 
 
 def _entry(text: dict[str, Span], sheet: str) -> Entry | None:
+    """What the instructor has put into a row. None if nothing."""
     for_everyone = yes_or_no(text["for everyone"]) if text["for everyone"] else False
     if for_everyone is None:
         raise MbtError(gettext("In `{sheet}`, `for everyone` is yes or no.", sheet=sheet), text["for everyone"])
@@ -293,8 +319,10 @@ def _entry(text: dict[str, Span], sheet: str) -> Entry | None:
 
 
 def _find_people(rows: list[Row], people: Sequence[Person]) -> None:
-    """A row is found by its id. Only without one, or where two people give it, does the learner's name matter."""
-    by_id, by_place, by_name = defaultdict(set), defaultdict(set), defaultdict(set)
+    """Give each row its person, by its id. Only without one, or where two people give it, does the name matter."""
+    by_id = defaultdict(set)
+    by_place = defaultdict(set)
+    by_name = defaultdict(set)
     for person in people:
         by_id[id_key(person.learner.id)].add(person)
         for submission in person.submissions:
@@ -312,6 +340,7 @@ def _find_people(rows: list[Row], people: Sequence[Person]) -> None:
 
     for row in rows:
         label = row.text["learner"]
+        # A label is `name (place)`. Either may hold brackets itself, so each opening one is tried.
         places = [label[bracket.end() : -1] for bracket in re.finditer(r"\((?=.+\)$)", label)]
         placed = {person for place in places for person in by_place[place]}
         named = placed or {person for spelling in spellings(label) for person in by_name[spelling]}
@@ -322,6 +351,7 @@ def _find_people(rows: list[Row], people: Sequence[Person]) -> None:
 
 
 def _variant_id(row: Row) -> str:
+    """The id from which the homework of this row was drawn."""
     handed = row.person.counting if row.person else []
     return next((one.learner.id for one in handed if one.exercise == row.text["exercise"]), str(row.text["id"]))
 
@@ -335,18 +365,36 @@ def _variant(library: Library, exercise: str, learner_id: str) -> str | None:
 
 
 def _parts(submission: Submission) -> list[str]:
-    return list(submission.result.parts) if submission.result and submission.counts else []
+    """Its parts, if it counts."""
+    return list(submission.verdicts) if submission.counts else []
 
 
-def _answers(person: Person) -> Iterator[tuple[str, str, str]]:
+def _answers(person: Person) -> Iterator[Answer]:
+    """All their answers that count."""
     for submission in person.counting:
         for part in _parts(submission):
-            yield submission.exercise, part, submission.fingerprint(part)
+            yield Answer.of(submission, part)
+
+
+class _Question(NamedTuple):
+    person: Person
+    submission: Submission
+    part: str
+
+
+def _in_marking_order(people: Sequence[Person]) -> list[_Question]:
+    """Every part that counts, sorted so that the class's answers to one part stand together."""
+    questions = []
+    for person in people:
+        for submission in person.counting:
+            questions += [_Question(person, submission, part) for part in _parts(submission)]
+    return sorted(questions, key=lambda question: (question.submission.exercise, question.part))
 
 
 def _cells(person: Person, submission: Submission, part: str) -> dict[str, object]:
-    assert submission.result and submission.answers
-    verdict = submission.result.parts[part]
+    """What grading itself fills into the row of one part, by column."""
+    assert submission.answers
+    verdict = submission.verdicts[part]
     name = person.learner.name
     return {
         "id": person.learner.id,
@@ -361,6 +409,7 @@ def _cells(person: Person, submission: Submission, part: str) -> dict[str, objec
 
 
 def _unused(row: Row) -> str:
+    """Why the mark in this row is not used."""
     places = {
         "learner": row.text["learner"] or row.text["id"],
         "exercise": row.text["exercise"],

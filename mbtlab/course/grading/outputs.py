@@ -3,20 +3,20 @@
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from mbtlab.core.files.sheets import csv_bytes, excel_bytes
+from mbtlab.core.messages import gettext
 from mbtlab.core.pictures import picture
 from mbtlab.course.grading import lms, marking
-from mbtlab.course.grading.gradebook import Gradebook, mistakes
+from mbtlab.course.grading.gradebook import Gradebook
 from mbtlab.course.grading.submission import Submission
 from mbtlab.course.pages import page
 from mbtlab.course.records import write_generated
 
 MOST_LISTED = 8
-_MISSED = "missed: "
 
 
 def write_outputs(book: Gradebook, out: Path) -> list[str]:
@@ -42,7 +42,8 @@ def _feedback_pages(book: Gradebook) -> dict[str, list[Submission]]:
     pages: dict[str, list[Submission]] = {}
     for person in book.people:
         stem = re.sub(r"[\W_]+", "-", f"{person.learner.id} {person.learner.name}").strip("-")[:60].lower() or "unnamed"
-        name, number = f"for-{stem}.html", 1
+        name = f"for-{stem}.html"
+        number = 1
         while name in pages:
             number += 1
             name = f"for-{stem}-{number}.html"
@@ -50,33 +51,60 @@ def _feedback_pages(book: Gradebook) -> dict[str, list[Submission]]:
     return pages
 
 
-def _summary(submissions: list[Submission]) -> dict[str, Any]:
+class _Summary(NamedTuple):
+    """What the class report shows of one exercise."""
+
+    handed_in: int
+    mean: float
+    max: float
+    parts: list[dict[str, str]]
+    plots: list[Markup]
+
+
+def _summary(submissions: list[Submission]) -> _Summary:
     from mbtlab.core.pictures.plot import bars, histogram
 
     result = submissions[0].result
     assert result
-    scores = sorted(s.score or 0 for s in submissions)
-    counts = Counter(
-        (part, mistake)
-        for s in submissions
-        for part, verdict in (s.result.parts.items() if s.result else ())
-        for mistake in mistakes(s, part)
-        if verdict.answered and s.mark(part) < verdict.max
-    ).most_common()
-    missed = {mistake.removeprefix(_MISSED): n for (_, mistake), n in counts if mistake.startswith(_MISSED)}
-    wrong = {f"{part}: {mistake}": n for (part, mistake), n in counts if not mistake.startswith(_MISSED)}
-    plots = [histogram("Scores", scores, result.max, "learners")]
-    for title, found in (("Defects most often missed", missed), ("Commonest wrong answers", wrong)):
-        plots += [bars(title, dict(list(found.items())[:MOST_LISTED]), len(submissions), "learners")] if found else []
+    scores = sorted(submission.score or 0 for submission in submissions)
+    missed, wrong = _count_mistakes(submissions)
+    learners = gettext("learners")
+    plots = [histogram(gettext("Scores"), scores, result.max, learners)]
+    for title, counts in {
+        gettext("Defects most often missed"): missed,
+        gettext("Commonest wrong answers"): wrong,
+    }.items():
+        if counts:
+            plots.append(bars(title, dict(counts.most_common(MOST_LISTED)), len(submissions), learners))
     parts = [
         {"part": verdict.title, "mean": _mean(submissions, name, verdict.max)}
         for name, verdict in result.parts.items()
         if verdict.max
     ]
-    return {"scores": scores, "max": result.max, "plots": [Markup(picture.html(p)) for p in plots], "parts": parts}
+    pictures = [Markup(picture.html(plot)) for plot in plots]
+    return _Summary(len(scores), sum(scores) / len(scores), result.max, parts, pictures)
+
+
+def _count_mistakes(submissions: list[Submission]) -> tuple[Counter[str], Counter[str]]:
+    """How many learners missed each defect in a review, and how many made each other mistake."""
+    missed: Counter[str] = Counter()
+    wrong: Counter[str] = Counter()
+    for submission in submissions:
+        for part, verdict in submission.verdicts.items():
+            if not verdict.answered or submission.mark(part) >= verdict.max:  # the instructor may have let it pass
+                continue
+            for mistake, remark in submission.mistakes(part).items():
+                if remark.missed_defect:
+                    missed[remark.missed_defect] += 1
+                else:
+                    wrong[f"{part}: {mistake}"] += 1
+    return missed, wrong
 
 
 def _mean(submissions: list[Submission], part: str, most: float) -> str:
-    if waiting := sum(part in s.unmarked for s in submissions):
-        return f"{waiting} to mark, in {marking.FILE}"
-    return f"{sum(s.mark(part) for s in submissions) / len(submissions):.1f} of {most:g}"
+    """The class's mean mark for a part or, while free text waits for marks, how much of it does."""
+    waiting = sum(part in submission.unmarked for submission in submissions)
+    if waiting:
+        return gettext("{count} to mark, in {file}", count=waiting, file=marking.FILE)
+    mean = sum(submission.mark(part) for submission in submissions) / len(submissions)
+    return gettext("{mean:.1f} of {most:g}", mean=mean, most=most)

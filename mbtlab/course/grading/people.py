@@ -54,12 +54,15 @@ class Person:
         return {submission.exercise for submission in self.submissions}
 
     def absorb(self, other: "Person") -> None:
+        """Take over the files of one who has turned out to be the same person."""
         self.submissions = sorted([*self.submissions, *other.submissions], key=_saved)
         self.doubtful |= other.doubtful
 
     def note(self, problem: str, files: Iterable[Submission] | None = None) -> None:
         """Add a problem once to each of these files, or to the newest."""
-        for file in dict.fromkeys(one.file for one in (self.submissions[-1:] if files is None else files)):
+        if files is None:
+            files = self.submissions[-1:]
+        for file in dict.fromkeys(submission.file for submission in files):
             index = next(n for n, submission in enumerate(self.submissions) if submission.file == file)
             self.submissions[index] = self.submissions[index].with_problem(problem)
 
@@ -106,6 +109,7 @@ def id_key(id: str) -> str:
 def spellings(name: str) -> frozenset[str]:
     """`Ann Lee`, `Lee, Ann` and Canvas's `leeann` have a spelling in common."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())
+    # The words run together, starting from each in turn.
     return frozenset("".join([*words[n:], *words[:n]]) for n in range(min(len(words), 10)))
 
 
@@ -118,6 +122,7 @@ def _may_be_one(name: str, other: str) -> bool:
 
 
 def _signed(submission: Submission) -> Learner:
+    """The name and id that stand in the file."""
     return submission.answers.learner if submission.answers else Learner()
 
 
@@ -152,6 +157,7 @@ def _senders(submissions: list[Submission]) -> list[Person]:
 
 
 def _are_of_several_people(files: list[Submission]) -> bool:
+    """Whether one upload holds files under different names, with no single id to unite them."""
     together = Person(files)
     names = together.names
     return len(together.ids) != 1 and any(not spellings(name) & spellings(names[0]) for name in names[1:])
@@ -172,9 +178,15 @@ class _Index:
                 self._by_name[spelling].add(learner)
 
     def named(self, names: Iterable[str]) -> set[Enrolled]:
-        return {learner for name in names for spelling in spellings(name) for learner in self._by_name[spelling]}
+        """The learners who go by any of these names."""
+        found: set[Enrolled] = set()
+        for name in names:
+            for spelling in spellings(name):
+                found |= self._by_name[spelling]
+        return found
 
     def account(self, uploader: Uploader) -> Enrolled | None:
+        """The learner whose account this is."""
         if uploader.system == "canvas":
             return self.by_canvas_id.get(uploader.number)
         # Moodle numbers learners anew in each assignment, and the sheet may be another's.
@@ -191,6 +203,7 @@ def _enrol(senders: list[Person], roster: Sequence[Enrolled]) -> None:
         accounts = [learner for learner in map(index.account, sender.uploaders) if learner]
         uploaded_as = index.named(uploader.name for uploader in sender.uploaders)
         with_id = [index.by_id[id] for id in sorted(sender.ids) if id in index.by_id]
+        # An id is believed unless the upload bears the name of somebody else on the roster.
         sure = [*accounts, *(learner for learner in with_id if learner in uploaded_as or not uploaded_as)]
         namesakes = uploaded_as or index.named(sender.names)
         if sure:
@@ -227,6 +240,7 @@ def _joined(senders: list[Person]) -> list[Person]:
     people: list[Person] = []
     found_by: dict[Enrolled | str, list[Person]] = defaultdict(list)
     by_name: dict[str, list[Person]] = defaultdict(list)
+    # The best known come first, so that the others can be joined to them.
     for sender in sorted(senders, key=lambda one: (not one.enrolled, not one.ids, not one.uploaders)):
         own_spellings = [spelling for name in sender.names for spelling in spellings(name)]
         if sender.enrolled:
@@ -268,13 +282,17 @@ def _name(person: Person) -> None:
     owner = next((submission.owner for submission in person.submissions if submission.owner), "")
     name = enrolled.name or next((signed.name for signed in latest if signed.name), "")
     id = enrolled.id or next((signed.id for signed in latest if signed.id), enrolled.signs_as)
-    person.learner = Learner(name or ("" if id else owner), id)
-    if not id:
+    if id:
+        person.learner = Learner(name, id)
+    else:
+        person.learner = Learner(name or owner)
         person.place = owner
 
 
 def _point_out_signatures(person: Person, roster: Sequence[Enrolled]) -> None:
-    learner, enrolled = person.learner, person.enrolled
+    """Note a person who is nameless or not on the roster, and each file that is signed otherwise than their row."""
+    learner = person.learner
+    enrolled = person.enrolled
     if not any(learner):
         person.place = person.submissions[0].file
         person.note(gettext("This file names no learner."))
@@ -309,7 +327,9 @@ def _point_out_lookalikes(people: list[Person]) -> None:
         elif person.learner.name and not person.place:
             groups[spellings(person.learner.name)].append(person)
     for group in groups.values():
-        for person in group if len(group) > 1 else ():
+        if len(group) == 1:
+            continue
+        for person in group:
             person.place = person.submissions[0].owner or person.submissions[0].file
             files = and_list(other.submissions[0].file for other in group if other is not person)
             if person.learner.id:
@@ -321,5 +341,6 @@ def _point_out_lookalikes(people: list[Person]) -> None:
 
 
 def signed_as(submission: Submission, learner: Learner) -> Submission:
+    """The submission with this name and id on its answers."""
     assert submission.answers
     return replace(submission, answers=replace(submission.answers, learner=learner))

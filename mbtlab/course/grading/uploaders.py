@@ -4,11 +4,14 @@ import re
 from typing import Literal, NamedTuple
 
 ANSWERS = "exercises/answers/"
+# Ann Lee_101_assignsubmission_file/answers.yaml
 _MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_(?P<number>\d+)_assignsubmission_")
+# leeann_LATE_4711_9001_answers.yaml, with the user and then the upload, or anon_Ab3xZ_9001_answers.yaml
 _CANVAS = re.compile(
     r"(?:(?:LATE_)?(?P<anonymous>anon_[A-Za-z0-9]{5})|(?P<name>[^.]+?)_(?:LATE_|late_)?(?P<number>\d+))"
     r"_(?P<upload>\d+)_.+"
 )
+# 2026_10 or 05_10_2026
 _DATE = re.compile(r"(19|20)\d\d_[01]?\d|[0-3]?\d_[0-3]?\d_(19|20)\d\d")
 _CLONE = re.compile(rf"(?P<folder>.+)/{ANSWERS}")
 

@@ -1,26 +1,52 @@
-"""Endless practice. Each module here is a subject, with `TOPICS` and `problem(random, topics)`.
+"""Endless practice. Each module here is a `Subject`, and `_subject` lists them.
 
-`problem` gives a definition and a solution, shaped like the files of any other exercise. An exercise's name,
-such as `practice-defects-7+trap`, is all that it takes to make the problem again.
+A problem's name, such as `practice-defects-7+trap`, seeds the random choices, so it is all that it takes to make the
+problem again. Answer files rely on that: a subject must keep drawing the same numbers in the same order.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
-from importlib import import_module
-from pkgutil import iter_modules
 from random import Random
+from typing import Protocol
 
 from mbtlab.core.errors import MbtError, did_you_mean
-from mbtlab.course.exercise import Exercise
+from mbtlab.core.messages import gettext
+from mbtlab.course.exercise import Exercise, Files
+
+SUBJECTS = ("counting", "defects", "fixpoints", "tables")
+_NAME = re.compile(r"practice-(?P<subject>.*?)-\d+(?P<topics>(?:\+[^+]+)*)")
 
 
-def subjects() -> list[str]:
-    return [
-        module.name
-        for module in iter_modules(__path__)
-        if hasattr(import_module(f"{__name__}.{module.name}"), "problem")
-    ]
+class Subject(Protocol):
+    @property
+    def TOPICS(self) -> Collection[str]:
+        """What a learner may ask for."""
+
+    def problem(self, random: Random, topics: list[str]) -> Files:
+        """A problem on these topics or, with none, on the subject's own choice."""
+
+
+def _subject(name: str) -> Subject | None:
+    """Each is imported only when it is asked for, since it brings its engines along."""
+    match name:
+        case "counting":
+            from mbtlab.course.practice import counting
+
+            return counting
+        case "defects":
+            from mbtlab.course.practice import defects
+
+            return defects
+        case "fixpoints":
+            from mbtlab.course.practice import fixpoints
+
+            return fixpoints
+        case "tables":
+            from mbtlab.course.practice import tables
+
+            return tables
+    return None
 
 
 def is_practice(name: str) -> bool:
@@ -29,17 +55,23 @@ def is_practice(name: str) -> bool:
 
 def practice_name(subject: str, seed: int, topics: Iterable[str] = ()) -> str:
     if not isinstance(seed, int) or seed < 0:
-        raise MbtError(f"A seed is a whole number, 0 or more, not {seed!r}.")
+        raise MbtError(gettext("A seed is a whole number, 0 or more, not {given}.", given=repr(seed)))
     return "+".join([f"practice-{subject}-{seed}", *sorted(set(map(str, topics)))])
 
 
 @lru_cache(maxsize=32)
 def problem(name: str) -> Exercise:
-    match = re.fullmatch(r"practice-(.*?)-\d+((?:\+[^+]+)*)", name)
-    if not match or match[1] not in subjects():
-        raise MbtError(f"There is no practice called `{name}`.{did_you_mean(match[1] if match else name, subjects())}")
-    subject, topics = import_module(f"{__name__}.{match[1]}"), match[2].split("+")[1:]
+    """The problem that a name stands for."""
+    match = _NAME.fullmatch(name)
+    subject_name = match["subject"] if match else name
+    subject = _subject(subject_name)
+    if not match or not subject:
+        text = gettext("There is no practice called `{name}`.", name=name)
+        raise MbtError(text + did_you_mean(subject_name, SUBJECTS))
+    topics = match["topics"].split("+")[1:]
     for topic in topics:
         if topic not in subject.TOPICS:
-            raise MbtError(f"Practice on {match[1]} has no topic `{topic}`.{did_you_mean(topic, subject.TOPICS)}")
-    return Exercise.of(name, *subject.problem(Random(name), topics))
+            text = gettext("Practice on {subject} has no topic `{topic}`.", subject=subject_name, topic=topic)
+            raise MbtError(text + did_you_mean(topic, subject.TOPICS))
+    files = subject.problem(Random(name), topics)
+    return Exercise.of(name, files.definition, files.solution)

@@ -1,85 +1,98 @@
 """Find the defects that were planted in a clean model. The lint works out the answer."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import Any
 
-from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.yaml_text import read_yaml
 from mbtlab.core.lint import lint
 from mbtlab.core.logic.expr import Op
+from mbtlab.core.messages import N_, gettext, ngettext
+from mbtlab.course.exercise import Files
 from mbtlab.course.judging.truths import claim_of
 from mbtlab.machines.formats import fsm
 from mbtlab.machines.model import Machine, Transition
 
 Arrows = list[Transition]
-USUAL_NUMBER, ATTEMPTS = 3, 40
+USUAL_NUMBER = 3
+ATTEMPTS = 40
 
 _QUESTIONS = {
-    "unreachable-state": "Does an arrow lead to every state?",
-    "dead-end": "Does an arrow leave every state?",
-    "trap": "Does having an arrow always mean having a way out?",
-    "nondeterminism": "Try each pair of guards right at its boundary: can both hold?",
-    "guard-gap": "Try each pair of guards right at its boundary: can both fail?",
+    "unreachable-state": N_("Does an arrow lead to every state?"),
+    "dead-end": N_("Does an arrow leave every state?"),
+    "trap": N_("Does having an arrow always mean having a way out?"),
+    "nondeterminism": N_("Try each pair of guards right at its boundary: can both hold?"),
+    "guard-gap": N_("Try each pair of guards right at its boundary: can both fail?"),
 }
 
 
-def _unreachable(arrows: Arrows, random: Random) -> Arrows:
+def _plant_unreachable_state(arrows: Arrows, random: Random) -> Arrows:
     state = random.choice(arrows).target
-    return [t for t in arrows if t.target != state]
+    return [arrow for arrow in arrows if arrow.target != state]
 
 
-def _dead_end(arrows: Arrows, random: Random) -> Arrows:
+def _plant_dead_end(arrows: Arrows, random: Random) -> Arrows:
     state = random.choice(arrows).source
-    return [t for t in arrows if t.source != state]
+    return [arrow for arrow in arrows if arrow.source != state]
 
 
-def _trap(arrows: Arrows, random: Random) -> Arrows:
+def _plant_trap(arrows: Arrows, random: Random) -> Arrows:
+    """Bend all the arrows out of one state back to it."""
     state = random.choice(arrows).source
-    return [replace(t, targets=(state,)) if t.source == state else t for t in arrows]
+    return [replace(arrow, targets=(state,)) if arrow.source == state else arrow for arrow in arrows]
 
 
-def _shifting(changes: dict[str, str]) -> Callable[[Arrows, Random], Arrows]:
-    def shift(arrows: Arrows, random: Random) -> Arrows:
-        chosen = random.choice(arrows)
-        if not isinstance(chosen.guard, Op) or chosen.guard.op not in changes:
-            return arrows
-        shifted = replace(chosen, guard=Op(changes[chosen.guard.op], chosen.guard.args))
-        return [shifted if t is chosen else t for t in arrows]
+def _plant_overlap(arrows: Arrows, random: Random) -> Arrows:
+    return _with_comparison_changed(arrows, random.choice(arrows), ">", ">=")
 
-    return shift
+
+def _plant_gap(arrows: Arrows, random: Random) -> Arrows:
+    return _with_comparison_changed(arrows, random.choice(arrows), "<=", "<")
+
+
+def _with_comparison_changed(arrows: Arrows, chosen: Transition, old: str, new: str) -> Arrows:
+    """The arrows, with `new` for `old` in the guard of the chosen one. If it has no such guard, nothing changes."""
+    if not isinstance(chosen.guard, Op) or chosen.guard.op != old:
+        return arrows
+    changed = replace(chosen, guard=Op(new, chosen.guard.args))
+    return [changed if arrow is chosen else arrow for arrow in arrows]
 
 
 TOPICS = {
-    "unreachable-state": _unreachable,
-    "dead-end": _dead_end,
-    "trap": _trap,
-    "nondeterminism": _shifting({">": ">="}),
-    "guard-gap": _shifting({"<=": "<"}),
+    "unreachable-state": _plant_unreachable_state,
+    "dead-end": _plant_dead_end,
+    "trap": _plant_trap,
+    "nondeterminism": _plant_overlap,
+    "guard-gap": _plant_gap,
 }
+"""For each rule of the lint, a random change that may break it."""
 
 
 def clean_models() -> dict[str, str]:
+    """The text of each, by its title. Their guards have `N` for a boundary."""
     return dict(read_yaml(Source.open(Path(__file__).with_suffix(".yaml"))))
 
 
-def problem(random: Random, topics: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+def problem(random: Random, topics: list[str]) -> Files:
     wanted = topics or random.sample(list(TOPICS), USUAL_NUMBER)
     models = list(clean_models().items())
     for _ in range(ATTEMPTS):
         title, text = random.choice(models)
-        if machine := _planted(fsm.read(Source(_with_boundaries(text, random))), wanted, random):
-            return _exercise(title, machine)
-    raise MbtError(f"No model has room for all of {', '.join(wanted)}. Ask for fewer.")
+        clean = fsm.read(Source(_with_boundaries(text, random)))
+        faulty = _planted(clean, wanted, random)
+        if faulty:
+            return _exercise(title, faulty)
+    raise MbtError(gettext("No model has room for all of {topics}. Ask for fewer.", topics=", ".join(wanted)))
 
 
 def _with_boundaries(text: str, random: Random) -> str:
-    limits = {name: random.randrange(2, 60) for name in dict.fromkeys(re.findall(r"\[(\w+) ", text))}
-    return re.sub(r"\[(\w+) (\S+) N\]", lambda match: f"[{match[1]} {match[2]} {limits[match[1]]}]", text)
+    """Put a number for `N` in each guard such as `[amount > N]`. All guards on one input get the same."""
+    inputs = dict.fromkeys(re.findall(r"\[(\w+) ", text))
+    limits = {name: random.randrange(2, 60) for name in inputs}
+    return re.sub(r"\[(\w+) (\S+) N\]", lambda guard: f"[{guard[1]} {guard[2]} {limits[guard[1]]}]", text)
 
 
 def _planted(machine: Machine, wanted: list[str], random: Random) -> Machine | None:
@@ -87,7 +100,8 @@ def _planted(machine: Machine, wanted: list[str], random: Random) -> Machine | N
     for count, rule in enumerate(wanted, 1):
         for _ in range(ATTEMPTS):
             arrows = TOPICS[rule](list(machine.transitions), random)
-            numbered = tuple(replace(t, id=f"T{number}") for number, t in enumerate(arrows, 1))
+            # A gap in the ids would give away where an arrow was taken out.
+            numbered = tuple(replace(arrow, id=f"T{number}") for number, arrow in enumerate(arrows, 1))
             changed = replace(machine, transitions=numbered)
             if sorted(finding.rule for finding in lint(changed).errors) == sorted(wanted[:count]):
                 machine = changed
@@ -97,21 +111,35 @@ def _planted(machine: Machine, wanted: list[str], random: Random) -> Machine | N
     return machine
 
 
-def _exercise(title: str, machine: Machine) -> tuple[dict[str, Any], dict[str, Any]]:
+def _exercise(title: str, machine: Machine) -> Files:
+    """A review of the faulty machine, whose solution is what the lint finds."""
     errors = lint(machine).errors
+    count = ngettext(
+        "This model has {count} defect, apart from its blank cells.",
+        "This model has {count} defects, apart from its blank cells.",
+        len(errors),
+    )
+    rules = gettext("No state is meant to be final, and all numbers are whole. Each false claim costs a point.")
+    states = ", ".join(sorted({str(error.state) for error in errors}))
+    questions = [gettext(_QUESTIONS[error.rule]) for error in errors]
     part = {
         "kind": "findings",
-        "title": "Find the defects",
+        "title": gettext("Find the defects"),
         "points": len(errors),
-        "prompt": f"This model has {counted(len(errors), 'defects')}, apart from its blank cells. No state is meant to "
-        "be final, and all numbers are whole. Each false claim costs a point.",
-        "hints": [
-            f"Look at {', '.join(sorted({str(f.state) for f in errors}))}.",
-            " ".join(_QUESTIONS[f.rule] for f in errors),
-        ],
+        "prompt": f"{count} {rules}",
+        "hints": [gettext("Look at {states}.", states=states), " ".join(questions)],
     }
-    blanks = {"types": ["unspecified-events"], "says": "The blank cells are real, but were not planted."}
-    rows = [{"type": f.rule, "element": ", ".join(f.elements), "why": f.why, "fix": f.fix} for f in errors]
-    key = {"defects": [claim_of(machine, f) | {"ask": _QUESTIONS[f.rule]} for f in errors], "defensible": [blanks]}
-    definition = {"title": f"Practice: {title.lower()}", "model": fsm.write(machine), "parts": {"defects": part}}
-    return definition, {"answers": {"defects": rows}, "parts": {"defects": key}}
+    definition = {
+        "title": gettext("Practice: {title}", title=title.lower()),
+        "model": fsm.write(machine),
+        "parts": {"defects": part},
+    }
+
+    rows = [
+        {"type": error.rule, "element": ", ".join(error.elements), "why": error.why, "fix": error.fix}
+        for error in errors
+    ]
+    defects = [claim_of(machine, error) | {"ask": ask} for error, ask in zip(errors, questions, strict=True)]
+    blanks = {"types": ["unspecified-events"], "says": gettext("The blank cells are real, but were not planted.")}
+    key = {"defects": defects, "defensible": [blanks]}
+    return Files(definition, {"answers": {"defects": rows}, "parts": {"defects": key}})

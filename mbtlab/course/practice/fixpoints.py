@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from mbtlab.core.messages import gettext
+from mbtlab.course.exercise import Files
 from mbtlab.machines.formats.typed import machine
 from mbtlab.temporal.fixpoints import fixed_point
 
@@ -12,25 +14,44 @@ TOPICS = tuple(_FORMULAS)
 _STATES = 6
 
 
-def problem(random: Random, topics: Sequence[str]) -> tuple[dict[str, Any], dict[str, Any]]:
-    parts, answers = {}, {}
+def problem(random: Random, topics: Sequence[str]) -> Files:
+    parts = {}
+    answers = {}
     for topic in topics or random.sample(TOPICS, 2):
         parts[topic], answers[topic] = _part(random, _FORMULAS[topic])
-    intro = "Write down the whole set of states after every iteration. A `p` or `q` under a state is true there."
-    return {"title": "Practice: fixed points", "intro": intro, "parts": parts}, {"answers": answers}
+    intro = gettext(
+        "Write down the whole set of states after every iteration. A `p` or `q` under a state is true there."
+    )
+    return Files({"title": gettext("Practice: fixed points"), "intro": intro, "parts": parts}, {"answers": answers})
 
 
 def _part(random: Random, formula: str) -> tuple[dict[str, Any], list[str]]:
-    """One that takes three iterations or more, and holds in some states but not in all."""
+    """A part and its answer. The formula takes three iterations or more, and holds in some states but not in all."""
     while True:
-        arrows = {(random.randrange(max(n - 2, 0), n), n) for n in range(1, _STATES)}
-        arrows |= {(n, random.randrange(_STATES)) for n in range(_STATES) if random.random() < 0.5}
-        arrows |= {(n, n) for n in range(_STATES) if all(source != n for source, _ in arrows)}
-        structure = "".join(f"s{a} --> s{b} : to s{b}\n" for a, b in sorted(arrows))
-        sizes = {"p": 1 if "F" in formula else 4, "q": 1}
-        define = {atom: " | ".join(f"s{n}" for n in random.sample(range(_STATES), k)) for atom, k in sizes.items()}
+        structure = _structure(random)
+        # For EF and AF, `p` is a goal, and so is rare. For the others it must last, and so is common.
+        define = {"p": _some_states(random, 1 if "F" in formula else 4), "q": _some_states(random, 1)}
         point = fixed_point(machine(structure), formula, define=define)
-        if len(point.iterations) > 4 and 0 < len(point.iterations[-1]) < _STATES:
+        to_write = point.iterations[1:-1]  # Y0 is given, and the last only repeats the one before it
+        if len(to_write) >= 3 and 0 < len(point.iterations[-1]) < _STATES:
             part = {"kind": "iterations", "title": formula, "points": 1, "formula": formula}
-            answer = [f"Y{n} = {point.spell(states)}" for n, states in enumerate(point.iterations[1:-1], 1)]
+            answer = [f"Y{number} = {point.spell(states)}" for number, states in enumerate(to_write, 1)]
             return part | {"structure": structure, "define": define}, answer
+
+
+def _structure(random: Random) -> str:
+    """The text of a machine in which each state can be reached and has a successor."""
+    arrows = set()
+    for target in range(1, _STATES):  # from one of the two states before it, which makes for long paths
+        arrows.add((random.randrange(max(target - 2, 0), target), target))
+    for source in range(_STATES):
+        if random.random() < 0.5:
+            arrows.add((source, random.randrange(_STATES)))
+    dead_ends = set(range(_STATES)) - {source for source, _ in arrows}
+    arrows |= {(state, state) for state in dead_ends}
+    return "".join(f"s{source} --> s{target} : to s{target}\n" for source, target in sorted(arrows))
+
+
+def _some_states(random: Random, count: int) -> str:
+    """A condition that holds in so many random states, as in `s1 | s4`."""
+    return " | ".join(f"s{state}" for state in random.sample(range(_STATES), count))

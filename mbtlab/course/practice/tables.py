@@ -1,13 +1,14 @@
 """Count and repair the faults that were planted in a decision table."""
 
-from collections.abc import Callable
 from copy import deepcopy
 from itertools import combinations
 from random import Random
-from typing import Any
+from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.lint import lint
+from mbtlab.core.messages import N_, and_list, gettext
+from mbtlab.course.exercise import Files
 from mbtlab.tables.formats import draft_text
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.edit import delete_rule
@@ -16,72 +17,139 @@ from mbtlab.tables.formats.writer import drafts_of
 from mbtlab.tables.model import Table
 
 ATTEMPTS = 60
-_SUBJECTS = [
-    ("parcel delivery", "express", "zone", "city country island", "weight", "carrier", "bike van ferry plane"),
-    ("a loan", "employed", "history", "good thin bad", "debt", "answer", "grant refer secure refuse"),
-    ("support tickets", "paying", "impact", "low high outage", "users", "queue", "later today now pager"),
-    ("museum tickets", "member", "day", "weekday weekend holiday", "age", "ticket", "free reduced full peak"),
+
+
+class _Story(NamedTuple):
+    """What a table is about: three inputs and an action, by their names."""
+
+    title: str
+    flag: str
+    category: str
+    categories: tuple[str, ...]
+    number: str
+    action: str
+    results: tuple[str, ...]
+
+
+_STORIES = [
+    _Story(
+        N_("Practice: a table for parcel delivery"),
+        "express",
+        "zone",
+        ("city", "country", "island"),
+        "weight",
+        "carrier",
+        ("bike", "van", "ferry", "plane"),
+    ),
+    _Story(
+        N_("Practice: a table for a loan"),
+        "employed",
+        "history",
+        ("good", "thin", "bad"),
+        "debt",
+        "answer",
+        ("grant", "refer", "secure", "refuse"),
+    ),
+    _Story(
+        N_("Practice: a table for support tickets"),
+        "paying",
+        "impact",
+        ("low", "high", "outage"),
+        "users",
+        "queue",
+        ("later", "today", "now", "pager"),
+    ),
+    _Story(
+        N_("Practice: a table for museum tickets"),
+        "member",
+        "day",
+        ("weekday", "weekend", "holiday"),
+        "age",
+        "ticket",
+        ("free", "reduced", "full", "peak"),
+    ),
 ]
-"""A title; a yes/no input; a text input and its values; a number; an action and its values."""
 _COUNTED = {
-    "rule-conflict": "Pairs of rules that overlap and disagree",
-    "rule-overlap": "Pairs of rules that overlap and agree",
-    "dead-rule": "Rules that can never match",
+    "rule-conflict": N_("Pairs of rules that overlap and disagree"),
+    "rule-overlap": N_("Pairs of rules that overlap and agree"),
+    "dead-rule": N_("Rules that can never match"),
 }
 
 
-def _gap(draft: Draft, random: Random) -> None:
+def _plant_gap(draft: Draft, random: Random) -> None:
     delete_rule(draft, random.choice(draft.rules))
 
 
-def _conflict(draft: Draft, random: Random) -> None:
+def _plant_conflict(draft: Draft, random: Random) -> None:
     """Widen a rule: over a boundary, or to any value."""
-    column, n = random.choice(draft.conditions), random.randrange(len(draft.rules))
-    column.cells[n] = column.cells[n].replace("< ", "<= ") if column.cells[n].startswith("< ") else "-"
+    cells = random.choice(draft.conditions).cells
+    rule = random.randrange(len(draft.rules))
+    cells[rule] = cells[rule].replace("< ", "<= ") if cells[rule].startswith("< ") else "-"
 
 
-def _copying(narrow: Callable[[str], str]) -> Callable[[Draft, Random], None]:
-    def copy(draft: Draft, random: Random) -> None:
-        source, place = random.randrange(len(draft.rules)), random.randrange(len(draft.rules))
-        draft.rules.insert(place, "new")
-        for column in draft.conditions + draft.actions:
-            column.cells.insert(place, column.cells[source])
-        draft.conditions[-1].cells[place] = narrow(draft.conditions[-1].cells[place])
+def _plant_overlap(draft: Draft, random: Random) -> None:
+    """Copy a rule. If it takes any number, the copy takes only some, and so is harder to spot."""
+    copy = _copy_a_rule(draft, random)
+    numbers = draft.conditions[-1].cells
+    if numbers[copy] == "-":
+        numbers[copy] = "< 10"
 
-    return copy
+
+def _plant_dead_rule(draft: Draft, random: Random) -> None:
+    """Copy a rule, and let the copy ask for a number that is out of range."""
+    copy = _copy_a_rule(draft, random)
+    draft.conditions[-1].cells[copy] = "> 100"
+
+
+def _copy_a_rule(draft: Draft, random: Random) -> int:
+    """Insert a copy of a random rule at a random place, and give that place."""
+    original = random.randrange(len(draft.rules))
+    place = random.randrange(len(draft.rules))
+    draft.rules.insert(place, "new")
+    for column in draft.conditions + draft.actions:
+        column.cells.insert(place, column.cells[original])
+    return place
 
 
 TOPICS = {
-    "rule-gap": _gap,
-    "rule-conflict": _conflict,
-    "rule-overlap": _copying(lambda cell: cell if cell != "-" else "< 10"),
-    "dead-rule": _copying(lambda cell: "> 100"),
+    "rule-gap": _plant_gap,
+    "rule-conflict": _plant_conflict,
+    "rule-overlap": _plant_overlap,
+    "dead-rule": _plant_dead_rule,
 }
+"""For each rule of the lint, a random change that may break it."""
 
 
-def problem(random: Random, topics: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
-    wanted = topics or ["rule-gap", *random.sample(list(TOPICS)[1:], 2)]
+def problem(random: Random, topics: list[str]) -> Files:
+    wanted = topics or ["rule-gap", *random.sample(list(_COUNTED), 2)]
     for _ in range(ATTEMPTS):
-        title, policy = _policy(random)
-        if not lint(policy).findings:
-            clean = policy.expand().minimise().table
-            if faulty := _planted(drafts_of(clean)[0], wanted, random):
-                return _exercise(title, policy, clean, faulty)
-    raise MbtError(f"No table has room for all of {', '.join(wanted)}. Ask for fewer.")
+        story = random.choice(_STORIES)
+        policy = _policy(story, random)
+        if lint(policy).findings:
+            continue
+        clean = policy.expand().minimise().table  # the same decisions, by rules that do not lean on their order
+        faulty = _planted(drafts_of(clean)[0], wanted, random)
+        if faulty:
+            return _exercise(story, policy, clean, faulty)
+    raise MbtError(gettext("No table has room for all of {topics}. Ask for fewer.", topics=", ".join(wanted)))
 
 
-def _policy(random: Random) -> tuple[str, Table]:
-    """A few sentences, of which the first that applies decides."""
-    title, flag, sort, words, number, action, results = random.choice(_SUBJECTS)
-    sorts = words.split()
+def _policy(story: _Story, random: Random) -> Table:
+    """Four rules, of which the first that applies decides. Three test two inputs each, and the last takes the rest."""
     limit = random.randrange(3, 18) * 5
-    tests = [["Y", "N"], sorts, [f"< {limit}", f">= {limit}"]]
-    pairs = random.sample(list(combinations(range(3), 2)), 3)
-    cells = [[random.choice(own) if n in pair else "-" for pair in pairs] + ["-"] for n, own in enumerate(tests)]
-    headings = flag, f"{sort}: {{{', '.join(sorts)}}}", f"{number}: 0..100"
-    draft = Draft("", "FIRST", ["R1", "R2", "R3", "R4"], [*map(Column, headings, cells)])
-    draft.actions = [Column(action, random.sample(results.split(), 4))]
-    return title, build_all([draft], None)
+    tests_by_heading = {
+        story.flag: ("Y", "N"),
+        f"{story.category}: {{{', '.join(story.categories)}}}": story.categories,
+        f"{story.number}: 0..100": (f"< {limit}", f">= {limit}"),
+    }
+    tested_by_rule = random.sample(list(combinations(tests_by_heading, 2)), 3)
+    conditions = []
+    for heading, tests in tests_by_heading.items():
+        cells = [random.choice(tests) if heading in tested else "-" for tested in tested_by_rule]
+        conditions.append(Column(heading, [*cells, "-"]))
+    draft = Draft("", "FIRST", ["R1", "R2", "R3", "R4"], conditions)
+    draft.actions = [Column(story.action, random.sample(story.results, 4))]
+    return build_all([draft], None)
 
 
 def _planted(draft: Draft, wanted: list[str], random: Random) -> Draft | None:
@@ -89,9 +157,10 @@ def _planted(draft: Draft, wanted: list[str], random: Random) -> Draft | None:
     draft.policy = "ANY"
     for count, topic in enumerate(wanted, 1):
         for _ in range(ATTEMPTS):
-            TOPICS[topic](changed := deepcopy(draft), random)
+            changed = deepcopy(draft)
+            TOPICS[topic](changed, random)
             changed.rules = [f"R{number}" for number in range(1, len(changed.rules) + 1)]
-            if sorted(f.rule for f in lint(build_all([changed], None)).findings) == sorted(wanted[:count]):
+            if sorted(_broken_rules(changed)) == sorted(wanted[:count]):
                 draft = changed
                 break
         else:
@@ -99,36 +168,61 @@ def _planted(draft: Draft, wanted: list[str], random: Random) -> Draft | None:
     return draft
 
 
-def _exercise(title: str, policy: Table, clean: Table, draft: Draft) -> tuple[dict[str, Any], dict[str, Any]]:
-    findings = lint(build_all([draft], None)).findings
-    counts = {rule: sum(finding.rule == rule for finding in findings) for rule in _COUNTED}
-    sentences = []
-    for number, rule in enumerate(policy.rules, 1):
-        tests = [(c.name, cell.text) for c, cell in zip(policy.conditions, rule.cells, strict=True) if cell.text != "-"]
-        words = [
-            {"Y": name, "N": f"not {name}"}.get(text, f"{name} {'is ' * text.isalpha()}{text}") for name, text in tests
-        ]
-        when = f"If {' and '.join(f'`{word}`' for word in words)}," if words else "Otherwise"
-        sentences.append(f"{number}. {when} the {policy.actions[0].name} is `{rule.outputs[0]}`.")
-    parts = {
-        "count": {
-            "kind": "number",
-            "title": "Count the faults",
-            "points": 3,
-            "items": _COUNTED,
-            "prompt": f"Review the table by eye. `{policy.inputs[-1].name}` is a whole number from 0 to 100.",
-            "hints": ["Two rules overlap when no condition keeps them apart. Look at the boundary value itself."],
-        },
-        "repair": {
-            "kind": "table",
-            "title": "Repair the table",
-            "points": 4,
-            "gate": "Its live lint shows the faults, so finish part 1 first.",
-            "prompt": "Change the table until it has no findings, and follows this policy. The policy is made up at "
-            "random, so do not look for sense in it. The first sentence that applies decides.\n\n"
-            + "\n".join(sentences),
-            "hints": ["Open a finding to try its witness, and ask what the policy says for those inputs."],
-        },
+def _broken_rules(draft: Draft) -> list[str]:
+    """The lint's rule for each of its findings."""
+    return [finding.rule for finding in lint(build_all([draft], None)).findings]
+
+
+def _exercise(story: _Story, policy: Table, clean: Table, faulty: Draft) -> Files:
+    count = {
+        "kind": "number",
+        "title": gettext("Count the faults"),
+        "points": 3,
+        "items": {rule: gettext(label) for rule, label in _COUNTED.items()},
+        "prompt": gettext("Review the table by eye. `{name}` is a whole number from 0 to 100.", name=story.number),
+        "hints": [gettext("Two rules overlap when no condition keeps them apart. Look at the boundary value itself.")],
     }
-    definition = {"title": f"Practice: a table for {title}", "model": draft_text([draft]), "parts": parts}
-    return definition, {"answers": {"count": counts, "repair": draft_text(drafts_of(clean))}}
+    task = gettext(
+        "Change the table until it has no findings, and follows this policy. The policy is made up at "
+        "random, so do not look for sense in it. The first sentence that applies decides."
+    )
+    repair = {
+        "kind": "table",
+        "title": gettext("Repair the table"),
+        "points": 4,
+        "gate": gettext("Its live lint shows the faults, so finish part 1 first."),
+        "prompt": f"{task}\n\n{_in_words(policy)}",
+        "hints": [gettext("Open a finding to try its witness, and ask what the policy says for those inputs.")],
+    }
+    definition = {
+        "title": gettext(story.title),
+        "model": draft_text([faulty]),
+        "parts": {"count": count, "repair": repair},
+    }
+    broken = _broken_rules(faulty)
+    answers = {"count": {rule: broken.count(rule) for rule in _COUNTED}, "repair": draft_text(drafts_of(clean))}
+    return Files(definition, {"answers": answers})
+
+
+def _in_words(policy: Table) -> str:
+    """A numbered sentence for each rule."""
+    lines = []
+    for number, rule in enumerate(policy.rules, 1):
+        cells = zip(policy.conditions, rule.cells, strict=True)
+        tests = [f"`{_test(condition.name, cell.text)}`" for condition, cell in cells if cell.text != "-"]
+        places = {"action": policy.actions[0].name, "result": rule.outputs[0]}
+        if tests:
+            sentence = gettext("If {tests}, the {action} is `{result}`.", tests=and_list(tests), **places)
+        else:
+            sentence = gettext("Otherwise the {action} is `{result}`.", **places)
+        lines.append(f"{number}. {sentence}")
+    return "\n".join(lines)
+
+
+def _test(name: str, cell: str) -> str:
+    """One cell as a condition: `express`, `not express`, `zone is city` or `weight < 20`."""
+    if cell == "Y":
+        return name
+    if cell == "N":
+        return f"not {name}"
+    return f"{name} is {cell}" if cell.isalpha() else f"{name} {cell}"

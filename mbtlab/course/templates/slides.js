@@ -18,6 +18,7 @@ function reserveRoom(content) {
   }
 }
 
+// Whether a picture is shown so much smaller than it was drawn that it is hard to read.
 function isSqueezed(picture) {
   const natural = picture.naturalWidth ?? (picture.viewBox.baseVal.width * 4) / 3; // an SVG is drawn in points
   return picture.clientWidth > 0 && picture.clientWidth < LEAST_PICTURE_SCALE * natural;
@@ -95,12 +96,17 @@ function unfold(event) {
   });
 }
 
-function tell() {
+// Bring the clock, the slide's number and the notes' own window up to date. The page holds the words for them.
+function showPlace() {
   const minutes = Math.floor((Date.now() - started) / 60000);
-  document.getElementById("place").textContent = `${minutes} min · ${at + 1} / ${slides.length}`;
+  const values = { minutes, slide: at + 1, slides: slides.length };
+  const filled = (message) => message.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  const place = document.getElementById("place");
+  place.textContent = filled(place.dataset.text);
   if (notesWindow && !notesWindow.closed) {
     notesWindow.document.body.style.font = "20px/1.5 system-ui";
-    notesWindow.document.body.innerHTML = `<h3>Slide ${at + 1}, ${minutes} min gone</h3>${slides[at].querySelector("aside").innerHTML}`;
+    notesWindow.document.body.innerHTML = `<h3></h3>${slides[at].querySelector("aside").innerHTML}`;
+    notesWindow.document.querySelector("h3").textContent = filled(place.dataset.heading);
   }
 }
 
@@ -109,7 +115,7 @@ function show(index) {
   slides.forEach((slide, n) => slide.classList.toggle("shown", n === at));
   history.replaceState(null, "", `#${at + 1}`);
   fit(slides[at].querySelector(".content"));
-  tell();
+  showPlace();
 }
 
 function press(event) {
@@ -118,7 +124,10 @@ function press(event) {
   if (step === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   if (key === "n") document.body.classList.toggle("notes");
-  if (key === "p") (notesWindow = open("", "notes", "width=600,height=400"))?.addEventListener("keydown", press);
+  if (key === "p") {
+    notesWindow = open("", "notes", "width=600,height=400");
+    notesWindow?.addEventListener("keydown", press);
+  }
   show(at + step);
 }
 
@@ -130,4 +139,4 @@ addEventListener("load", () => {
   slides = slides.flatMap(spill);
   show((parseInt(location.hash.slice(1)) || 1) - 1);
 });
-setInterval(tell, 10000);
+setInterval(showPlace, 10000);
