@@ -166,7 +166,7 @@ def _shapes_of_parts(definition: Any) -> Shape:
 
 def _check(value: Any, shape: Shape, place: str) -> None:
     """Refuse a value that does not have the shape. `place` is the way to it, as in `parts > model > hints`."""
-    wanted = type(shape) if isinstance(shape, list | dict) else shape
+    wanted: type = type(shape) if isinstance(shape, list | dict) else shape
     if value is not None and not isinstance(value, _WILL_DO.get(wanted, wanted)):
         message = gettext(_WRONG_TYPE[wanted], place=_named(place))
         if wanted is str and isinstance(value, dict):

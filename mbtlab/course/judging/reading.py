@@ -71,12 +71,13 @@ def with_fixed_inputs(part: Part, machine: Machine) -> Machine:
     def is_about_others(assumption: Expr) -> bool:
         return not any(var.name in replaced for var in variables(assumption))
 
-    quoted = [f"`{name}`" for name in replaced]
+    # The notes on what was guessed of these inputs no longer hold. In any language they quote the input's name.
+    notes = tuple(note for note in machine.assumed if not any(f"`{name}`" in note for name in replaced))
     return replace(
         machine.substituted(replaced),
         inputs=(*fixed.values(), *(own for own in machine.inputs if own.name not in replaced)),
         assumptions=tuple(filter(is_about_others, machine.assumptions)),
-        assumed=tuple(note for note in machine.assumed if not note.startswith(tuple(quoted))),
+        assumed=notes,
     )
 
 
