@@ -56,6 +56,7 @@ def scores(result):
     return {(s["id"], s["exercise"]): s["score"] for s in result["submissions"] if s["counts"]}
 
 
+@pytest.mark.slow
 def test_a_release_holds_no_solution_and_lab_brings_none_back(own, released):
     copy = released("copy")
     copy_course(copy)
@@ -78,6 +79,7 @@ def test_a_release_holds_no_solution_and_lab_brings_none_back(own, released):
     assert "ready to hand in" in form.check().summary
 
 
+@pytest.mark.slow
 def test_a_whole_class(own, released, cli, tmp_path):
     lockers = {id: Library(own).load("locker", id).parts["repair"].solution for id, _ in ROSTER}
     assert lockers["01"] != lockers["02"]
@@ -129,6 +131,7 @@ def test_a_whole_class(own, released, cli, tmp_path):
     assert "Defects most often missed" in (out / "report.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_bad_file_holds_up_no_other(cli, tmp_path):
     endless = "\n".join(f"state P{n} {{\nA{n} --> B{n} : e [x{n} > 0]\n}}\n--" for n in range(26))
     files = {
@@ -162,6 +165,7 @@ def test_a_bad_file_holds_up_no_other(cli, tmp_path):
     assert not list(tmp_path.rglob("escape.yaml"))
 
 
+@pytest.mark.slow
 def test_the_instructors_marks_survive_regrading(own, cli, tmp_path):
     (handed := tmp_path / "in").mkdir()
     for id, blanks in (("01", 9), ("02", "9"), ("03", 5)):
@@ -192,6 +196,7 @@ def test_the_instructors_marks_survive_regrading(own, cli, tmp_path):
         assert (list(scores(result).values()), len(result["unused_marks"])) == ([0, 1, 2], 1)
 
 
+@pytest.mark.slow
 def test_learners_who_give_no_id(cli, tmp_path):
     files = {
         "a.yaml": answer_file("kim", "", **SOLUTION),

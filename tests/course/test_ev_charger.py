@@ -113,12 +113,14 @@ WRONG = [
 
 
 @pytest.mark.parametrize("text", RIGHT)
+@pytest.mark.slow
 def test_right_repairs_pass(text):
     result = verdict("repair", text)
     assert (result.passed, result.score) == (True, 6), result.remarks
 
 
 @pytest.mark.parametrize(("text", "feedback"), WRONG)
+@pytest.mark.slow
 def test_wrong_repairs_fail_with_feedback(text, feedback):
     result = verdict("repair", text)
     assert (result.passed, result.score < 6) == (False, True)
@@ -178,6 +180,7 @@ def test_the_solution_classes_every_blank_cell():
     assert [verdict("forbidden", {"state": s, "event": e}).score for s, e in picks] == [1, 0.5, 0, 0, 0]
 
 
+@pytest.mark.slow
 def test_the_review_table_can_be_a_data_frame():
     form = mbt.exercise("ev-charger", save=False)
     form.answer("defects", mbt.lint(mbt.machine(EXERCISE.spec["model"])).to_frame())

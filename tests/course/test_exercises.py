@@ -20,6 +20,7 @@ def verdict(exercise, part, answer):
 
 
 @pytest.mark.parametrize("name", LIBRARY.names())
+@pytest.mark.slow
 def test_the_solution_passes_and_the_blank_fails(name):
     assert validate(LIBRARY, name) == []
 
@@ -82,6 +83,7 @@ def test_abstraction(part, change, feedback):
     assert feedback in result.to_json()["feedback"]
 
 
+@pytest.mark.slow
 def test_nbval_and_the_command_agree(tmp_path, cases, cli):
     copy_course(course := tmp_path / "내 강의")
     answers = course / "exercises/answers/ev-charger.yaml"
@@ -104,6 +106,7 @@ def test_practice_models_are_clean_until_defects_are_planted():
 
 
 @pytest.mark.parametrize("topics", [[], *([topic] for topic in defects.TOPICS), sorted(defects.TOPICS)])
+@pytest.mark.slow
 def test_practice_plants_the_kinds_asked_for(topics):
     for seed in range(3):
         exercise = problem("+".join([f"practice-defects-{seed}", *topics]))
@@ -112,6 +115,7 @@ def test_practice_plants_the_kinds_asked_for(topics):
         assert list(flaws(exercise)) == []
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_problem_in_another_process():
     code = (
         "import json; from mbtlab.course.practice import problem; print(json.dumps(problem('practice-defects-7').spec))"

@@ -82,6 +82,7 @@ def column(rows, name):
         ("moodle.zip", "moodle_sheet.csv", ["Ann Lee"], ["Bob Kim"]),
     ],
 )
+@pytest.mark.slow
 def test_exports_work_as_they_come(room, handed, roster, present, absent):
     rows = room.grade(*(["--roster", CASES / roster] if roster else []), handed=CASES / handed)
     assert column(rows, "learner") == present + absent
@@ -89,6 +90,7 @@ def test_exports_work_as_they_come(room, handed, roster, present, absent):
     assert room.said.count("not on the roster") == (2 if roster and handed == "canvas.zip" else 0)
 
 
+@pytest.mark.slow
 def test_gradebooks_for_moodle_and_canvas(room):
     room.hand_in("leeann_501_9001_door.yaml", "", "", blanks=6)
     room.hand_in("other.yaml", "Not Enrolled", "s9", blanks=6)
@@ -172,6 +174,7 @@ def test_whose_a_file_is(files, roster, counting, note):
     assert note in " ".join(one.problem for person in people for one in person.submissions)
 
 
+@pytest.mark.slow
 def test_two_spellings_are_one_row_with_a_note(room):
     (row,) = room.grade(handed=CASES / "two-spellings")
     assert row["id"] == "001"
@@ -179,6 +182,7 @@ def test_two_spellings_are_one_row_with_a_note(room):
     assert "Ann Lee" in row["note"] and "Lee Ann" in row["note"]
 
 
+@pytest.mark.slow
 def test_a_corrected_name_keeps_its_mark(room):
     room.hand_in("a.yaml", "Ann Lea", "s1", why="Because.")
     room.grade()
@@ -187,6 +191,7 @@ def test_a_corrected_name_keeps_its_mark(room):
     assert column(room.grade(), "total") == column(room.grade("--roster", room.roster)[:1], "total") == ["1.0"]
 
 
+@pytest.mark.slow
 def test_homework_with_a_mistyped_id_is_named_and_never_marked_against_another_variant(room, tmp_path):
     right = Library(room.course).load("locker", "s1").parts["repair"].solution
     room.hand_in("a.yaml", "Ann Lee", "s11", "locker", repair=right)
@@ -199,6 +204,7 @@ def test_homework_with_a_mistyped_id_is_named_and_never_marked_against_another_v
     assert "a.yaml: No variant was released for the id s11" in room.said
 
 
+@pytest.mark.slow
 def test_for_everyone_holds_for_the_same_variant_only(room):
     definition = room.course / "exercises/locker.yaml"
     definition.write_text(
@@ -214,6 +220,7 @@ def test_for_everyone_holds_for_the_same_variant_only(room):
     assert 1 < len(full) < len(tries)
 
 
+@pytest.mark.slow
 def test_an_exercise_that_was_not_set_does_not_count(room, tmp_path):
     for id in ("s1", "s2"):
         room.hand_in(f"{id}.yaml", id, id, blanks=6)
@@ -227,6 +234,7 @@ def test_an_exercise_that_was_not_set_does_not_count(room, tmp_path):
     assert column(room.grade(), "max") == ["6.0"] * 2
 
 
+@pytest.mark.slow
 def test_nbval_finds_the_files_of_the_lessons(room):
     (room.course / "notebooks").mkdir()
     (room.course / "notebooks/own.txt").write_text("")
@@ -237,6 +245,7 @@ def test_nbval_finds_the_files_of_the_lessons(room):
     assert column(room.grade("--nbval"), "total") == ["5.0"]
 
 
+@pytest.mark.slow
 def test_the_marking_workbook_keeps_all_that_was_added(room):
     room.hand_in("b.yaml", "B", "s2", why="First.")
     room.grade()
@@ -268,6 +277,7 @@ def test_the_marking_workbook_keeps_all_that_was_added(room):
     assert path.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_workbook_with_a_chart_is_also_kept_as_it_was(room):
     room.hand_in("a.yaml", "A", "s1")
     room.grade()
@@ -284,6 +294,7 @@ def test_a_workbook_with_a_chart_is_also_kept_as_it_was(room):
     assert openpyxl.load_workbook(path)["Free text"]["E2"].value == "Because."
 
 
+@pytest.mark.slow
 def test_a_changed_output_is_kept(room):
     for id in ("s1", "s2"):
         room.hand_in(f"{id}.yaml", "A", id)

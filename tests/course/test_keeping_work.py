@@ -33,6 +33,7 @@ def test_two_tabs_lose_nothing(file):
     assert "changed elsewhere" in second.notice
 
 
+@pytest.mark.slow
 def test_two_processes_lose_nothing(tmp_path):
     script = (
         "import pathlib, sys; from mbtlab.course.answers import AnswerFile\n"
@@ -54,6 +55,7 @@ def test_two_processes_lose_nothing(tmp_path):
 @pytest.mark.parametrize(
     "damage", ["answers: [", "", "exercise: other", "format: 2\nexercise: ev-charger", "a: &x [*x]"]
 )
+@pytest.mark.slow
 def test_a_damaged_file_is_reported_and_never_overwritten(file, damage):
     file.write_text(damage)
     form = mbt.exercise("ev-charger")
@@ -82,11 +84,13 @@ def test_a_locked_file_keeps_the_change_for_the_next_save(file, monkeypatch):
 @pytest.mark.parametrize(
     "text", ["Off", "no", "007", "1.10", "2027-01-02", "null", " a\n\n  b \n", "한글\u2028: #", "*x"]
 )
+@pytest.mark.slow
 def test_text_is_stored_exactly(file, text):
     mbt.exercise("ev-charger").answer("repair", text)
     assert Answers.load(file).parts["repair"] == text
 
 
+@pytest.mark.slow
 def test_a_name_is_given_once_and_the_bundle_holds_every_answer(file):
     charger = mbt.exercise("ev-charger")
     charger.sign(Learner("김하나", "007"))
@@ -106,6 +110,7 @@ def test_a_name_is_given_once_and_the_bundle_holds_every_answer(file):
     assert "Not right yet: repair." in button.rows[1]["note"]
 
 
+@pytest.mark.slow
 def test_progress_shows_what_is_done_and_what_is_next(file, cases):
     file.write_bytes((cases / "answers/ev-charger.right.yaml").read_bytes())
     progress = mbt.progress()

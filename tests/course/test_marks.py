@@ -74,6 +74,7 @@ def rig_tells_apart(first, second):
     return False
 
 
+@pytest.mark.slow
 def test_each_mutant_of_the_locker_that_the_rig_can_see_loses_marks():
     part = EXERCISES["capstone"].parts["model"]
     right = mbt.machine(part.solution)
@@ -91,6 +92,7 @@ def test_a_locker_that_skips_the_payment_fails():
 
 
 @pytest.mark.parametrize("name", ["counting", "variable"])
+@pytest.mark.slow
 def test_each_mutant_of_the_login_limit_that_shows_loses_marks(name):
     part = EXERCISES["notation-choice"].parts[name]
 
@@ -111,6 +113,7 @@ def test_each_mutant_of_the_login_limit_that_shows_loses_marks(name):
             assert not is_right(part, text), text
 
 
+@pytest.mark.slow
 def test_each_mutant_of_the_charger_that_changes_a_given_transition_loses_marks():
     part = EXERCISES["ev-charger"].parts["repair"]
     right = mbt.machine(part.solution)
@@ -121,6 +124,7 @@ def test_each_mutant_of_the_charger_that_changes_a_given_transition_loses_marks(
 
 
 @pytest.mark.parametrize("part", parts("table"))
+@pytest.mark.slow
 def test_each_mutant_of_a_table_that_decides_otherwise_loses_marks(part):
     right = mbt.read(part.solution)
     for text, mutant in mutants(part.solution):
@@ -129,6 +133,7 @@ def test_each_mutant_of_a_table_that_decides_otherwise_loses_marks(part):
 
 
 @pytest.mark.parametrize("part", parts("net"))
+@pytest.mark.slow
 def test_a_mutant_of_a_net_that_fires_otherwise_loses_marks(part):
     def runs(net):
         stepper = stepper_of(net, DEFAULT)
@@ -146,6 +151,7 @@ def test_a_mutant_of_a_net_that_fires_otherwise_loses_marks(part):
 
 
 @pytest.mark.parametrize("part", parts("process"))
+@pytest.mark.slow
 def test_each_mutant_of_a_process_loses_marks(part):
     right = mbt.read(part.solution)
     for text, mutant in mutants(part.solution, [task.id for task in right.tasks]):
@@ -179,6 +185,7 @@ def test_labels_of_ones_own_are_free():
 
 
 @pytest.mark.parametrize("name", ["blocks-arm", "leave-request"])
+@pytest.mark.slow
 def test_a_right_repair_never_lowers_the_score(name):
     part = EXERCISES[name].parts["repair"]
     draft = part.spec["model"].splitlines()
@@ -194,6 +201,7 @@ def test_a_right_repair_never_lowers_the_score(name):
 
 
 @pytest.mark.parametrize("seed", range(1, 21))
+@pytest.mark.slow
 def test_a_transition_that_never_fires_may_be_listed(seed):
     exercise = LIBRARY.load(f"practice-defects-{seed}")
     part = exercise.parts["defects"]

@@ -26,6 +26,7 @@ def stored(tmp_path):
 
 
 @pytest.mark.parametrize("name", MARKS)
+@pytest.mark.slow
 def test_an_answer_file_opens_whole_and_gets_the_same_marks(stored, name):
     path = stored / f"answers/{name}.yaml"
     written = read_yaml(Source.open(path))
@@ -50,6 +51,7 @@ def test_a_suite_covers_what_it_did(cli, suite):
     assert "transitions: 12 of 12" in output
 
 
+@pytest.mark.slow
 def test_homework_has_the_same_variants(stored, cli, tmp_path):
     course = stored / "course"
     options = ["--course", course, "--roster", course / "roster.csv", "--only", "locker"]
@@ -60,6 +62,7 @@ def test_homework_has_the_same_variants(stored, cli, tmp_path):
     assert len({Library(course).load("locker", id).spec["intro"] for id in IDS}) == len(IDS)
 
 
+@pytest.mark.slow
 def test_the_marking_workbook_gives_the_same_marks(stored, cli, tmp_path):
     (out := tmp_path / "marks").mkdir()
     shutil.copy(stored / "marking.xlsx", out)
@@ -89,6 +92,7 @@ def test_a_release_is_still_known_as_one(stored, cli, monkeypatch):
     assert list(mbt.exercise("door").parts) == ["fault", "blanks", "repair", "why"]
 
 
+@pytest.mark.slow
 def test_the_record_of_a_copy_still_tells_a_learners_change(tmp_path):
     shutil.copy(RELEASED / "copy-record.json", tmp_path / ".mbtlab.json")
     (lesson := tmp_path / "notebooks/01-state-machines.ipynb").parent.mkdir()

@@ -56,6 +56,7 @@ def everything(folder):
     return "".join(path.read_text("utf-8") for path in folder.rglob("*") if path.is_file())
 
 
+@pytest.mark.slow
 def test_hidden_keys_stay_behind_wherever_they_stand(course, out, release):
     hidden = "explanation: SECRET\n    also: [nondeterminism]\n    feedback: {an unreachable state: SECRET}\n    "
     edit(course / "exercises/door.yaml", "options:", hidden + "options:")
@@ -77,6 +78,7 @@ def test_the_built_in_definitions_are_public_throughout(name):
     assert keys.for_learners(definition) == definition
 
 
+@pytest.mark.slow
 def test_every_file_of_the_built_in_lessons_is_released(out, cli):
     assert cli("release", out)[0] == 0
     assert (
@@ -112,6 +114,7 @@ def test_only_listed_and_named_files_go_in(course, out, release):
 @pytest.mark.parametrize("words", [(), (".",)])
 @pytest.mark.parametrize("has_record", [True, False])
 @pytest.mark.parametrize("place", [".", "exercises", "notebooks/station"])
+@pytest.mark.slow
 def test_lab_inside_a_release_opens_that_course(out, release, cli, monkeypatch, place, has_record, words):
     release("ev-charger")
     before = set(out.rglob("*"))
@@ -123,6 +126,7 @@ def test_lab_inside_a_release_opens_that_course(out, release, cli, monkeypatch, 
 
 
 @pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.slow
 def test_a_correction_reaches_a_copy_and_keeps_the_work(course, out, release, cli, tmp_path, monkeypatch, zipped):
     for name in ("20-own", "21-own"):
         put(course / f"notebooks/{name}.ipynb", notebook(("markdown", "A tpyo", {})))
@@ -151,6 +155,7 @@ def test_a_correction_reaches_a_copy_and_keeps_the_work(course, out, release, cl
     assert not (copy / "solutions").exists()
 
 
+@pytest.mark.slow
 def test_a_copy_goes_on_following_its_release(course, out, release, cli, tmp_path):
     release("door")
     assert cli("lab", tmp_path / "copy", "--from", out, "--copy-only")[0] == 0
@@ -161,6 +166,7 @@ def test_a_copy_goes_on_following_its_release(course, out, release, cli, tmp_pat
     assert "not a release" in cli("lab", tmp_path / "copy", "--from", BUILT_IN, "--copy-only")[2]
 
 
+@pytest.mark.slow
 def test_a_file_edited_in_a_release_is_kept(course, out, release):
     release("door", "locker")
     for name in ("exercises/door.yaml", "exercises/locker.yaml", "notebooks/glossary.md"):
@@ -175,6 +181,7 @@ def test_a_file_edited_in_a_release_is_kept(course, out, release):
     assert Library(out).load("door").title == "Mend the door"
 
 
+@pytest.mark.slow
 def test_other_variants_are_pointed_out(course, release):
     release("locker")
     edit(course / "exercises/locker.yaml", "11..40", "41..50")
@@ -188,6 +195,7 @@ def test_a_lost_secret_is_not_replaced(course):
 
 
 @pytest.mark.parametrize("exercise", ["door", "locker"])
+@pytest.mark.slow
 def test_a_mistyped_id_is_refused_in_the_form(out, release, monkeypatch, exercise):
     release("door", "locker")
     monkeypatch.chdir(out / "exercises")
@@ -198,6 +206,7 @@ def test_a_mistyped_id_is_refused_in_the_form(out, release, monkeypatch, exercis
     assert Answers.load(f"answers/{exercise}.yaml").learner.id == "S1"
 
 
+@pytest.mark.slow
 def test_each_fault_is_named_with_its_file_and_the_rest_go_on(course, out, release, cli):
     names = ["a-key", "b-notebook", "c-feedback", "d-missing", "e-failing", "f-also", "g-yaml"]
     for name in names:

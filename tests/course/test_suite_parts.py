@@ -112,6 +112,7 @@ def test_a_typed_test_that_would_check_the_wrong_thing_is_explained(typed, words
     assert words in verdict(CAPSTONE, "tests", typed)[1]
 
 
+@pytest.mark.slow
 def test_a_model_with_no_table_can_catch_every_fault_but_the_invisible_count():
     text = CAPSTONE.parts["model"].solution.replace("input price: 0..8", "input days: 0..14\ninput member: bool")
     text = text.replace("price == 0", "(days <= 2 or member and days <= 7)").replace("fee = price", "fee = 3")

@@ -86,6 +86,7 @@ def test_gateways_and_ends_are_the_learners_own():
         ((" : the rota names a stand-in", ""), "no-check-point"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_process_gets_a_counterexample(change, feedback):
     passed, text = verdict("leave-request", "repair", change)
     assert not passed
@@ -93,6 +94,7 @@ def test_a_wrong_process_gets_a_counterexample(change, feedback):
 
 
 @pytest.mark.parametrize("topic", ["", *tables.TOPICS])
+@pytest.mark.slow
 def test_generated_tables_have_the_faults_that_were_asked_for(topic):
     texts = set()
     for seed in range(4):

@@ -62,6 +62,7 @@ def test_any_equivalent_formula_passes(logic, solution, answer):
         ("LTL", "G p", ["G p"], "A formula is text"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_formula_is_told_why(logic, solution, answer, said):
     verdict = formula(solution, answer, logic=logic)
     assert verdict.passed is False
@@ -75,6 +76,7 @@ def test_a_common_slip_is_known_in_any_spelling():
 
 @pytest.mark.parametrize("seed", range(40))
 @pytest.mark.parametrize("logic", ["LTL", "CTL"])
+@pytest.mark.slow
 def test_a_difference_is_real_and_so_is_its_absence(logic, seed):
     chance, words = Random(seed), mbt.read(WORDS)
     f = naive.formula(chance, logic, 2, bounded=False)
