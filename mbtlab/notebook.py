@@ -3,9 +3,11 @@
 from typing import Any
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 
 
 def register(shell: Any) -> None:
+    """Teach an IPython shell both. The class `Shown` is given by its name, so that nothing is imported yet."""
     shell.display_formatter.formatters["text/html"].for_type_by_name("mbtlab.core.model", "Shown", _html)
 
     def model(line: str, cell: str) -> object:
@@ -17,12 +19,16 @@ def register(shell: Any) -> None:
 
         name, *suffix = line.split() or [""]
         if not name.isidentifier() or len(suffix) > 1:
-            raise MbtError("Write `%%model name`, with a name that Python accepts, such as `charger`.")
+            raise MbtError(gettext("Write `%%model name`, with a name that Python accepts, such as `charger`."))
 
-        def part(wanted: str) -> Any:
-            return shell.user_ns[wanted] if wanted.isidentifier() and wanted in shell.user_ns else load(wanted)
+        def find_layer(layer: str) -> Any:
+            """A layered model names each layer by a variable of the notebook, or else by its file."""
+            if layer.isidentifier() and layer in shell.user_ns:
+                return shell.user_ns[layer]
+            return load(layer)
 
-        shell.user_ns[name] = read("\n" + cell, *suffix, resolve=part)  # line numbers are then the cell's
+        # An empty line stands for the `%%model` line, so that errors give the cell's own line numbers.
+        shell.user_ns[name] = read("\n" + cell, *suffix, resolve=find_layer)
         return shell.user_ns[name]
 
     shell.register_magic_function(model, "cell")

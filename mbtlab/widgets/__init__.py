@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from mbtlab.core.errors import MbtError
 from mbtlab.core.model import Model, require_model
+from mbtlab.widgets.listing import editor_for, simulator_for
 
 if TYPE_CHECKING:
     from mbtlab.core.findings import Finding
@@ -25,26 +23,17 @@ def edit(model: Model | None = None) -> Editor:
 
     if model is None:
         editor = editor_for("machine")("")
-    elif require_model(model, "edit").kind == "smv":
-        raise MbtError("There is no editor for SMV. Edit it in a `%%model` cell, which shows its picture.")
     else:
-        editor = editor_for(model.kind)(to_text(model).lstrip("\n"), file=model.file)
-    editor.keep_with_cell(editor.text)
-    return editor
-
-
-def editor_for(kind: str) -> type[Editor]:
-    """The class `Editor` of the module `<kind>_editor`, or else the plain one for text."""
-    own = f"{__name__}.{kind}_editor"
-    editor: type[Editor] = import_module(own if find_spec(own) else f"{__name__}.editor").Editor
+        editor_class = editor_for(require_model(model, "edit").kind)
+        editor = editor_class(to_text(model).lstrip("\n"), file=model.file)
+    editor.keep_with_cell(start=editor.text)
     return editor
 
 
 def simulate(model: Model, finding: Finding | None = None) -> Simulator:
     """A simulator; with a finding, at the end of its path. `.trace` is the run so far."""
-    own = f"{__name__}.{require_model(model, 'simulate').kind}_simulator"
-    simulator: Simulator = import_module(own if find_spec(own) else f"{__name__}.simulator").Simulator(model, finding)
-    return simulator
+    simulator_class = simulator_for(require_model(model, "simulate").kind)
+    return simulator_class(model, finding)
 
 
 def exercise(name: str, *, save: bool = True) -> ExerciseForm:

@@ -15,27 +15,37 @@ class FixedPoints(Panel):
     """`define` names the atoms, as in `define={"p": "A | B"}`. `.point` holds all the iterations."""
 
     template = "fixed_point.html"
-    marking: list[str] | None
-    """What was wrong with the last prediction, if there was one."""
+    mistakes: list[str] | None
+    """What was wrong with the last prediction. None if none was made."""
 
     def __init__(self, model: Model, formula: str, *, define: Mapping[str, str] | None = None) -> None:
-        self._model, self._define = model, define
+        self._model = model
+        self._define = define
         self.on_formula(formula)
         super().__init__()
 
+    @property
+    def _last_number(self) -> int:
+        return len(self.point.iterations) - 1
+
+    @property
+    def _prediction(self) -> frozenset[str]:
+        """The next iteration as the user expects it: this one, with the clicked states added or taken out."""
+        return self.point.iterations[self.number] ^ self.flipped
+
     def context(self) -> dict[str, Any]:
-        point, now = self.point, self.point.iterations[self.number]
-        before = point.iterations[max(self.number - 1, 0)]
-        marks = dict.fromkeys(now, Mark("active")) | dict.fromkeys(before - now, Mark("error"))
-        done = self.number == len(point.iterations) - 1
+        point = self.point
+        states = point.iterations[self.number]
+        dropped_out = point.iterations[max(self.number - 1, 0)] - states
+        marks = dict.fromkeys(states, Mark("active")) | dict.fromkeys(dropped_out, Mark("error"))
         return {
             "point": point,
             "picture": marked(point, marks),
             "rows": point.rows()[: self.number + 1],
-            "done": done,
-            "holds": point.starts <= now,
-            "guess": point.spell(now ^ self.flipped),
-            "others": self._others(),
+            "done": self.number == self._last_number,
+            "holds": point.starts <= states,
+            "prediction": point.spell(self._prediction),
+            "formulas": self._formulas_to_try(),
         }
 
     def on_formula(self, formula: str) -> None:
@@ -43,30 +53,40 @@ class FixedPoints(Panel):
         self.on_restart()
 
     def on_restart(self) -> None:
-        self._go(0)
+        self._show_iteration(0)
 
     def on_back(self) -> None:
-        self._go(max(self.number - 1, 0))
+        self._show_iteration(max(self.number - 1, 0))
 
     def on_next(self) -> None:
-        point, flipped = self.point, self.flipped
-        guess = point.iterations[self.number] ^ flipped
-        self._go(min(self.number + 1, len(point.iterations) - 1))
-        if flipped:
-            self.marking = point.mistakes(self.number, guess)
+        """Show the next iteration, and mark the prediction of it if there is one."""
+        prediction = self._prediction if self.flipped else None
+        self._show_iteration(min(self.number + 1, self._last_number))
+        if prediction is not None:
+            self.mistakes = self.point.mistakes(self.number, prediction)
 
     def on_flip(self, sort: str, name: str) -> None:
+        """A click on a state predicts that it comes or goes next. A second click takes that back."""
         self.flipped ^= {name}
 
-    def _go(self, number: int) -> None:
+    def _show_iteration(self, number: int) -> None:
         self.number = number
         self.flipped = frozenset[str]()
         """The states that the user expects to come or go next."""
-        self.marking = None
+        self.mistakes = None
 
-    def _others(self) -> list[str]:
-        """The other operators, on the same operands."""
-        written = [text for text, _ in self.point.operands]
-        operands = [text if text.isidentifier() and text not in RESERVED else f"({text})" for text in written]
-        p, q = [*dict.fromkeys([*operands, *(self._define or ())]), ""][:2]
-        return [f"{op} {p}" for op in ("EF", "AF", "EG", "AG", "EX", "AX")] + [f"{e} [{p} U {q}]" for e in "EA" if q]
+    def _formulas_to_try(self) -> list[str]:
+        """Each CTL operator on this formula's operands. "Until" needs two, so a defined atom may be the second."""
+        written = [_as_operand(text) for text, _ in self.point.operands]
+        first, *others = dict.fromkeys([*written, *(self._define or ())])
+        formulas = [f"{operator} {first}" for operator in ("EF", "AF", "EG", "AG", "EX", "AX")]
+        if others:
+            formulas += [f"{quantifier} [{first} U {others[0]}]" for quantifier in ("E", "A")]
+        return formulas
+
+
+def _as_operand(formula: str) -> str:
+    """In brackets, unless it is a plain name."""
+    if formula.isidentifier() and formula not in RESERVED:
+        return formula
+    return f"({formula})"

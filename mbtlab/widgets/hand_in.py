@@ -1,9 +1,10 @@
-"""The Hand in button."""
+"""The Hand in button. It lists the answers of the whole course, and bundles them into one file."""
 
 import base64
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.writing import write_file
@@ -13,6 +14,17 @@ from mbtlab.course.checking import check, is_blank
 from mbtlab.course.handing_in import Saved, bundle, bundle_path, gather, is_stale
 from mbtlab.course.library import Library
 from mbtlab.widgets.panel import Panel
+
+_HEADINGS = {"exercise": N_("exercise"), "answered": N_("answered"), "missing": N_("missing"), "note": N_("note")}
+"""For each key of a row."""
+
+
+class _Attempt(NamedTuple):
+    """All that the verdicts on an exercise depend on."""
+
+    exercise: str
+    variant: str
+    answers: str
 
 
 class HandIn(Panel):
@@ -24,23 +36,32 @@ class HandIn(Panel):
         self.file: Path | None = None
         """The bundle, once it is made."""
         self.download = ""
-        self._checked: dict[tuple[str, str, str], list[str]] = {}
+        """The bundle's content in Base64, for the link."""
+        self._faulty_parts_of: dict[_Attempt, list[str]] = {}
+        """Kept because checking is slow, and the list is made again whenever the user comes back to it."""
         self._gather()
         super().__init__()
 
     @property
     def learner(self) -> Learner:
-        return next((file.answers.learner for file in self.held if any(file.answers.learner)), Learner())
+        """The first one that any of the answers name."""
+        for saved in self.newest:
+            learner = saved.answers.learner
+            if learner.name or learner.id:
+                return learner
+        return Learner()
 
     def context(self) -> dict[str, Any]:
-        return {"learner": self.learner}
+        rows = [{gettext(heading): row[key] for key, heading in _HEADINGS.items()} for row in self.rows]
+        return {"learner": self.learner, "rows": rows}
 
     def look(self, page: str, can_carry: bool) -> None:
         self.act("refresh")
 
     def on_refresh(self) -> None:
-        """A bundle that was made is made again."""
-        was_made, self.file = self.file is not None, None
+        """Read the answers again. A bundle that was made is made again."""
+        was_made = self.file is not None
+        self.file = None
         self._gather()
         if was_made:
             self._make_bundle(self.learner)
@@ -50,52 +71,59 @@ class HandIn(Panel):
         self.on_refresh()
 
     def on_hand_in(self, name: str, id: str) -> None:
-        learner, self.file = Learner(name.strip(), id.strip()), None
+        learner = Learner(name.strip(), id.strip())
+        self.file = None
         self._gather()
-        if all(learner):
-            unsigned = {path.parent: answers.exercise for path, answers in self.held if answers.learner != learner}
-            for folder, exercise in unsigned.items():
-                AnswerFile(exercise, folder).sign(learner)
+        if learner.name and learner.id:
+            self._sign_all(learner)
             self._gather()
         self._make_bundle(learner)
 
+    def _sign_all(self, learner: Learner) -> None:
+        """Signing one answer file signs its whole folder, so one of each folder is enough."""
+        unsigned = [saved for saved in self.newest if saved.answers.learner != learner]
+        exercise_in = {saved.path.parent: saved.answers.exercise for saved in unsigned}
+        for folder, exercise in exercise_in.items():
+            AnswerFile(exercise, folder).sign(learner)
+
     def _make_bundle(self, learner: Learner) -> None:
-        if not all(learner):
+        if not (learner.name and learner.id):
             raise MbtError(gettext("Give your name and your id, so that your marks reach you."))
-        if not self.held:
+        if not self.newest:
             raise MbtError(gettext("There are no answers to hand in yet."))
-        text = bundle([replace(file.answers, learner=learner) for file in self.held])
+        text = bundle([replace(saved.answers, learner=learner) for saved in self.newest])
         path = bundle_path(self._course, learner)
         write_file(path, text)
-        self.file, self.download = path, base64.b64encode(text.encode()).decode()
+        self.file = path
+        self.download = base64.b64encode(text.encode()).decode()
 
     def _gather(self) -> None:
+        """Read the course's answer files, and make a row for each exercise and for each file that is left out."""
         gathered = gather(self._course)
-        by_name = [files for _, files in sorted(gathered.by_exercise.items())]
-        self.held: list[Saved] = [files[0] for files in by_name]
-        self.rows = [self._row(*files) for files in by_name]
+        self.newest: list[Saved] = []
+        """For each exercise, the answers that are handed in."""
+        self.rows: list[dict[str, str]] = []
+        for exercise in sorted(gathered.by_exercise):
+            newest, *older = gathered.by_exercise[exercise]
+            self.newest.append(newest)
+            self.rows.append(self._row(newest, older))
         for path, error in gathered.left_out.items():
             note = gettext("✖ Left out. {problem}", problem=error)
             self.rows.append({"exercise": path.stem, "answered": "", "missing": "", "note": note})
 
-    def _row(self, newest: Saved, *older: Saved) -> dict[str, str]:
-        answers, notes = newest.answers, []
+    def _row(self, newest: Saved, older: list[Saved]) -> dict[str, str]:
+        """Which parts of one exercise are answered, and what the learner should know before handing it in."""
+        answers = newest.answers
+        notes = []
         try:
-            parts = list(self._library.files(answers.exercise)[0]["parts"])
-            faulty = self._faulty(answers)
+            definition, _solution = self._library.files(answers.exercise)
+            parts = list(definition["parts"])
+            if faulty := self._faulty_parts(answers):
+                notes.append(gettext("▲ Not right yet: {parts}.", parts=", ".join(faulty)))
         except MbtError as error:  # the answers are handed in all the same
-            parts, faulty = list(answers.parts), []
+            parts = list(answers.parts)
             notes.append(f"▲ {error}")
-        if faulty:
-            notes.append(gettext("▲ Not right yet: {parts}.", parts=", ".join(faulty)))
-        for other in older:
-            if other.answers.parts and other.answers.parts != answers.parts:
-                note = N_("▲ These are the answers in {newest}. The older ones in {older} are left out.")
-                notes.append(gettext(note, newest=self._place(newest), older=self._place(other)))
-        if is_stale(newest.path.parents[1] / f"{answers.exercise}.ipynb", answers):
-            notes.append(
-                gettext("Its saved notebook lacks your latest answers, so hand in the file that this button makes.")
-            )
+        notes += self._notes_on_other_copies(newest, older)
         answered = [name for name in parts if not is_blank(answers.parts.get(name))]
         missing = [name for name in parts if name not in answered]
         return {
@@ -105,14 +133,29 @@ class HandIn(Panel):
             "note": " ".join(notes),
         }
 
-    def _place(self, file: Saved) -> str:
-        return file.path.relative_to(self._course).as_posix()
+    def _notes_on_other_copies(self, newest: Saved, older: list[Saved]) -> Iterator[str]:
+        """Warn of older files, and of a saved notebook, whose answers are not those that are handed in."""
+        answers = newest.answers
+        for other in older:
+            if other.answers.parts and other.answers.parts != answers.parts:
+                yield gettext(
+                    "▲ These are the answers in {newest}. The older ones in {older} are left out.",
+                    newest=self._path_in_course(newest),
+                    older=self._path_in_course(other),
+                )
+        answers_folder = newest.path.parent
+        if is_stale(answers_folder.parent / f"{answers.exercise}.ipynb", answers):
+            yield gettext("Its saved notebook lacks your latest answers, so hand in the file that this button makes.")
 
-    def _faulty(self, answers: Answers) -> list[str]:
-        """So that a slip that loses every mark, such as a model that cannot be read, is not handed in unawares."""
+    def _path_in_course(self, saved: Saved) -> str:
+        return saved.path.relative_to(self._course).as_posix()
+
+    def _faulty_parts(self, answers: Answers) -> list[str]:
+        """The parts that are answered wrongly, so that no slip, such as an unreadable model, is handed in unawares."""
         variant = answers.learner.id if self._library.is_personal(answers.exercise) else ""
-        key = (answers.exercise, variant, repr(answers.parts))
-        if key not in self._checked:
+        attempt = _Attempt(answers.exercise, variant, repr(answers.parts))
+        if attempt not in self._faulty_parts_of:
             verdicts = check(self._library.load(answers.exercise, variant), answers.parts).parts
-            self._checked[key] = [name for name, verdict in verdicts.items() if verdict.answered and verdict.faulty]
-        return self._checked[key]
+            faulty = [name for name, verdict in verdicts.items() if verdict.answered and verdict.faulty]
+            self._faulty_parts_of[attempt] = faulty
+        return self._faulty_parts_of[attempt]

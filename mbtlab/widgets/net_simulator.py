@@ -1,92 +1,138 @@
 """The simulator of a net: choose an event and its values, fire it, and watch the tokens move."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from mbtlab.core.errors import counted
 from mbtlab.core.findings import Finding
 from mbtlab.core.logic.domain import Value
+from mbtlab.core.messages import ngettext
 from mbtlab.core.pictures.picture import Mark
 from mbtlab.core.stepping import Move
 from mbtlab.core.trace import Moment
 from mbtlab.nets.model import Net
 from mbtlab.nets.model.conditions import holds
-from mbtlab.nets.model.parts import called, spell_value
+from mbtlab.nets.model.parts import Token, called, spell_value
 from mbtlab.nets.model.structure import tokens_of
 from mbtlab.showing import draw
-from mbtlab.widgets import simulator
+from mbtlab.widgets.simulator import Simulator
 
 
-class Simulator(simulator.Simulator):
+class Menu(NamedTuple):
+    """The values that the form offers for one parameter of the event."""
+
+    parameter: str
+    values: list[str]
+    selected: str
+
+
+class Choice(NamedTuple):
+    """What the form stands at."""
+
+    move: Move | None
+    """None when nothing can fire."""
+    menus: list[Menu]
+
+
+class NetSimulator(Simulator):
     template = "net_simulator.html"
 
     def __init__(self, model: Net, finding: Finding | None = None) -> None:
-        self.net, self._event = model, ""
-        self._wished: dict[str, str] = {}
+        self.net = model
+        self._picked_event = ""
+        self._picked_values: dict[str, str] = {}
+        """By parameter. Like the event, each stays selected for as long as it can fire."""
         super().__init__(model, finding)
 
-    def choice(self) -> tuple[Move | None, list[tuple[str, list[str], str]]]:
-        """The firing that the form stands for, and each parameter with the values that the earlier ones leave."""
+    def choice(self) -> Choice:
+        """The form offers only what can fire: each menu has the values that the menus before it leave possible."""
         enabled = self.simulation.enabled()
-        moves = [move for move in enabled if move.event == self._event] or [
-            m for m in enabled if m.event == enabled[0].event
-        ]
-        fields = []
-        for index, name in enumerate(self.net.parameters[moves[0].event] if moves else ()):
-            values = list(dict.fromkeys(map(spell_value, sorted((move.args[index] for move in moves), key=_order))))
-            chosen = self._wished[name] if self._wished.get(name) in values else values[0]
-            moves = [move for move in moves if spell_value(move.args[index]) == chosen]
-            fields.append((name, values, chosen))
-        return next(iter(moves), None), fields
+        if not enabled:
+            return Choice(None, [])
+        event = self._picked_event
+        if all(move.event != event for move in enabled):
+            event = enabled[0].event
+        moves = [move for move in enabled if move.event == event]
+        menus = []
+        for position, parameter in enumerate(self.net.parameters[event]):
+            possible = sorted((move.args[position] for move in moves), key=_numbers_first)
+            values = list(dict.fromkeys(map(spell_value, possible)))
+            picked = self._picked_values.get(parameter)
+            selected = picked if picked in values else values[0]
+            menus.append(Menu(parameter, values, selected))
+            moves = [move for move in moves if spell_value(move.args[position]) == selected]
+        return Choice(moves[0], menus)
 
     def context(self) -> dict[str, Any]:
-        simulation, net, trace = self.simulation, self.net, self.trace
-        view, enabled, (move, fields) = trace.moments[-1].view, simulation.enabled(), self.choice()
+        moments = self.trace.moments
+        view = moments[-1].view
         tokens = tokens_of(view)
-        met = [goal for goal in net.goals if holds(goal.condition, tokens)]
-        broken = [claim for claim in net.assertions if not holds(claim.condition, tokens)]
-        marks = {one.fired[0]: Mark("active") for one in enabled}
-        marks |= {goal.id: Mark("passed") for goal in met} | {claim.id: Mark("error") for claim in broken}
-        places: dict[str, list[str]] = {}
-        for token in tokens:
-            values = ", ".join(map(spell_value, token.values))
-            places.setdefault(token.place, []).append(
-                f"({values})" if token.values[1:] else values or counted(token.times, "tokens")
-            )
+        enabled = self.simulation.enabled()
+        goals_met = [goal for goal in self.net.goals if holds(goal.condition, tokens)]
+        broken = [assertion for assertion in self.net.assertions if not holds(assertion.condition, tokens)]
+
+        marks = {move.fired[0]: Mark("active") for move in enabled}
+        marks |= {goal.id: Mark("passed") for goal in goals_met}
+        marks |= {assertion.id: Mark("error") for assertion in broken}
+
+        move, menus = self.choice()
         return {
-            "picture": draw(net.at(view), marks),
+            "picture": draw(self.net.at(view), marks),
             "view": view,
-            "places": places,
-            "met": met,
+            "places": _tokens_by_place(tokens),
+            "goals_met": goals_met,
             "broken": broken,
-            "rows": [_row(moment) for moment in trace.moments],
-            "enabled": list(dict.fromkeys(one.event for one in enabled)),
+            "rows": [_log_row(moment) for moment in moments],
+            "enabled": list(dict.fromkeys(move.event for move in enabled)),
             "move": move,
-            "firing": move and called(move.event, move.args),
-            "fields": fields,
-            "choices": [Moment(step, one, simulation.stepper.view(c)) for step, one, c in simulation.undecided],
+            "firing": called(move.event, move.args) if move else "",
+            "menus": menus,
+            "choices": self.open_choices(),
         }
 
     def on_event(self, value: str) -> None:
-        self._event = value
+        self._picked_event = value
 
     def on_pick(self, sort: str, name: str) -> None:
+        """A click on a transition in the diagram selects its event."""
         if sort == "event":
-            self._event = self.net.transition[name].event
+            self._picked_event = self.net.transition[name].event
 
     def on_value(self, name: str, value: str) -> None:
-        self._wished[name] = value
+        self._picked_values[name] = value
 
     def on_go(self) -> None:
+        """Fire what the form stands at."""
         self.playing = False
-        if move := self.choice()[0]:
+        if move := self.choice().move:
+            # The step names no transition, so that the user is asked where several fit it.
             self.simulation.fire(self.simulation.step_for(move)._replace(via=None))
 
 
-def _order(value: Value) -> tuple[bool, Any]:
+def _numbers_first(value: Value) -> tuple[bool, Any]:
+    """A key by which numbers and names can be sorted together."""
     return isinstance(value, str), value
 
 
-def _row(moment: Moment) -> dict[str, str]:
+def _tokens_by_place(tokens: Iterable[Token]) -> dict[str, list[str]]:
+    places: dict[str, list[str]] = {}
+    for token in tokens:
+        places.setdefault(token.place, []).append(_token_text(token))
+    return places
+
+
+def _token_text(token: Token) -> str:
+    """`B1` or `(B1, B2)`. Tokens that carry no values are only counted."""
+    if not token.values:
+        return ngettext("{count} token", "{count} tokens", token.times)
+    values = ", ".join(map(spell_value, token.values))
+    return values if len(token.values) == 1 else f"({values})"
+
+
+def _log_row(moment: Moment) -> dict[str, str]:
+    """The start has no event, and only a refused firing has an outcome worth telling."""
     step, move, view = moment
-    outcome = moment.outcome if move.fault else ""
-    return {"event": step.event and called(step.event, move.args), "outcome": outcome, "state": ", ".join(view.active)}
+    return {
+        "event": called(step.event, move.args) if step.event else "",
+        "outcome": moment.outcome if move.fault else "",
+        "state": ", ".join(view.active),
+    }

@@ -24,19 +24,30 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.pictures.markup import badge, environment, markdown, table
 from mbtlab.core.pictures.picture import Picture
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("merge.js", "keys.js", "answers.js", "panel.js")
 """They are joined into one module, since a widget's script cannot import its neighbours."""
+_FAILED = "<!--failed-->"
+"""Stands between the last HTML that could be rendered and the note of why no newer could."""
+_ELEMENT = re.compile(
+    r'<g data-sort="(?P<sort>\w+)" data-name="(?P<name>[^"]*)"(?P<rest_of_tag>[^>]*>)'
+    r'(?P<line>\n<path fill="none"[^>]*? d="(?P<curve>[^"]*)"/>)?'
+)
+"""The tag that opens a state, an arrow or the like in a picture's SVG. An arrow's is followed by its line."""
+_ELEMENT_LABELS = {"state": N_("state {name}"), "transition": N_("transition {name}"), "event": N_("event {name}")}
 
 
 class Panel(anywidget.AnyWidget):
     _esm = "\n".join((_HERE / "static" / name).read_text("utf-8") for name in _SCRIPTS)
     _css = (_HERE / "static" / "panel.css").read_text("utf-8")
     frame = traitlets.Dict().tag(sync=True)
+    """What the page shows: the `html`, the widget's `name`, and the `ticket` of the last action that was answered."""
+    banners = traitlets.Dict().tag(sync=True)
+    """The texts that the page shows by itself, when the kernel cannot answer."""
 
     template: ClassVar[str]
     """A file in `templates/`. It sees the panel as `panel`, and whatever `context` gives."""
@@ -46,7 +57,7 @@ class Panel(anywidget.AnyWidget):
 
     def __init__(self) -> None:
         """A subclass sets up its state first, since this draws it."""
-        super().__init__()
+        super().__init__(banners=_banners())
         self.problem = ""
         """What was wrong with the user's last action."""
         self._ticket = ""
@@ -54,6 +65,7 @@ class Panel(anywidget.AnyWidget):
         self.redraw()
 
     def context(self) -> dict[str, Any]:
+        """Further values for the template."""
         return {}
 
     def redraw(self) -> None:
@@ -65,11 +77,16 @@ class Panel(anywidget.AnyWidget):
         self.problem = ""
         self._guarded(lambda: self.handle(action, arguments))
         if not self._guarded(self.redraw):
-            shown = Markup('<p class="mbt-problem" role="alert">✖ {}</p>').format(self.problem)
-            last = self.frame["html"].partition("<!--failed-->")[0]
-            self.frame = self.frame | {"html": f"{last}<!--failed-->{shown}", "ticket": self._ticket}
+            self._show_problem_under_last_frame()
+
+    def _show_problem_under_last_frame(self) -> None:
+        """The page waits for its ticket, so it gets an answer even when the template cannot be rendered."""
+        last_html, _, _ = self.frame["html"].partition(_FAILED)
+        note = Markup('<p class="mbt-problem" role="alert">✖ {}</p>').format(self.problem)
+        self.frame = self.frame | {"html": f"{last_html}{_FAILED}{note}", "ticket": self._ticket}
 
     def handle(self, action: str, arguments: dict[str, Any]) -> None:
+        """Call `on_<action>`. The page sends an action as text, so this is where a method is looked up by its name."""
         getattr(self, f"on_{action}")(**arguments)
 
     def look(self, page: str, can_carry: bool) -> None:
@@ -82,6 +99,7 @@ class Panel(anywidget.AnyWidget):
         self.large = not self.large
 
     def _guarded(self, work: Callable[[], None]) -> bool:
+        """Whether the work succeeded. If it did not, `problem` says why."""
         try:
             work()
         except MbtError as error:
@@ -98,6 +116,7 @@ class Panel(anywidget.AnyWidget):
         return False
 
     def _receive(self, message: dict[str, Any]) -> None:
+        """A message from the page. An action comes with a ticket, which the next frame returns as its receipt."""
         if "look" in message:
             self._guarded(lambda: self.look(**message["look"]))
         else:
@@ -108,15 +127,30 @@ class Panel(anywidget.AnyWidget):
         return gettext("<A widget. To use it, open this notebook in Jupyter and choose Run > Run All Cells.>")
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        settle()
+        """Called as the widget is displayed. Where it cannot run, as in a preview, its plain text says what to do."""
+        collect_garbage()
         bundle = super()._repr_mimebundle_(**options)
         if bundle:
-            bundle[0]["text/plain"] = repr(self)
+            data, _metadata = bundle
+            data["text/plain"] = repr(self)
         return bundle
 
 
-def settle() -> None:
-    """Collect garbage as a widget is shown. After many imports, that would otherwise stall one of its first clicks."""
+def _banners() -> dict[str, str]:
+    return {
+        "waiting": gettext(
+            "Waiting for the kernel. Your last change is not saved yet: if the kernel was restarted, "
+            "choose Run ▸ Run All Cells."
+        ),
+        "stopped": gettext(
+            "The kernel has stopped. To go on, choose Run ▸ Run All Cells. "
+            "Your answers, drawings and built tests are kept."
+        ),
+    }
+
+
+def collect_garbage() -> None:
+    """Done as a widget is shown. After many imports, the collector would otherwise stall one of its first clicks."""
     gc.collect()
 
 
@@ -125,24 +159,38 @@ def do(action: str, /, **arguments: object) -> Markup:
     return Markup('data-do="{}" data-with="{}"').format(action, json.dumps(arguments, ensure_ascii=False))
 
 
-def diagram(picture: Picture, action: str = "", chosen: Collection[str] = ()) -> Markup:
+def diagram(picture: Picture, action: str = "", stressed: Collection[str] = ()) -> Markup:
     """A picture as inline SVG. With an action, its elements are buttons that pass `sort` and `name`."""
 
-    def element(match: re.Match[str]) -> str:
-        sort, name = match[1], unescape(match[2])
-        extra = ' data-chosen="true"' * (name in chosen)
+    def with_attributes(element: re.Match[str]) -> str:
+        sort, escaped_name = element["sort"], element["name"]
+        name = unescape(escaped_name)
+        svg = f'<g data-sort="{sort}" data-name="{escaped_name}"'
+        if name in stressed:
+            svg += ' data-chosen="true"'
         if action:
-            extra += f' tabindex="0" role="button" aria-label="{sort} {match[2]}" {do(action, sort=sort, name=name)}'
-        wider = f'\n<path class="mbt-hit" d="{match[5]}"/>' if action and match[5] else ""
-        return f'<g data-sort="{sort}" data-name="{match[2]}"{extra}{match[3]}{match[4] or ""}{wider}'
+            label = _element_label(sort, escaped_name)
+            svg += f' tabindex="0" role="button" aria-label="{label}" {do(action, sort=sort, name=name)}'
+        svg += element["rest_of_tag"] + (element["line"] or "")
+        if action and element["curve"]:
+            # A thin line is hard to hit, so a wide, unseen one lies over it.
+            svg += f'\n<path class="mbt-hit" d="{element["curve"]}"/>'
+        return svg
 
-    pattern = r'<g data-sort="(\w+)" data-name="([^"]*)"([^>]*>)(\n<path fill="none"[^>]*? d="([^"]*)"/>)?'
-    svg = Markup(re.sub(pattern, element, picture.svg()))
+    svg = Markup(_ELEMENT.sub(with_attributes, picture.svg()))
     return Markup('<div class="mbt-diagram" role="group" aria-label="{}">{}</div>').format(picture.description, svg)
+
+
+def _element_label(sort: str, name: str) -> str:
+    """What a screen reader calls an element of a picture."""
+    if sort in _ELEMENT_LABELS:
+        return gettext(_ELEMENT_LABELS[sort], name=name)
+    return f"{sort} {name}"
 
 
 @cache
 def _environment() -> Environment:
+    """What every widget's template can use."""
     made = environment(_HERE / "templates")
     made.globals |= {"do": do, "diagram": diagram, "badge": badge, "table": table}
     made.filters["markdown"] = markdown

@@ -1,80 +1,120 @@
 """Editing parameters and strength, beside the rows, the heat map of their pairs and their coverage row by row."""
 
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from mbtlab.core import loading as formats
+from mbtlab.core import loading
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import N_, gettext
+from mbtlab.core.model import Model
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.inputs import Design, combine
 from mbtlab.inputs.views import design as designs
 from mbtlab.inputs.views import tuple_coverage
 from mbtlab.suites.views.coverage import bar
-from mbtlab.widgets import editor
+from mbtlab.widgets.editor import Editor
 
-STRATEGIES = {"t-way": "t-way", "base-choice": "base choice", "orthogonal": "orthogonal array", "all": "all"}
+STRATEGIES = {
+    "t-way": N_("t-way"),
+    "base-choice": N_("base choice"),
+    "orthogonal": N_("orthogonal array"),
+    "all": N_("all"),
+}
+"""Each of `combine`'s strategies, with its label."""
+FULL_EFFORT = 1
+"""What `combine` spends on finding fewer rows."""
 LIVE_EFFORT = 0.1
-"""Less than `combine` spends, since this runs at every keystroke."""
+"""Less than that, since it runs at every keystroke."""
 
 
-class Editor(editor.Editor):
+class ParametersEditor(Editor):
     """`.design` holds the rows that are shown."""
 
     template = "parameters_editor.html"
     suffix = ".pict"
     design: Design | None = None
-    strategy, strength, effort = "t-way", 2, LIVE_EFFORT
+    strategy = "t-way"
+    strength = 2
+    effort = LIVE_EFFORT
+    """What was spent on the rows that are shown."""
+    rows_run = 0
+    """Where the slider stands. The plots show what that many rows cover."""
 
-    def __init__(self, text: str, **options: Any) -> None:
-        super().__init__(text, **{"read": lambda text: formats.read(text, ".pict"), **options})
+    def read_text(self, text: str) -> Model:
+        return loading.read(text, ".pict")
+
+    def restore(self, work: str) -> None:
+        """Where other editors lint the text, this one makes its rows."""
+        self.text = work
+        self._combine(LIVE_EFFORT)
+
+    def _combine(self, effort: float) -> None:
+        """Make the rows afresh. If that fails, the last ones stay in sight beside the error."""
+        self.text_error = None
+        self.effort = effort
+        # The other strategies take no strength, but their coverage is measured at it all the same.
+        strength = self.strength if self.strategy in ("t-way", "orthogonal") else None
+        try:
+            design = combine(self._read(self.text), strength, strategy=self.strategy, effort=effort)
+            coverage = design.coverage(self.strength)
+            self._covered_after = coverage.curve
+        except MbtError as error:
+            self.text_error = error
+            return
+        self.design = design
+        self._coverage = coverage
+        self.rows_run = len(design)
 
     def context(self) -> dict[str, Any]:
-        found: dict[str, Any] = {"strategies": STRATEGIES}
-        if (design := self.design) is None:
-            return found
+        strategies = {strategy: gettext(label) for strategy, label in STRATEGIES.items()}
+        design = self.design
+        if design is None:
+            return {"strategies": strategies, "may_shrink": False}
         coverage = self._coverage
-        return found | {
-            "rows": designs.rows(design, self.count),
-            "bar": bar(coverage.goals.noun, self._curve[self.count], coverage.items),
-            "plots": Markup(pictures.html(tuple_coverage.picture(coverage, {}, self.count))),
+        return {
+            "strategies": strategies,
+            "may_shrink": design.lower_bound and not design.minimal and self.effort < FULL_EFFORT,
+            "rows": designs.rows(design, self.rows_run),
+            "bar": bar(coverage.goals.noun, self._covered_after[self.rows_run], coverage.items),
+            "plots": Markup(pictures.html(tuple_coverage.picture(coverage, {}, self.rows_run))),
             "ruled_out": tuple_coverage.listing(
-                "Ruled out by the constraints", coverage.ruled_out, coverage.goals.impossible
+                gettext("Ruled out by the constraints"), coverage.ruled_out, coverage.goals.impossible
             ),
         }
 
     def on_strategy(self, value: str) -> None:
         self.strategy = value
-        self._show(self.text)
+        self._combine(LIVE_EFFORT)
 
     def on_strength(self, value: int) -> None:
         self.strength = int(value)
-        self._show(self.text)
+        self._combine(LIVE_EFFORT)
 
     def on_count(self, value: str) -> None:
-        self.count = max(0, min(int(value), len(self.design or ())))
+        """The slider has moved. The rows may have become fewer since."""
+        rows = len(self.design or ())
+        self.rows_run = max(0, min(int(value), rows))
 
     def on_search(self) -> None:
-        self._show(self.text, 1)
+        """Search harder for fewer rows."""
+        self._combine(FULL_EFFORT)
 
     def on_export(self) -> None:
-        """Beside the model's file, under a name that is not taken."""
+        """Save the rows beside the model's file."""
         if self.design is None or self.text_problem:
-            raise MbtError("There are no rows to save until the model can be read.")
-        stem = Path(self.file or "rows").with_suffix("")
-        path = next(p for n in count(1) if not (p := Path(f"{stem}{f'-{n}' * (n > 1)}.csv")).exists())
+            raise MbtError(gettext("There are no rows to save until the model can be read."))
+        path = _unused_csv(Path(self.file or "rows").with_suffix(""))
         self.design.save(path)
-        self.notice = f"Saved the rows to {path}."
+        self.notice = gettext("Saved the rows to {file}.", file=path)
 
-    def _show(self, text: str, effort: float = LIVE_EFFORT) -> None:
-        self.text, self.text_error, self.effort = text, None, effort
-        strength = self.strength if self.strategy in ("t-way", "orthogonal") else None
-        try:
-            design = combine(self._read(text), strength, strategy=self.strategy, effort=effort)
-            coverage = design.coverage(self.strength)
-            self._curve = coverage.curve
-            self.design, self._coverage, self.count = design, coverage, len(design)
-        except MbtError as error:
-            self.text_error = error
+
+def _unused_csv(stem: Path) -> Path:
+    """The first of `stem.csv`, `stem-2.csv`, `stem-3.csv` and so on that does not exist."""
+    path = Path(f"{stem}.csv")
+    number = 1
+    while path.exists():
+        number += 1
+        path = Path(f"{stem}-{number}.csv")
+    return path

@@ -1,72 +1,80 @@
 """One part of an exercise: its prompt, its fields or its own widget, then check, hints and solution.
 
-A kind of part has either a template `parts/<kind>.html`, whose fields call `set` with a path into the answer,
-or a module `widgets.parts.<kind>` with `widget(part, answer, save)`.
+A kind of part has either a widget in `parts/listing.py`, or a template `parts/<kind>.html` whose fields call `set` with
+a path into the answer.
 """
 
-from __future__ import annotations
-
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import ipywidgets
 from markupsafe import Markup
 
-from mbtlab import showing as views
+from mbtlab import showing
 from mbtlab.core.files.yaml_text import as_text
+from mbtlab.course.answers import AnswerFile
 from mbtlab.course.checking import check_part, is_blank
 from mbtlab.course.exercise import Part
 from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.verdict import Verdict
 from mbtlab.widgets.panel import Panel
+from mbtlab.widgets.parts.listing import widget_for
 from mbtlab.widgets.workspace import Workspace
 
-if TYPE_CHECKING:
-    from mbtlab.widgets.exercise_form import ExerciseForm
-
 Key = str | int
+"""One step of a path into an answer: the name of a field, or the position of a row."""
+Change = Callable[[Any], Any]
+"""Makes a part's new answer from the one in the file, which another tab may have changed."""
 
 
 class PartForm(ipywidgets.VBox):  # type: ignore[misc]
-    def __init__(self, form: ExerciseForm, part: Part, number: int) -> None:
+    def __init__(self, part: Part, number: int, file: AnswerFile, change_part: Callable[[str, Change], None]) -> None:
+        """It reads its answer from `file`, but saves through `change_part`, so that the whole form keeps up."""
         super().__init__()
-        self.form, self.part, self.number = form, part, number
+        self.part = part
+        self.number = number
+        self.file = file
+        self._change_part = change_part
         self.opened = False
-        self._module = f"{__package__}.parts.{part.spec['kind']}"
         self.rebuild()
 
     @property
     def answer(self) -> Any:
-        return self.form.file.answers.parts.get(self.part.name)
+        return self.file.answers.parts.get(self.part.name)
 
     def rebuild(self) -> None:
-        """A part with a `gate` stays shut until it is asked for, as it would give an earlier one away.
+        """Build the part afresh from its answer.
 
-        Its widget is made now all the same, so that opening it only has to show it.
+        A part with a `gate` stays shut until it is asked for, as it would give an earlier one away. Its widget is made
+        now all the same, so that opening it only has to show it.
         """
-        self.opened = self.opened or "gate" not in self.part.spec or not is_blank(self.answer)
-        self.shown = self.answer
+        if "gate" not in self.part.spec or not is_blank(self.answer):
+            self.opened = True
+        self.shown_answer = self.answer
         """The answer as this form last showed or changed it."""
-        own = find_spec(self._module) and import_module(self._module)
-        self.widget: Any = own.widget(self.part, self.answer, self.save) if own else None
-        self.question, self.marking = _Question(self), _Marking(self)
+        self.widget = widget_for(self.part, self.answer, self.save)
+        self.question = _Question(self)
+        self.marking = _Marking(self)
         self.children = [self.question]
         if self.opened:
             self.unfold()
 
     def unfold(self) -> None:
         self.opened = True
-        self.children = [self.question, *filter(None, [self.widget]), self.marking]
+        if self.widget:
+            self.children = [self.question, self.widget, self.marking]
+        else:
+            self.children = [self.question, self.marking]
 
-    def save(self, value: Any) -> None:
-        self.change(lambda _: value)
+    def save(self, answer: Any) -> None:
+        self.change(lambda _: answer)
 
-    def change(self, change: Any) -> None:
+    def change(self, change: Change) -> None:
+        """Save a change. A verdict or a comparison that is in sight learns of it, even if saving fails."""
         try:
-            self.form.change(self.part.name, change)
+            self._change_part(self.part.name, change)
         finally:
-            self.shown = self.answer
+            self.shown_answer = self.answer
             if self.marking.verdict or self.marking.revealed:
                 self.marking.act("outdate")
 
@@ -75,13 +83,15 @@ class PartForm(ipywidgets.VBox):  # type: ignore[misc]
 
 
 class _Question(Workspace[Any]):
+    """A part's title and prompt, and the fields for its answer unless it has a widget."""
+
     template = "part_question.html"
-    typing = ("set",)
+    typing_actions = ("set",)
 
     def __init__(self, owner: PartForm) -> None:
         self.owner = owner
         self.shifts = 0
-        """How often the rows may have changed places."""
+        """How often the rows may have changed places. It is in the fields' `data-key`."""
         super().__init__()
 
     @property
@@ -94,79 +104,123 @@ class _Question(Workspace[Any]):
 
     def context(self) -> dict[str, Any]:
         part, answer = self.owner.part, self.owner.answer
-        extra = kind_of(part).form(part, answer) if self.owner.opened else {}
-        rows = answer if isinstance(answer, list) else []
-        return {"part": part, "spec": part.spec, "answer": answer, "rows": rows, "at": self._at, **extra}
+        context = {
+            "part": part,
+            "spec": part.spec,
+            "answer": answer,
+            "rows": answer if isinstance(answer, list) else [],
+            "at": lambda *path: _value_at(answer, path),
+        }
+        if self.owner.opened:
+            context |= kind_of(part).form(part, answer)
+        return context
 
     def on_open(self) -> None:
         self.owner.unfold()
 
     def on_set(self, path: list[Key], value: Any, also: dict[str, Any] | None = None) -> None:
-        """`also` holds further fields of the same row."""
+        """Set one field of the answer. `also` holds further fields of the same row."""
+        row_path = path[:-1]
 
         def change(answer: Any) -> Any:
-            for key, other in (also or {}).items():
-                answer = _put(answer, [*path[:-1], key], other)
-            return _put(answer, path, value)
+            for field, field_value in (also or {}).items():
+                answer = _with_value_at(answer, [*row_path, field], field_value)
+            return _with_value_at(answer, path, value)
 
         self.owner.change(change)
 
     def on_remove(self, index: int) -> None:
+        """Take a row out of the answer."""
         self.shifts += 1
-        self.owner.change(lambda rows: [row for number, row in enumerate(rows or ()) if number != index])
-
-    def _at(self, *path: Key) -> Any:
-        """What the answer holds there, or an empty text."""
-        value = self.owner.answer
-        for key in path:
-            held = dict(enumerate(value)) if isinstance(value, list) else value
-            value = held.get(key) if isinstance(held, dict) else None
-        return "" if value is None else value
+        self.owner.change(lambda rows: [row for position, row in enumerate(rows or ()) if position != index])
 
 
 class _Marking(Panel):
+    """What stands under a part's answer: its verdict, the hints one by one, and at last the solution."""
+
     template = "part_marking.html"
 
     def __init__(self, owner: PartForm) -> None:
         self.owner = owner
         self.verdict: Verdict | None = None
-        self.outdated, self.hints, self.revealed = False, 0, False
+        self.outdated = False
+        """Whether the answer has changed since the verdict."""
+        self.hints_shown = 0
+        self.revealed = False
+        """Whether the solution is shown."""
         super().__init__()
 
     def context(self) -> dict[str, Any]:
         part = self.owner.part
-        read = kind_of(part).read_answer
-        examples = [remark.shown for remark in self.verdict.remarks if remark.shown] if self.verdict else []
         return {
             "part": part,
             "hints": part.spec.get("hints") or [],
             "answer": self.owner.answer,
-            "example": Markup(views.html(examples[0])) if examples else "",
-            "drawn": Markup(views.html(read(part.solution))) if read and self.revealed else "",
+            "example": self._first_example(),
+            "drawn_solution": self._drawn_solution(),
+            "solution_is_rows": self.revealed and _is_rows(part.solution),
             "as_text": as_text,
         }
 
+    def _first_example(self) -> Markup:
+        """The first counterexample, or the like, that a remark of the verdict can show."""
+        if self.verdict:
+            for remark in self.verdict.remarks:
+                if remark.shown:
+                    return Markup(showing.html(remark.shown))
+        return Markup()
+
+    def _drawn_solution(self) -> Markup:
+        """The solution's picture, once it is revealed, where the kind of part reads it as a model."""
+        part = self.owner.part
+        read = kind_of(part).read_answer
+        if read and self.revealed:
+            return Markup(showing.html(read(part.solution)))
+        return Markup()
+
     def on_check(self) -> None:
-        self.verdict, self.outdated = check_part(self.owner.part, self.owner.form.file.read().parts), False
+        """Judge what is saved in the file, since that is what will be graded."""
+        self.verdict = check_part(self.owner.part, self.owner.file.read().parts)
+        self.outdated = False
 
     def on_outdate(self) -> None:
         self.outdated = True
 
     def on_hint(self) -> None:
-        self.hints += 1
+        self.hints_shown += 1
 
     def on_reveal(self) -> None:
         self.revealed = not self.revealed
 
 
-def _put(data: Any, path: list[Key], value: Any) -> Any:
+def _is_rows(solution: Any) -> bool:
+    """Whether it is a list of records, which is best shown as a table."""
+    return isinstance(solution, list | tuple) and bool(solution) and isinstance(solution[0], Mapping)
+
+
+def _value_at(answer: Any, path: Sequence[Key]) -> Any:
+    """What nested lists and dicts hold at the end of the path, or an empty text if it leads nowhere."""
+    value = answer
+    for key in path:
+        if isinstance(value, dict):
+            value = value.get(key)
+        elif isinstance(value, list) and isinstance(key, int) and key < len(value):
+            value = value[key]
+        else:
+            return ""
+    return "" if value is None else value
+
+
+def _with_value_at(answer: Any, path: Sequence[Key], value: Any) -> Any:
+    """A copy of nested lists and dicts with the value at the end of the path. What is missing on the way is made."""
     if not path:
         return value
     key, *rest = path
     if isinstance(key, int):
-        rows = list(data) if isinstance(data, list) else []
-        rows += [{} for _ in range(key + 1 - len(rows))]
-        rows[key] = _put(rows[key], rest, value)
+        rows = list(answer) if isinstance(answer, list) else []
+        while len(rows) <= key:
+            rows.append({})
+        rows[key] = _with_value_at(rows[key], rest, value)
         return rows
-    fields = data if isinstance(data, dict) else {}
-    return {**fields, key: _put(fields.get(key), rest, value)}
+    fields = answer if isinstance(answer, dict) else {}
+    return {**fields, key: _with_value_at(fields.get(key), rest, value)}

@@ -19,14 +19,18 @@ from mbtlab.core.files.writing import update_file
 
 FOLDER = ".mbtlab-kept"
 """Beside the notebook."""
-_made: Counter[str] = Counter()
+_shelves_of_run: Counter[str] = Counter()
 """How many shelves each run of a cell has asked for."""
 
 
 class Shelf:
+    """One widget's file, `<notebook>-<cell>-<start>.txt`, with a digest for each of the three."""
+
     def __init__(self, folder: Path, notebook: str, cell: str, start: str) -> None:
         self._folder = folder / FOLDER
-        self._notebook, self._cell, self._start = digest(notebook), digest(cell), digest(start)
+        self._notebook = digest(notebook)
+        self._cell = digest(cell)
+        self._start = digest(start)
         self._path = self._folder / f"{self._notebook}-{self._cell}-{self._start}.txt"
 
     def put(self, work: str) -> None:
@@ -42,16 +46,17 @@ class Shelf:
         return self._newest(f"*-{self._cell}-*.txt") or self._newest(f"{self._notebook}-*-{self._start}.txt")
 
     def _newest(self, pattern: str) -> str | None:
+        """The work in the latest of the files whose names match."""
         files = sorted(self._folder.glob(pattern), key=lambda path: path.stat().st_mtime_ns)
         return files[-1].read_bytes().decode(errors="replace") if files else None
 
 
-class Given:
+class GivenByCode:
     """What code last gave as the answer to each part of an exercise. It tells that from what a person made."""
 
     def __init__(self, folder: Path | None, exercise: str) -> None:
         """With no folder, it is kept in memory."""
-        self._path = folder and folder / FOLDER / f"{exercise}.json"
+        self._path = folder / FOLDER / f"{exercise}.json" if folder else None
         self._parts: dict[str, Any] = {}
 
     def get(self, part: str) -> Any:
@@ -69,17 +74,19 @@ class Given:
 def shelf_of_running_cell(start: str) -> Shelf | None:
     """None outside a kernel, where there is no cell to run again."""
     shell = get_ipython()
-    request = getattr(shell, "parent_header", None)
+    request = getattr(shell, "parent_header", None)  # the request to run the cell; a terminal's shell has none
     if not shell or not request:
         return None
     # JupyterLab sends the id that the notebook stores. Other front ends send none that lasts, so the code stands in.
     cell = str(request["metadata"].get("cellId", ""))
-    if not re.fullmatch(r"[\w-]+", cell):
+    if not re.fullmatch(r"[\w-]+", cell):  # such as `3f2a-b1`, and unlike VS Code's address of a cell
         cell = request["content"].get("code", "")
+    # A cell may make several widgets, which are told apart by their order.
     run = request["header"]["msg_id"]
-    _made[run] += 1
+    _shelves_of_run[run] += 1
+    # VS Code and Jupyter each have their own way to name the notebook.
     notebook = shell.user_ns.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")
-    return Shelf(Path.cwd(), Path(notebook).name, f"{cell} {_made[run]}", start)
+    return Shelf(Path.cwd(), Path(notebook).name, f"{cell} {_shelves_of_run[run]}", start)
 
 
 def digest(text: str) -> str:

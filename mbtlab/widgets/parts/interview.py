@@ -12,16 +12,18 @@ class Interview(Panel):
     template = "parts/interview_panel.html"
 
     def __init__(self, part: Part, answer: Any, save: Callable[[Any], None]) -> None:
-        self.part, self.asked, self._save = part, questions(answer if isinstance(answer, str | list) else None), save
+        self.part = part
+        self.asked = questions(answer if isinstance(answer, str | list) else None)
+        """The answer to the part is the list of questions. The replies follow from them."""
+        self._save = save
         super().__init__()
 
     def context(self) -> dict[str, Any]:
         return {"talk": [(question, reply(self.part, question)["text"]) for question in self.asked]}
 
     def on_ask(self, question: str) -> None:
-        if question.strip():
-            self._save([*self.asked, question.strip()])
-            self.asked.append(question.strip())
-
-
-widget = Interview
+        """A question is shown, with its reply, only once it has been saved."""
+        question = question.strip()
+        if question:
+            self._save([*self.asked, question])
+            self.asked.append(question)

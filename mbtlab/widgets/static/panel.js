@@ -21,6 +21,8 @@ function render({ model, el }) {
   const root = el.appendChild(document.createElement("div"));
   root.className = "mbt tex2jax_ignore mathjax_ignore";
   root.tabIndex = -1;
+  const { waiting, stopped } = model.get("banners"); // the style sheet shows one when the kernel does not answer
+  Object.assign(root.dataset, { waiting, stopped });
   const listeners = new AbortController();
   const queue = []; // the first has been sent; the rest wait for its answer
   const postponed = []; // to be called when the queue is empty
