@@ -69,7 +69,11 @@ for file in ({str(cases / "machines/login.fsm")!r}, {str(cases / "tables/shippin
     for value in (model, *results):
         assert showing.html(value)
     assert mbt.edit(model).model and mbt.combine(model)
+    for widget in (mbt.edit(model), mbt.simulate(model), mbt.build_tests(model)):
+        widget.act("zoom")
+        assert widget.frame["html"] and not widget.problem
     assert main(["lint", file]) == 0
 assert mbt.exercise("ev-charger", save=False).exercise.points
+assert any(part.widget for part in mbt.exercise("phone-discount", save=False).parts.values())
 """
     run(code, tmp_path)

@@ -21,7 +21,7 @@ from typing import Any, ClassVar
 import anywidget
 import traitlets
 from jinja2 import Environment
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import N_, gettext
@@ -31,6 +31,8 @@ from mbtlab.core.pictures.picture import Picture
 _HERE = Path(__file__).parent
 _SCRIPTS = ("merge.js", "keys.js", "answers.js", "panel.js")
 """They are joined into one module, since a widget's script cannot import its neighbours."""
+_JSON = json.JSONEncoder(ensure_ascii=False)
+"""Made once, since a frame can have thousands of buttons."""
 _FAILED = "<!--failed-->"
 """Stands between the last HTML that could be rendered and the note of why no newer could."""
 _ELEMENT = re.compile(
@@ -38,7 +40,13 @@ _ELEMENT = re.compile(
     r'(?P<line>\n<path fill="none"[^>]*? d="(?P<curve>[^"]*)"/>)?'
 )
 """The tag that opens a state, an arrow or the like in a picture's SVG. An arrow's is followed by its line."""
-_ELEMENT_LABELS = {"state": N_("state {name}"), "transition": N_("transition {name}"), "event": N_("event {name}")}
+_ELEMENT_LABELS = {
+    "state": N_("state {name}"),
+    "transition": N_("transition {name}"),
+    "event": N_("event {name}"),
+    "place": N_("place {name}"),
+    "node": N_("node {name}"),
+}
 
 
 class Panel(anywidget.AnyWidget):
@@ -156,7 +164,7 @@ def collect_garbage() -> None:
 
 def do(action: str, /, **arguments: object) -> Markup:
     """The attributes that tie an element to a panel's method."""
-    return Markup('data-do="{}" data-with="{}"').format(action, json.dumps(arguments, ensure_ascii=False))
+    return Markup(f'data-do="{escape(action)}" data-with="{escape(_JSON.encode(arguments))}"')
 
 
 def diagram(picture: Picture, action: str = "", stressed: Collection[str] = ()) -> Markup:
@@ -192,6 +200,7 @@ def _element_label(sort: str, name: str) -> str:
 def _environment() -> Environment:
     """What every widget's template can use."""
     made = environment(_HERE / "templates")
+    made.auto_reload = False  # or each click would look at the date of every template that it uses
     made.globals |= {"do": do, "diagram": diagram, "badge": badge, "table": table}
     made.filters["markdown"] = markdown
     return made

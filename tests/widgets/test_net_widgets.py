@@ -29,6 +29,7 @@ def test_the_simulator_asks_where_the_net_does_not_decide():
     assert panel.trace.active == ("p(A)",) and "Assertion broken" in panel.frame["html"]
 
 
+@pytest.mark.slow
 def test_a_picture_of_a_run_has_the_last_marking():
     net = mbt.read("net\nopen: shut -> open\ngo: open ->\nINIT shut\nGOAL open")
     runs = mbt.replay(net, "open"), mbt.verify(net)[0].run, mbt.replay(net, "open, go")
@@ -62,6 +63,7 @@ def test_pictures_keep_text_as_text():
         ("library-loans", "model", "  when other != m", "", "can fire `reserve(Ann, Dune)`"),
     ],
 )
+@pytest.mark.slow
 def test_exercises_are_judged_by_behaviour(name, part, old, new, words):
     exercise = mbt.exercise(name, save=False)
     exercise.answer(part, exercise.exercise.parts[part].solution.replace(old, new))

@@ -1,4 +1,22 @@
 import mbtlab as mbt
+from mbtlab.widgets import table_editor
+
+THREE_DECISIONS = """\
+## First
+
+| condition | a | 1 | 2 | 3 |
+| action | x | 1 | 2 | 3 |
+
+## Second
+
+| condition | b | Y | N |
+| action | y | 1 | 2 |
+
+## Third
+
+| condition | c | Y | N |
+| action | z | 1 | 2 |
+"""
 
 
 def rules_of(editor):
@@ -42,6 +60,16 @@ def test_one_of_several_decisions(corpus):
     assert ("rule-gap", "Dish") in [(f.rule, f.state) for f in editor.report.findings]
     editor.act("expand")
     assert (editor.problem, editor.model.name, editor.draft.name) == ("", "Beverages", "Dish")
+
+
+def test_a_decision_too_large_for_the_grid_does_not_shift_the_others(monkeypatch):
+    monkeypatch.setattr(table_editor, "MAX_RULES", 2)
+    editor = mbt.edit(mbt.read(THREE_DECISIONS))
+    shown = [editor.draft.name]
+    for position in ("2", "1"):
+        editor.act("decision", value=position)
+        shown.append(editor.draft.name)
+    assert shown == ["Second", "Third", "Second"]
 
 
 def test_saving_a_workbook(cases, tmp_path):

@@ -66,6 +66,7 @@ WORDS = ["", "Open", "New", "x", "0.5", "1/0", "x >", "0..3", "끝", "(", "."]
 
 
 @pytest.mark.parametrize("name", WIDGETS)
+@pytest.mark.slow
 def test_random_use_never_ends_in_a_python_error_and_can_all_be_undone(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MBTLAB_DEBUG", "1")  # so that a fault is raised
@@ -192,6 +193,7 @@ def test_forward_walks_again_what_restart_took_away():
     assert simulator.trace.active == ("C",)
 
 
+@pytest.mark.slow
 def test_a_half_built_test_goes_on_when_the_exercise_is_reopened(course):
     def reopened():
         return mbt.exercise("shortest-suite").parts["transitions"].widget
@@ -235,6 +237,7 @@ def test_the_comparison_with_the_model_answer_follows_the_typing(course):
     assert "My second thought." in part.marking.frame["html"]
 
 
+@pytest.mark.slow
 def test_a_form_catches_up_with_another_tab_and_says_when_its_notebook_cannot(course):
     form = mbt.exercise("ev-charger")
     head = form.children[0]
@@ -247,6 +250,7 @@ def test_a_form_catches_up_with_another_tab_and_says_when_its_notebook_cannot(co
     assert "Run the cell again before you save" in head.frame["html"]
 
 
+@pytest.mark.slow
 def test_a_change_that_could_not_be_saved_is_saved_once_the_file_is_mended(course):
     form = mbt.exercise("ev-charger")
     form.answer("repair", "A --> B : old")
@@ -258,6 +262,7 @@ def test_a_change_that_could_not_be_saved_is_saved_once_the_file_is_mended(cours
     assert (Answers.load(form.file.path).parts["repair"], form.trouble) == ("A --> B : new", "")
 
 
+@pytest.mark.slow
 def test_the_bundle_takes_answers_from_every_folder_and_follows_later_changes(course, monkeypatch):
     form = mbt.exercise("ev-charger")
     form.sign(Learner("김하나", "007"))
