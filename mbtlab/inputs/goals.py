@@ -176,7 +176,7 @@ class Goals:
     def unused(self) -> tuple[Combination, ...]:
         """The values that no valid row has."""
         rules, found = self.rules, []
-        for column in rules.bound:
+        for column in rules.constrained:
             for level in range(rules.sizes[column]):
                 boxes = (rules.fix(s.demand.box, [(column, level)]) for s in self.shares if s.demand.possible)
                 if not any(rules.complete(box, [0] * len(rules.sizes), [column]) for box in boxes):

@@ -8,6 +8,7 @@ from mbtlab.temporal.syntax.properties import read_property
 from mbtlab.temporal.syntax.tree import spell
 
 
+@pytest.mark.slow
 def test_every_verdict_and_state_count_is_that_of_nusmv(corpus):
     expected = json.loads((corpus / "smv" / "expected.json").read_text("utf-8"))
     assert len(expected) >= 22
@@ -29,6 +30,7 @@ def test_the_vending_machine_gets_the_shortest_counterexamples(cli, corpus):
 
 
 @pytest.mark.parametrize("name", ["vending", "semaphore", "mutex", "p-queue", "gigamax_ltl", "prod-cons"])
+@pytest.mark.slow
 def test_each_step_of_a_counterexample_is_a_step_of_the_model(corpus, name):
     model = mbt.load(corpus / "smv" / f"{name}.smv")
     run = next(v.run for v in reversed(list(mbt.verify(model))) if not v.holds)

@@ -78,6 +78,7 @@ def test_no_test_is_redundant_and_a_right_system_passes(door, criterion):
     assert mbt.run(suite, Door).failed == 0
 
 
+@pytest.mark.slow
 def test_mcdc_finds_what_transitions_miss(door):
     assert mbt.run(mbt.generate(door, "transitions"), StubbornDoor).failed == 0
     failure = mbt.run(mbt.generate(door, "mcdc"), StubbornDoor).failures[0]
@@ -105,6 +106,7 @@ def test_other_peoples_models(corpus, cli, name):
     assert mbt.coverage(mbt.load(path), json.dumps(data), "transitions").percent == 100
 
 
+@pytest.mark.slow
 def test_a_model_and_its_counterexample_are_drawn(door):
     assert "push" in mbt.draw(door).svg()
     marked = mbt.draw(mbt.verify(door, "G state != Locked")).svg()

@@ -15,16 +15,19 @@ def ints(values: ArrayLike) -> Ints:
 
 class Chance:
     def __init__(self, seed: int) -> None:
-        self._bits = np.random.PCG64(2 * abs(int(seed)) + int(seed < 0))
+        self._bits = np.random.PCG64(2 * abs(int(seed)) + int(seed < 0))  # numpy takes no negative seed
         self._stock: list[int] = []
 
     def below(self, limit: int) -> int:
+        """A number from 0 to `limit - 1`. Numbers are drawn in batches, since each call of numpy is slow."""
         if not self._stock:
             self._stock = self._bits.random_raw(256).tolist()
         return self._stock.pop() % limit
 
     def array(self, limits: int | Ints, *shape: int) -> Ints:
+        """An array of this shape, with each number below its limit."""
         return (self._bits.random_raw(shape) >> np.uint64(1)).astype(np.int64) % limits
 
     def order(self, length: int) -> Ints:
+        """The numbers below `length`, shuffled."""
         return self.array(1 << 62, length).argsort(kind="stable")

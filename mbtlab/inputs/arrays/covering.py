@@ -1,4 +1,12 @@
-"""The smallest array that we can find for a demand: by construction, then greedily, then by search."""
+"""The smallest array that we can find for a demand.
+
+1. If an algebraic construction meets the lower bound, that is the answer.
+2. Otherwise build an array greedily, and shrink it by a short tabu search.
+3. Try constructions as starts. They know nothing of constraints or mixed sizes, so each is fitted and then completed.
+4. If none of them is far ahead, go on with the tabu search.
+
+Every stage stops as soon as the lower bound is met.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
@@ -6,6 +14,7 @@ from math import prod
 import numpy as np
 
 from mbtlab.core.budget import Budget
+from mbtlab.core.messages import gettext
 from mbtlab.inputs.arrays.algebra import direct, zero_sum
 from mbtlab.inputs.arrays.chance import Chance, Ints, ints
 from mbtlab.inputs.arrays.demand import Demand
@@ -24,106 +33,156 @@ class Covering:
     def __init__(
         self, demand: Demand, required: Sequence[Mapping[int, int]], chance: Chance, percent: int, budget: Budget
     ) -> None:
-        """`percent` scales the number of steps."""
-        self.demand, self.chance, self.budget = demand, chance, budget
-        width = len(demand.levels)
-        self.locked = np.array([[column in cells for column in range(width)] for cells in required], bool)
-        self.locked = self.locked.reshape(-1, width)
-        self.given = demand.random_rows(len(required), chance)
-        missing = demand.needed.copy()
-        for row, cells in zip(self.given, required, strict=True):
-            row[:] = fill(demand, row, list(cells.items()), missing, chance)
-            missing[demand.tuples.of(row)] = False
-        self.bound = max(demand.lower_bound(), len(required))
-        if len(whole := self.given[self.locked.all(1)]):
-            self.bound = max(self.bound, len(whole) + int(demand.tuples.per_set(demand.missing(whole)).max()))
+        """`required` has the levels of each required row, by column. `percent` scales the number of steps."""
+        self.demand = demand
+        self.chance = chance
+        self.budget = budget
+        self.locked = np.zeros((len(required), len(demand.levels)), bool)
+        """The cells of the first rows that were required."""
+        for number, cells in enumerate(required):
+            self.locked[number, list(cells)] = True
+        self.given = self._completed(required)
+        self.bound = self._lower_bound()
         self._find_core()
-        needed = int(demand.needed.sum())
-        self.steps = min(24 * needed, 2000 + 14 * needed, 36_000 if self.strength < 3 else 90_000) * percent // 100
-        if demand.rules.bound:
-            self.steps += min(4 * needed, 30_000) * percent // 100
+        self.steps = self._allowance(percent)
         self.rows = self.given
         self._cover()
 
+    def _completed(self, required: Sequence[Mapping[int, int]]) -> Ints:
+        """The required rows, with their blank cells filled greedily."""
+        demand = self.demand
+        rows = demand.random_rows(len(required), self.chance)
+        missing = demand.needed.copy()
+        for row, cells in zip(rows, required, strict=True):
+            row[:] = fill(demand, row, list(cells.items()), missing, self.chance)
+            missing[demand.tuples.of(row)] = False
+        return rows
+
+    def _lower_bound(self) -> int:
+        """The demand's own bound, or more if the required rows leave much uncovered."""
+        demand = self.demand
+        bound = max(demand.lower_bound(), len(self.given))
+        whole_rows = self.given[self.locked.all(1)]
+        if len(whole_rows) > 0:  # each tuple of one set that they miss needs a further row
+            bound = max(bound, len(whole_rows) + int(demand.tuples.per_set(demand.missing(whole_rows)).max()))
+        return bound
+
+    def _allowance(self, percent: int) -> int:
+        """The steps to search for. They grow with the tuples up to a ceiling, and constraints earn some more."""
+        needed = int(self.demand.needed.sum())
+        ceiling = 36_000 if self.strength < 3 else 90_000
+        steps = min(24 * needed, 2000 + 14 * needed, ceiling) * percent // 100
+        if self.demand.rules.constrained:
+            steps += min(4 * needed, 30_000) * percent // 100
+        return steps
+
     def _find_core(self) -> None:
-        """The columns that constructions are for, largest first, without levels that decide a whole row."""
-        demand, rules = self.demand, self.demand.rules
-        self.levels = [
-            [level for level in levels if rules.fix(demand.box, [(column, level)]).bit_count() > len(demand.levels)]
-            or levels
-            for column, levels in enumerate(demand.levels)
-        ]
-        varying = (ints(list(map(len, self.levels))) > 1)[demand.tuples.columns] & (demand.tuples.strides > 0)
+        """Find the plain problem that constructions are for: its strength, and its columns, largest first."""
+        tuples = self.demand.tuples
+        self.levels = [self._ordinary_levels(column) for column in range(len(self.demand.levels))]
+        has_choice = ints(list(map(len, self.levels))) > 1
+        varying = has_choice[tuples.columns] & (tuples.strides > 0)  # for each column of each set
         self.strength = int(varying.sum(1).max())
-        core = np.unique(demand.tuples.columns[varying & (varying.sum(1, keepdims=True) == self.strength)])
+        in_largest_set = varying.sum(1, keepdims=True) == self.strength
+        core = np.unique(tuples.columns[varying & in_largest_set])
         self.core = sorted(core.tolist(), key=lambda column: -len(self.levels[column]))
         self.sizes = [len(self.levels[column]) for column in self.core]
 
+    def _ordinary_levels(self, column: int) -> list[int]:
+        """A column's levels, without those that decide a whole row through the constraints, unless all do."""
+        demand = self.demand
+        ordinary = []
+        for level in demand.levels[column]:
+            levels_left = demand.rules.fix(demand.box, [(column, level)]).bit_count()
+            if levels_left > len(demand.levels):  # some column still has a choice
+                ordinary.append(level)
+        return ordinary or demand.levels[column]
+
     def _cover(self) -> None:
-        for array in direct(self.strength, self.sizes, self.bound + 2) if self.strength > 1 else ():
-            self.rows = self._laid(array)
-            if len(self.rows) <= self.bound and not self.demand.missing(self.rows).any():
-                return
+        """Go through the four stages, keeping the best array so far in `rows`."""
+        if self.strength > 1:
+            for array in direct(self.strength, self.sizes, self.bound + 2):
+                self.rows = self._fitted(array)
+                if len(self.rows) <= self.bound and not self.demand.missing(self.rows).any():
+                    return
+
         first_try = max(self.steps // 16, min(self.steps // 3, 1700))  # short, since a construction may beat it
-        self.rows = searched = self._shrunk(extend(self.demand, self.given, self.chance, self.budget), first_try)
-        if self.steps > 50_000 and len(self.rows) > self.bound:
-            self.budget.report(f"{len(self.rows):,} rows so far; looking for fewer")
-        for start in self._starts() if self.strength > 1 and len(self.rows) > self.bound else ():
-            rows = self._finished(self._laid(start))
-            if rows is not None and len(rows) < len(self.rows):
-                self.rows = rows
-            if len(self.rows) <= self.bound:
-                return
-        if len(searched) * 100 < len(self.rows) * 106:  # a longer search may still overtake the constructions
+        searched = self._shrunk(extend(self.demand, self.given, self.chance, self.budget), first_try)
+        self.rows = searched
+        if len(self.rows) <= self.bound:
+            return
+        if self.steps > 50_000:
+            self.budget.report(gettext("{rows:,} rows so far; looking for fewer", rows=len(self.rows)))
+
+        if self.strength > 1:
+            for start in self._starts():
+                rows = self._finished(self._fitted(start))
+                if rows is not None and len(rows) < len(self.rows):
+                    self.rows = rows
+                if len(self.rows) <= self.bound:
+                    return
+
+        if len(searched) * 100 < len(self.rows) * 106:  # within 6%, a longer search may still overtake them
             self.rows = min(self._shrunk(searched, self.steps * 2 // 3), self.rows, key=len)
 
     def _starts(self) -> Iterator[Ints]:
         """Arrays for the whole core or for its largest columns, each of which may lead to fewer rows than we have."""
-        strength, sizes, most = self.strength, self.sizes, self.sizes[0]
+        strength, sizes = self.strength, self.sizes
+        largest = sizes[0]
         yield from direct(strength, sizes, len(self.rows) * 9 // 8)
-        if len(sizes) <= strength + 1 or (most, strength) == (2, 2):
-            return
-        if prod(sizes[:strength]) * 10 > len(self.rows) * 9:
+        if len(sizes) <= strength + 1 or (largest == 2 and strength == 2):
+            return  # the direct construction is the best there is
+        if prod(sizes[:strength]) * 10 > len(self.rows) * 9:  # the largest columns alone need nearly all the rows
             yield zero_sum(strength, sizes[: strength + 1])
-        large = sum(4 * size > 3 * most for size in sizes)
-        plans = [(hashed, columns, self.steps // 10) for columns in dict.fromkeys([len(sizes), large])]
-        if 2 * large > len(sizes):
-            plans.append((symmetric, large, self.steps * 2 // 3))
+        large_columns = sum(4 * size > 3 * largest for size in sizes)
+        plans = [(hashed, columns, self.steps // 10) for columns in dict.fromkeys([len(sizes), large_columns])]
+        if 2 * large_columns > len(sizes):
+            plans.append((symmetric, large_columns, self.steps * 2 // 3))
         for method, columns, steps in plans:
             if columns > strength + 1:
-                found = method(strength, columns, most, len(self.rows) - len(self.given), self.chance, steps)
-                yield from [] if found is None else [found]
+                found = method(strength, columns, largest, len(self.rows) - len(self.given), self.chance, steps)
+                if found is not None:
+                    yield found
 
     def _finished(self, rows: Ints) -> Ints | None:
         """A complete array from a start, by changing its cells or else by adding rows. None if it misses too much."""
         missing = int(self.demand.missing(rows).sum())
-        if missing and (found := self._searched(rows, self.steps // 6)) is not None:
-            return found
+        if missing:
+            found = self._searched(rows, self.steps // 6)
+            if found is not None:
+                return found
         if missing * 20 > self.demand.needed.sum():
             return None
         return self._shrunk(extend(self.demand, rows, self.chance), self.steps // 8)
 
-    def _laid(self, array: Ints) -> Ints:
+    def _fitted(self, array: Ints) -> Ints:
         """Valid rows that follow an array in the core columns where they can, after those that must be there."""
-        rows = self.demand.random_rows(len(array), self.chance)
+        demand, rules, chance = self.demand, self.demand.rules, self.chance
+        rows = demand.random_rows(len(array), chance)
+        # The array's levels stand for the column's in a random order. One that the column lacks is drawn at random.
         for column, cells in zip(self.core, array.T, strict=False):
-            order = ints(self.levels[column])[self.chance.order(len(self.levels[column]))]
-            spare = self.chance.array(len(order), len(cells))
-            rows[:, column] = order[np.where(cells < len(order), cells, spare)]
-        rules, deciding = self.demand.rules, dict[tuple[int, ...], None]()
-        for column, (levels, kept) in enumerate(zip(self.demand.levels, self.levels, strict=True)):
-            for level in (level for level in levels if level not in kept):
-                if row := rules.complete(rules.fix(self.demand.box, [(column, level)]), rows[0].tolist()):
-                    deciding[tuple(row)] = None
+            levels = ints(self.levels[column])[chance.order(len(self.levels[column]))]
+            spare = chance.array(len(levels), len(cells))
+            rows[:, column] = levels[np.where(cells < len(levels), cells, spare)]
+        # A level that decides a whole row gets just that row. A column that the array does not reach is random.
+        decided_rows: dict[tuple[int, ...], None] = {}
+        for column, ordinary in enumerate(self.levels):
+            for level in demand.levels[column]:
+                if level not in ordinary:
+                    row = rules.complete(rules.fix(demand.box, [(column, level)]), rows[0].tolist())
+                    if row:
+                        decided_rows[tuple(row)] = None
             if column not in self.core[: array.shape[1]]:
-                rows[:, column] = ints(kept)[self.chance.array(len(kept), len(rows))]
-        return np.vstack([self.given, *map(ints, deciding), self.demand.repaired(rows)])
+                rows[:, column] = ints(ordinary)[chance.array(len(ordinary), len(rows))]
+        return np.vstack([self.given, *map(ints, decided_rows), demand.repaired(rows)])
 
     def _searched(self, rows: Ints, steps: int) -> Ints | None:
+        """The smallest complete array that a tabu search from these rows finds, or None if it finds none."""
         if len(rows) * len(self.demand.tuples.sets) > _MOST_HELD:
             return None
         return Search(self.demand, rows, self.locked, self.chance).shrink(self.bound, 4 * steps, steps)
 
     def _shrunk(self, rows: Ints, steps: int) -> Ints:
+        """A complete array, made smaller by tabu search if that can be done."""
         found = self._searched(rows, steps) if len(rows) > self.bound else None
         return rows if found is None else found

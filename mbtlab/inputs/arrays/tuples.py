@@ -1,24 +1,43 @@
-"""A number for each tuple: a choice of levels for one of the sets of columns that must be covered."""
+"""A number for each tuple: a choice of levels for one of the sets of columns that must be covered.
+
+The sets' tuples are numbered one set after another. Within a set, the levels are the digits of a mixed-radix number:
+
+    number = offsets[set] + sum(level * stride for each column of the set)
+
+So one flat array has a flag or a count for every tuple, and changing a cell shifts a row's tuples by whole strides.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from mbtlab.inputs.arrays.chance import Flags, Ints, ints
 
 
+class Touching(NamedTuple):
+    """A row for each column, padded with the spare tuple's set and a stride of 0."""
+
+    sets: Ints
+    """The sets that have the column."""
+    strides: Ints
+    """The column's stride in each of them."""
+
+
 class Tuples:
     def __init__(self, sizes: Sequence[int], sets: Sequence[tuple[int, ...]]) -> None:
-        self.sizes, self.sets = list(sizes), sets
+        """`sizes` has each column's number of levels."""
+        self.sizes = list(sizes)
+        self.sets = sets
+        # Short sets are padded with the column -1, which has one level.
         width = max(map(len, sets))
         padded = ints([columns + (-1,) * (width - len(columns)) for columns in sets])
-        spans = ints([*sizes, 1])[padded]
-        products = spans[:, ::-1].cumprod(1)[:, ::-1]
+        radixes = ints([*sizes, 1])[padded]
+        products = radixes[:, ::-1].cumprod(1)[:, ::-1]  # of each radix and all to its right
         self.columns: Ints = padded.clip(0)
-        self.strides: Ints = products // spans * (padded >= 0)
-        """0 where a short set is padded."""
+        self.strides: Ints = np.where(padded >= 0, products // radixes, 0)
         self.offsets: Ints = np.concatenate([ints([0]), products[:, 0].cumsum()])
         self.total = int(self.offsets[-1])
         """Also the number of a spare tuple, which every row holds and nobody needs."""
@@ -32,10 +51,12 @@ class Tuples:
         return found
 
     def in_chunks(self, rows: Ints) -> Iterator[Ints]:
+        """The tuples of the rows, so many rows at a time that memory stays small."""
         step = max(1, 2_000_000 // len(self.offsets))
         return (self.of(rows[start : start + step]) for start in range(0, len(rows), step))
 
     def held(self, rows: Ints) -> Flags:
+        """For each tuple, whether one of these rows holds it."""
         found = np.zeros(self.total + 1, bool)
         for numbers in self.in_chunks(rows):
             found[numbers] = True
@@ -51,6 +72,7 @@ class Tuples:
         return self.sets[index], levels[::-1]
 
     def per_set(self, flags: Flags) -> Ints:
+        """How many tuples of each set are flagged."""
         counts: Ints = np.add.reduceat(flags[:-1], self.offsets[:-1], dtype=np.int64)
         return counts
 
@@ -59,14 +81,16 @@ class Tuples:
         return flags[self._starts[index] : self._starts[index + 1]].reshape([self.sizes[c] for c in self.sets[index]])
 
     @cached_property
-    def touching(self) -> tuple[Ints, Ints]:
-        """For each column, the sets that hold it and its stride in each, padded with the spare tuple."""
+    def touching(self) -> Touching:
+        """What changes when one cell of a row does."""
+        # Every appearance of a column in a set, sorted by column.
         sets, places = np.nonzero(self.strides)
         order = self.columns[sets, places].argsort(kind="stable")
         sets, places = sets[order], places[order]
         columns = self.columns[sets, places]
-        ranks = np.arange(len(columns)) - np.searchsorted(columns, columns)
-        found = np.full((len(self.sizes), ranks.max() + 1), len(self.sets), np.int64)
-        strides = np.zeros_like(found)
-        found[columns, ranks], strides[columns, ranks] = sets, self.strides[sets, places]
-        return found, strides
+        ranks = np.arange(len(columns)) - np.searchsorted(columns, columns)  # 0, 1, 2, … within each column
+        sets_of = np.full((len(self.sizes), ranks.max() + 1), len(self.sets), np.int64)
+        strides_of = np.zeros_like(sets_of)
+        sets_of[columns, ranks] = sets
+        strides_of[columns, ranks] = self.strides[sets, places]
+        return Touching(sets_of, strides_of)
