@@ -10,10 +10,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.errors import MbtError
 from mbtlab.core.files.sheets import csv_bytes, excel_bytes
 from mbtlab.core.files.surplus import surplus
 from mbtlab.core.files.writing import StrPath, write_file
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Shown
 from mbtlab.inputs.arrays.chance import Ints
 from mbtlab.inputs.goals import Combination, Goals
@@ -23,6 +24,9 @@ from mbtlab.inputs.pict.rows import tsv_text
 
 if TYPE_CHECKING:
     import pandas
+
+
+_MOST_SHOWN = 50
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,8 +59,10 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
         return self.goals.ruled_out
 
     def coverage(self, strength: int | None = None) -> TupleCoverage:
-        same = strength in (None, self.goals.strength)
-        return TupleCoverage(self.goals if same or strength is None else Goals(self.model, strength), self.levels)
+        """What the rows cover, at the strength that they were made for unless another is given."""
+        if strength is None or strength == self.goals.strength:
+            return TupleCoverage(self.goals, self.levels)
+        return TupleCoverage(Goals(self.model, strength), self.levels)
 
     @cached_property
     def _cells(self) -> list[list[tuple[Level, str]]]:
@@ -73,6 +79,7 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
 
     @cached_property
     def _values(self) -> list[tuple[Any, ...]]:
+        """Each row's values. Where it is an alias's turn, the alias is the value."""
         return [tuple(level.value if name == level.names[0] else name for level, name in row) for row in self._cells]
 
     def __getitem__(self, index: Any) -> Any:
@@ -91,7 +98,8 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
         return [dict(zip(self.names, row, strict=True)) for row in self._values]
 
     def written(self, negative: str = "~") -> list[list[str]]:
-        return [[negative * level.negative + name for level, name in row] for row in self._cells]
+        """The rows as text, with the sign `negative` before each negative value."""
+        return [[level.marked(name, negative) for level, name in row] for row in self._cells]
 
     def first_written(self, count: int) -> list[list[str]]:
         return replace(self, levels=self.levels[:count]).written()
@@ -126,20 +134,30 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
         elif suffix == ".json":
             write_file(path, json.dumps(self.to_json(negative), ensure_ascii=False))
         else:
-            raise MbtError("Rows are saved as .tsv, .txt, .csv, .xlsx or .json.", file=str(path))
+            raise MbtError(gettext("Rows are saved as .tsv, .txt, .csv, .xlsx or .json."), file=str(path))
 
     @property
     def summary(self) -> str:
-        goals = self.goals
-        text = f"{self.strategy.capitalize()}: {counted(len(self), 'rows')}"
-        text += f", with all {counted(goals.needed, goals.noun)}."
-        text += goals.exclusions
+        """The size of the design, what it covers, and whether it could be smaller."""
+        text = ngettext(
+            "{strategy}: {count} row, with all {tuples}.",
+            "{strategy}: {count} rows, with all {tuples}.",
+            len(self),
+            strategy=self.strategy.capitalize(),
+            tuples=self.goals.needed_in_words,
+        )
+        text += self.goals.exclusions
         if self.minimal:
-            return f"{text} The suite is minimal."
-        if self.lower_bound is None:
-            return text
-        return f"{text} A smaller suite may exist, but none with fewer than {self.lower_bound:,} rows."
+            text += " " + gettext("The suite is minimal.")
+        elif self.lower_bound is not None:
+            text += " " + gettext(
+                "A smaller suite may exist, but none with fewer than {rows:,} rows.", rows=self.lower_bound
+            )
+        return text
 
     def __repr__(self) -> str:
-        more = [f"… and {len(self) - 50:,} more"] * (len(self) > 50)
-        return "\n".join([self.summary, *self.notes, tsv_text([self.names, *self.first_written(50)])[:-1], *more])
+        table = tsv_text([self.names, *self.first_written(_MOST_SHOWN)]).removesuffix("\n")
+        lines = [self.summary, *self.notes, table]
+        if len(self) > _MOST_SHOWN:
+            lines.append(gettext("… and {number:,} more", number=len(self) - _MOST_SHOWN))
+        return "\n".join(lines)

@@ -5,19 +5,50 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from mbtlab.core.errors import counted
+from mbtlab.core.messages import N_, gettext, ngettext
 from mbtlab.core.model import Shown
 from mbtlab.inputs.arrays.chance import Flags, Ints, ints
 from mbtlab.inputs.building import Given, Rule, parameters
-from mbtlab.inputs.goals import Combination, Goals, Share, broken, combination
-from mbtlab.inputs.rows import Row, matched
+from mbtlab.inputs.goals import Cells, Combination, Goals, Share, broken, combination
+from mbtlab.inputs.rows import matched
 
 if TYPE_CHECKING:
     import pandas
+
+
+RULED_OUT, NOT_ASKED = -1, -2
+"""What `pair_counts` has in place of a count."""
+_MOST_SHOWN = 50
+
+
+class Fault(NamedTuple):
+    """Why no valid row has some cells, said of each kind of row. The places are `{number}` and `{detail}`."""
+
+    of_measured_row: str
+    of_required_row: str
+    of_base_row: str
+    detail: str = ""
+
+
+_SEVERAL_NEGATIVES = Fault(
+    N_("Row {number} has more than one negative value ({detail}), so it does not count."),
+    N_("Required row {number} has more than one negative value ({detail})."),
+    N_("The base row has more than one negative value ({detail})."),
+)
+_BREAKS_CONSTRAINT = Fault(
+    N_("Row {number} breaks the constraint `{detail}`, so it does not count."),
+    N_("Required row {number} breaks the constraint `{detail}`."),
+    N_("The base row breaks the constraint `{detail}`."),
+)
+_CANNOT_BE_COMPLETED = Fault(
+    N_("Row {number} cannot be completed within the constraints, so it does not count."),
+    N_("Required row {number} cannot be completed within the constraints."),
+    N_("The base row cannot be completed within the constraints."),
+)
 
 
 def measure(
@@ -31,32 +62,37 @@ def measure(
     """The t-way coverage of anyone's rows: a list, a DataFrame, or a TSV, CSV or Excel file with a header."""
     goals = Goals(parameters(model, constraints, submodels), strength, distinct=True)
     found, _ = matched(goals.model, rows)
-    levels, problems = np.full((len(found), len(goals.model.names)), -1, np.int64), []
+    levels = np.full((len(found), len(goals.model.names)), -1, np.int64)
+    problems = []
     for number, row in enumerate(found, 1):
-        problems += [f"Row {number}: {text}" for text in row.strange]
-        if why := fault(goals, row):
-            problems.append(f"Row {number} {why}, so it does not count.")
+        problems += [gettext("Row {number}: {problem}", number=number, problem=text) for text in row.strange]
+        if fault := fault_of(goals, row.cells):
+            problems.append(gettext(fault.of_measured_row, number=number, detail=fault.detail))
         else:
             levels[number - 1, list(row.cells)] = list(row.cells.values())
     return TupleCoverage(goals, levels, tuple(problems))
 
 
-def fault(goals: Goals, row: Row) -> str | None:
-    """Why no valid row has these cells."""
-    if len(negatives := goals.negatives_in(row.cells)) > 1:
-        return f"has more than one negative value ({combination(goals.model, dict(negatives))})"
-    if constraint := broken(goals.model, row.cells):
-        return f"breaks the constraint `{constraint.text}`"
-    if len(row.cells) < len(goals.model.names) and share_for(goals, row) is None:
-        return "cannot be completed within the constraints"
+def fault_of(goals: Goals, cells: Cells) -> Fault | None:
+    """Why no valid row has these cells, or None if one has."""
+    negatives = goals.negatives_in(cells)
+    if len(negatives) > 1:
+        return _SEVERAL_NEGATIVES._replace(detail=combination(goals.model, negatives).text)
+    if constraint := broken(goals.model, cells):
+        return _BREAKS_CONSTRAINT._replace(detail=constraint.text)
+    if len(cells) < len(goals.model.names) and share_for(goals, cells) is None:
+        return _CANNOT_BE_COMPLETED
     return None
 
 
-def share_for(goals: Goals, row: Row) -> Share | None:
+def share_for(goals: Goals, cells: Cells) -> Share | None:
     """The first share that has a valid row with these cells."""
-    rules, near = goals.rules, [0] * len(goals.model.names)
-    fits = (s for s in goals.shares if rules.complete(rules.fix(s.demand.box, row.cells.items()), near))
-    return next(fits, None)
+    rules = goals.rules
+    any_row = [0] * len(goals.model.names)
+    for share in goals.shares:
+        if rules.complete(rules.fix(share.demand.box, cells.items()), any_row):
+            return share
+    return None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,19 +105,27 @@ class TupleCoverage(Shown):
     @cached_property
     def _firsts(self) -> list[Ints]:
         """For each share and tuple, the first row that holds it, or else the number of rows."""
-        found, places = [], np.arange(len(self.levels))
-        for share in self.goals.shares:
-            tuples = share.demand.tuples
-            first = np.full(tuples.total + 1, len(places), np.int64)
-            rows, done = self.goals.rows_of(share, np.column_stack([self.levels, places])), 0
-            for numbers in tuples.in_chunks(np.where(rows < 0, -tuples.total - 1, rows)):
-                own = np.repeat(rows[done : (done := done + len(numbers)), -1], numbers.shape[1])
-                np.minimum.at(first, np.where(numbers < 0, tuples.total, numbers).ravel(), own)
-            found.append(first)
-        return found
+        return [self._first_rows(share) for share in self.goals.shares]
+
+    def _first_rows(self, share: Share) -> Ints:
+        """For each tuple of one share, the position of the first row that holds it."""
+        tuples = share.demand.tuples
+        # Each row carries its position in a last column, so that it is still known after the share's rows are picked.
+        rows = self.goals.rows_of(share, np.column_stack([self.levels, np.arange(len(self.levels))]))
+        positions = rows[:, -1]
+        # A blank cell gets so low a level that each tuple through it has a negative number. Those count as the spare.
+        rows = np.where(rows < 0, -tuples.total - 1, rows)
+        first = np.full(tuples.total + 1, len(self.levels), np.int64)
+        done = 0
+        for chunk in tuples.in_chunks(rows):
+            numbers = np.where(chunk < 0, tuples.total, chunk)
+            np.minimum.at(first, numbers.ravel(), np.repeat(positions[done : done + len(chunk)], chunk.shape[1]))
+            done += len(chunk)
+        return first
 
     @cached_property
     def gaps(self) -> list[Flags]:
+        """For each share and tuple, whether it is needed and no row holds it."""
         pairs = zip(self.goals.shares, self._firsts, strict=True)
         return [share.demand.needed & (first == len(self.levels)) for share, first in pairs]
 
@@ -96,6 +140,7 @@ class TupleCoverage(Shown):
 
     @property
     def percent(self) -> float:
+        """Rounded down to one place, so that only full coverage shows as 100."""
         return 1000 * self.covered // self.items / 10 if self.items else 100.0
 
     @cached_property
@@ -114,18 +159,22 @@ class TupleCoverage(Shown):
         return [0, *ints(new)[:-1].cumsum().tolist()]
 
     def pair_counts(self) -> Ints:
-        """How many rows hold each pair of levels, below the diagonal: -1 if it is ruled out, -2 if not asked for."""
+        """How many rows hold each pair of levels, below the diagonal, or else RULED_OUT or NOT_ASKED."""
         first = self.goals.rules.first
-        counts = np.full((first[-1], first[-1]), -2, np.int64)
+        counts = np.full((first[-1], first[-1]), NOT_ASKED, np.int64)
         for share in self.goals.shares:
-            demand, rows = share.demand, self.goals.rows_of(share, self.levels)
-            has = np.hstack([rows[:, [c]] == np.arange(size) for c, size in enumerate(demand.rules.sizes)])
-            together = (has.T.astype(float) @ has).astype(np.int64)  # numpy multiplies only floats quickly
+            demand = share.demand
+            rows = self.goals.rows_of(share, self.levels)
+            # With a 0 or 1 for each row and level, one matrix product counts all the pairs.
+            has_level = np.hstack(
+                [rows[:, [column]] == np.arange(size) for column, size in enumerate(demand.rules.sizes)]
+            )
+            together = (has_level.T.astype(float) @ has_level).astype(np.int64)  # numpy multiplies only floats quickly
             for index, columns in enumerate(demand.tuples.sets):
                 if len(columns) == 2:
                     block = tuple(slice(first[column], first[column + 1]) for column in columns)
-                    wanted, needed = (demand.tuples.table(flags, index) for flags in (demand.wanted, demand.needed))
-                    counts[block] = np.where(needed, together[block], np.where(wanted, -1, counts[block]))
+                    otherwise = np.where(demand.tuples.table(demand.wanted, index), RULED_OUT, counts[block])
+                    counts[block] = np.where(demand.tuples.table(demand.needed, index), together[block], otherwise)
         return counts.T
 
     def rows(self) -> list[dict[str, Any]]:
@@ -150,10 +199,20 @@ class TupleCoverage(Shown):
 
     @property
     def summary(self) -> str:
-        text = f"{self.covered:,} of {counted(self.items, self.goals.noun)} ({self.percent:g}%)"
-        return f"{text} in {counted(len(self.levels), 'rows')}.{self.goals.exclusions}"
+        text = ngettext(
+            "{covered:,} of {tuples} ({percent:g}%) in {count} row.",
+            "{covered:,} of {tuples} ({percent:g}%) in {count} rows.",
+            len(self.levels),
+            covered=self.covered,
+            tuples=self.goals.needed_in_words,
+            percent=self.percent,
+        )
+        return text + self.goals.exclusions
 
     def __repr__(self) -> str:
-        more = self.items - self.covered - 50
-        missed = [f"Missed: {one}" for one in self.missed[:50]] + [f"… and {more:,} more"] * (more > 0)
-        return "\n".join([self.summary, *self.problems, *missed])
+        lines = [self.summary, *self.problems]
+        lines += [gettext("Missed: {tuple}", tuple=missed) for missed in self.missed[:_MOST_SHOWN]]
+        more = self.items - self.covered - _MOST_SHOWN
+        if more > 0:
+            lines.append(gettext("… and {number:,} more", number=more))
+        return "\n".join(lines)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from mbtlab.core.errors import MbtError, Span, did_you_mean
 from mbtlab.core.logic.domain import Domain
 from mbtlab.core.logic.expr import Expr, Op, Var
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
 
 
@@ -24,7 +25,11 @@ class Level(NamedTuple):
     weight: int = 1
 
     def __str__(self) -> str:
-        return "~" * self.negative + self.names[0]
+        return self.marked(self.names[0])
+
+    def marked(self, name: str, sign: str = "~") -> str:
+        """One of its names, with the sign before it if the value is negative."""
+        return sign + name if self.negative else name
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Parameter:
         return Var(self.name, Domain("int", 0, len(self.levels) - 1))
 
     def at(self, level: int) -> Expr:
+        """The condition that it has this level."""
         return Op("==", (self.var, level))
 
 
@@ -62,7 +68,7 @@ class SubModel(NamedTuple):
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Parameters(Model):
     kind = "parameters"
-    called = "a list of parameters"
+    called = N_("a list of parameters")
 
     parameters: tuple[Parameter, ...]
     constraints: tuple[Constraint, ...] = ()
@@ -70,16 +76,20 @@ class Parameters(Model):
 
     def __post_init__(self) -> None:
         if not self.parameters:
-            raise MbtError("There are no parameters. Give each a name and its values, as in `os: mac, linux`.")
+            raise MbtError(gettext("There are no parameters. Give each a name and its values, as in `os: mac, linux`."))
         for number, parameter in enumerate(self.parameters):
             if not parameter.levels:
-                raise MbtError(f"The parameter `{parameter.name}` has no values.", parameter.line)
+                raise MbtError(gettext("The parameter `{name}` has no values.", name=parameter.name), parameter.line)
             if self._columns[parameter.name] != number:
-                raise MbtError(f"Two parameters are named `{parameter.name}`. Rename one.", parameter.line)
+                raise MbtError(
+                    gettext("Two parameters are named `{name}`. Rename one.", name=parameter.name), parameter.line
+                )
         for names, strength, line in self.submodels:
             count = len({self.column(name) for name in names})
             if strength is not None and (not isinstance(strength, int) or not 1 <= strength <= count):
-                raise MbtError(f"A sub-model of {count} parameters takes a strength from 1 to {count}.", line)
+                raise MbtError(
+                    gettext("A sub-model of {size} parameters takes a strength from 1 to {size}.", size=count), line
+                )
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -87,6 +97,7 @@ class Parameters(Model):
 
     @cached_property
     def _columns(self) -> dict[str, int]:
+        """Each name's column, as written and in small letters. An exact match wins, and then the first column."""
         numbered = list(enumerate(self.names))[::-1]
         return {name.casefold(): n for n, name in numbered} | {name: n for n, name in numbered}
 
@@ -95,8 +106,11 @@ class Parameters(Model):
         return self._columns.get(name, self._columns.get(str(name).casefold()))
 
     def column(self, name: str) -> int:
-        if (found := self.find(name)) is None:
-            raise MbtError(f"There is no parameter `{name}`.{did_you_mean(str(name), self.names)}", Span.of(name))
+        """As `find`, but an unknown name is an error."""
+        found = self.find(name)
+        if found is None:
+            message = gettext("There is no parameter `{name}`.", name=name)
+            raise MbtError(message + did_you_mean(str(name), self.names), Span.of(name))
         return found
 
     def counts(self) -> dict[str, int]:

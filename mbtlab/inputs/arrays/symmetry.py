@@ -158,7 +158,7 @@ class _Starters:
         self.fewest = self._fewest_starters()
 
     def _fewest_starters(self) -> int:
-        """A lower bound. Sets of columns that rotate into each other share their orbits, and a row holds one for each."""
+        """A lower bound. Sets that rotate into each other share their orbits, and a row holds one for each set."""
         first_orbits = np.minimum.reduceat(self.symmetry.orbits[:-1], self.tuples.offsets[:-1])  # of each set
         classes = np.unique(first_orbits)
         orbits_per_class = np.add.reduceat(self.needed, classes, dtype=np.int64)

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import inspect
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
+from os import PathLike
 from types import GeneratorType
 from typing import Any, NamedTuple
 
-from mbtlab.core.errors import MbtError, counted
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Tabular
 from mbtlab.inputs.code.flow import ENTRY, Edge, Flow, Path
 from mbtlab.inputs.code.probing import Endless, Probed
-from mbtlab.inputs.rows import records
+from mbtlab.inputs.rows import has_column_names, records
 
 MOST_PATHS = 1000
+_MOST_SHOWN = 20
 
 
 class Call(NamedTuple):
@@ -65,7 +68,10 @@ class CodeCoverage(Tabular):
     @property
     def missed_branches(self) -> list[str]:
         missed = ((self.flow.nodes[edge.source], edge) for edge in self.flow.branches if edge not in self.taken)
-        return [f"line {node.line}: `{node.text}` {edge.label}" for node, edge in missed]
+        return [
+            gettext("line {line}: `{decision}` {outcome}", line=node.line, decision=node.text, outcome=edge.label)
+            for node, edge in missed
+        ]
 
     @property
     def missed_paths(self) -> list[str]:
@@ -77,6 +83,7 @@ class CodeCoverage(Tabular):
         return [call for call in self.calls if call.error is not None]
 
     def rows(self) -> list[dict[str, Any]]:
+        """Each call's inputs and outcome. A column whose name an input has taken is put in brackets."""
         rows = []
         for call in self.calls:
             own = {
@@ -89,54 +96,83 @@ class CodeCoverage(Tabular):
 
     @property
     def summary(self) -> str:
-        ran = f"{self.name}: {counted(len(self.calls), 'tests')}"
-        return f"{ran}, {self.branches!r} branches, {self.paths!r} paths, {len(self.raised):,} raised."
+        return ngettext(
+            "{name}: {count} test, {branches} branches, {paths} paths, {raised:,} raised.",
+            "{name}: {count} tests, {branches} branches, {paths} paths, {raised:,} raised.",
+            len(self.calls),
+            name=self.name,
+            branches=repr(self.branches),
+            paths=repr(self.paths),
+            raised=len(self.raised),
+        )
 
     def __repr__(self) -> str:
-        lines = [f"Missed branch, {text}" for text in self.missed_branches]
-        lines += [f"Missed path: {text}" for text in self.missed_paths[:20]]
-        lines += [f"{self.name}({call.spelled}) raised {call.raised}" for call in self.raised[:20]]
-        return "\n".join([self.summary, *lines])
+        lines = [self.summary]
+        lines += [gettext("Missed branch, {branch}", branch=branch) for branch in self.missed_branches]
+        lines += [gettext("Missed path: {path}", path=path) for path in self.missed_paths[:_MOST_SHOWN]]
+        for call in self.raised[:_MOST_SHOWN]:
+            lines.append(gettext("{call} raised {error}", call=f"{self.name}({call.spelled})", error=call.raised))
+        return "\n".join(lines)
 
 
 def code_coverage(function: Callable[..., Any], tests: Any) -> CodeCoverage:
     """Call a function with each row: a design, a DataFrame, or a list of tuples or of arguments by name."""
-    if isinstance(tests, str) or hasattr(tests, "__fspath__"):
-        raise MbtError("A file holds only text. Read it into a DataFrame first, so that its numbers are numbers.")
-    probed, calls, taken = Probed(function), [], Counter[Edge]()
+    if isinstance(tests, str | PathLike):
+        raise MbtError(
+            gettext("A file holds only text. Read it into a DataFrame first, so that its numbers are numbers.")
+        )
+    probed = Probed(function)
     signature = inspect.signature(probed.call)
-    named = hasattr(tests, "itertuples") or hasattr(tests, "names") or not hasattr(tests, "__iter__")
-    for number, row in enumerate(records(tests, ()) if named or isinstance(tests, Mapping) else tests, 1):
+    if has_column_names(tests) or isinstance(tests, Mapping) or not isinstance(tests, Iterable):
+        tests = records(tests, ())  # which refuses what is no list of rows
+    calls = []
+    taken = Counter[Edge]()
+    for number, row in enumerate(tests, 1):
         try:
             bound = _bind(signature, row)
         except TypeError as error:
-            raise MbtError(f"Row {number} does not fit `{probed.name}{signature}`: {error}.") from None
+            message = gettext(
+                "Row {number} does not fit `{function}`: {error}.",
+                number=number,
+                function=f"{probed.name}{signature}",
+                error=error,
+            )
+            raise MbtError(message) from None
         probed.visits.clear()
         result, raised = _outcome(probed.call, bound)
         path, edges = probed.flow.follow(probed.visits, raised is not None)
         taken.update(edges)
-        calls.append(Call(dict(bound.arguments), result, raised, path, probed.visits[-1] if probed.visits else ENTRY))
+        last = probed.visits[-1] if probed.visits else ENTRY
+        calls.append(Call(dict(bound.arguments), result, raised, path, last))
     return CodeCoverage(probed.name, probed.flow, tuple(calls), taken)
 
 
 def _bind(signature: inspect.Signature, row: Any) -> inspect.BoundArguments:
+    """A row as arguments. A list is the one argument, unless the function needs several."""
+    parameters = signature.parameters.values()
     if isinstance(row, Mapping):
-        first = [name for name, one in signature.parameters.items() if one.kind == one.POSITIONAL_ONLY and name in row]
-        return signature.bind(*(row[name] for name in first), **{k: v for k, v in row.items() if k not in first})
-    needed = sum(one.default is one.empty for one in signature.parameters.values())
-    spread = isinstance(row, tuple) or (isinstance(row, list) and needed > 1)
-    return signature.bind(*row) if spread else signature.bind(row)
+        positional = [one.name for one in parameters if one.kind == one.POSITIONAL_ONLY and one.name in row]
+        keywords = {name: value for name, value in row.items() if name not in positional}
+        return signature.bind(*(row[name] for name in positional), **keywords)
+    needs_several = sum(one.default is one.empty for one in parameters) > 1
+    if isinstance(row, tuple) or (isinstance(row, list) and needs_several):
+        return signature.bind(*row)
+    return signature.bind(row)
 
 
 def _outcome(call: Callable[..., Any], bound: inspect.BoundArguments) -> tuple[Any, BaseException | None]:
-    args, kwargs = list(map(_own, bound.args)), {name: _own(value) for name, value in bound.kwargs.items()}
+    """The result of a call, and what it raised. A generator is run to its end."""
+    args = [_private_copy(value) for value in bound.args]
+    kwargs = {name: _private_copy(value) for name, value in bound.kwargs.items()}
     try:
         result = call(*args, **kwargs)
-        return list(result) if isinstance(result, GeneratorType) and inspect.isgeneratorfunction(call) else result, None
+        if isinstance(result, GeneratorType) and inspect.isgeneratorfunction(call):
+            result = list(result)
     except (Exception, SystemExit, Endless) as error:
         return None, error.with_traceback(None)
+    return result, None
 
 
-def _own(value: Any) -> Any:
+def _private_copy(value: Any) -> Any:
     """Rows share their values, so a call that changes a list must not change it for the next."""
     return deepcopy(value) if isinstance(value, list | dict | set | bytearray) else value

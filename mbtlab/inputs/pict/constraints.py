@@ -1,37 +1,73 @@
-"""PICT's constraint language. Each comparison is worked out at once, into the levels for which it holds."""
+"""PICT's constraint language, read by recursive descent.
+
+    constraint = (IF predicate THEN predicate [ELSE predicate] | predicate) ";"
+    predicate  = clause {(AND | OR) clause}
+    clause     = NOT clause | "(" predicate ")" | IsNegative(…) | IsPositive(…) | term
+    term       = [name] ([NOT] IN {values} | [NOT] LIKE "pattern" | relation (value | [name]))
+
+Each comparison is worked out at once, into the levels for which it holds. A value is compared by its *key*: a number
+if all its parameter's values are numbers, and else its text, in small letters unless case matters.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from enum import Enum
 from fnmatch import fnmatchcase
 from itertools import product
 from typing import Any, NoReturn
 
 from mbtlab.core.errors import MbtError, Span, did_you_mean
 from mbtlab.core.logic.expr import COMPARISONS, Expr, all_of, any_of, negate
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import N_, gettext
 from mbtlab.inputs.model import Constraint, Parameter, Parameters
 
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,6})?"
+# A [name], a "text", a function with its argument, a number, an operator of two signs, a word, or any other sign.
 _TOKEN = re.compile(
     rf'(?i)\[(?:\\.|[^\]\\])*\]|"(?:\\.|[^"\\])*"|Is(?:Negative|Positive)\s*\([^)]*\)|{_NUMBER}|<>|[<>=!]=|&&|\|\||\w+|\S'
 )
 _RELATIONS = {"=": "==", "<>": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _SPELLINGS = {"==": "=", "!=": "<>", "&&": "AND", "&": "AND", "||": "OR", "|": "OR", "!": "NOT", "'": '"'}
 _DEEPEST = 60
+_FUNCTION = re.compile(r"(?i)Is(?P<sign>Negative|Positive)\s*\(\s*\[?(?P<name>.*?)\]?\s*\)")  # IsNegative([os])
+_SPARE_SPACE = re.compile(r"(?<=[({]) | (?=[)},])")  # after an opening bracket, or before a closing one or a comma
+
+
+class _Wanted(Enum):
+    """What the reader can want, with what to say if it finds a token, or the end, instead."""
+
+    WORD = N_("Expected `{word}` here, not `{token}`."), N_("This constraint stops where it needs `{word}`.")
+    IN_OR_LIKE = N_("Expected IN or LIKE here, not `{token}`."), N_("This constraint stops where it needs IN or LIKE.")
+    RELATION = (
+        N_("Expected one of `=`, `<>`, `<`, `<=`, `>`, `>=`, IN and LIKE here, not `{token}`."),
+        N_("This constraint stops where it needs one of `=`, `<>`, `<`, `<=`, `>`, `>=`, IN and LIKE."),
+    )
+    PARAMETER = (
+        N_("Expected a parameter in square brackets here, not `{token}`."),
+        N_("This constraint stops where it needs a parameter in square brackets."),
+    )
+    NUMBER = N_("Expected a number here, not `{token}`."), N_("This constraint stops where it needs a number.")
+    TEXT = (
+        N_("Expected a value in double quotes here, not `{token}`."),
+        N_("This constraint stops where it needs a value in double quotes."),
+    )
 
 
 def read_constraints(lines: Sequence[Span], model: Parameters, case_sensitive: bool = False) -> tuple[Constraint, ...]:
     tokens = [line[found.start() : found.end()] for line in lines for found in _TOKEN.finditer(line)]
-    reader, constraints = _Reader(tokens, model, case_sensitive), []
-    while (start := reader.place) < len(tokens):
+    reader = _Reader(tokens, model, case_sensitive)
+    constraints = []
+    while reader.place < len(tokens):
+        start = reader.place
         holds = reader.constraint()
-        text = re.sub(r"(?<=[({]) | (?=[)},])", "", " ".join(tokens[start : reader.place - 1]))
+        text = _SPARE_SPACE.sub("", " ".join(tokens[start : reader.place - 1]))
         constraints.append(Constraint(text, holds, tokens[start].line))
     return tuple(constraints)
 
 
 def _inside(token: str) -> str:
+    """The text between a token's brackets or quotes, without its escaping backslashes."""
     return re.sub(r'\\([\\"\]])', r"\1", str(token[1:-1]))
 
 
@@ -69,33 +105,47 @@ class _Reader:
 
     @property
     def ahead(self) -> Span:
+        """The next token, which is empty at the end."""
         return self.tokens[self.place] if self.place < len(self.tokens) else Span()
 
-    def take(self, word: str) -> bool:
-        self.place += (found := self.ahead.upper() == word)
-        return found
+    def accept(self, word: str) -> bool:
+        """Move past the next token if it is this word, in any case, and say whether it was."""
+        if self.ahead.upper() != word:
+            return False
+        self.place += 1
+        return True
 
     def expect(self, word: str) -> None:
-        if not self.take(word):
-            self.fail(f"`{word}`")
+        if not self.accept(word):
+            self.fail(_Wanted.WORD, word)
 
-    def fail(self, wanted: str) -> NoReturn:
-        if not self.ahead:
-            raise MbtError(f"This constraint stops where it needs {wanted}.", self.tokens[-1])
-        if self.ahead in _SPELLINGS:
-            raise MbtError(f"PICT has no `{self.ahead}`. Write `{_SPELLINGS[self.ahead]}`.", self.ahead)
-        if wanted == "`;`" and self.ahead.line != (last := self.tokens[self.place - 1]).line:
-            raise MbtError("A `;` is missing at the end of this line.", last)
-        late = "Parameters" if ":" in self.tokens[self.place : self.place + 3] else "Sub-models" * (self.ahead == "{")
-        hint = late and f" {late} come before the constraints."
-        raise MbtError(f"Expected {wanted} here, not `{self.ahead}`.{hint}", self.ahead)
+    def fail(self, wanted: _Wanted, word: str = "") -> NoReturn:
+        """Raise the error for a token that is not what is wanted, with the likeliest cause."""
+        found_token, found_end = wanted.value
+        token = self.ahead
+        if not token:
+            raise MbtError(gettext(found_end, word=word), self.tokens[-1])
+        if token in _SPELLINGS:
+            raise MbtError(
+                gettext("PICT has no `{wrong}`. Write `{right}`.", wrong=token, right=_SPELLINGS[token]), token
+            )
+        previous = self.tokens[self.place - 1]
+        if word == ";" and token.line != previous.line:
+            raise MbtError(gettext("A `;` is missing at the end of this line."), previous)
+        message = gettext(found_token, word=word, token=token)
+        if ":" in self.tokens[self.place : self.place + 3]:
+            message += " " + gettext("Parameters come before the constraints.")
+        elif token == "{":
+            message += " " + gettext("Sub-models come before the constraints.")
+        raise MbtError(message, token)
 
     def constraint(self) -> Expr:
-        if self.take("IF"):
+        """One constraint with its `;`. `IF c THEN a ELSE b` means `(not c or a) and (c or b)`."""
+        if self.accept("IF"):
             condition = self.predicate(0)
             self.expect("THEN")
             holds = any_of([negate(condition), self.predicate(0)])
-            if self.take("ELSE"):
+            if self.accept("ELSE"):
                 holds = all_of([holds, any_of([condition, self.predicate(0)])])
         else:
             holds = self.predicate(0)
@@ -103,63 +153,90 @@ class _Reader:
         return holds
 
     def predicate(self, depth: int) -> Expr:
+        """Clauses joined by AND and OR, of which AND binds more tightly."""
         alternatives = [[self.clause(depth)]]
-        while (both := self.take("AND")) or self.take("OR"):
-            alternatives += [] if both else [[]]
-            alternatives[-1].append(self.clause(depth))
-        return any_of([all_of(clauses) for clauses in alternatives])
+        while True:
+            if self.accept("AND"):
+                alternatives[-1].append(self.clause(depth))
+            elif self.accept("OR"):
+                alternatives.append([self.clause(depth)])
+            else:
+                return any_of([all_of(clauses) for clauses in alternatives])
 
     def clause(self, depth: int) -> Expr:
+        """What can stand beside an AND or an OR."""
         if depth > _DEEPEST:
-            raise MbtError(f"This constraint is nested more than {_DEEPEST} deep.", self.ahead)
-        if self.take("NOT"):
+            raise MbtError(gettext("This constraint is nested more than {limit} deep.", limit=_DEEPEST), self.ahead)
+        if self.accept("NOT"):
             return negate(self.clause(depth + 1))
-        if self.take("("):
+        if self.accept("("):
             inner = self.predicate(depth + 1)
             self.expect(")")
             return inner
-        if call := re.fullmatch(r"(?i)Is(Negative|Positive)\s*\(\s*\[?(.*?)\]?\s*\)", self.ahead):
-            negative = call[1].lower() == "negative"
-            chosen = [self.parameter(call[2])] if call[2] else self.model.parameters
-            self.place += 1
-            tests = [_where(one, (level.negative == negative for level in one.levels)) for one in chosen]
-            return any_of(tests) if negative else all_of(tests)
+        if call := _FUNCTION.fullmatch(self.ahead):
+            return self.sign_test(call["name"], negative=call["sign"].lower() == "negative")
         return self.term()
 
+    def sign_test(self, name: str, *, negative: bool) -> Expr:
+        """IsNegative or IsPositive of a parameter. With no name: that some value is negative, or that none is."""
+        parameters = [self.parameter(name)] if name else self.model.parameters
+        self.place += 1
+        tests = [_where(one, (level.negative == negative for level in one.levels)) for one in parameters]
+        return any_of(tests) if negative else all_of(tests)
+
     def term(self) -> Expr:
-        left = self.named()
-        keys, negated = self.keys(left), self.take("NOT")
-        if self.take("IN"):
+        """A test of one parameter: against a set, a pattern, a value or another parameter."""
+        left = self.bracketed_parameter()
+        negated = self.accept("NOT")
+        if self.accept("IN"):
             self.expect("{")
             wanted = self.values(left)
-            return _where(left, ((key in wanted) != negated for key in keys))
-        if self.take("LIKE"):
+            return _where(left, ((key in wanted) != negated for key in self.keys(left)))
+        if self.accept("LIKE"):
             if _is_numeric(left):
-                raise MbtError(f"LIKE is for text, and the values of `{left.name}` are numbers.", self.ahead)
-            pattern = self.value(left).replace("[", "[[]")
-            return _where(left, (fnmatchcase(key, pattern) != negated for key in keys))
-        if negated or (relation := self.ahead) not in _RELATIONS:
-            self.fail("IN or LIKE" if negated else "one of `=`, `<>`, `<`, `<=`, `>`, `>=`, IN and LIKE")
+                raise MbtError(
+                    gettext("LIKE is for text, and the values of `{name}` are numbers.", name=left.name), self.ahead
+                )
+            pattern = self.value(left).replace("[", "[[]")  # only `*` and `?` are wildcards
+            return _where(left, (fnmatchcase(key, pattern) != negated for key in self.keys(left)))
+        if negated:
+            self.fail(_Wanted.IN_OR_LIKE)
+        relation = self.ahead
+        if relation not in _RELATIONS:
+            self.fail(_Wanted.RELATION)
         self.place += 1
+        if self.ahead.startswith("["):
+            return self.against_parameter(left, relation)
+        return self.against_value(left, relation)
+
+    def against_value(self, left: Parameter, relation: Span) -> Expr:
+        """The rest of `[left] <= 3`."""
         compare = COMPARISONS[_RELATIONS[relation]]
-        if not self.ahead.startswith("["):
-            value = self.value(left, known=relation in ("=", "<>"))
-            if relation not in ("=", "<>"):  # `= 1` names the value with all its aliases
-                _require_one_answer(compare, _numbers(left), [[value]], left, relation)
-            return _where(left, (compare(key, value) for key in keys))
-        right = self.named()
+        is_equality = relation in ("=", "<>")
+        value = self.value(left, known=is_equality)
+        if not is_equality:  # `= 1` names the value with all its aliases
+            _require_one_answer(compare, _numbers(left), [[value]], left, relation)
+        return _where(left, (compare(key, value) for key in self.keys(left)))
+
+    def against_parameter(self, left: Parameter, relation: Span) -> Expr:
+        """The rest of `[left] <= [right]`: for each level on the left, the levels on the right that go with it."""
+        compare = COMPARISONS[_RELATIONS[relation]]
+        right = self.bracketed_parameter()
         if _is_numeric(left) != _is_numeric(right):
-            raise MbtError(f"Of `{left.name}` and `{right.name}`, one has numbers and the other text.", relation)
+            message = gettext(
+                "Of `{left}` and `{right}`, one has numbers and the other text.", left=left.name, right=right.name
+            )
+            raise MbtError(message, relation)
         _require_one_answer(compare, _numbers(left), _numbers(right), left, relation)
-        others = self.keys(right)
+        right_keys = self.keys(right)
         return any_of(
-            all_of([left.at(level), _where(right, (compare(key, other) for other in others))])
-            for level, key in enumerate(keys)
+            all_of([left.at(level), _where(right, (compare(key, other) for other in right_keys))])
+            for level, key in enumerate(self.keys(left))
         )
 
-    def named(self) -> Parameter:
+    def bracketed_parameter(self) -> Parameter:
         if not re.fullmatch(r"\[.*\]", self.ahead):
-            self.fail("a parameter in square brackets")
+            self.fail(_Wanted.PARAMETER)
         found = self.parameter(_inside(self.ahead).strip())
         self.place += 1
         return found
@@ -167,17 +244,19 @@ class _Reader:
     def parameter(self, name: str) -> Parameter:
         column = self.model.find(name)
         if column is None or self.fold(self.model.names[column]) != self.fold(name):
-            raise MbtError(f"There is no parameter `{name}`.{did_you_mean(name, self.model.names)}", self.ahead)
+            message = gettext("There is no parameter `{name}`.", name=name)
+            raise MbtError(message + did_you_mean(name, self.model.names), self.ahead)
         return self.model.parameters[column]
 
     def keys(self, parameter: Parameter) -> list[Any]:
+        """The key of each of a parameter's values."""
         convert = Decimal if _is_numeric(parameter) else self.fold
         return [convert(level.names[0]) for level in parameter.levels]
 
     def values(self, parameter: Parameter) -> list[Any]:
-        """A set. An alias in it loses nothing if its value's first name is there too."""
+        """The keys in a set, up to its `}`. An alias may be in it if its value's first name is there too."""
         listed = [(self.ahead, self.value(parameter))]
-        while self.take(","):
+        while self.accept(","):
             listed.append((self.ahead, self.value(parameter)))
         self.expect("}")
         wanted = [key for _, key in listed]
@@ -189,33 +268,45 @@ class _Reader:
         return wanted
 
     def value(self, parameter: Parameter, *, known: bool = False) -> Any:
-        token, numeric = self.ahead, _is_numeric(parameter)
-        quoted = len(token) > 1 and token.startswith('"')
-        if not quoted and not re.fullmatch(_NUMBER, token):
-            self.fail("a number" if numeric else "a value in double quotes")
-        if quoted == numeric:
-            advice = "numbers, so write it without" if numeric else "text, so write it in double"
-            raise MbtError(f"The values of `{parameter.name}` are {advice} quotes.", token)
-        text = _inside(token) if quoted else str(token)
-        key = Decimal(text) if numeric else self.fold(text)
+        """The key of the next token, a value to compare a parameter with. With `known`, it must be one of its own."""
+        token = self.ahead
+        is_numeric = _is_numeric(parameter)
+        is_quoted = len(token) > 1 and token.startswith('"')
+        if not is_quoted and not re.fullmatch(_NUMBER, token):
+            self.fail(_Wanted.NUMBER if is_numeric else _Wanted.TEXT)
+        if is_quoted and is_numeric:
+            message = gettext("The values of `{name}` are numbers, so write it without quotes.", name=parameter.name)
+            raise MbtError(message, token)
+        if not is_quoted and not is_numeric:
+            message = gettext("The values of `{name}` are text, so write it in double quotes.", name=parameter.name)
+            raise MbtError(message, token)
+        key = Decimal(str(token)) if is_numeric else self.fold(_inside(token))
         if known:
             self.require(parameter, token, key)
         self.place += 1
         return key
 
     def require(self, parameter: Parameter, token: Span, key: Any) -> None:
+        """Raise an error unless the parameter has a value with this key."""
         if key not in self.keys(parameter):
-            raise MbtError(f"`{parameter.name}` has no value {token}.{self.hint(parameter, str(key))}", token)
+            message = gettext("`{name}` has no value {value}.", name=parameter.name, value=token)
+            raise MbtError(message + self.hint(parameter, str(key)), token)
 
     def hint(self, parameter: Parameter, text: str) -> str:
+        """A sentence to append, on what an unknown value was probably meant as. It may be empty."""
         for level in parameter.levels:
             if self.fold(text) in map(self.fold, (str(level), *level.names)):
-                return f" A constraint knows a value by its first name, without `~`: write `{level.names[0]}`."
+                return " " + gettext(
+                    "A constraint knows a value by its first name, without `~`: write `{name}`.", name=level.names[0]
+                )
         if self.fold(f'"{text}"') in self.keys(parameter):
-            return " Quotes in a parameter's line are part of the value. Leave them out there."
+            return " " + gettext("Quotes in a parameter's line are part of the value. Leave them out there.")
         return did_you_mean(text, [level.names[0] for level in parameter.levels])
 
 
 def _where(parameter: Parameter, holds: Iterable[bool]) -> Expr:
+    """The condition that a parameter has one of the levels for which `holds` is true."""
     levels = [level for level, yes in enumerate(holds) if yes]
-    return len(levels) == len(parameter.levels) or any_of(map(parameter.at, levels))
+    if len(levels) == len(parameter.levels):
+        return True
+    return any_of(map(parameter.at, levels))

@@ -5,18 +5,20 @@ from collections.abc import Iterable, Sequence
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.source import Source
+from mbtlab.core.messages import gettext
 
 
 def read_rows(source: Source) -> list[list[Span]]:
     """The header and the rows. PICT's tabs know no quoting, so a quote there is part of the value."""
-    workbook = isinstance(source.content, bytes) and source.content.startswith(b"PK\3\4")
+    workbook = isinstance(source.content, bytes) and source.content.startswith(b"PK\3\4")  # a zip file
     lines = [] if workbook else [line for line in source.lines() if line.strip()]
     if lines and "\t" in lines[0]:
         return [[Span.at(cell.strip(), line.line) for cell in line.split("\t")] for line in lines]
     from mbtlab.core.files.grid import grids
 
-    if not (found := grids(source)):
-        raise MbtError("There are no rows here. Start with a line of the parameters' names.", file=source.file)
+    found = grids(source)
+    if not found:
+        raise MbtError(gettext("There are no rows here. Start with a line of the parameters' names."), file=source.file)
     return found[0].rows
 
 

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from mbtlab.core.messages import gettext
 from mbtlab.core.pictures.markup import paragraph, render
 from mbtlab.core.pictures.picture import Marks, Picture
 from mbtlab.inputs.design import Design
@@ -17,11 +18,15 @@ def picture(design: Design, marks: Marks) -> Picture:
 
 def html(design: Design) -> str:
     said = Markup().join(map(paragraph, [design.summary, *design.notes]))
-    return said + rows(design) + listing("Ruled out by the constraints", design.ruled_out, design.goals.impossible)
+    return (
+        said
+        + rows(design)
+        + listing(gettext("Ruled out by the constraints"), design.ruled_out, design.goals.impossible)
+    )
 
 
 def rows(design: Design, count: int | None = None) -> Markup:
-    """Those after the first `count` are dimmed."""
+    """The table of a design's rows. Those after the first `count` are dimmed."""
     cells, count = design.first_written(_SHOWN), len(design) if count is None else count
     return render(
         "inputs/views/templates/design.html", names=design.names, rows=cells, count=count, more=len(design) - _SHOWN
