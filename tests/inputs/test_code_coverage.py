@@ -71,6 +71,7 @@ def test_methods_match_and_try():
     assert (measured.branches, measured.paths, len(measured.raised)) == ((4, 4), (3, 3), 1)
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_stopped_and_bad_input_is_named():
     def spin(n):
         while n:

@@ -28,6 +28,7 @@ def tuples(rows, sets):
 
 
 @pytest.mark.parametrize("case", TARGETS, ids=lambda case: f"{case['strength']}-way {case['model']}")
+@pytest.mark.slow
 def test_known_models_meet_their_targets(case):
     sizes = [int(part.split("^")[0]) for part in case["model"].split() for _ in range(int(part.split("^")[1]))]
     strength = int(case["strength"])
@@ -76,6 +77,7 @@ def counted(rows, sets, negative):
 
 
 @pytest.mark.parametrize("solver", [False, True])
+@pytest.mark.slow
 def test_random_constraints_against_brute_force(solver, monkeypatch):
     if solver:
         monkeypatch.setattr(rules, "_DEAD_ENDS", 1)
@@ -101,6 +103,7 @@ def test_random_constraints_against_brute_force(solver, monkeypatch):
         assert measure(text, some, strength).covered == len(counted(some, sets, negative))
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_rows_in_every_process():
     code = (
         "import mbtlab as m; print(m.combine({c: {'x', 'y', 'z'} for c in 'abcdefg'}, 3, effort=0.1,"
@@ -139,6 +142,7 @@ def test_high_and_variable_strength():
     assert (len(design), design.minimal) == (27, True)
 
 
+@pytest.mark.slow
 def test_functions_constrain_and_what_they_rule_out_is_listed():
     design = mbt.combine(
         WEB, constraints=[lambda os, browser: browser != "safari" or os == "mac", lambda row: row["font"] > 10]

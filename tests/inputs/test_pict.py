@@ -47,6 +47,7 @@ def test_every_negative_value_appears_alone_despite_submodels(cases):
     assert sorted(negatives) == [[], ["~blank"], ["~mars"], ["~moon"], ["~nobody"], ["~roof"]]
 
 
+@pytest.mark.slow
 def test_not_applicable_takes_one_row(cases):
     design = mbt.combine(cases / "reports/not-applicable.pict")
     assert [row for row in design if "NA" in row] == [("n", *["NA"] * 10)]
@@ -113,6 +114,7 @@ def test_a_fault_is_named_with_its_place(text, message):
         mbt.combine(text)
 
 
+@pytest.mark.slow
 def test_the_corpus(corpus):
     for name, expected in json.loads((corpus / "pict/expected.json").read_text("utf-8")).items():
         model = corpus / "pict" / name
