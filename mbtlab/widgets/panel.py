@@ -196,11 +196,16 @@ def _element_label(sort: str, name: str) -> str:
     return f"{sort} {name}"
 
 
+def _translated(message: str, /, **places: object) -> Markup:
+    """The templates' `_`. It does what Jinja's own does, in a fraction of the time. The places are escaped."""
+    return Markup(gettext(message)) % places
+
+
 @cache
 def _environment() -> Environment:
     """What every widget's template can use."""
     made = environment(_HERE / "templates")
     made.auto_reload = False  # or each click would look at the date of every template that it uses
-    made.globals |= {"do": do, "diagram": diagram, "badge": badge, "table": table}
+    made.globals |= {"_": _translated, "do": do, "diagram": diagram, "badge": badge, "table": table}
     made.filters["markdown"] = markdown
     return made

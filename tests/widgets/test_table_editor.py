@@ -4,16 +4,22 @@ from mbtlab.widgets import table_editor
 THREE_DECISIONS = """\
 ## First
 
+| | | R1 | R2 | R3 |
+|---|---|---|---|---|
 | condition | a | 1 | 2 | 3 |
 | action | x | 1 | 2 | 3 |
 
 ## Second
 
+| | | R1 | R2 |
+|---|---|---|---|
 | condition | b | Y | N |
 | action | y | 1 | 2 |
 
 ## Third
 
+| | | R1 | R2 |
+|---|---|---|---|
 | condition | c | Y | N |
 | action | z | 1 | 2 |
 """
