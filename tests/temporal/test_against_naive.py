@@ -46,6 +46,7 @@ def shows(k, f, holds, states, loop_start):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_ctl(seed):
     chance = Random(seed)
     k = naive.structure(chance)
@@ -62,6 +63,7 @@ def test_ctl(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_ltl(seed):
     chance = Random(seed)
     k = naive.structure(chance)
@@ -97,6 +99,7 @@ def test_an_invariant_gets_the_shortest_counterexample_however_it_is_written(see
 
 
 @pytest.mark.parametrize("seed", SEEDS[:40])
+@pytest.mark.slow
 def test_a_machine_its_export_and_the_naive_checker_agree(seed):
     chance = Random(seed)
     k = naive.structure(chance)._replace(starts=[0], fairness=[])

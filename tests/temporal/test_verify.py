@@ -75,6 +75,7 @@ def test_a_bad_formula_is_named(charger, formula, message):
     assert caught.value.line is None
 
 
+@pytest.mark.slow
 def test_a_counterexample_is_a_run_with_inputs(charger):
     run = mbt.verify(charger, "G !T7")[0].run
     assert [str(step) for step in run.trace.steps] == ["tag_card", "auth_ok", "unplug(charged=1)"]
