@@ -23,7 +23,9 @@ class ParametersNotation(Notation["Parameters"]):
     def formats(self, suffix: str) -> Sequence[Format]:
         from mbtlab.inputs import pict
 
-        return [Format(whole(pict.read), {"parameters": pict.write}, None if suffix else pict.claims)]
+        # A suffix settles the notation. Typed text has none, so it must be recognised by what it says.
+        claims = None if suffix else pict.claims
+        return [Format(whole(pict.read), writers={"parameters": pict.write}, claims=claims)]
 
     def picture(self, model: Parameters, marks: Marks) -> Picture:
         raise MbtError(gettext("`Parameters` has no picture. Give a model that steps, a table or a lint report."))

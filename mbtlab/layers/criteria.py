@@ -71,7 +71,7 @@ class Layers(Criterion):
         self.suspect = bool(model.tables)
 
         self._edges = edges
-        self._users: dict[str, set[str]] = {}
+        self._users_of_rule: dict[str, set[str]] = {}
         """For each rule, the transitions that use its result."""
         self._rule_items: dict[str, list[tuple[str, Expr]]] = {}
         """For each rule, its items with the inputs that cover them."""
@@ -85,7 +85,7 @@ class Layers(Criterion):
         stored = {variable.name for variable in self._machine.variables}
         for rule in table.rules:
             name = model.rule_name(table, rule.name)
-            self._users[name] = users
+            self._users_of_rule[name] = users
             self._rule_items[name] = []
             hit = Move(DECIDE, when=table.matching[rule.name], fired=(rule.name,))
             items = edges.conditional_items(hit) if edges else [(rule.name, True)]
@@ -103,24 +103,27 @@ class Layers(Criterion):
         return self._part.advance(memory, move, before, after)
 
     def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
+        """The items of each rule that this move hits and whose result it uses."""
         if move.fault:
             return []
         items = []
-        for name in move.fired:
+        rules_hit = [name for name in move.fired if name in self._rule_items]  # the rest are transitions and tasks
+        for rule in rules_hit:
+            users = self._users_of_rule[rule]
             # A table that no transition uses is read by an entry or exit action, so any hit counts.
-            if name in self._users and (not self._users[name] or self._users[name].intersection(move.fired)):
-                items += self._rule_items[name]
+            if not users or users.intersection(move.fired):
+                items += self._rule_items[rule]
         return items
 
-    def attempts(self, stepper: Stepper[Any], c: Hashable, offered: Collection[str]) -> Iterable[Step]:
-        return self._part.attempts(stepper, c, offered)
+    def attempts(self, stepper: Stepper[Any], configuration: Hashable, offered: Collection[str]) -> Iterable[Step]:
+        return self._part.attempts(stepper, configuration, offered)
 
     def accepted_elsewhere(self, event: str) -> Expr:
         return self._part.accepted_elsewhere(self._sends.get(event, event))
 
     def reason(self, item: str, seen: Collection[str]) -> str:
         element = next(iter(self.items[item]), "")
-        if element in self._users:
+        if element in self._users_of_rule:
             return gettext("no run uses the rule there") if self._edges else gettext("no run uses the rule")
         # An invalid attempt is the item that lies on a state rather than on a transition.
         is_attempt = self._watches_machine and self.refusals and element not in self._machine.transition

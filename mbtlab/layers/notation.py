@@ -28,7 +28,9 @@ class LayersNotation(Notation["Layered"]):
     def formats(self, suffix: str) -> Sequence[Format]:
         from mbtlab.layers import text
 
-        return [Format(whole(text.read), {"layered": text.write}, None if suffix else text.claims)]
+        # A suffix settles the notation. Typed text has none, so it must be recognised by what it says.
+        claims = None if suffix else text.claims
+        return [Format(whole(text.read), writers={"layered": text.write}, claims=claims)]
 
     def stepper(self, model: Layered, budget: Budget, *, reduced: bool = False) -> Stepper[Any]:
         from mbtlab.layers.model.stepper import LayeredStepper

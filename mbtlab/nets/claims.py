@@ -57,7 +57,8 @@ def _why_unsettled(graph: Graph) -> str:
 
 
 def _run(trace: Trace) -> Run:
+    """A trace as the rows of a counterexample: each marking, with the event that leaves it. The last has none."""
     states = [{"state": ", ".join(moment.view.active)} for moment in trace.moments]
     for state, step in zip(states, trace.steps, strict=False):
         state["event"] = str(step)
-    return Run(trace.model, tuple(states), None, ("event",), trace)
+    return Run(trace.model, tuple(states), loop_start=None, inputs=("event",), trace=trace)

@@ -48,7 +48,7 @@ class NetDriver(Driver):
         if not code.isidentifier():
             return self._awaited(self._execute(code, {**scope, **named} if named else scope), scope)
         method = self._method(code, scope)
-        result = method(**named) if named and _accepts(method, **named) else method(*arguments)
+        result = method(**named) if named and _can_be_called_with(method, **named) else method(*arguments)
         return self._awaited(result, scope)
 
     def _object(self, value: Any, scope: dict[str, Any]) -> Any:
@@ -106,7 +106,8 @@ class NetDriver(Driver):
 
         # An accessor that takes values is asked about each token in turn.
         member = getattr(scope["sut"], code) if code.isidentifier() else None
-        if names or (callable(member) and not _accepts(member)):
+        needs_arguments = callable(member) and not _can_be_called_with(member)
+        if names or needs_arguments:
             return [values for values in asked if self._apply(accessor, values, scope)], []
 
         # Any other shows all that the place holds, as the code's own objects.
@@ -131,7 +132,7 @@ def _absent(tokens: list[str]) -> str:
     return ", ".join(gettext("no {token}", token=token) for token in tokens)
 
 
-def _accepts(method: Callable[..., Any], /, **named: Any) -> bool:
+def _can_be_called_with(method: Callable[..., Any], /, **named: Any) -> bool:
     """Whether it can be called with just these arguments."""
     try:
         inspect.signature(method).bind(**named)

@@ -33,10 +33,12 @@ class NetNotation(Notation["Net"]):
         if suffix == ".pnml":
             from mbtlab.nets.formats import pnml
 
-            return [Format(whole(pnml.read), {"net": pnml.write})]
+            return [Format(whole(pnml.read), writers={"net": pnml.write})]
         from mbtlab.nets import formats
 
-        return [Format(whole(formats.read), {"net": formats.write}, None if suffix else formats.claims)]
+        # A suffix settles the notation. Typed text has none, so it must be recognised by what it says.
+        claims = None if suffix else formats.claims
+        return [Format(whole(formats.read), writers={"net": formats.write}, claims=claims)]
 
     def stepper(self, model: Net, budget: Budget, *, reduced: bool = False) -> Stepper[Any]:
         from mbtlab.nets.model.running import net_stepper

@@ -29,10 +29,12 @@ class ProcessNotation(Notation["Process"]):
         if suffix == ".bpmn":
             from mbtlab.processes.formats import bpmn
 
-            return [Format(whole(bpmn.read), {"process": bpmn.write})]
+            return [Format(whole(bpmn.read), writers={"process": bpmn.write})]
         from mbtlab.processes import formats
 
-        return [Format(whole(formats.read), {"process": formats.write}, None if suffix else formats.claims)]
+        # A suffix settles the notation. Typed text has none, so it must be recognised by what it says.
+        claims = None if suffix else formats.claims
+        return [Format(whole(formats.read), writers={"process": formats.write}, claims=claims)]
 
     def stepper(self, model: Process, budget: Budget, *, reduced: bool = False) -> Stepper[Any]:
         from mbtlab.processes.model.stepper import ProcessStepper

@@ -199,11 +199,16 @@ class SmvEncoding:
         """Enough of a choice's values that if any is outside the variable's type, one of these is."""
         if not isinstance(choice.first, Scalar):  # a truth value fits, unless the type is {TRUE} or {FALSE}
             return [choice.first] if len(variable.values) == 1 else []
-        if choice.last is None:
+        if choice.last is None:  # a single value
             return [choice.first]
-        offered = range(choice.first.number.low, choice.last.low + 1)
-        if isinstance(variable.values, range):
-            return map(self.terms.constant, [*offered[:1], *offered[-1:]])
+
+        # The choice is a range. Its ends are constants, so the lower bound of each is its value.
+        start = choice.first.number.low
+        end = choice.last.low
+        offered = range(start, end + 1)
+        if isinstance(variable.values, range):  # one range lies within another if both its ends do
+            return map(self.terms.constant, [start, end] if offered else [])
+        # An enumeration of n values cannot hold n + 1 different numbers, so no more need be tried.
         return map(self.terms.constant, offered[: len(variable.values) + 1])
 
     def _type_choices(self, variable: Variable) -> list[Choice]:

@@ -45,42 +45,48 @@ class _Contrast(NamedTuple):
     failing: Node
 
 
-def difference(words: Smv, first: Node, second: Node, room: Room) -> Difference | None:
-    """`words` declares the variables, which may change freely. Both formulas are LTL, or both CTL."""
-    encoding = SmvEncoding(words, room)
+def difference(vocabulary: Smv, first: Node, second: Node, room: Room) -> Difference | None:
+    """An example on which just one of two formulas holds, or None if they mean the same.
+
+    `vocabulary` declares the variables, which may change freely. Both formulas are LTL, or both CTL.
+    """
+    encoding = SmvEncoding(vocabulary, room)
     checker = Checker(encoding)
     contrasts = [_Contrast(True, first, second), _Contrast(False, second, first)]
 
-    def on_a_run(shape: Node) -> Difference | None:
-        """A difference on some run that satisfies `shape`: a counterexample to the one formula implying the other."""
-        for contrast in contrasts:
-            premise = make("&", shape, _on_single_run(contrast.holding))
-            claim = make("->", premise, make("|", _on_single_run(contrast.failing), _NEVER))
-            if run := checker.check(Property("LTL", claim, ""), doubt=False).run:
-                return Difference(contrast.first_holds, run)
-        return None
-
-    if on_any_run := on_a_run(TRUE):
-        for shape in _plain_runs(words):
-            if on_plain_run := on_a_run(shape):
+    # If any run tells them apart, look for one that is easier to read.
+    if on_any_run := _difference_on_run(checker, contrasts, shape=TRUE):
+        for shape in _plain_runs(vocabulary):
+            if on_plain_run := _difference_on_run(checker, contrasts, shape):
                 return on_plain_run
         return on_any_run
+
+    # They agree on every single run, but CTL formulas may still differ on a structure that branches.
     if first_with(first, CTL) or first_with(second, CTL):
         for contrast in contrasts:
             only_one = existential(make("&", contrast.holding, make("!", contrast.failing)))
             if _CtlTableau(encoding).is_satisfiable(only_one):
-                states, arrows = _small_structure(words, only_one)
+                states, arrows = _small_structure(vocabulary, only_one)
                 return Difference(contrast.first_holds, None, states, arrows)
     return None
 
 
-_NEVER = make("F", make("!", TRUE))
-"""Joined to a formula, it makes the counterexample a whole run, with its loop."""
+def _difference_on_run(checker: Checker, contrasts: Sequence[_Contrast], shape: Node) -> Difference | None:
+    """A difference on some run that satisfies `shape`: a counterexample to the one formula implying the other."""
+    for contrast in contrasts:
+        premise = make("&", shape, _on_single_run(contrast.holding))
+        # "Or eventually false" changes no truth, but makes the counterexample a whole run, with its loop.
+        conclusion = make("|", _on_single_run(contrast.failing), make("F", make("!", TRUE)))
+        claim = Property("LTL", make("->", premise, conclusion), "")
+        outcome = checker.check(claim, doubt=False)  # whether a true claim is vacuous does not matter here
+        if outcome.run:
+            return Difference(contrast.first_holds, outcome.run)
+    return None
 
 
-def _plain_runs(words: Smv) -> Iterator[Node]:
+def _plain_runs(vocabulary: Smv) -> Iterator[Node]:
     """That nothing ever changes; or nothing after one step, after two, and so on. Such runs are the easiest to read."""
-    shape = make("G", conjunction(make("=", make("next", name(v)), name(v)) for v in words.variables))
+    shape = make("G", conjunction(make("=", make("next", name(v)), name(v)) for v in vocabulary.variables))
     for _ in range(4):
         yield shape
         shape = make("X", shape)
@@ -188,12 +194,12 @@ def _least_fixed_point(found: BDD, within: BDD, one_step_back: Callable[[BDD], B
         found = grown
 
 
-def _small_structure(words: Smv, formula: Node) -> tuple[Sequence[Row], Sequence[tuple[int, int]]]:
+def _small_structure(vocabulary: Smv, formula: Node) -> tuple[Sequence[Row], Sequence[tuple[int, int]]]:
     """The states and arrows of a structure that satisfies the formula, from a seeded search, small ones first."""
     chance = Random(0)
     atoms = [part.value for part in walk(formula) if part.op == "atom"]
     names = {part.value for atom in atoms for part in walk(atom) if part.op == "name"}
-    variables = [variable for variable in words.variables.values() if variable.name in names]
+    variables = [variable for variable in vocabulary.variables.values() if variable.name in names]
     for attempt in range(_TRIES):
         size = 2 + attempt * 4 // _TRIES  # from 2 to 5 states
         columns = {variable.name: [chance.choice(variable.values) for _ in range(size)] for variable in variables}

@@ -31,7 +31,9 @@ class SmvNotation(Notation["Smv"]):
         from mbtlab.smv import formats
 
         writers = {"smv": formats.write, "machine": formats.write}
-        return [Format(whole(formats.read), writers, None if suffix else formats.claims)]
+        # A suffix settles the notation. Typed text has none, so it must be recognised by what it says.
+        claims = None if suffix else formats.claims
+        return [Format(whole(formats.read), writers=writers, claims=claims)]
 
     def stepper(self, model: Smv, budget: Budget, *, reduced: bool = False) -> Stepper[Any]:
         from mbtlab.smv.encoding import SmvEncoding

@@ -22,8 +22,11 @@ def bit_order(model: Smv) -> list[str]:
         if variable.name in placed:
             continue
         group = [model.variables[name] for name in groups.get(variable.name, [variable.name])]
-        if sum(len(member.values) != 2**member.width for member in group) > _MOST_UNEVEN:
+        # A type whose size is no power of two needs a bound. With many, interleaving costs more than it saves.
+        uneven = [member for member in group if len(member.values) != 2**member.width]
+        if len(uneven) > _MOST_UNEVEN:
             group = [variable]
+        # The members take turns, bit by bit, aligned at their lowest bits.
         for place in reversed(range(max(member.width for member in group))):
             order += [member.name for member in group if place < member.width]
         placed.update(member.name for member in group)

@@ -53,35 +53,43 @@ def alike(expected: Moment, seen: Moment) -> bool:
     return set(expected.view.active) == set(seen.view.active)
 
 
-def sampled_difference(first: Player, second: Player, marks: Sequence[Number]) -> tuple[Step, ...] | None:
-    """The shortest steps over chosen inputs that tell two models apart, where the comparison loses their values."""
-    telling: list[tuple[Pair, Step]] = []
+def sampled_difference(first: Player, second: Player, landmarks: Sequence[Number]) -> tuple[Step, ...] | None:
+    """A test that passes on the first model and fails on the second, or None if a short search finds none.
+
+    The symbolic comparison can suspect a difference that rests on values that it does not track. This runs both models
+    side by side, breadth first, on sample inputs. `landmarks` are numbers that the samples should try.
+    """
+    differences: list[tuple[Pair, Step]] = []  # where the models stood, and the step on which they differed
 
     def onward(pair: Pair) -> Iterator[tuple[Step, Pair]]:
+        """The steps on which the models agree. One on which they differ goes into `differences` instead."""
         here, there = pair
-        for step in (*_chosen_steps(first, here, marks), *_chosen_steps(second, there, marks)):
+        for step in (*_chosen_steps(first, here, landmarks), *_chosen_steps(second, there, landmarks)):
             try:
                 mine, my_next = first.advance(here, step)
                 theirs, their_next = second.advance(there, step)
-            except MbtError:
+            except MbtError:  # one of them does not know the event, or the input
                 continue
-            if not alike(mine, theirs) and mine.move.fault in (None, *REFUSALS):
-                telling.append((pair, step))
+            can_be_expected = mine.move.fault in (None, *REFUSALS)  # no test expects a fault of the model itself
+            if can_be_expected and not alike(mine, theirs):
+                differences.append((pair, step))
                 return
             if len(search) < _PAIRS:
                 yield step, (my_next, their_next)
 
-    search = BreadthFirst([(first.advance(None, START)[1], second.advance(None, START)[1])], onward)
+    _, my_start = first.advance(None, START)
+    _, their_start = second.advance(None, START)
+    search = BreadthFirst([(my_start, their_start)], onward)
     for _ in search:
-        if telling:
+        if differences:
             break
-    if not telling:
+    if not differences:
         return None
-    pair, last = telling[0]
+    pair, last = differences[0]
     return (*search.path(pair), last)
 
 
-def _chosen_steps(player: Player, configuration: Hashable, marks: Sequence[Number]) -> Iterator[Step]:
+def _chosen_steps(player: Player, configuration: Hashable, landmarks: Sequence[Number]) -> Iterator[Step]:
     for move, _ in player.stepper.moves(configuration):
         if move.sure:
-            yield from samples(player.stepper, configuration, move, marks)
+            yield from samples(player.stepper, configuration, move, landmarks)

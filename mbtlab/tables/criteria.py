@@ -82,11 +82,13 @@ class RuleEdges(Boundaries):
     impossible = N_("no input hits the rule there, or the rule that should take over")
 
     def __init__(self, table: Table) -> None:
-        super().__init__(table, table.matching, {})
+        super().__init__(table, guards=table.matching, sources={})
         self._rank = {rule.name: n for n, rule in enumerate(table.ranked)} if table.first_wins else {}
-        self._outside: dict[Expr, list[_JustOutside]] = {}
-        """By the equation that sets the value, such as `age == 17`."""
+        self._outside_by_equation: dict[Expr, list[_JustOutside]] = {}
+        """An equation sets the boundary value, as `age == 17` does."""
+        # The base class has listed the values at which a rule matches. Add those at which it just fails to.
         for rule, guard in table.matching.items():
+            # A machine's move fills its variables' values into each condition. A table has none to fill in.
             as_written = {condition: condition for condition in conditions(guard)}
             for text, comparison, equation in super().goals_in(guard):
                 item = f"{rule}: {text}"
@@ -94,7 +96,7 @@ class RuleEdges(Boundaries):
                 when = all_of([equation, negate(guard), self.counts_when(rule, comparison, as_written)])
                 if item not in self.items and solve(all_of([table.given, when])).possible is not False:
                     self.add(item, rule)
-                    self._outside.setdefault(equation, []).append(_JustOutside(rule, item, when))
+                    self._outside_by_equation.setdefault(equation, []).append(_JustOutside(rule, item, when))
 
     def goals_in(self, guard: Expr) -> Iterator[Goal]:
         """The boundary values at which the rule can match."""
@@ -103,15 +105,18 @@ class RuleEdges(Boundaries):
                 yield goal
 
     def conditional_items(self, move: Move) -> Sequence[tuple[str, Expr]]:
+        """The boundary values that this decision may cover, each with the inputs on which it does."""
         if move.fault or not move.event:
             return ()
+        # The values just inside the rules that are hit.
         found = [(goal.item, goal.when) for rule in move.fired for goal in self._goals[rule]]
-        # A value outside a rule shows nothing if a rule of higher rank is hit there, which would hide it anyway.
+
+        # The values just outside any rule. One shows nothing if an earlier rule is hit, which would hide it anyway.
         rank_of_hit = self._rank.get(move.fired[0], 0) if move.fired else len(self._rank)
-        for equation, outside in self._outside.items():
+        for equation, outside in self._outside_by_equation.items():
             assert isinstance(equation, Op)
-            var, value = equation.args
-            if isinstance(var, Var) and substitute(move.when, {var.name: value}) is False:
+            subject, boundary = equation.args  # as in `age == 17`
+            if isinstance(subject, Var) and substitute(move.when, {subject.name: boundary}) is False:
                 continue  # this move never has that value
             found += [(one.item, one.when) for one in outside if self._rank.get(one.rule, 0) <= rank_of_hit]
         return found

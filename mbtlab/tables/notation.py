@@ -36,9 +36,9 @@ class TableNotation(Notation["Table"]):
 
         match suffix.removeprefix(".states"):
             case "":
-                return [Format(whole(formats.read), {"table": formats.write}, formats.claims)]
+                return [Format(whole(formats.read), writers={"table": formats.write}, claims=formats.claims)]
             case ".csv" | ".tsv":
-                return [Format(whole(formats.read), {"table": partial(formats.write_as, suffix=suffix)})]
+                return [Format(whole(formats.read), writers={"table": partial(formats.write_as, suffix=suffix)})]
             case ".dmn":
                 from mbtlab.tables.formats import dmn
 
@@ -50,7 +50,7 @@ class TableNotation(Notation["Table"]):
             case _:
                 from mbtlab.tables.formats import book
 
-                return [Format(whole(book.read), {"table": partial(book.write_as, suffix=suffix)})]
+                return [Format(whole(book.read), writers={"table": partial(book.write_as, suffix=suffix)})]
 
     def stepper(self, model: Table, budget: Budget, *, reduced: bool = False) -> Stepper[Any]:
         from mbtlab.tables.model.stepper import TableStepper

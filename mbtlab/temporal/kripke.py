@@ -34,12 +34,16 @@ class Kripke(NamedTuple):
 class KripkeEncoding:
     def __init__(self, kripke: Kripke, room: Room) -> None:
         self._kripke = kripke
-        width = (kripke.size - 1).bit_length()
-        self._space = space = Space(3 * width, room)
-        self._labels = list(space.manager.add_vars(max(kripke.labels, default=0).bit_length()))
-        bits = [space.new_bit() for _ in range(width)]
+        state_width = (kripke.size - 1).bit_length()
+        label_width = max(kripke.labels, default=0).bit_length()
+        self._space = space = Space(3 * state_width, room)  # a rough size, which only picks that of the cache
+
+        # The BDD variables that spell a step's label, and the numbers of the states before and after it.
+        self._labels = list(space.manager.add_vars(label_width))
+        bits = [space.new_bit() for _ in range(state_width)]
         self._now = [bit.now for bit in bits]
         self._after = [bit.after for bit in bits]
+
         self._terms = Terms(space, {}, self._term)
         relation = self._relation(bits)
         fairness = list(map(self.condition, kripke.fairness))

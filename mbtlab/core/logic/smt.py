@@ -34,7 +34,7 @@ class _Script:
         return "".join(f"(declare-const {symbol} {sort})" for symbol, sort in sorts.items())
 
     def term(self, expr: Expr) -> str:
-        """Z3 turns whole numbers into reals where the two meet."""
+        """An expression in SMT-LIB. Each text becomes a number. Z3 turns integers into reals where the two meet."""
         if isinstance(expr, Var):
             return self.symbol(expr)
         if isinstance(expr, str):

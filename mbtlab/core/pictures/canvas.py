@@ -179,8 +179,11 @@ class Canvas:
 
 def traced(picture: Picture) -> Canvas:
     """What Graphviz draws for a picture, to be pasted beside others."""
-    graph, canvas = json.loads(picture.rendered("json"), strict=False), Canvas()
-    for part in (*graph.get("objects", ()), *graph.get("edges", ()), {"_ldraw_": graph.get("_ldraw_", [])}):
+    graph = json.loads(picture.rendered("json"), strict=False)
+    canvas = Canvas()
+    title = {"_ldraw_": graph.get("_ldraw_", [])}  # of the graph itself, only its label and not its background
+    for part in (*graph.get("objects", ()), *graph.get("edges", ()), title):
+        # Graphviz lists the operations that draw a part's shape, its arrow's head and tail, and its label.
         for key in ("_draw_", "_hdraw_", "_tdraw_", "_ldraw_"):
             _trace(canvas, part.get(key, ()))
     return canvas

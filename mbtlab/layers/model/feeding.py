@@ -70,31 +70,33 @@ class FedMachine:
             names += supplier.table.input if supplier else [var.name]
         return [self._inputs[name] for name in dict.fromkeys(names) if name in self._inputs]
 
-    def moves(self, c: Configuration) -> dict[str, Outcomes]:
+    def moves(self, configuration: Configuration) -> dict[str, Outcomes]:
         """The moves of each event that is on offer."""
-        if c not in self._moves:
-            alone = self._by_event(self.base, c)
-            self._moves[c] = {event: list(self._fed_moves(c, event, outcomes)) for event, outcomes in alone.items()}
-        return self._moves[c]
+        if configuration not in self._moves:
+            alone = self._by_event(self.base, configuration)
+            self._moves[configuration] = {
+                event: list(self._fed_moves(configuration, event, outcomes)) for event, outcomes in alone.items()
+            }
+        return self._moves[configuration]
 
-    def fire(self, c: Configuration, event: str, inputs: Values) -> Outcomes:
+    def fire(self, configuration: Configuration, event: str, inputs: Values) -> Outcomes:
         values = dict(inputs)
         for name, value in inputs.items():
             if name in self._table_inputs:
                 values[name] = self._table_inputs[name].read(value)
         for_machine = {name: value for name, value in values.items() if self._machine_takes(name, value)}
-        gap = Move(event, fault=Fault.GAP), c
+        gap = Move(event, fault=Fault.GAP), configuration
 
         found: Outcomes = []
-        for way in self._ways(self._consulted(self._by_event(self.base, c).get(event, []))):
-            when = substitute(way.when, {**values, **self._stored(c)})
+        for way in self._ways(self._consulted(self._by_event(self.base, configuration).get(event, []))):
+            when = substitute(way.when, {**values, **self._stored(configuration)})
             _refuse_missing_inputs(event, when)
             if when is False:
                 continue
             if way.results is None:
                 found.append(gap)
                 continue
-            for move, after in self._interpreter_with(way.results).fire(c, event, for_machine):
+            for move, after in self._interpreter_with(way.results).fire(configuration, event, for_machine):
                 found.append((move._replace(fired=way.rules + move.fired), after))
         return found or [gap]
 
@@ -102,21 +104,23 @@ class FedMachine:
         """A table may take a value that it never mentions, which the machine would refuse."""
         return name not in self._table_inputs or self._inputs.get(name, Var(name)).domain.holds(value)
 
-    def _stored(self, c: Configuration) -> dict[str, Expr]:
+    def _stored(self, configuration: Configuration) -> dict[str, Expr]:
         """The values of the machine's variables, which a table may read."""
-        return dict(zip(self._variables, c.values, strict=True))
+        return dict(zip(self._variables, configuration.values, strict=True))
 
-    def _fed_moves(self, c: Configuration, event: str, alone: Outcomes) -> Iterator[tuple[Move, Configuration]]:
+    def _fed_moves(
+        self, configuration: Configuration, event: str, alone: Outcomes
+    ) -> Iterator[tuple[Move, Configuration]]:
         """For each way in which the tables can decide, the machine's possible moves with those results."""
         for way in self._ways(self._consulted(alone)):
-            decided = substitute(way.when, self._stored(c))
+            decided = substitute(way.when, self._stored(configuration))
             if way.results is None:
-                outcomes = [(Move(event, fault=Fault.GAP), c)]
+                outcomes = [(Move(event, fault=Fault.GAP), configuration)]
             else:
-                outcomes = self._by_event(self._interpreter_with(way.results), c)[event]
+                outcomes = self._by_event(self._interpreter_with(way.results), configuration)[event]
             for move, after in outcomes:
                 when = all_of([decided, move.when])
-                possible = solve(all_of([when, self.base.assumed(c)]), self._budget).possible
+                possible = solve(all_of([when, self.base.assumed(configuration)]), self._budget).possible
                 if possible is not False:
                     sure = move.sure and bool(possible) and not any(var.unknown for var in variables(when))
                     yield move._replace(when=when, fired=way.rules + move.fired, sure=sure), after
@@ -182,9 +186,9 @@ class FedMachine:
             self._interpreters[results] = Interpreter(machine, self._budget)
         return self._interpreters[results]
 
-    def _by_event(self, interpreter: Interpreter, c: Configuration) -> dict[str, Outcomes]:
-        found: dict[str, Outcomes] = {event: [] for event in self._machine.chart.offers(c.active) if event}
-        for move, after in interpreter.moves(c):
+    def _by_event(self, interpreter: Interpreter, configuration: Configuration) -> dict[str, Outcomes]:
+        found: dict[str, Outcomes] = {event: [] for event in self._machine.chart.offers(configuration.active) if event}
+        for move, after in interpreter.moves(configuration):
             found[move.event].append((move, after))
         return found
 

@@ -60,8 +60,8 @@ class LayeredStepper(Stepper[Situation]):
         sent = event if event in self._direct else self._sends.get(event)
         return [*own, *(self._machine.inputs(sent) if sent else ())]
 
-    def assumed(self, c: Situation) -> Expr:
-        return self._machine.base.assumed(c.case)
+    def assumed(self, situation: Situation) -> Expr:
+        return self._machine.base.assumed(situation.case)
 
     def initial(self) -> list[tuple[Move, Situation]]:
         process_start, tokens = self._process.initial()[0] if self._process else (Move(""), ())
@@ -70,39 +70,53 @@ class LayeredStepper(Stepper[Situation]):
             for machine_start, case in self._machine.base.initial()
         ]
 
-    def moves(self, c: Situation) -> Iterator[tuple[Move, Situation]]:
-        offered = self._machine.moves(c.case)
+    def moves(self, situation: Situation) -> Iterator[tuple[Move, Situation]]:
+        offered = self._machine.moves(situation.case)
         self.effort = self._machine.base.effort
-        for move, tokens in self._process_moves(c):
+        for move, tokens in self._process_moves(situation):
             sent = self._sends.get(move.event, "")
-            yield from self._with_answers(c, move, tokens, offered.get(sent, []))
+            yield from self._with_answers(situation, move, tokens, offered.get(sent, []))
         for event in self._direct:
-            yield from self._machine_alone(c, offered.get(event, []))
+            yield from self._machine_alone(situation, offered.get(event, []))
 
-    def fire(self, c: Situation, event: str, inputs: Values) -> list[tuple[Move, Situation]]:
+    def fire(self, situation: Situation, event: str, inputs: Values) -> list[tuple[Move, Situation]]:
+        """Take a step of the process, and give the machine the event that it sends; or step the machine alone."""
         if event not in self.events:
             raise self._no_such_step(event)
         if event in self._direct or not self._process:
-            return self._machine_alone(c, self._machine.fire(c.case, event, inputs))
+            return self._machine_alone(situation, self._machine.fire(situation.case, event, inputs))
 
-        # Share the inputs out between the process and the machine.
         sent = self._sends.get(event)
+        for_process, for_machine = self._shared_out(event, inputs)
+        found: list[tuple[Move, Situation]] = []
+        for move, tokens in self._process.fire(
+            situation.tokens, event, self._inputs_from_machine(situation) | for_process
+        ):
+            answers = self._machine.fire(situation.case, sent, for_machine) if sent and not move.fault else []
+            answers = [(answer, case) for answer, case in answers if answer.fault is not Fault.BLANK]
+            found += self._with_answers(situation, move, tokens, answers)
+        return found
+
+    def _shared_out(self, task: str, inputs: Values) -> tuple[dict[str, Value], dict[str, Value]]:
+        """The inputs of a task that are for the process, and those for the machine. One may be for both."""
+        assert self._process
+        sent = self._sends.get(task)
         machine_names = {var.name for var in self._machine.inputs(sent)} if sent else set()
         process_names = {var.name for var in self._process.process.inputs}
-        for name in inputs:
-            if name not in process_names and name not in machine_names:
-                hint = did_you_mean(name, [var.name for var in self.inputs(event)])
-                raise MbtError(gettext("`{event}` has no input `{name}`.", event=event, name=name) + hint)
-        machine_only = machine_names - (process_names - {var.name for var in self._from_machine})
-        for_machine = {name: value for name, value in inputs.items() if name in machine_names}
-        for_process = self._readable(c) | {name: value for name, value in inputs.items() if name not in machine_only}
-
-        found: list[tuple[Move, Situation]] = []
-        for move, tokens in self._process.fire(c.tokens, event, for_process):
-            answers = self._machine.fire(c.case, sent, for_machine) if sent and not move.fault else []
-            answers = [(answer, case) for answer, case in answers if answer.fault is not Fault.BLANK]
-            found += self._with_answers(c, move, tokens, answers)
-        return found
+        read_from_machine = {var.name for var in self._from_machine}
+        for_process = {}
+        for_machine = {}
+        for name, value in inputs.items():
+            if name in machine_names:
+                for_machine[name] = value
+                if name in process_names and name not in read_from_machine:
+                    for_process[name] = value
+            elif name in process_names:
+                for_process[name] = value
+            else:
+                hint = did_you_mean(name, [var.name for var in self.inputs(task)])
+                raise MbtError(gettext("`{event}` has no input `{name}`.", event=task, name=name) + hint)
+        return for_process, for_machine
 
     def _no_such_step(self, event: str) -> MbtError:
         message = gettext("There is no step `{event}`.", event=event)
@@ -111,43 +125,43 @@ class LayeredStepper(Stepper[Situation]):
                 return MbtError(message + " " + gettext("The task `{task}` sends it.", task=task))
         return MbtError(message + did_you_mean(event, self.events))
 
-    def _machine_alone(self, c: Situation, outcomes: Outcomes) -> list[tuple[Move, Situation]]:
+    def _machine_alone(self, situation: Situation, outcomes: Outcomes) -> list[tuple[Move, Situation]]:
         """Moves of the machine in which no task takes part."""
-        return [self._past_gateways(move, Situation(c.tokens, case)) for move, case in outcomes]
+        return [self._past_gateways(move, Situation(situation.tokens, case)) for move, case in outcomes]
 
-    def view(self, c: Situation) -> View:
+    def view(self, situation: Situation) -> View:
         """A run may end when the process has. The machine's states come last."""
-        case = self._machine.base.view(c.case)
+        case = self._machine.base.view(situation.case)
         if not self._process:
             return case
-        flow = self._process.view(c.tokens)
+        flow = self._process.view(situation.tokens)
         return View(flow.active + case.active, case.values, flow.final, flow.enclosing + case.enclosing)
 
-    def machine_view(self, c: Situation) -> View:
-        return self._machine.base.view(c.case)
+    def machine_view(self, situation: Situation) -> View:
+        return self._machine.base.view(situation.case)
 
-    def _shown_by_machine(self, c: Situation) -> dict[str, Value]:
+    def _shown_by_machine(self, situation: Situation) -> dict[str, Value]:
         """The machine's known values, and as its state the innermost active one that the process names."""
-        view = self.machine_view(c)
+        view = self.machine_view(situation)
         named_states = next((var.domain.values for var in self._from_machine if var.name == STATE), ())
         innermost_first = (*view.active, *reversed(view.enclosing))
         state = next((name for name in innermost_first if name in named_states), OTHER)
         return {STATE: state} | {name: value for name, value in view.values.items() if value is not None}
 
-    def _readable(self, c: Situation) -> dict[str, Value]:
-        """Those of these values that the process reads, and would accept as inputs."""
-        shown = self._shown_by_machine(c)
+    def _inputs_from_machine(self, situation: Situation) -> dict[str, Value]:
+        """What the machine shows that the process reads, and would accept as inputs."""
+        shown = self._shown_by_machine(situation)
         values = {var: shown.get(var.name, OTHER) for var in self._from_machine}
         return {var.name: value for var, value in values.items() if var.domain.holds(value)}
 
-    def _process_moves(self, c: Situation) -> Iterator[tuple[Move, Marking]]:
+    def _process_moves(self, situation: Situation) -> Iterator[tuple[Move, Marking]]:
         """The possible moves of the process, with what it reads of the machine filled in."""
         if not self._process:
             return
         shown: dict[str, Expr] = {var.name: var._replace(unknown=True) for var in self._from_machine}
         if self._from_machine:
-            shown |= self._shown_by_machine(c)
-        for move, tokens in self._process.moves(c.tokens):
+            shown |= self._shown_by_machine(situation)
+        for move, tokens in self._process.moves(situation.tokens):
             when = substitute(move.when, shown)
             if when is False or solve(when, self._budget).possible is False:
                 continue
@@ -157,42 +171,42 @@ class LayeredStepper(Stepper[Situation]):
             yield move._replace(when=when, rivals=rivals, guards=guards, sure=sure), tokens
 
     def _with_answers(
-        self, c: Situation, move: Move, tokens: Marking, answers: Outcomes
+        self, situation: Situation, move: Move, tokens: Marking, answers: Outcomes
     ) -> Iterator[tuple[Move, Situation]]:
         """Join a move of the process to each answer of the machine. A task is done only if its event is taken."""
         if move.fault:
-            yield move, c
+            yield move, situation
         elif move.event not in self._sends:
-            yield self._past_gateways(move, Situation(tokens, c.case))
+            yield self._past_gateways(move, Situation(tokens, situation.case))
         elif not answers:
-            state = ", ".join(self.machine_view(c).active)
+            state = ", ".join(self.machine_view(situation).active)
             why = gettext(
                 "the machine says nothing of `{event}` in {state}", event=self._sends[move.event], state=state
             )
-            yield Move(move.event, when=move.when, fault=Fault.RANGE, why=why), c
+            yield Move(move.event, when=move.when, fault=Fault.RANGE, why=why), situation
         else:
             for answer, case in answers:
                 if answer.fault:
-                    yield answer._replace(event=move.event), c
+                    yield answer._replace(event=move.event), situation
                 else:
                     yield self._past_gateways(_joined(move, answer), Situation(tokens, case))
 
-    def _past_gateways(self, move: Move, c: Situation) -> tuple[Move, Situation]:
+    def _past_gateways(self, move: Move, situation: Situation) -> tuple[Move, Situation]:
         """Extend a move through each gateway that the machine decides."""
         if move.fault or not self.automatic:
-            return move, c
+            return move, situation
         for _ in range(_MAX_GATEWAYS):
-            decided = self._decided_gateway(c)
+            decided = self._decided_gateway(situation)
             if decided is None:
                 break
             way_out, tokens = decided
             move = _joined(move, way_out._replace(rivals=()))
-            c = Situation(tokens, c.case)
-        return move, c
+            situation = Situation(tokens, situation.case)
+        return move, situation
 
-    def _decided_gateway(self, c: Situation) -> tuple[Move, Marking] | None:
+    def _decided_gateway(self, situation: Situation) -> tuple[Move, Marking] | None:
         """The move through an automatic gateway that has just one way out, and that for certain."""
-        ways = [(move, tokens) for move, tokens in self._process_moves(c) if move.event in self.automatic]
+        ways = [(move, tokens) for move, tokens in self._process_moves(situation) if move.event in self.automatic]
         gateways = [move.event for move, _ in ways]
         for move, tokens in ways:
             if move.when is True and not move.fault and gateways.count(move.event) == 1:

@@ -23,13 +23,18 @@ _COMBINATIONS = 400
 
 
 def tables(suite: Suite) -> dict[str, Any]:
-    """`tokens` has, for each place, the tokens whose absence is checked. `called` has the places named like events."""
+    """What the driver needs to compare the code's state with a marking. Tests that would be flaky are refused.
+
+    `tokens` has, for each place, the tokens to ask the code about, or None if its tokens hold no values.
+    `called` has the places that are named like events. The code's member of that name acts, so it is not read.
+    """
     net = suite.model
     assert isinstance(net, Net)
     _refuse_flaky(net, suite)
     seen = Space(net, Budget(states=_MARKINGS)).tokens
     tokens = {place: _worth_asking(net, place, seen) if size else None for place, size in net.places.items()}
-    return {"tokens": tokens, "called": [place for place in net.places if place in net.parameters]}
+    events = {rule.event for rule in net.rules}
+    return {"tokens": tokens, "called": [place for place in net.places if place in events]}
 
 
 def _worth_asking(net: Net, place: str, seen: list[Token]) -> list[tuple[Any, ...]]:

@@ -51,15 +51,16 @@ class Tree(OpenEnded):
             yield space.test(leaf.state, *leaf.further)
 
     def measure(self, tests: Iterable[Trace]) -> Coverage:
-        self._spelled: set[tuple[int, int]] = set()
+        self._steps_seen: set[tuple[int, int]] = set()
         return super().measure(list(tests))  # the list keeps the moments alive, so their ids stay unique
 
     def covered_by(self, trace: Trace) -> Iterator[str]:
-        """Tests share most of their steps, so in one measurement each step gives its item only once."""
+        """The items of a test's steps, but for those that an earlier test of this measurement has given."""
         for before, moment in pairwise(trace.moments):
+            # Generated tests share the very objects of their common steps, so identity spots a repeat cheaply.
             key = id(before.view), id(moment)
-            if key not in self._spelled:
-                self._spelled.add(key)
+            if key not in self._steps_seen:
+                self._steps_seen.add(key)
                 yield _step_item(before.view, moment)
 
 

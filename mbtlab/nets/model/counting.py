@@ -74,7 +74,7 @@ class CountingStepper(NetStepper):
         return found[::-1]
 
     def mask(self, arc: Arc) -> Mask:
-        return [self._full << self._shift[arc.place]]
+        return Mask(self._full << self._shift[arc.place])
 
     def growing(self, later: int, way_back: Iterable[tuple[int, Move]]) -> tuple[int, list[str]] | None:
         """Karp and Miller's test: the later marking has more tokens than an earlier one, and no fewer anywhere.
@@ -92,7 +92,7 @@ class CountingStepper(NetStepper):
     def _watched(self) -> dict[str, int]:
         """For each rule, the bits of the places that it inhibits, resets or counts."""
         return {
-            rule.id: sum({self.mask(arc)[0] for arc in (*rule.inhibitors, *rule.resets, *lookups(rule.guard))})
+            rule.id: sum({self.mask(arc).bits for arc in (*rule.inhibitors, *rule.resets, *lookups(rule.guard))})
             for rule in self.net.rules
         }
 
@@ -103,15 +103,15 @@ class CountingStepper(NetStepper):
     def moves(self, marking: int) -> list[tuple[Move, int]]:
         found = []
         spare = self._spare
-        raised = marking | spare
-        marked = (marking + self._all_full) & spare
+        raised = marking | spare  # taking too much from a place clears its spare bit
+        marked = (marking + self._all_full) & spare  # the spare bits of the places that are not empty
         for places, need, effect, change, move in self._compiled:
             if marked & places == places and (not need or (raised - need) & spare == spare):
                 outcome = effect(marking) if effect else (move, marking + change)
                 if not outcome:
                     continue
                 _, after = outcome
-                if after & spare:
+                if after & spare:  # a count has overflowed its field
                     raise TooLarge(gettext("A place would hold more than {full} tokens.", full=f"{self._full:,}"))
                 found.append(outcome)
         return found
@@ -142,17 +142,21 @@ class CountingStepper(NetStepper):
         """Fires a transition whose tokens are there. It gives None if an inhibitor or the guard is against that."""
         taken = self._sum(rule.takes)
         given = self._sum(rule.gives)
-        not_reset = ~sum({self.mask(arc)[0] for arc in rule.resets})
-        inhibitors = [(self.mask(arc)[0], self._sum([arc])) for arc in rule.inhibitors]
-        allows = self.test(Claim(rule.id, rule.guard_text, rule.line, rule.guard))
+        not_reset = ~sum({self.mask(arc).bits for arc in rule.resets})  # the bits of all the other places
+        # For each inhibitor: the bits of its place, and the count that blocks, shifted to those bits.
+        inhibitors = [(self.mask(arc).bits, self._sum([arc])) for arc in rule.inhibitors]
+        guard_holds = self.test(Claim(rule.id, rule.guard_text, rule.line, rule.guard))
 
         def effect(marking: int) -> tuple[Move, int] | None:
-            if any(marking & field >= limit for field, limit in inhibitors):
-                return None
+            """The move and the next marking. The caller has seen to it that the tokens to take are there."""
+            is_inhibited = any((marking & place_bits) >= limit for place_bits, limit in inhibitors)
             try:
-                return (move, ((marking - taken) & not_reset) + given) if allows(marking) else None
-            except MbtError as error:
+                if is_inhibited or not guard_holds(marking):
+                    return None
+            except MbtError as error:  # the guard cannot be worked out, as when it divides by zero
                 return move._replace(fault=Fault.RANGE, why=error.message.removesuffix(".")), marking
+            # Take tokens, empty the places that are reset, and then give tokens.
+            return move, ((marking - taken) & not_reset) + given
 
         return effect
 

@@ -54,23 +54,25 @@ def _ordered_apart(expr: Op, bound: set[str]) -> Ordered | Unbound:
 
 def _ordered_conjunction(expr: Op, bound: set[str]) -> Ordered | Unbound:
     """Greedily takes the first part that can be worked out, until none is left."""
-    waiting = sorted(_conjuncts(expr), key=_is_open)
+    waiting = _conjuncts(expr)
     done = []
     while waiting:
-        # Open parts wait for all the others. Only if those are stuck may the last open one go early.
-        closed = [part for part in waiting if not _is_open(part)]
-        candidates = closed or list(waiting)
-        if closed and _is_open(waiting[-1]):
-            candidates.append(waiting[-1])
-        results = [ordered(part, bound) for part in candidates]
-        for part, result in zip(candidates, results, strict=True):
+        # A part such as `not on(x, y)` changes its meaning once `x` is bound, so it waits for all the others.
+        # Only if those are stuck may the last such part go early.
+        plain = [part for part in waiting if not _must_wait(part)]
+        late = [part for part in waiting if _must_wait(part)]
+        candidates = plain + late[-1:] if plain else late
+        failures = []
+        for part in candidates:
+            result = ordered(part, bound)
             if isinstance(result, Ordered):
                 done.append(result.condition)
                 bound = result.bound
                 waiting.remove(part)
                 break
-        else:
-            return results[-1] if _is_open(candidates[-1]) != _is_open(candidates[0]) else results[0]
+            failures.append(result)
+        else:  # all are stuck: blame the part that was let go early, or else the first
+            return failures[-1] if plain and late else failures[0]
     return Ordered(Op("and", tuple(done)), bound)
 
 
@@ -80,7 +82,7 @@ def _conjuncts(expr: Expr) -> list[Expr]:
     return [expr]
 
 
-def _is_open(expr: Expr) -> bool:
+def _must_wait(expr: Expr) -> bool:
     """Whether a variable in it could mean any value, as in `not on(x, y)`, so that it must wait to be bound."""
     for node in walk(expr):
         asks_of_all_tokens = isinstance(node, Op) and node.op in ("not", "count") and lookups(node)

@@ -104,10 +104,10 @@ class SetStepper(NetStepper):
         binding = binding or {}
         fixed = tuple(position for position, term in enumerate(arc.terms) if _has_values([term], binding))
         if fixed not in self._masks[arc.place]:
-            masks = self._masks[arc.place][fixed] = defaultdict(lambda: [0])
+            masks = self._masks[arc.place][fixed] = defaultdict(Mask)
             for index, token in enumerate(self._tokens):
                 if token.place == arc.place:
-                    masks[tuple(token.values[position] for position in fixed)][0] |= 1 << index
+                    masks[tuple(token.values[position] for position in fixed)].bits |= 1 << index
         values = tuple(value_of(arc.terms[position], binding) for position in fixed)
         return self._masks[arc.place][fixed][values]
 
@@ -119,11 +119,11 @@ class SetStepper(NetStepper):
             if marking & need != need:
                 continue
             for mask in barred:
-                if marking & mask[0]:
+                if marking & mask.bits:
                     break
             else:
                 if choices:  # an inner node: go on with each token that the next arc could meet
-                    candidates = marking & choices[0]
+                    candidates = marking & choices.bits
                     while candidates:
                         lowest = candidates & -candidates
                         candidates ^= lowest
@@ -140,7 +140,7 @@ class SetStepper(NetStepper):
                 for move, taken, given, resets in firings:
                     after = marking ^ taken
                     for mask in resets:
-                        after &= ~mask[0]
+                        after &= ~mask.bits
                     found.append((move, after | given))
         self.effort += len(queue) // 4
         return found
@@ -155,7 +155,7 @@ class SetStepper(NetStepper):
                 raise TooLarge(gettext("More than {limit} different tokens arise.", limit=f"{MAX_TOKENS:,}"))
             index = self._indexes[place, values] = len(self._tokens)
             for fixed, masks in self._masks[place].items():
-                masks[tuple(values[position] for position in fixed)][0] |= 1 << index
+                masks[tuple(values[position] for position in fixed)].bits |= 1 << index
             self._tokens.append(Token.of(place, values))
         return 1 << self._indexes[place, values]
 
@@ -218,10 +218,10 @@ class SetStepper(NetStepper):
         """The firings of a leaf whose guard or inhibitors look at the marking. Only the tokens that they see count."""
         seen = 0
         for mask in (*self._guard_masks[match.rule.id], *map(self.mask, match.inhibitors)):
-            seen |= marking & mask[0]
+            seen |= marking & mask.bits
         if seen not in remembered:
             tokens = self.tokens(seen)
-            self.effort += 2 + len(tokens) // 4
+            self.effort += 2 + len(tokens) // 4  # the work is charged to the search's budget
             if len(remembered) > _REMEMBERED:
                 remembered.clear()
             remembered[seen] = self._firings(match, tokens)

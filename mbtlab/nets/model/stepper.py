@@ -1,6 +1,7 @@
 """What both sorts of net share as they run. A marking is one integer."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import Domain, Value, Values, exact
@@ -13,8 +14,12 @@ from mbtlab.nets.model.structure import Net
 
 _REMEMBERED = 100_000
 
-Mask = list[int]
-"""The bits of some tokens, as the only item of a list, so that all who hold it see the tokens that are added later."""
+
+@dataclass(slots=True)
+class Mask:
+    """The bits of some tokens. It is changed in place, so that all who hold it see the tokens that are added later."""
+
+    bits: int = 0
 
 
 class NetStepper(Stepper[int]):
@@ -110,7 +115,7 @@ class NetStepper(Stepper[int]):
         def meets(marking: int) -> bool:
             seen = 0
             for mask in masks:
-                seen |= marking & mask[0]
+                seen |= marking & mask.bits
             if (answer := known.get(seen)) is None:
                 if len(known) > _REMEMBERED:
                     known.clear()

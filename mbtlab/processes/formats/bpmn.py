@@ -28,7 +28,7 @@ from mbtlab.processes.formats.bpmn_elements import (
     uninterpreted,
 )
 from mbtlab.processes.formats.bpmn_writer import OURS, write
-from mbtlab.processes.formats.conditions import RELEASED, Foreign, with_conditions
+from mbtlab.processes.formats.conditions import OUR_FORMAT_1, Foreign, with_conditions
 from mbtlab.processes.model import Flow, Lane, Node, Pool, Process
 from mbtlab.processes.model.parts import ACTIVITIES
 
@@ -211,7 +211,7 @@ class _Reader:
     def _sequence_flows(self) -> tuple[tuple[Flow, ...], tuple[str, ...]]:
         """The flows with their conditions, and what was assumed of the inputs."""
         is_released = self._root.get("targetNamespace") == OURS and not self._root.get("exporter")
-        file_language = RELEASED if is_released else self._root.get("expressionLanguage", "")
+        file_language = OUR_FORMAT_1 if is_released else self._root.get("expressionLanguage", "")
         defaults = {str(attribute(element, "default")) for element in self._contents} - {""}
         ends = set(self._nodes)
         flows = []

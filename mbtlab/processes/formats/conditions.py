@@ -34,7 +34,7 @@ from mbtlab.processes.model import Flow
 from mbtlab.processes.model.parts import STATE, Harmless
 
 OUR_LANGUAGE = "mbtlab"
-RELEASED = "mbtlab format 1"
+OUR_FORMAT_1 = "mbtlab format 1"
 """Our first BPMN files had our own language inside `${…}`."""
 # The wrapper of Java's expression language: `${days > 3}` or `#{days > 3}`.
 _EL = re.compile(r"(?s)[$#]\{(.*)\}")
@@ -187,11 +187,14 @@ def _parse(text: str, declared: Mapping[str, Domain], language: str) -> _Parsed 
 
 
 def _parse_code(code: str, language: str) -> _Parsed:
-    """By its wrapper, or else by the language that its file names. Modellers often name one that they do not use."""
-    el = _EL.fullmatch(code)
+    """Read a condition in the language that its wrapper shows, or else in the one that its file names.
+
+    Modellers often name a language that they do not use.
+    """
+    wrapped = _EL.fullmatch(code)  # `${…}`
 
     # FEEL. If only the file said so, and it does not parse, another language may still fit.
-    if code.startswith("=") or (not el and "feel" in language):
+    if code.startswith("=") or (not wrapped and "feel" in language):
         try:
             condition = FeelParser().expression(code.removeprefix("="))
             return _Parsed(require_small(_without_if(condition)), is_feel=True)
@@ -200,10 +203,16 @@ def _parse_code(code: str, language: str) -> _Parsed:
                 raise
 
     # A script, such as Java's expression language or JavaScript. Our own language is the last resort.
-    inner = el[1].strip() if el else code
-    is_script = bool(el) or bool(re.search("script|groovy|juel", language))
+    inner = wrapped[1].strip() if wrapped else code
+    is_script = bool(wrapped) or bool(re.search("script|groovy|juel", language))
     could_mislead = bool(_NOT_OURS.search(masked(inner, brackets=False)))
-    if (el and language != RELEASED) or (language not in (OUR_LANGUAGE, RELEASED) and (is_script or could_mislead)):
+    if language == OUR_FORMAT_1:  # these files have our own language inside the wrapper
+        try_as_script = False
+    elif language == OUR_LANGUAGE:
+        try_as_script = bool(wrapped)
+    else:
+        try_as_script = is_script or could_mislead
+    if try_as_script:
         script = parse_script(inner)
         if script is not None:
             if may_round(script, inexact_names([script])):

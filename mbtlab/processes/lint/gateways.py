@@ -64,6 +64,7 @@ def _overlap(one: Flow, other: Flow, details: dict[str, Any]) -> Finding:
 
 def evidence(graph: Graph, edge: int, condition: Expr) -> dict[str, Any] | None:
     """The details of a finding that holds on this edge under this condition, or None if the condition cannot hold."""
+    # A gateway that tests for "gold" and "silver" is not blamed for a third text that the model never names.
     no_other_text = all_of(Op("!=", (var, OTHER)) for var in variables(condition) if _has_listed_values(var))
     possible, witness = solve(all_of([condition, no_other_text]), graph.budget)
     if possible is False:
@@ -80,8 +81,3 @@ def _has_listed_values(var: Var) -> bool:
     """Text that is compared with several values is taken to be one of them. Missing and empty do not count."""
     real_values = set(var.domain.values) - {OTHER, NULL_TEXT, ""}
     return OTHER in var.domain.values and len(real_values) > 1
-
-
-def when(details: dict[str, Any]) -> str:
-    """The inputs of a piece of `evidence`, as the end of a claim."""
-    return f" when {spell_values(details['witness'])}" if details["witness"] else ""

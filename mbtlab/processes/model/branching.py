@@ -89,13 +89,16 @@ def _inclusive(node: Node, exits: _Exits, budget: Budget) -> Iterator[Branch]:
         for picked in _subsets(exits.free):
             selected = [flows[index] for index in holding] + picked
             taken = exits.always + (selected or exits.default)
-            if taken and exits.free:
-                named = picked if picked or tests else exits.default
-                yield Branch(Move(_choice_event(node, named, exits.free + exits.default), when=when), taken)
-            elif taken:
+            if not taken:
+                if not exits.free:  # or else the tester can still pick a flow
+                    yield _gap(node, when)
+            elif not exits.free:  # the inputs alone decide
                 yield Branch(Move(node.id, when=when), taken)
-            elif not exits.free:
-                yield _gap(node, when)
+            else:
+                # The event names what the tester picks. Where no flow has a condition, to pick none is the default.
+                picks_default = not picked and not tests
+                event = _choice_event(node, exits.default if picks_default else picked, exits.free + exits.default)
+                yield Branch(Move(event, when=when), taken)
 
 
 def _subsets(flows: list[Flow]) -> Iterator[list[Flow]]:

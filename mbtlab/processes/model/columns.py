@@ -33,7 +33,7 @@ def _outermost(process: Process, name: str) -> str:
 
 
 def _successors(process: Process, owner: dict[str, str]) -> dict[str, list[str]]:
-    """Where the flows and links of each node lead."""
+    """Where the flows and links of each node lead. By `owner`, a boundary event counts as its activity."""
     successors: dict[str, list[str]] = {name: [] for name in owner}
     for flow in process.flows:
         if flow.source and flow.target:

@@ -99,8 +99,8 @@ class Translation:
         """A tester completes a task or an event. A subprocess completes by itself, once no token is left in it."""
         event = "" if node.id in self._process.inside else node.id
         unfinished = self._contents(node) & self._places.tokens
-        for mail in self._awaited(node):
-            firing = self._departure(node, (place, *mail), event)
+        for message_places in self._awaited(node):
+            firing = self._departure(node, (place, *message_places), event)
             yield firing._replace(unless=unfinished, clear=self._left_behind(node))
 
     def _race(self, gateway: Node, flow: Flow) -> Iterator[Firing]:
@@ -120,15 +120,17 @@ class Translation:
         error_ends = [node for node in self._process.nodes if node.kind == "end" and node.type == "error"]
         if not host or any(self._handler(end) is event for end in error_ends):
             return
-        at = self._number["at", host.id]
-        spent = self._number["spent", event.id]
-        for mail in self._awaited(event):
-            firing = self._departure(event, (at, *mail), event.id)
-            if event.interrupts:
-                yield firing._replace(clear=self._left_behind(host), abrupt=host.id in self._process.inside)
-            else:  # the activity gets its token back
-                kept = (at,) if event.repeats else (at, spent)
-                yield firing._replace(put=firing.put + kept, unless=frozenset([spent]))
+        running = self._number["at", host.id]
+        has_happened = self._number["spent", event.id]
+        for message_places in self._awaited(event):
+            # The event takes the activity's token, and the message that it waits for, if any.
+            firing = self._departure(event, take=(running, *message_places), event=event.id)
+            if event.interrupts:  # the activity is cancelled, with any tokens inside it
+                is_subprocess = host.id in self._process.inside
+                yield firing._replace(clear=self._left_behind(host), abrupt=is_subprocess)
+            else:  # the activity gets its token back, and an event that does not repeat is barred from now on
+                kept = (running,) if event.repeats else (running, has_happened)
+                yield firing._replace(put=firing.put + kept, unless=frozenset([has_happened]))
 
     def _end(self, end: Node, place: int) -> Firing:
         """The token on this place reaches an end event."""
@@ -156,8 +158,10 @@ class Translation:
         """Several start events are alternatives. A message starts a pool whenever it is idle."""
         if self._is_started_by_message(start):
             pool = self._places.within(start.pool)
-            for mail in self._awaited(start):
-                yield self._departure(start, mail)._replace(unless=pool & self._places.tokens, clear=pool, abrupt=True)
+            for message_places in self._awaited(start):
+                yield self._departure(start, message_places)._replace(
+                    unless=pool & self._places.tokens, clear=pool, abrupt=True
+                )
         else:  # the alternatives compete for the token of the first, and the tester chooses
             first, *others = self._plain_starts(start.pool, start.parent)
             yield self._departure(start, (self._number["ready", first.id],), start.id if others else "")

@@ -16,6 +16,11 @@ from mbtlab.processes.views.symbols import symbol
 
 _NAME = 74
 """The room for the name of a pool or lane."""
+_CAPTION_SIZE = 11
+_CAPTION_LINE = 13
+"""The height of each line of a caption."""
+_CAPTION_WIDTH = 86
+"""Where a caption wraps, if the file gives it no box."""
 
 
 class _Anchor(NamedTuple):
@@ -90,7 +95,7 @@ class _Diagram:
             self._event(node, self._shapes[node.id])
 
     def _bands(self) -> None:
-        """Graphviz cannot turn text, so pools and lanes grow to the left until their names fit."""
+        """Draw the pools and lanes. Graphviz cannot turn text, so they grow to the left until their names fit."""
         process, canvas = self._process, self.canvas
         empty = {pool.id for pool in process.pools} - {node.pool for node in process.nodes}
         shapes = self._shapes
@@ -135,6 +140,8 @@ class _Diagram:
             if node.type:  # under the sign in its corner
                 y += 3
             canvas.text((x, y), wrap(node.name, box.width - 8, size), size)
+
+        # The task's type is a sign in the top corner. Loops and hidden contents are signs along the bottom.
         sign = "message" if node.type in ("send", "receive") else node.type
         symbol(canvas, sign, Rect(box.x - 1, box.y - 2, 26, 26), solid=node.type == "send")
         feet = [node.marker] if node.marker else []
@@ -168,11 +175,11 @@ class _Diagram:
         canvas, right = self.canvas, box.right
         if node.kind not in ACTIVITIES and node.name:
             self._caption(node.id, node.name, INK, _anchors_around(box))
-        if node.checks:
+        if node.checks:  # a tick in the corner
             canvas.pen(FAINT, width=1.4)
             canvas.line((right - 14, box.y + 8), (right - 11, box.y + 11), (right - 6, box.y + 4))
         mark = self._marks.get(node.id)
-        if mark and mark.tone == "active":
+        if mark and mark.tone == "active":  # a token
             canvas.pen(PAPER, TONES["active"].line, 2)
             canvas.ellipse((box.x + 2, box.y + 2), 8)
         elif mark and (mark.text or mark.tone != "passed"):
@@ -202,7 +209,7 @@ class _Diagram:
             canvas.polygon(*(_beside(route[0], route[1], *offset) for offset in ((0, 0), (7, 4), (14, 0), (7, -4))))
         if text := flow.name or ("" if flow.condition is None else show(flow.condition)):
             self._caption(flow.id, text, color if mark else FAINT, self._anchors_along(flow, route))
-        if mark and mark.text:
+        if mark and mark.text:  # a badge in the middle of the longest stretch
             a, b = max(pairwise(route), key=lambda ends: dist(*ends))
             self._badge(_beside(a, b, dist(a, b) / 2, 0), mark)
 
@@ -217,7 +224,9 @@ class _Diagram:
                 x, y = _beside(start, end, length * fraction, 0)
                 anchors += [_Anchor(x, y, dx, dy) for dx, dy in sides]
         alone = [anchor for anchor in anchors if not self._is_on_another_flow((anchor.x, anchor.y), flow)]
-        return alone[::-1] if 0 < len(alone) < len(anchors) else anchors
+        if not alone or len(alone) == len(anchors):
+            return anchors
+        return alone[::-1]  # the first anchor wins a tie, and flows that fork are told apart best near their targets
 
     def _is_on_another_flow(self, point: Point, flow: Flow) -> bool:
         spot = Rect(*point, 1, 1)
@@ -259,15 +268,15 @@ class _Diagram:
             self._caption(key, artifact.text, FAINT, _anchors_around(box)[:2])
 
     def _caption(self, key: str, text: str, color: str, anchors: list[_Anchor]) -> None:
-        """Where the file says, or else at the emptiest of these places."""
+        """Write a caption where the file says, or else at the anchor where it covers least."""
         stated = self._labels.get(key)
-        lines = wrap(text, max(stated.width + 8, 60) if stated else 86, 11)
-        width = max((width_of(line, 11) for line in lines), default=0)
-        boxes = [anchor.box(width, 13 * len(lines)) for anchor in anchors]
-        near = self._busy.near(min(boxes).x, max(boxes).x + width)
+        lines = wrap(text, max(stated.width + 8, 60) if stated else _CAPTION_WIDTH, _CAPTION_SIZE)
+        width = max((width_of(line, _CAPTION_SIZE) for line in lines), default=0)
+        boxes = [anchor.box(width, _CAPTION_LINE * len(lines)) for anchor in anchors]
+        near = self._busy.near(min(box.x for box in boxes), max(box.right for box in boxes))
         box = stated or min(boxes, key=lambda box: sum(_shared(box, other) for _, other in near))
         self._occupy(box)
-        self.canvas.text(box.centre, lines, 11, color)
+        self.canvas.text(box.centre, lines, _CAPTION_SIZE, color)
 
     def _badge(self, at: Point, mark: Mark) -> None:
         tone, width = TONES[mark.tone], width_of(mark.badge, 10) + 12
@@ -276,6 +285,7 @@ class _Diagram:
         self.canvas.text(at, [mark.badge], 10, tone.line)
 
     def _pen(self, node: Node, fill: str, weight: float, is_dashed: bool = False) -> None:
+        """Take up the pen for a node's outline. A mark colours it, and fills it unless other shapes stand inside."""
         color, mark = INK, self._marks.get(node.id)
         if mark and mark.tone != "note":
             color, weight = TONES[mark.tone].line, max(weight, 2)

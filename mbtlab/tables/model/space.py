@@ -72,6 +72,7 @@ class Space:
         self.whole: Box = tuple(axis.all for axis in self.axes)
         self.boxes = [self._box_of(cells) for cells in rules]
         self.groups = linked_groups(self.axes, given)
+        """The conditions that depend on each other. With none, every box that is not empty is possible."""
         self.undecided = False
         """Whether the solver could not answer some question."""
         self._all_rules = below(len(rules))
@@ -270,30 +271,41 @@ class Space:
 
     def _widened(self, gap: Box, taken: Sequence[Box]) -> Box:
         """Grow a gap as far as it goes without meeting a rule or a taken box, so that few rules fill it."""
-
-        def is_free(box: Box) -> bool:
-            return not any(self.meeting(box)) and not any(self.possible(meet(box, other)) for other in taken)
-
         # Whole axes first, since `-` makes the simplest cell.
         for axis in reversed(range(len(gap))):
             wider = with_classes(gap, axis, self.whole[axis])
-            if is_free(wider):
+            if self._is_free(wider, taken):
                 gap = wider
 
-        # Then class by class. The masks settle most of these without the solver.
+        # Then class by class.
         for axis in range(len(gap)):
-            across = with_classes(gap, axis, self.whole[axis])
-            rules_across = self.touching(across)
-            taken_classes = 0
-            for other in taken:
-                if all(meet(across, other)):
-                    taken_classes |= other[axis]
-            for number in bits(self.whole[axis] & ~gap[axis]):
-                added = 1 << number
-                is_blocked = self.axes[axis].accepting[number] & rules_across or taken_classes & added
-                if not is_blocked or (self.groups and is_free(with_classes(gap, axis, added))):
-                    gap = with_classes(gap, axis, gap[axis] | added)
+            gap = with_classes(gap, axis, gap[axis] | self._free_classes(gap, axis, taken))
         return gap
+
+    def _free_classes(self, gap: Box, axis: int, taken: Sequence[Box]) -> int:
+        """The other classes of one axis into which a gap can grow."""
+        # Only what the gap would meet if it spanned the whole axis can be in its way.
+        across = with_classes(gap, axis, self.whole[axis])
+        rules_in_the_way = self.touching(across)
+        taken_classes = 0
+        for other in taken:
+            if all(meet(across, other)):
+                taken_classes |= other[axis]
+
+        free = 0
+        for number in bits(self.whole[axis] & ~gap[axis]):
+            one_class = 1 << number
+            meets_a_rule = self.axes[axis].accepting[number] & rules_in_the_way
+            meets_a_taken_box = taken_classes & one_class
+            if not meets_a_rule and not meets_a_taken_box:
+                free |= one_class
+            elif self.groups and self._is_free(with_classes(gap, axis, one_class), taken):
+                free |= one_class  # conditions depend on each other, and no input lies where the boxes meet
+        return free
+
+    def _is_free(self, box: Box, taken: Sequence[Box]) -> bool:
+        """Whether no input in the box matches a rule or lies in a taken box."""
+        return not any(self.meeting(box)) and not any(self.possible(meet(box, other)) for other in taken)
 
     # What is worked out once
 

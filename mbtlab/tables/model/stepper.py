@@ -92,16 +92,16 @@ class TableStepper(Stepper[int]):
     def inputs(self, event: str) -> Sequence[Var]:
         return [one.var for one in self.table.inputs]
 
-    def assumed(self, c: int) -> Expr:
+    def assumed(self, configuration: int) -> Expr:
         return self.table.given
 
     def initial(self) -> list[tuple[Move, int]]:
         return [(Move(""), 0)]
 
-    def moves(self, c: int) -> list[tuple[Move, int]]:
-        return [(move, c) for move in self._moves]
+    def moves(self, configuration: int) -> list[tuple[Move, int]]:
+        return [(move, configuration) for move in self._moves]
 
-    def fire(self, c: int, event: str, inputs: Values) -> list[tuple[Move, int]]:
+    def fire(self, configuration: int, event: str, inputs: Values) -> list[tuple[Move, int]]:
         if event != DECIDE:
             raise MbtError(
                 gettext("A table has the one event `{event}`. Write `{event}(name=value, …)`.", event=DECIDE)
@@ -112,9 +112,11 @@ class TableStepper(Stepper[int]):
             fault = Fault.RANGE
         elif not (decision.rules or decision.is_decided):
             fault = Fault.GAP
-        return [(Move(event, fired=decision.rules, outputs=decision.said, fault=fault, why=decision.problem), c)]
+        return [
+            (Move(event, fired=decision.rules, outputs=decision.said, fault=fault, why=decision.problem), configuration)
+        ]
 
-    def view(self, c: int) -> View:
+    def view(self, configuration: int) -> View:
         return View((), {}, final=True)
 
     @cached_property
