@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 from random import Random
 
-from benchmarks import scaling
+import mbtlab as mbt
+from benchmarks import amounts, scaling
 from benchmarks.harness import Figure
 from mbtlab.core.files.writing import write_file
 from mbtlab.core.files.yaml_text import yaml_text
@@ -99,6 +100,16 @@ def measure():
         yield from course(lab)
         charger = with_new_guards(Library().load("ev-charger").spec["model"], "Ended", "charged", 21)
         yield Figure("edit → lint → redraw, the charger", median_edit(lab, charger), "ms", at_most=100)
+        edits = {}
+        for path in amounts.MODELS:
+            machine = mbt.load(path)
+            guarded = with_new_guards(path.read_text("utf-8"), machine.states[0].name, machine.variables[0].name, 3)
+            edits[path.stem] = median_edit(lab, guarded)
+        slowest, runner_up = sorted(edits, key=edits.get, reverse=True)[:2]
+        note = f"{slowest}; the next takes {edits[runner_up]:.0f} ms"
+        yield Figure(
+            f"the same, the slowest of {len(edits)} with amounts", edits[slowest], "ms", at_most=300, note=note
+        )
         large = with_new_guards(tangle(100, 300, 1), "S7", "x", 7)
         yield Figure("the same, 100 states and 300 transitions", median_edit(lab, large), "ms", at_most=1000)
         for make, size in SIZES.items():

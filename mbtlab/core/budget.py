@@ -12,7 +12,7 @@ class Budget:
     """How much a search may do. Effort is counted in steps, so results are the same on every machine.
 
     Args:
-        states, values, rlimit, memory, progress: See each field.
+        states, values, symbolic, rlimit, memory, progress: See each field.
 
     >>> import mbtlab as mbt
     >>> counter = mbt.machine("A --> A : tick [n < 1000] / n += 1")
@@ -24,6 +24,8 @@ class Budget:
     """The most configurations to visit; None leaves it to the notation."""
     values: int = 1024
     """A variable that takes its value from inputs with more combinations than this becomes unknown."""
+    symbolic: bool = False
+    """Leave open each number that has more than `values` values. The engines try that by themselves where it helps."""
     rlimit: int = 2_000_000
     """Z3's resource limit for one question."""
     memory: int = 2000

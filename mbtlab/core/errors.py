@@ -87,11 +87,6 @@ def in_file(file: str | None) -> Iterator[None]:
         raise
 
 
-def counted(number: int, things: str) -> str:
-    """`1 state`, `2 states`."""
-    return f"{number:,} {things.removesuffix('s') if number == 1 else things}"
-
-
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append, which offers the nearest known word or lists them when they are few. It may be empty."""
     from difflib import get_close_matches

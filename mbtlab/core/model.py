@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
+from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import N_, gettext
 
@@ -105,6 +106,10 @@ class Model(Shown):
     def stated_inputs(self) -> set[str]:
         """The inputs whose values the model states. The types of the others are guessed from their use."""
         return set()
+
+    def searches(self, budget: Budget) -> list[Budget]:
+        """The ways to search it, to be tried in turn until one decides the question. The last is a last resort."""
+        return [budget]
 
     def computing_inputs(self) -> set[str]:
         """The inputs from which it computes a variable or a result."""

@@ -82,7 +82,7 @@ class Move(NamedTuple):
     gaps: tuple[Gap, ...] = ()
     sure: bool = True
     """False when `when` rests on an unknown value, or the solver could not tell."""
-    stores: tuple[tuple[str, Expr], ...] = ()
+    stores: tuple[tuple[Var, Expr], ...] = ()
     """Each variable that is unknown after the move, as a formula of the inputs and the earlier unknowns."""
 
     @property

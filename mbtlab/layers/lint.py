@@ -8,11 +8,12 @@ from mbtlab.core.budget import Budget
 from mbtlab.core.findings import Finding, Report
 from mbtlab.core.findings import Rule as LintRule
 from mbtlab.core.lint import lint
-from mbtlab.core.logic.domain import spell_values
-from mbtlab.core.logic.expr import Expr, all_of
+from mbtlab.core.logic.domain import Values, spell_values
+from mbtlab.core.logic.expr import Expr, all_of, has_unknown, substitute
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
 from mbtlab.core.statespace import Graph
+from mbtlab.core.statespace.runs import Runs
 from mbtlab.core.stepping import Fault, Move, View
 from mbtlab.core.trace import Step
 from mbtlab.layers.model import Layered
@@ -77,8 +78,18 @@ class _Suspicion(NamedTuple):
     line: int | None
 
 
+class _Arrival(NamedTuple):
+    path: tuple[Step, ...]
+    values: Values
+    """Of the machine's amounts, at its end."""
+    doubt: str
+
+
 def check(model: Layered, budget: Budget) -> Report:
-    whole = _Whole(model, budget)
+    for search in model.searches(budget):
+        whole = _Whole(model, search)
+        if whole.is_searched and not whole.is_in_doubt:
+            break
     findings: list[Finding] = []
     limits: list[str] = []
     for part in model.parts:
@@ -92,6 +103,8 @@ def check(model: Layered, budget: Budget) -> Report:
     if not any(finding.severity == "error" and not finding.waived for finding in findings):
         endings = [*whole.deadlocks(), *whole.unfinished_cases()]
         findings += endings or whole.dead_elements()
+    if whole.is_in_doubt:
+        limits.append(gettext("some steps rest on values that the search could not follow"))
     if not whole.is_searched:
         limits.append(gettext("the search stopped after {count:,} configurations", count=whole.graph.expanded))
     return Report(model, tuple(findings), tuple(dict.fromkeys(limits)))
@@ -105,6 +118,9 @@ class _Whole:
         self._stepper = LayeredStepper(model, budget)
         self.graph = Graph(model, self._stepper, budget)
         self.is_searched = self.graph.expanded == len(self.graph)
+        self._runs = Runs(self.graph) if self.graph.is_symbolic else None
+        loses_values = not self._runs and any(move.stores for move in self.graph.moves)
+        self.is_in_doubt = loses_values and not all(move.sure for move in self.graph.moves)
         self._sends = {send.task: send for send in model.sends}
         alone = Interpreter(model.machine, budget)
         self._fed_events = {
@@ -133,7 +149,7 @@ class _Whole:
             moves = (
                 move if move.event in automatic else move._replace(gaps=(), rivals=()) for move in self.graph.moves
             )
-            for finding in gateways.undecided(process, self.graph, moves):
+            for finding in gateways.undecided(process, moves, self._evidence):
                 yield replace(finding, file=process.file)
 
     def machine_faults(self) -> Iterator[Finding]:
@@ -175,7 +191,7 @@ class _Whole:
 
     def _confirmed(self, suspicion: _Suspicion, edge: int) -> Finding | None:
         """The finding, unless no inputs can cause it."""
-        details = evidence(self.graph, edge, suspicion.when)
+        details = self._evidence(edge, suspicion.when)
         if not details:
             return None
         wording = _WORDING[suspicion.rule]
@@ -187,6 +203,28 @@ class _Whole:
             suspicion.elements, claim, fix, state=state, file=suspicion.file, line=suspicion.line, **details
         )
 
+    def _evidence(self, edge: int, condition: Expr) -> dict[str, Any] | None:
+        """As a process's `evidence`. Where amounts are left open, they take the values that a real run gives them."""
+        arrival = self._arrival(self.graph.source(edge), condition)
+        if arrival is None:
+            return None
+        details = evidence(self.graph, edge, substitute(condition, arrival.values))
+        return details and details | {"path": arrival.path, "doubt": details["doubt"] or arrival.doubt}
+
+    def _arrival(self, node: int, condition: Expr = True) -> _Arrival | None:
+        """How a run gets to a configuration so that the condition can hold there. None if none does."""
+        doubt = gettext("Can the unknown values really come out that way?")
+        if self._runs is None:
+            edges = self.graph.path(node)
+            is_sure = not has_unknown(condition) and all(self.graph.moves[edge].sure for edge in edges)
+            return _Arrival(tuple(map(self.graph.step, edges)), {}, "" if is_sure else doubt)
+        possible, visit = self._runs.to(node, condition)
+        if visit:
+            values = {name: value for name, value in visit.view.values.items() if value is not None}
+            return _Arrival(visit.steps[1:], values, "" if visit.sure else doubt)
+        self.is_in_doubt |= possible is None
+        return _Arrival((), {}, doubt) if possible is None else None
+
     def deadlocks(self) -> Iterator[Finding]:
         if not self._model.process:
             return
@@ -194,7 +232,7 @@ class _Whole:
         for trap in traps(self.graph):
             node = trap[0]
             waiting = self.graph.view(node).active[0]
-            if waiting not in reported:
+            if waiting not in reported and (arrival := self._arrival(node)):
                 reported.add(waiting)
                 claim = gettext(
                     "With the machine in {state}, the process never gets beyond `{step}`.",
@@ -202,7 +240,7 @@ class _Whole:
                     step=waiting,
                 )
                 fix = gettext("Let the machine reach a state in which the process goes on.")
-                yield DEADLOCK.finding([waiting], claim, fix, state=waiting, path=self._path(node))
+                yield DEADLOCK.finding([waiting], claim, fix, state=waiting, path=arrival.path, doubt=arrival.doubt)
 
     def unfinished_cases(self) -> Iterator[Finding]:
         """Where the process is over and nothing more can happen, but the machine is not in a final state."""
@@ -214,18 +252,24 @@ class _Whole:
             if not graph.view(node).final or any(graph.successors(node)):
                 continue
             view = self._machine_view(node)
-            if not view.final and view.active not in reported:
+            if not view.final and view.active not in reported and (arrival := self._arrival(node)):
                 reported.add(view.active)
                 claim = gettext(
                     "The process ends and leaves the machine in {state}, which is not final.", state=self._state(node)
                 )
                 fix = gettext("Send the event that closes the case, or make that state final.")
-                yield UNFINISHED.finding(view.active, claim, fix, state=view.active[0], path=self._path(node))
+                yield UNFINISHED.finding(
+                    view.active, claim, fix, state=view.active[0], path=arrival.path, doubt=arrival.doubt
+                )
 
     def dead_elements(self) -> Iterator[Finding]:
         """The tasks, transitions and rules that no run of the whole uses."""
         model = self._model
         moves = [*self.graph.moves, *(move for move, _ in self.graph.starts)]
+        if self._runs:
+            answers = self._runs.making
+            moves = [move for move in moves if answers[id(move)].possible is not False]
+            self.is_in_doubt |= any(answer.possible is None for answer in answers.values())
         used = {name for move in moves if not move.fault for name in move.fired}
         if model.process:
             for task in model.process.tasks:
@@ -252,6 +296,3 @@ class _Whole:
 
     def _state(self, node: int) -> str:
         return ", ".join(self._machine_view(node).active)
-
-    def _path(self, node: int) -> tuple[Step, ...]:
-        return tuple(map(self.graph.step, self.graph.path(node)))

@@ -236,8 +236,8 @@ def _choice(net: Net, graph: Graph, edge: int, rival: int) -> Finding:
     claim = gettext(
         "`{step}` can go two ways: `{one}` or `{other}`.",
         step=str(graph.step(rival)),
-        one=" with ".join(one.fired),
-        other=" with ".join(other.fired),
+        one=gettext(" with ").join(one.fired),
+        other=gettext(" with ").join(other.fired),
     )
     fix = gettext("Make the variable that differs a parameter, or give the rules guards that exclude each other.")
     rules = dict.fromkeys([fired_by(one), fired_by(other)])

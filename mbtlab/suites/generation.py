@@ -16,6 +16,8 @@ from mbtlab.suites.criteria import Criteria, check_options, each_of, names_of, r
 from mbtlab.suites.measuring import Gauge, coverage
 from mbtlab.suites.random_walks import random_walks
 from mbtlab.suites.routes import Routes
+from mbtlab.suites.symbolic_planning import planned
+from mbtlab.suites.symbolic_routes import SymbolicRoutes
 from mbtlab.suites.tours.shortest import Tour, shortest
 from mbtlab.suites.tours.walks import Size
 from mbtlab.suites.varying import varied
@@ -120,8 +122,12 @@ def _measure_of_walks(model: Model) -> str:
 def _shortest_suite(gauge: Gauge, max_length: int | None, budget: Budget) -> Suite:
     """Tests keep to the routes that are certain. The proof that none are shorter needs all that are possible."""
     certain, possible = gauge.reach.certain, gauge.reach.possible
-    tour = shortest(certain.edges, certain.items, max_length, budget)
-    suite = _played(gauge, [[certain.step(edge) for edge in walk] for walk in tour.walks])
+    if isinstance(certain, SymbolicRoutes):
+        tour, tests = planned(certain, gauge, max_length, budget)
+    else:
+        tour = shortest(certain.edges, certain.items, max_length, budget)
+        tests = [[certain.step(edge) for edge in walk] for walk in tour.walks]
+    suite = _played(gauge, tests)
     measured = suite.coverage
     assert measured
 

@@ -4,27 +4,24 @@ import random
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.difference import Comparison
 from mbtlab.core.errors import MbtError
-from mbtlab.core.logic.domain import Number
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of
-from mbtlab.core.statespace import compare, explore
+from mbtlab.core.statespace import compare
 from mbtlab.core.testing.faults import Seed
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import Step, Trace
 from mbtlab.suites.criteria import names_of
 from mbtlab.suites.generation import generate
 from mbtlab.suites.player import Player, Tests, suite
-from mbtlab.suites.sampling import landmarks
 from mbtlab.suites.scores import Mutant, Mutation, Tradeoff
-from mbtlab.suites.telling import parting, sampled_difference
+from mbtlab.suites.telling import parting
 
 _PAIRS = 2000
 """How far a mutant is compared with the model, unless the budget says."""
@@ -128,14 +125,11 @@ class _Examiner:
     def __init__(self, model: Model, budget: Budget) -> None:
         self._player = Player(model, budget)
         pairs = budget.states or _PAIRS + len(model.state_names())
-        self._budget = replace(budget, states=pairs, values=16, progress=None)
+        self._budget = replace(budget, states=pairs, progress=None)
 
     def examine(self, mutant: Player) -> _Survivor:
         comparison = compare(self._player.model, mutant.model, budget=self._budget, most=1)
         killer = min(self._killers(comparison, mutant), key=len, default=None)
-        may_differ = comparison.differences or comparison.suspected
-        if killer is None and may_differ and len(self._player.starts) == 1:
-            killer = sampled_difference(self._player, mutant, self._landmarks)
         return _Survivor(killer, equivalent=comparison.same and killer is None)
 
     def _killers(self, comparison: Comparison, mutant: Player) -> Iterator[tuple[Step, ...]]:
@@ -151,7 +145,3 @@ class _Examiner:
                     continue
                 if parted := parting(trace, mutant):
                     yield Trace(trace.model, trace.moments[: parted.step + 1]).script
-
-    @cached_property
-    def _landmarks(self) -> list[Number]:
-        return landmarks(explore(self._player.model, budget=self._budget))

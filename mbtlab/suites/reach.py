@@ -13,15 +13,10 @@ from mbtlab.core.statespace import Graph, explore
 from mbtlab.core.testing.suite import Coverage, Departure
 from mbtlab.suites.criteria import criterion_of
 from mbtlab.suites.routes import Routes
-from mbtlab.suites.sampling import Sampled
+from mbtlab.suites.symbolic_routes import SymbolicRoutes
 
 _FIRST_LOOK = 1000
 """Most models show every item within this many configurations, even if they have no end of them."""
-_FEW_VALUES = 16
-_FEW_STATES = 250
-_FEW_EDGES = 2000
-_SAMPLED_STATES = (100, 1000, 5000)
-"""How far each further try with chosen inputs goes."""
 
 
 class Reach:
@@ -46,23 +41,33 @@ class Reach:
                 self.criterion.items["from start to end"] = ()  # not a message
 
     def _possible_routes(self) -> Routes:
-        """Take a first look, and search as far as the budget allows only if that leaves items unseen."""
-        states = self._budget.states or _FIRST_LOOK + 2 * len(self.model.state_names())
-        graph = self._explore(replace(self._budget, states=states))
-        routes = Routes(self.criterion, graph, hopeful=True)
-        all_seen = self.criterion.listed and self._has_all_items(routes)
-        if self._budget.states or graph.expanded == len(graph) or routes.is_whole or all_seen:
-            return routes
-        return Routes(self.criterion, self._explore(self._budget), hopeful=True)
+        """Those of the first way of searching that settles every item. If none does, of the one that shows the most."""
+        tried = []
+        for limits in self.model.searches(self._budget):
+            routes = self._searched(limits)
+            if routes.sure and self._is_settled(routes):
+                return routes
+            tried.append(routes)
+        return next((routes for routes in tried if isinstance(routes, SymbolicRoutes) and routes.is_whole), tried[-1])
 
-    def _explore(self, limits: Budget) -> Graph:
-        """A variable that inputs can give many values is followed through them all only if that stays small."""
-        model = self.criterion.model
-        coarse = explore(model, budget=replace(limits, values=_FEW_VALUES), reduced=True)
-        if all(move.sure for move in coarse.moves):
-            return coarse
-        fine = explore(model, budget=replace(limits, states=_FEW_STATES), reduced=True)
-        return fine if fine.expanded == len(fine) and len(fine.moves) <= _FEW_EDGES else coarse
+    def _searched(self, limits: Budget) -> Routes:
+        """Take a first look, and search as far as the limits allow only if that leaves items unseen."""
+        if limits.symbolic:
+            return self._routes(explore(self.criterion.model, budget=limits, reduced=True), hopeful=True)
+        first_look = replace(limits, states=limits.states or _FIRST_LOOK + 2 * len(self.model.state_names()))
+        routes = self._routes(explore(self.criterion.model, budget=first_look, reduced=True), hopeful=True)
+        if limits.states or routes.graph.expanded == len(routes.graph) or self._is_settled(routes):
+            return routes
+        return self._routes(explore(self.criterion.model, budget=limits, reduced=True), hopeful=True)
+
+    def _routes(self, graph: Graph, *, hopeful: bool) -> Routes:
+        if graph.is_symbolic:
+            return SymbolicRoutes(self.criterion, graph, hopeful=hopeful)
+        return Routes(self.criterion, graph, hopeful=hopeful)
+
+    def _is_settled(self, routes: Routes) -> bool:
+        """Whether a longer search could show no further item."""
+        return routes.is_whole or (self.criterion.listed and self._has_all_items(routes))
 
     def _has_all_items(self, routes: Routes) -> bool:
         return routes.items >= self.criterion.items.keys()
@@ -77,19 +82,9 @@ class Reach:
                 return routes
         if possible.sure:
             return possible
-        if all(move.sure and not move.stores for move in possible.graph.moves):
-            return Routes(self.criterion, possible.graph, hopeful=False)  # only the system's own choices are in doubt
-        return self._sampled_routes()
-
-    def _sampled_routes(self) -> Routes:
-        """Routes over chosen inputs, which go further each time until they show every possible item."""
-        for states in _SAMPLED_STATES:
-            limits = replace(self._budget, states=self._budget.states or states + 2 * len(self.possible.graph))
-            graph = Graph(self.criterion.model, Sampled(self.possible.graph), limits)
-            routes = Routes(self.criterion, graph, hopeful=False)
-            if self._budget.states or routes.is_whole or routes.items >= self.possible.items:
-                break
-        return routes
+        if isinstance(possible, SymbolicRoutes) and possible.is_forced:
+            return possible.with_tested_items()
+        return self._routes(possible.graph, hopeful=False)
 
     def coverage(self, reached: Iterable[str], departures: Iterable[Departure] = ()) -> Coverage:
         """The coverage of a suite that reaches these items. Each other one is missed, infeasible or undecided."""
@@ -129,4 +124,6 @@ class Reach:
     def _why_no_test_is_certain(self) -> str:
         if self.possible.contested:
             return gettext("it lies behind a step with several outcomes, or an unknown value, so no test can force it")
+        if isinstance(self.possible, SymbolicRoutes) and self.possible.is_forced:
+            return gettext("the solver found neither a test nor a proof that there is none")
         return gettext("it rests on a value that the model does not know, and no inputs were found for it")

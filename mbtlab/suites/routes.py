@@ -8,7 +8,7 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
-from mbtlab.core.logic.expr import Expr, all_of, has_unknown, is_constant, none_of
+from mbtlab.core.logic.expr import Expr, Var, all_of, is_constant, none_of, variables
 from mbtlab.core.logic.solver import cases, solve
 from mbtlab.core.statespace import Graph
 from mbtlab.core.statespace.graph import step_for
@@ -87,7 +87,12 @@ class Routes:
         """Whether the same inputs can make two different moves somewhere."""
         self.seen: set[str] = set()
         """The states and transitions that runs reach."""
-        self._hopeful = hopeful
+        self.hopeful = hopeful
+        self._is_symbolic = graph.is_symbolic
+        self._followed = set[Var]()
+        """The unknowns whose values a test decides, by its earlier inputs."""
+        if self._is_symbolic:
+            self._followed.update(var for move in (*graph.moves, *dict(graph.starts)) for var, _ in move.stores)
         self._nodes: list[_Node] = []
         self._numbers: dict[tuple[int, Hashable], int] = {}
         self._known_variants: dict[tuple[int, Expr], list[_Variant]] = {}
@@ -109,11 +114,16 @@ class Routes:
         if isinstance(edge.way, Step):
             return edge.way
         configuration, move, also = edge.way
+        if edge.tail == ROOT:
+            return start_for(self.graph.stepper, move, configuration, self.graph.budget, also)
         if move.fault is Fault.REJECTED:
             tempting = all_of([also, self.criterion.accepted_elsewhere(move.event)])
             if self._can_hold(move.when, tempting):
                 also = tempting
         return step_for(self.graph.stepper, configuration, move, self.graph.budget, also)
+
+    def configuration_at(self, node: int) -> Hashable:
+        return self.graph.configurations[self._nodes[node - 1].configuration]
 
     def _number(self, configuration: int, memory: Hashable, depth: int) -> int:
         """The number of a node, which is queued if it is new."""
@@ -130,7 +140,7 @@ class Routes:
             self.seen.update(move.fired, move.entered, view.active)
             head = self._number(n, memory, depth=0)
             for variant in self._variants(graph.configurations[n], move, True):
-                start = start_for(graph.stepper, move, graph.configurations[n], graph.budget, variant.also)
+                start = Way(graph.configurations[n], move, variant.also)
                 self.edges.append(Edge(ROOT, head, variant.items.union(items), start))
 
     def _add_edges_from(self, tail: int, node: _Node) -> None:
@@ -149,10 +159,12 @@ class Routes:
                 continue
             head = ROOT if move.fault else self._number(target, memory, node.depth + 1)
             edge = Edge(tail, head, by_inputs.union(items), way)
-            if edge.items or head not in (ROOT, tail):  # else it covers nothing, and leads nowhere
+            changes_amounts = self._is_symbolic and bool(move.stores)
+            if edge.items or head not in (ROOT, tail) or changes_amounts:
                 by_head.setdefault(head, []).append(edge)
         for parallel in by_head.values():
-            self.edges += _undominated(parallel) if len(parallel) > 1 else parallel
+            # Between the same nodes of a symbolic graph, edges may still differ in the values that they need and leave.
+            self.edges += parallel if len(parallel) == 1 or self._is_symbolic else _undominated(parallel)
 
     def _find_exits(self, n: int) -> list[_Exit]:
         graph, criterion = self.graph, self.criterion
@@ -181,7 +193,10 @@ class Routes:
             return [_Exit(move, target, Way(configuration, move))]
         if move.fault and not (self.criterion.refusals and move.fault in REFUSALS):
             return []
-        self.sure &= move.sure
+        if not move.sure and (not self._is_symbolic or self._is_blind(move.when)):
+            self.sure = False
+            if not self.hopeful:
+                return []
         if not move.fault:
             self.seen.update(move.fired, move.entered)
         uncontested = self._uncontested(outcome, alternatives) if len(alternatives) > 1 else True
@@ -198,7 +213,7 @@ class Routes:
         ]
         self.contested |= bool(rivals)
         uncontested = none_of(rival.move.when for rival in rivals if _result(rival) != _result(outcome))
-        if self._hopeful and uncontested is not True:
+        if self.hopeful and uncontested is not True:
             self.sure = False  # the system may take this move, but no test can make it
             return True
         return uncontested
@@ -220,14 +235,14 @@ class Routes:
         yield _Variant(given, always)
 
         conditions = list(dict.fromkeys(condition for _, condition in conditional if not is_constant(condition)))
-        if has_unknown(*conditions):
+        if any(map(self._is_blind, conditions)):
             self.sure = False
-            if not self._hopeful:
-                conditions = [condition for condition in conditions if not has_unknown(condition)]
+            if not self.hopeful:
+                conditions = [condition for condition in conditions if not self._is_blind(condition)]
         for group in self._combinations(conditions, when):
             possible = self._can_hold(when, *group)
             self.sure &= possible is not None
-            if possible or (possible is None and self._hopeful):
+            if possible or (possible is None and self.hopeful):
                 items = always.union(item for item, condition in conditional if condition in group)
                 yield _Variant(all_of([given, *group]), items)
 
@@ -252,13 +267,17 @@ class Routes:
             left = [condition for condition in left if condition not in group]
             yield group
 
+    def _is_blind(self, condition: Expr) -> bool:
+        """Whether it reads a value that no test can choose."""
+        return any(var.unknown and var not in self._followed for var in variables(condition))
+
     def _can_hold(self, *conditions: Expr) -> bool | None:
         return solve(all_of(conditions), self.graph.budget).possible
 
 
 def _result(outcome: _Outcome) -> Hashable:
     """What a test sees of it."""
-    return outcome.target, outcome.move.outputs, outcome.move.fault
+    return outcome.target, outcome.move.outputs, outcome.move.fault, outcome.move.stores
 
 
 def _undominated(parallel: list[Edge]) -> list[Edge]:

@@ -13,6 +13,8 @@ from mbtlab.suites.measuring import Gauge
 
 MAX_REPLAYED = 200_000
 """How many steps may be replayed to check new inputs. Past that, the rest stay plain."""
+_LONGEST_VARIED = 100
+"""A longer test keeps its inputs: it is a run into a deep balance, and each step of it counts."""
 _SPREADS = (99, 99, 99, 20, 9, 4, 2)
 """How far from the plain value each try may lie. A narrow guard leaves room only for the last."""
 
@@ -26,7 +28,7 @@ def varied(tests: Sequence[Trace], gauge: Gauge, chance: Random) -> tuple[Trace,
     if not computing:
         return tuple(tests)
     varier = _Varier(gauge, chance, computing)
-    return tuple(varier.vary(test) for test in tests)
+    return tuple(varier.vary(test) if len(test.steps) <= _LONGEST_VARIED else test for test in tests)
 
 
 def redrawn(step: Step, condition: Expr, stepper: Stepper[Any], chance: Random) -> Step:

@@ -26,6 +26,14 @@ STAY = Move("")
 """What a run does once it has ended."""
 
 
+class Unfollowed(MbtError):
+    """A formula speaks of something that this way of searching does not know."""
+
+
+def unfollowed(name: str) -> Unfollowed:
+    return Unfollowed(gettext("The model loses track of `{name}`, so no formula can speak of it.", name=name))
+
+
 class Atoms:
     """Binds formulas to an explored graph, and gathers the value of each atom that they use."""
 
@@ -199,11 +207,7 @@ class Atoms:
         if text not in self._of_states:
             values = [read(view) for view in self.views]
             if None in values:
-                raise MbtError(
-                    gettext(
-                        "The model loses track of `{name}`, so no formula can speak of it. Bound its inputs.", name=text
-                    )
-                )
+                raise unfollowed(text)
             if any(isinstance(value, Fraction) and value.denominator != 1 for value in values):
                 raise MbtError(
                     gettext("`{name}` holds decimals. Compare it directly, as in `{name} > 0.5`.", name=text)

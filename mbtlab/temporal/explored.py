@@ -5,18 +5,22 @@ certain and those that are possible. What holds of all the possible runs is true
 Anything else is left undecided.
 """
 
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import plain_values, spell_values
+from mbtlab.core.logic.expr import Expr
 from mbtlab.core.messages import N_, gettext, ngettext
 from mbtlab.core.model import Model
 from mbtlab.core.statespace.graph import Graph, explore
 from mbtlab.core.stepping import Fault, View
 from mbtlab.core.testing.verdicts import Question, Run, Verdict
 from mbtlab.core.trace import Moment, Step, Trace
-from mbtlab.temporal.atoms import Atoms
+from mbtlab.temporal.amounts import AmountAtoms, abstractions
+from mbtlab.temporal.atoms import Atoms, Unfollowed
 from mbtlab.temporal.checker import check_graph
 from mbtlab.temporal.formulas import Formulas
 from mbtlab.temporal.outcomes import Outcome, Rows, verdict
@@ -25,42 +29,103 @@ from mbtlab.temporal.symbolic.ctl import existential, quantifiers
 from mbtlab.temporal.syntax.declarations import Property
 from mbtlab.temporal.syntax.tree import is_temporal
 
+Written = tuple[str, int | None]
+"""A formula, and its line if the model states it."""
+
 
 def verdicts(model: Model, question: Question, budget: Budget) -> list[Verdict]:
     """The verdict on each formula of the question, or if it has none, on each property that the model states."""
-    texts, define, fairness = question
-    graph = explore(model, budget=budget)
-    written = [(text, None) for text in texts] or model.stated_properties()
+    written: Sequence[Written] = [(text, None) for text in question.formulas] or model.stated_properties()
     if not written:
         raise MbtError(gettext('This model states no properties. Give a formula, such as "AG !deadlock".'))
-    atoms = Atoms(graph)
-    formulas = Formulas(atoms.bind, atoms.types, define, atoms.names)
-    properties = [formulas.property(text, line) for text, line in written]
-    fair = formulas.fairness(fairness)
+    found: dict[Written, Verdict] = {}
+    unfollowed = None
+    for limits in model.searches(budget):
+        still_open = [one for one in written if one not in found or not _is_decided(found[one])]
+        if not still_open:
+            break
+        graph = explore(model, budget=limits)
+        # Comparisons of amounts multiply the configurations, so a symbolic search takes one formula at a time.
+        for batch in [[one] for one in still_open] if limits.symbolic else [still_open]:
+            try:
+                found.update(zip(batch, _by_one_search(graph, batch, question), strict=True))
+            except Unfollowed as error:
+                unfollowed = error
+    if unfollowed and not all(one in found for one in written):
+        raise unfollowed
+    return [found[one] for one in written]
 
-    def check(*, only_certain: bool, doubt: bool) -> list[tuple[Property, Outcome]]:
-        kripke = atoms.kripke(fair, only_certain=only_certain)
-        return list(zip(properties, run(check_graph, budget, kripke, properties, doubt), strict=True))
 
-    found = [_undecided(graph, prop) for prop in properties]
-    if model.is_partial:
-        return found
-    starts_are_sure = all(move.sure for move, _ in graph.starts)
-    is_whole = graph.expanded == len(graph) and all(move.fault is not Fault.LIMIT for move in graph.moves)
-    if is_whole and starts_are_sure and all(move.sure for move in graph.moves):
-        return [_verdict(atoms, prop, outcome) for prop, outcome in check(only_certain=False, doubt=True)]
+def _is_decided(found: Verdict) -> bool:
+    return found.holds is not None or found.value is not None
+
+
+class _Asked:
+    """A question's formulas, bound to one graph."""
+
+    def __init__(self, atoms: Atoms, written: Sequence[Written], question: Question) -> None:
+        self.atoms = atoms
+        self.graph = atoms.graph
+        formulas = Formulas(atoms.bind, atoms.types, question.define, atoms.names)
+        self.properties = [formulas.property(text, line) for text, line in written]
+        self._fairness = formulas.fairness(question.fairness)
+
+    @property
+    def is_whole(self) -> bool:
+        graph = self.graph
+        return graph.expanded == len(graph) and all(move.fault is not Fault.LIMIT for move in graph.moves)
+
+    def check(self, *, only_certain: bool, doubt: bool) -> list[tuple[Property, Outcome]]:
+        kripke = self.atoms.kripke(self._fairness, only_certain=only_certain)
+        outcomes = run(check_graph, self.graph.budget, kripke, self.properties, doubt)
+        return list(zip(self.properties, outcomes, strict=True))
+
+
+def _by_one_search(graph: Graph, written: Sequence[Written], question: Question) -> list[Verdict]:
+    atoms = AmountAtoms(graph, symbolic=graph)
+    asked = _Asked(atoms, written, question)
+    if graph.model.is_partial:
+        return [_undecided(graph, prop) for prop in asked.properties]
+    is_sure = all(move.sure for move, _ in graph.starts) and all(move.sure for move in graph.moves)
+    if graph.is_symbolic and (atoms.comparisons or not is_sure):
+        return _with_amounts(graph, atoms.comparisons, written, question)
+    if asked.is_whole and is_sure:
+        return [_verdict(asked.atoms, prop, outcome) for prop, outcome in asked.check(only_certain=False, doubt=True)]
+    return _between(asked, lambda: asked)
+
+
+def _with_amounts(
+    graph: Graph, comparisons: Mapping[str, Expr], written: Sequence[Written], question: Question
+) -> list[Verdict]:
+    def ask(of: Graph) -> _Asked:
+        return _Asked(AmountAtoms(of, symbolic=graph), written, question)
+
+    for possible, certain in abstractions(graph, comparisons):
+        found = _between(ask(possible), partial(ask, certain))
+        if all(map(_is_decided, found)):
+            break
+    return found
+
+
+def _between(possible: _Asked, ask_certain: Callable[[], _Asked]) -> list[Verdict]:
+    """The verdicts that follow from a graph with all the real runs, and from one whose sure runs are real."""
+    found = [_undecided(possible.graph, prop) for prop in possible.properties]
 
     # The possible runs settle a claim about all runs.
-    if is_whole and all(atoms.is_known(n) for n in range(len(graph))):
-        for index, (prop, outcome) in enumerate(check(only_certain=False, doubt=False)):
+    if possible.is_whole and all(possible.atoms.is_known(n) for n in range(len(possible.graph))):
+        for index, (prop, outcome) in enumerate(possible.check(only_certain=False, doubt=False)):
             if _rests_on(prop, outcome) <= {"A"}:
-                found[index] = _verdict(atoms, prop, outcome._replace(run=None))
+                found[index] = _verdict(possible.atoms, prop, outcome._replace(run=None))
+    if all(map(_is_decided, found)):
+        return found
+
     # The certain runs settle a claim that some run exists.
-    if starts_are_sure and all(atoms.is_known(n) for _, n in graph.starts):
-        for index, (prop, outcome) in enumerate(check(only_certain=True, doubt=False)):
+    certain = ask_certain()
+    if all(move.sure and certain.atoms.is_known(n) for move, n in certain.graph.starts):
+        for index, (prop, outcome) in enumerate(certain.check(only_certain=True, doubt=False)):
             is_shown = outcome.run is not None or not is_temporal(prop.formula)
             if _rests_on(prop, outcome) <= {"E"} and is_shown:
-                found[index] = _verdict(atoms, prop, outcome)
+                found[index] = _verdict(certain.atoms, prop, outcome)
     return found
 
 

@@ -90,4 +90,5 @@ def about(text: object, line: int | None = None) -> Iterator[None]:
         shown = " ".join(str(text).split())
         if len(shown) > _MAX_SHOWN:
             shown = shown[:_MAX_SHOWN] + "…"
-        raise MbtError(gettext("In `{formula}`: {message}", formula=shown, message=error.message), line) from None
+        message = gettext("In `{formula}`: {message}", formula=shown, message=error.message)
+        raise type(error)(message, line) from None

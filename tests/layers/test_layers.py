@@ -137,3 +137,32 @@ def test_a_search_of_costly_states_ends_in_layers_too():
     alone, layered = (mbt.explore(model, budget=mbt.Budget(states=2000)) for model in (machine, layers))
     assert not layered.complete
     assert len(layered) <= len(alone) + 1 < 100
+
+
+def test_layers_that_hold_an_amount_are_decided():
+    flow = "process\nstart s\ntask Bill : it is billed\ntask Pay : it is paid\ntask Close : it is shut\nend e\n"
+    case = """
+        var due: 0.. = 0
+        input amount: 1..1000000
+        final: Closed
+        New --> Billed : bill / due = 2 * amount
+        Billed --> Paid : pay [due != {}] / due = 0
+        reject Billed : pay [else]
+        Paid --> Closed : close
+    """
+
+    def layers(unlucky):
+        parts = {"flow": mbt.read(flow + "s -> Bill -> Pay -> Close -> e"), "case": mbt.read(case.format(unlucky))}
+        return mbt.read("layers\nuse flow, case\nBill sends bill\nPay sends pay\nClose sends close", resolve=parts.get)
+
+    (refusal,) = mbt.lint(layers(1300)).errors
+    assert (refusal.rule, refusal.certain, list(map(str, refusal.path))) == (
+        "refused-event",
+        True,
+        ["Bill(amount=650)"],
+    )
+    never_odd = mbt.lint(layers(1301))
+    assert never_odd.complete
+    assert [finding.rule for finding in never_odd.errors] == ["dead-transition"]
+    assert mbt.verify(layers(1301), "AG due != 7")[0].holds
+    assert mbt.generate(layers(1301), "transitions").coverage.percent == 100

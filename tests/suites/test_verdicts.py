@@ -56,13 +56,14 @@ def test_a_call_does_not_give_the_value_that_the_variable_had():
     C --> A : [else]
     final: Later
     """)
-    assert "unreachable" not in [finding.rule for finding in mbt.lint(machine).findings]
+    assert "unreachable-state" not in [finding.rule for finding in mbt.lint(machine).findings]
 
 
-def test_the_lint_is_not_clean_where_it_only_supposes_a_state_is_reached():
+def test_the_lint_does_not_suppose_that_a_state_is_reached():
     text = "var t: int = 0\ninput x: int\nA --> B : set [x > 5] / t = x\nB --> C : go [t < {}]\nB --> D : go [else]"
     report = mbt.lint(mbt.machine(text.format(3)))
-    assert not report.complete or "C" in [f.elements[0] for f in report.findings if f.rule == "unreachable"]
+    assert report.complete
+    assert [(f.state, f.certain) for f in report.findings if f.rule == "unreachable-state"] == [("C", True)]
     assert mbt.lint(mbt.machine(text.format(30))).complete
 
 

@@ -1,4 +1,4 @@
-"""The one module that talks to Z3. Its default context is not thread-safe, so a lock guards it.
+"""Single questions to Z3. Its default context is not thread-safe, so a lock guards it.
 
 Questions are put as SMT-LIB text, which Z3 parses far faster than Python can build its terms.
 """
@@ -14,23 +14,26 @@ import z3
 from mbtlab.core.logic.domain import Real, Value
 from mbtlab.core.logic.expr import Expr, Op, Var, is_whole, variables, within
 
-_LOCK = threading.Lock()
+LOCK = threading.Lock()
+BACKSTOP = 10_000
+"""Milliseconds for one question. Some non-linear procedures ignore Z3's own limit on effort."""
 _OPERATORS = {"==": "=", "!=": "distinct", "neg": "-", "if": "ite"}
-_SORTS = {"bool": "Bool", "int": "Int", "real": "Real", "enum": "Int"}
+SORTS = {"bool": "Bool", "int": "Int", "real": "Real", "enum": "Int"}
 
 
-class _Script:
+class Script:
     """Spells expressions in SMT-LIB. Names become `v0`, `v1`, …, and named values become whole numbers."""
 
-    def __init__(self) -> None:
+    def __init__(self, suffix: str = "") -> None:
+        self._suffix = suffix
         self._symbols: dict[str, str] = {}
         self._codes: dict[str, int] = {}
 
     def symbol(self, var: Var) -> str:
-        return self._symbols.setdefault(var.name, f"v{len(self._symbols)}")
+        return self._symbols.setdefault(var.name, f"v{len(self._symbols)}{self._suffix}")
 
     def declarations(self, names: Iterable[Var]) -> str:
-        sorts = {self.symbol(var): _SORTS[var.domain.kind] for var in names}
+        sorts = {self.symbol(var): SORTS[var.domain.kind] for var in names}
         return "".join(f"(declare-const {symbol} {sort})" for symbol, sort in sorts.items())
 
     def term(self, expr: Expr) -> str:
@@ -63,10 +66,10 @@ class _Script:
 
 def check(expr: Expr, rlimit: int) -> tuple[bool | None, dict[str, Value]]:
     """Whether it can hold, with values if so. None means that Z3 could not tell."""
-    script, names = _Script(), variables(expr)
+    script, names = Script(), variables(expr)
     claims = [expr, *(within(var, var.domain) for var in names)]
     text = script.declarations(names) + "".join(f"(assert {script.term(claim)})" for claim in claims)
-    with _LOCK:
+    with LOCK:
         solver = _solver()
         solver.push()
         try:
@@ -88,15 +91,15 @@ def check(expr: Expr, rlimit: int) -> tuple[bool | None, dict[str, Value]]:
 def _solver() -> Any:
     solver = z3.SimpleSolver()
     solver.set("ctrl_c", False)  # or Z3 swallows the user's interrupt
-    solver.set("timeout", 10_000)  # a backstop: some non-linear procedures ignore rlimit
+    solver.set("timeout", BACKSTOP)
     return solver
 
 
 def _values(model: Any) -> dict[str, Value | None]:
-    return {constant.name(): _value(model[constant]) for constant in model if constant.arity() == 0}
+    return {constant.name(): value_of(model[constant]) for constant in model if constant.arity() == 0}
 
 
-def _value(term: Any) -> Value | None:
+def value_of(term: Any) -> Value | None:
     if z3.is_bool(term):
         return bool(z3.is_true(term))
     if z3.is_int_value(term):

@@ -10,12 +10,10 @@ from mbtlab.core.difference import Comparison, Difference
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of
-from mbtlab.core.statespace.pairs import PairSearch
+from mbtlab.core.statespace.pairs import PairSearch, searches_of_both
 from mbtlab.core.statespace.sides import Sides
 from mbtlab.core.stepping import TooLarge
 
-_FEW_VALUES = 16
-"""The first search follows a variable through this many values of the inputs. Past that, it reasons about formulas."""
 _MAX_SUSPICIONS = 50
 
 
@@ -34,19 +32,22 @@ def compare(old: Model, new: Model, *, budget: Budget = DEFAULT, most: int = 10)
 
 
 def _compare_runs(old: Model, new: Model, budget: Budget, most: int) -> Comparison:
-    result = _search(old, new, replace(budget, values=min(budget.values, _FEW_VALUES)), most)
-    if result.suspected and budget.values > _FEW_VALUES and not _is_shortest_known(result):
-        # Following the variables value by value may settle what the formulas left open.
-        finer = _search(old, new, budget, most)
-        if finer.complete or (finer.differences and not result.differences):
-            result = finer
+    result = Comparison((), complete=False)
+    for limits in searches_of_both(old, new, budget):
+        attempt = _search(old, new, limits, most)
+        if _is_decided(attempt) or attempt.differences or not (result.differences or result.suspected):
+            result = attempt
+        if _is_decided(result):
+            break
     roles = _role_changes(old, new)[: max(most - 1, 1)]
     return replace(result, differences=(*roles, *result.differences)[:most])
 
 
-def _is_shortest_known(result: Comparison) -> bool:
-    """Whether a difference is proved that no suspected one could undercut."""
-    return bool(result.differences) and len(result.differences[0].steps) <= len(result.suspected[0].steps)
+def _is_decided(result: Comparison) -> bool:
+    """Whether the models are proved the same, or a difference is proved that no suspected one could undercut."""
+    if not result.differences:
+        return result.complete
+    return not result.suspected or len(result.differences[0].steps) <= len(result.suspected[0].steps)
 
 
 def _search(old: Model, new: Model, budget: Budget, most: int) -> Comparison:

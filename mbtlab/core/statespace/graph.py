@@ -135,9 +135,9 @@ class Graph(Shown):
         if self.complete or self.model.unread:
             return {}
         # Late configurations show the most places, and early ones give the shortest proofs.
-        late = self._growing(range(len(self) - 1, 0, -_GROWTH_STRIDE), 50_000)
-        self._grown = {}
-        return late | self._growing(range(len(self)), 200_000)
+        late = self._growing(range(len(self) - 1, 0, -_GROWTH_STRIDE), effort=50_000)
+        self._grown = {}  # so that the early ones are looked at afresh, and their proofs replace the late ones
+        return late | self._growing(range(len(self)), effort=200_000)
 
     def __len__(self) -> int:
         return len(self.configurations)
@@ -189,12 +189,18 @@ class Graph(Shown):
         moves = [self.moves[edge] for edge in self.edges(n)]
         if any(move.sure and not move.fault for move in moves):
             return False
-        # An event that no case refuses happens in one way or another, whatever the unknown values are.
+        # An event that no case refuses happens in one way or another, whatever the unknown values are. That
+        # follows only if the stepper lists its refusals: otherwise there may be values for which it has no move.
         if {move.event for move in moves} - {move.event for move in moves if move.fault}:
             return False if self.stepper.lists_refusals else None
         if any(move.fault in (None, Fault.LIMIT) for move in moves):
             return None
         return True
+
+    @cached_property
+    def is_symbolic(self) -> bool:
+        """Whether it leaves amounts open on purpose, so that `Runs` can say which of its paths are real."""
+        return self.budget.symbolic and any(move.stores for move in (*self.moves, *dict(self.starts)))
 
     @cached_property
     def is_exact(self) -> bool:

@@ -3,12 +3,14 @@
 Each side is a set of configurations, since a model may be nondeterministic. The search goes on only from pairs that
 look alike, so an unknown variable that both models have is the same unknown on both sides. If no step makes them differ
 for any value of the unknowns, they are the same by induction. A difference that rests on an unknown is only a
-suspicion, until real inputs are found that show it.
+suspicion, until real inputs are found that show it, or it is proved that no run gets there.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -16,16 +18,18 @@ from typing import NamedTuple
 from mbtlab.core.budget import Budget
 from mbtlab.core.difference import Difference
 from mbtlab.core.logic.domain import Value, Values
-from mbtlab.core.logic.expr import Expr, Op, all_of, is_constant, negate, substitute, variables
+from mbtlab.core.logic.expr import Expr, Op, Var, all_of, has_unknown, is_constant, negate, substitute, variables
 from mbtlab.core.logic.solver import cases
 from mbtlab.core.messages import gettext
+from mbtlab.core.model import Model
 from mbtlab.core.statespace.graph import EDGES_PER_STATE, bound_by
-from mbtlab.core.statespace.paths import Leg, inputs_along
 from mbtlab.core.statespace.sides import Outcome, Side, Sides
 from mbtlab.core.stepping import Fault, Move
+from mbtlab.core.symbolic.legs import OUTSIDE, Leg, Reached
 from mbtlab.core.trace import Step
 
 MAX_PAIRS = 100_000
+_FEW_VALUES = 16
 _FEW_CONDITIONS = 32
 """An event with more conditions than this is tried value by value, if its inputs have few values."""
 _MAX_CONDITIONS = 700
@@ -60,11 +64,14 @@ class Trial(NamedTuple):
         new_matched = {new for _, new in self.alike}
         return len(old_matched) < len(self.old) or len(new_matched) < len(self.new)
 
-    def leg(self) -> Leg:
-        stores: dict[str, Expr] = {}
+    def stores(self) -> tuple[tuple[Var, Expr], ...]:
+        """What the step leaves in the unknown variables. Where it can go several ways, those may be anything."""
+        stored: dict[Var, Expr] = {}
         for outcome in (*self.old, *self.new):
-            stores |= outcome.stores
-        return Leg(self.condition, stores)
+            stored |= outcome.stores
+        if len(self.old) > 1 or len(self.new) > 1:
+            return tuple((var, var._replace(name=f"any {var.name}")) for var in stored)
+        return tuple(stored.items())
 
     def successors(self) -> list[Pair]:
         """A pair for each group of outcomes that a tester cannot tell apart."""
@@ -82,9 +89,22 @@ class Trial(NamedTuple):
         ]
 
 
+def searches_of_both(old: Model, new: Model, budget: Budget) -> list[Budget]:
+    """The ways to search two models together. Whichever has amounts decides."""
+    *earlier, last = max(old.searches(budget), new.searches(budget), key=lambda ways: (ways[0].symbolic, len(ways)))
+    # Trying the inputs value by value costs far more for two models than for one, so it is left for the last resort.
+    return [*(replace(way, values=min(way.values, _FEW_VALUES)) for way in earlier), last]
+
+
 class PairSearch:
     def __init__(self, sides: Sides, budget: Budget) -> None:
-        self._sides, self._budget = sides, budget
+        self._sides = sides
+        self._budget = budget
+        self._numbers: dict[Pair | None, int] = {None: OUTSIDE}
+        self._legs: list[Leg] = []
+        """In a symbolic search, each step on which the sides agree. Its label is its trial."""
+        self._suspicions: dict[Hashable, list[Leg]] = {}
+        """In a symbolic search, the steps at which they differ, by their place."""
         self._found_by: dict[Pair, tuple[Pair | None, Trial]] = {}
         self._queue: list[Pair] = []
         self._effort = 0
@@ -93,6 +113,11 @@ class PairSearch:
 
     def differences(self) -> Iterator[Found]:
         """Nearest first."""
+        yield from self._search()
+        if self._suspicions:
+            yield from sorted(self._settled(), key=lambda found: len(found.difference.steps))
+
+    def _search(self) -> Iterator[Found]:
         for trial in self._start_trials():
             yield from self._follow(None, trial)
         steppers = [side.stepper for side in self._sides.both]
@@ -112,13 +137,23 @@ class PairSearch:
         if any(outcome.move.fault is Fault.LIMIT for outcome in (*trial.old, *trial.new)):
             self.is_complete = False
         elif trial.differs:
-            states = pair and frozenset(self._sides.old.stepper.view(c).active for c in pair.old)
-            yield Found((states, trial.step.event), *self._checked([*self._path(pair), trial]))
+            states = pair and frozenset(self._sides.old.stepper.view(one).active for one in pair.old)
+            place = states, trial.step.event
+            if self._budget.symbolic:
+                self._suspicions.setdefault(place, []).append(self._leg(pair, trial, pair))
+            else:
+                yield self._checked(place, [*self._path(pair), trial])
         else:
             for successor in trial.successors():
                 if successor not in self._found_by:
                     self._found_by[successor] = pair, trial
+                    self._numbers[successor] = len(self._queue)
                     self._queue.append(successor)
+                if self._budget.symbolic:
+                    self._legs.append(self._leg(pair, trial, successor))
+
+    def _leg(self, pair: Pair | None, trial: Trial, successor: Pair | None) -> Leg:
+        return Leg(self._numbers[pair], self._numbers[successor], trial.condition, trial.stores(), label=trial)
 
     def _path(self, pair: Pair | None) -> list[Trial]:
         trials = []
@@ -276,33 +311,61 @@ class PairSearch:
 
     # What was found
 
-    def _checked(self, trials: list[Trial]) -> tuple[Difference, bool]:
-        """The difference at the end of a path, and whether it is proved."""
-        rests_on_unknown = any(var.unknown for var in variables(*(trial.condition for trial in trials)))
-        if not rests_on_unknown:
-            return self._difference(trials), True
-        if shown := self._replayed(trials):
-            return self._difference(shown), True
-        return self._difference(trials), False
+    def _settled(self) -> Iterator[Found]:
+        """Each suspicion of a symbolic search that a run may get to."""
+        from mbtlab.core.symbolic.program import Program
 
-    def _replayed(self, trials: list[Trial]) -> list[Trial] | None:
-        """The same events with real inputs, as far as the step that differs. None if none were found that do."""
-        solved = inputs_along([trial.leg() for trial in trials], self._budget)
-        if solved is None:
+        for place, reached in Program(self._legs, self._budget).reach(self._suspicions).items():
+            if reached.possible is False:
+                continue
+            if shown := self._replayed(reached):
+                yield Found(place, self._difference(shown), is_proved=True)
+            else:
+                first = self._suspicions[place][0]
+                pair = None if first.tail == OUTSIDE else self._queue[first.tail]
+                yield Found(place, self._difference([*self._path(pair), _trial_of(first)]), is_proved=False)
+
+    def _checked(self, place: Hashable, trials: list[Trial]) -> Found:
+        """The difference at the end of a path. If that rests on unknown values, inputs are sought along the path."""
+        if not has_unknown(*(trial.condition for trial in trials)):
+            return Found(place, self._difference(trials), is_proved=True)
+        from mbtlab.core.symbolic.program import along
+
+        path = [Leg(OUTSIDE, OUTSIDE, trial.condition, trial.stores(), label=trial) for trial in trials]
+        shown = self._replayed(along(path, self._budget))
+        return Found(place, self._difference(shown or trials), is_proved=bool(shown))
+
+    def _replayed(self, reached: Reached) -> list[Trial] | None:
+        """The run on the two models themselves, as far as the step that differs. None if none does."""
+        if not reached.possible:
             return None
-        start = trials[0]
-        if any(var.unknown for var in variables(start.condition)):
+        first, *passages = reached.run
+        exact = self._exact
+        starts = [trial for trial in exact._start_trials() if substitute(trial.condition, first.inputs) is True]
+        if not starts:
             return None
-        replayed, pairs = [start], start.successors()
-        for trial, inputs in zip(trials[1:], solved[1:], strict=True):
-            step = Step(trial.step.event, {name: inputs.get(name, value) for name, value in trial.step.inputs.items()})
-            made = [real for pair in pairs if (real := self._concrete_trial(step, pair))]
+        replayed = [starts[0]]
+        if starts[0].differs:
+            return replayed
+        pairs = starts[0].successors()
+        for leg, inputs in passages:
+            planned = _trial_of(leg).step
+            step = Step(planned.event, {name: inputs.get(name, value) for name, value in planned.inputs.items()})
+            made = [real for pair in pairs if (real := exact._concrete_trial(step, pair))]
             for real in made:
                 if real.differs:
                     return [*replayed, real]
             replayed += made[:1]
             pairs = [successor for real in made for successor in real.successors()]
         return None
+
+    @cached_property
+    def _exact(self) -> PairSearch:
+        """The same two models, with every value that real inputs give them."""
+        if not self._budget.symbolic:
+            return self
+        budget = replace(self._budget, symbolic=False)
+        return PairSearch(self._sides.searched_by(budget), budget)
 
     def _difference(self, trials: Sequence[Trial]) -> Difference:
         start, last = trials[0].step, trials[-1]
@@ -311,3 +374,8 @@ class PairSearch:
         old = self._sides.described(self._sides.old, last.old, last.step)
         new = self._sides.described(self._sides.new, last.new, last.step)
         return Difference(tuple(steps), old, new)
+
+
+def _trial_of(leg: Leg) -> Trial:
+    assert isinstance(leg.label, Trial)
+    return leg.label

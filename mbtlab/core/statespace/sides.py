@@ -39,8 +39,8 @@ class Outcome(NamedTuple):
     move: Move
     after: Hashable
     when: Expr
-    stores: dict[str, Expr]
-    """The variables that are unknown afterwards, by their common names."""
+    stores: dict[Var, Expr]
+    """The variables that are unknown afterwards, under their common names."""
 
 
 class Side:
@@ -77,6 +77,9 @@ class Sides:
         self.inputs = {name: Var(name, self._common_domain(name)) for name in self.old.inputs | self.new.inputs}
         self._unknowns: dict[str, Var] = {}
 
+    def searched_by(self, budget: Budget) -> Sides:
+        return Sides(self.old.model, self.new.model, budget, sees_answers=self._sees_answers)
+
     def _common_domain(self, name: str) -> Domain:
         """Every value that either model takes. A stated type beats one that was guessed from its use."""
         owners = [side for side in self.both if name in side.inputs]
@@ -100,7 +103,7 @@ class Sides:
 
     def outcome(self, side: Side, copy: int, move: Move, after: Hashable, allowed: Expr = True) -> Outcome:
         """A move in common names. `copy` tells apart the configurations that a side may be in at once."""
-        stores = {self._common_name(side, 0, name): self.translated(side, copy, value) for name, value in move.stores}
+        stores = {self._common_unknown(side, 0, var): self.translated(side, copy, value) for var, value in move.stores}
         return Outcome(move, after, all_of([self.translated(side, copy, move.when), allowed]), stores)
 
     def translated(self, side: Side, copy: int, expr: Expr) -> Expr:
@@ -110,8 +113,7 @@ class Sides:
 
     def _common_term(self, side: Side, copy: int, var: Var) -> Expr:
         if var.unknown:
-            name = self._common_name(side, copy, var.name)
-            return self._unknowns.setdefault(name, var._replace(name=name))
+            return self._common_unknown(side, copy, var)
         common = self.inputs.get(var.name, var)
         if OTHER not in var.domain.values or common == var:
             return common
@@ -119,10 +121,11 @@ class Sides:
         is_named = any_of(Op("==", (common, value)) for value in var.domain.values)
         return Op("if", (is_named, common, OTHER))
 
-    def _common_name(self, side: Side, copy: int, name: str) -> str:
+    def _common_unknown(self, side: Side, copy: int, var: Var) -> Var:
         """A shared variable has one name, since the search goes on only while it is equal on both sides."""
-        is_own = name in side.variables and name not in self.shared_variables
-        return f"{side.label} {copy}: {name}" if is_own else name
+        is_own = var.name in side.variables and var.name not in self.shared_variables
+        name = f"{side.label} {copy}: {var.name}" if is_own else var.name
+        return self._unknowns.setdefault(name, var._replace(name=name))
 
     def alike(self, old: Outcome, new: Outcome) -> Expr:
         """When a tester cannot tell the two outcomes apart."""
@@ -174,9 +177,9 @@ class Sides:
         for outcome in outcomes:
             view = side.stepper.view(outcome.after)
             values: dict[str, Value | None] = dict(view.values)
-            for name, stored in outcome.move.stores:
+            for var, stored in outcome.move.stores:
                 value = substitute(stored, own)
-                values[name] = value if isinstance(value, Value) else None
+                values[var.name] = value if isinstance(value, Value) else None
             told.add(in_words(outcome.move, view._replace(values=values)))
         return or_list(sorted(told))
 
@@ -209,7 +212,9 @@ def _answers_alike(first: Move, second: Move) -> bool:
 
 def _value(name: str, outcome: Outcome, view: View) -> Expr:
     value = view.values[name]
-    return outcome.stores.get(name, OTHER) if value is None else value
+    if value is not None:
+        return value
+    return next((stored for var, stored in outcome.stores.items() if var.name == name), OTHER)
 
 
 def _sort(expr: Expr) -> str:

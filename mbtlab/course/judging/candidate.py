@@ -43,7 +43,7 @@ class Candidate:
     def __init__(self, part: Part, machine: Machine) -> None:
         self.part = part
         self.machine = machine
-        self.graph = explore(machine, budget=BUDGET, reduced=True)
+        self.graph = explore(machine, budget=_search_for(machine), reduced=True)
         aka = part.spec.get("aka") or {}
         self._signs = part.spec.get("roles") or {}
         """For each role, the events that it `accepts` and `refuses`."""
@@ -121,9 +121,11 @@ class Candidate:
     def step(self, configuration: int, move: Move, required: Expr) -> Step:
         """A move as a step, with inputs that also meet a requirement's condition, even if the guards ignore them."""
         assumed = self.graph.stepper.assumed(self.graph.configurations[configuration])
-        witness = solve(all_of([move.when, required, assumed]), BUDGET).witness
+        condition = all_of([move.when, required, assumed])
+        unknown = {var.name for var in variables(condition) if var.unknown}
+        witness = {name: value for name, value in solve(condition, BUDGET).witness.items() if name not in unknown}
         defaults = {var.name: var.domain.default for var in self.graph.stepper.inputs(move.event)}
-        return Step(move.event, defaults | dict(witness), move.fired)
+        return Step(move.event, defaults | witness, move.fired)
 
     def remark(self, rule: str, breach: Breach, lost: float, mistake: str = "") -> Remark:
         """A broken rule, with the events that show it. A rule in the author's own words is its own `mistake`."""
@@ -159,6 +161,12 @@ class Candidate:
         wrongly_refused = [event for event in signs.get("accepts", ()) if self.key(event) not in accepted]
         wrongly_accepted = [event for event in signs.get("refuses", ()) if self.key(event) in changing]
         return wrongly_refused, wrongly_accepted
+
+
+def _search_for(machine: Machine) -> Budget:
+    """Amounts are left open, and anything else is searched value by value."""
+    first, *_ = machine.searches(BUDGET)
+    return first if first.symbolic else BUDGET
 
 
 def may_hold(*conditions: Expr) -> bool:

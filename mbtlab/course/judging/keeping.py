@@ -13,6 +13,7 @@ from mbtlab.core.statespace import Graph, explore
 from mbtlab.core.stepping import Move
 from mbtlab.course.judging.candidate import Breach, Candidate, Path, may_hold
 from mbtlab.course.judging.reading import authored
+from mbtlab.course.judging.real_runs import ALONE, Suspicions
 from mbtlab.course.verdict import Remark
 from mbtlab.machines.model import Machine
 
@@ -78,11 +79,9 @@ class _Pair(NamedTuple):
     own: int
     path: Path
 
-
-class _Departure(NamedTuple):
-    wanted: Move
-    """The move of the reference that the learner's machine fails to follow."""
-    breach: Breach
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.reference, self.own
 
 
 class _Simulation:
@@ -92,26 +91,30 @@ class _Simulation:
         self.reference = reference
         self.queue: list[_Pair] = []
         self.seen: set[tuple[int, int]] = set()
+        self.suspicions: Suspicions[Move] = Suspicions(candidate)
 
-    def departures(self) -> Iterator[_Departure]:
-        yield from self._start()
+    def departures(self) -> list[tuple[Move, Breach]]:
+        """Each move of the reference that the learner's machine fails to follow, with a run that shows it."""
+        self._start()
         for pair in self.queue:  # which grows as pairs are found
             for edge in self.reference.edges(pair.reference):
                 wanted = self.reference.moves[edge]
                 if wanted.fired:  # the reference asks nothing of its blank cells
-                    yield from self._follow(pair, wanted, self.reference.targets[edge])
+                    self._follow(pair, wanted, self.reference.targets[edge])
             if self.candidate.part.spec.get("exact"):
-                yield from self._try_other_events(pair)
+                self._try_other_events(pair)
+        return self.suspicions.confirmed()
 
-    def _start(self) -> Iterator[_Departure]:
+    def _start(self) -> None:
         """Queue the pairs from which the search begins."""
         for move, own in self.graph.starts:
             if self._fits(0, own, move):
                 self._visit(0, own, ())
+                self.suspicions.note(None, move, True, (0, own))
             else:
                 outcome = gettext("the model is in {state}", state=self.candidate.miscast(own, self._role(0)))
                 start, _ = self.reference.starts[0]
-                yield _Departure(start, Breach((), outcome))
+                self.suspicions.suspect(start, Breach((), outcome), (ALONE, own))
 
         # With no variables in the reference, a role asks the same however the learner's model got there.
         if not self.reference.view(0).values:
@@ -119,8 +122,9 @@ class _Simulation:
                 for own in range(len(self.graph)):
                     if self.candidate.is_named(own, self._role(reference)):
                         self._visit(reference, own, self.candidate.path(own))
+                        self.suspicions.note((ALONE, own), None, True, (reference, own))
 
-    def _follow(self, pair: _Pair, wanted: Move, goal: int) -> Iterator[_Departure]:
+    def _follow(self, pair: _Pair, wanted: Move, goal: int) -> None:
         """Try the learner's answers to one move of the reference, which leads to its configuration `goal`."""
         candidate, graph = self.candidate, self.graph
         condition = candidate.in_own_terms(wanted.when)
@@ -134,9 +138,10 @@ class _Simulation:
             is_right = target == pair.own if wanted.fault else self._fits(goal, target, move)
             if is_right:
                 self._visit(goal, target, path)
+                self.suspicions.note(pair.place, move, condition, (goal, target))
             else:
                 outcome = gettext("the model goes to {state}", state=candidate.miscast(target, self._role(goal)))
-                yield _Departure(wanted, Breach(path, outcome))
+                self.suspicions.suspect(wanted, Breach(path, outcome), pair.place, move, condition)
 
         if wanted.fault or wanted.event in (candidate.part.spec.get("optional") or ()):
             return
@@ -146,22 +151,23 @@ class _Simulation:
         if may_hold(refusal):
             last = candidate.step(pair.own, Move(candidate.own_event(wanted.event)), refusal)._replace(via=None)
             outcome = gettext("the model refuses the last event in {state}", state=candidate.where(pair.own))
-            yield _Departure(wanted, Breach((*pair.path, last), outcome))
+            self.suspicions.suspect_refusal(wanted, Breach((*pair.path, last), outcome), pair.place, refusal)
 
-    def _try_other_events(self, pair: _Pair) -> Iterator[_Departure]:
+    def _try_other_events(self, pair: _Pair) -> None:
         """An event of which the reference says nothing here must leave the learner's machine in its role."""
         candidate = self.candidate
         moves = [self.reference.moves[edge] for edge in self.reference.edges(pair.reference)]
         mentioned = {candidate.key(move.event) for move in moves if move.fired}
         for move, target in self.graph.successors(pair.own):
-            if candidate.key(move.event) in mentioned or (pair.reference, target) in self.seen:
+            if candidate.key(move.event) in mentioned:
                 continue
             path = (*pair.path, candidate.step(pair.own, move, True))
-            if self._fits(pair.reference, target, move):
+            if (pair.reference, target) in self.seen or self._fits(pair.reference, target, move):
                 self._visit(pair.reference, target, path)
+                self.suspicions.note(pair.place, move, True, (pair.reference, target))
             else:
                 outcome = gettext("the model goes to {state}", state=candidate.where(target))
-                yield _Departure(Move(move.event), Breach(path, outcome))
+                self.suspicions.suspect(Move(move.event), Breach(path, outcome), pair.place, move)
 
     def _visit(self, reference: int, own: int, path: Path) -> None:
         if (reference, own) not in self.seen:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mbtlab.core.logic.expr import Expr, Var, variables
 from mbtlab.core.messages import and_list, gettext, or_list
-from mbtlab.core.statespace.pairs import PairSearch
+from mbtlab.core.statespace.pairs import PairSearch, searches_of_both
 from mbtlab.core.statespace.sides import Sides
 from mbtlab.core.trace import Step
 from mbtlab.course.judging.candidate import BUDGET, Breach, Candidate
@@ -78,10 +78,13 @@ def _differences(
     `inputs` and `shown` give the author's input and variable for each of the learner's names.
     """
     own = _in_authors_terms(candidate, reference, inputs, shown)
-    search = PairSearch(Sides(reference, own, BUDGET, sees_answers=False), BUDGET)
-    found = next(search.differences(), None)
-    if found is None and search.is_complete:
-        return
+    for limits in searches_of_both(reference, own, BUDGET):
+        search = PairSearch(Sides(reference, own, limits, sees_answers=False), limits)
+        found = next(search.differences(), None)
+        if found is None and search.is_complete:
+            return
+        if found and found.is_proved:
+            break
     if found is None or not found.is_proved:
         yield Remark(gettext("The model is too large to check. Give each variable a small range."), 1, "too large")
         return

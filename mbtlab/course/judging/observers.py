@@ -11,6 +11,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.core.stepping import Move
 from mbtlab.course.judging.candidate import BUDGET, Breach, Candidate, Path, may_hold
 from mbtlab.course.judging.reading import authored
+from mbtlab.course.judging.real_runs import Suspicions
 from mbtlab.course.verdict import Remark
 from mbtlab.machines.model import Machine
 from mbtlab.machines.model.interpreter import Interpreter
@@ -53,18 +54,26 @@ class _Observer:
         _, start = self.stepper.initial()[0]
         # Each entry is the observer's configuration, the learner's, and the run that leads to the two.
         queue: list[tuple[Any, int, Path]] = []
+        suspicions: Suspicions[None] = Suspicions(candidate)
         for move, own in candidate.graph.starts:
-            queue += [(reaction.configuration, own, ()) for reaction in self._watch(start, move, own)]
+            for reaction in self._watch(start, move, own):
+                queue.append((reaction.configuration, own, ()))
+                suspicions.note(None, move, reaction.condition, (reaction.configuration, own))
         seen = {(watching, own) for watching, own, _ in queue}
         for watching, own, path in queue:
             if WRONG in self.stepper.view(watching).active:
-                return Breach(path, gettext("the model is in {state}", state=candidate.where(own)))
+                breach = Breach(path, gettext("the model is in {state}", state=candidate.where(own)))
+                if not candidate.graph.is_symbolic:
+                    return breach
+                suspicions.suspect(None, breach, (watching, own))
+                continue
             for move, target in candidate.graph.successors(own):
                 for after, condition in self._watch(watching, move, target):
+                    suspicions.note((watching, own), move, condition, (after, target))
                     if (after, target) not in seen:
                         seen.add((after, target))
                         queue.append((after, target, (*path, candidate.step(own, move, condition))))
-        return None
+        return min((breach for _, breach in suspicions.confirmed()), key=lambda breach: len(breach.steps), default=None)
 
     def _watch(self, configuration: Any, move: Move, target: int) -> list[_Reaction]:
         """Where the observer can be once it has heard all of a move of the learner's machine."""

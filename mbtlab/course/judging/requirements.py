@@ -6,13 +6,15 @@ from dataclasses import replace
 from mbtlab.core.findings import Finding
 from mbtlab.core.lint import lint
 from mbtlab.core.messages import N_, gettext
+from mbtlab.core.statespace.runs import Runs
 from mbtlab.core.statespace.search import reachable
 from mbtlab.core.stepping import Fault
 from mbtlab.core.trace import spell_steps
-from mbtlab.course.judging.candidate import BUDGET, Breach, Candidate
+from mbtlab.course.judging.candidate import BUDGET, Breach, Candidate, Path
 from mbtlab.course.judging.keeping import keeps
 from mbtlab.course.judging.likeness import behaves_like
 from mbtlab.course.judging.observers import never
+from mbtlab.course.judging.real_runs import ALONE, Suspicions
 from mbtlab.course.judging.scenarios import scenarios
 from mbtlab.course.verdict import Remark
 
@@ -77,23 +79,30 @@ def shape(candidate: Candidate) -> Iterator[Remark]:
 
 def returns(candidate: Candidate) -> Iterator[Remark]:
     """`returns`: a list of `{from, to, says}`. From each state in the first role, the second can be reached."""
+    if not candidate.part.spec.get("returns"):
+        return
     configurations = range(len(candidate.graph))
+    # With amounts, a way back counts if some real run takes each of its steps.
+    making = Runs(candidate.graph).making if candidate.graph.is_symbolic else None
     predecessors: dict[int, list[int]] = {}
     for source in configurations:
-        for _, target in candidate.graph.successors(source):
-            predecessors.setdefault(target, []).append(source)
-    for rule in candidate.part.spec.get("returns") or ():
+        for move, target in candidate.graph.successors(source):
+            if making is None or making[id(move)].possible is not False:
+                predecessors.setdefault(target, []).append(source)
+    for rule in candidate.part.spec["returns"]:
         goals = [goal for goal in configurations if candidate.plays(goal, rule["to"])]
         can_return = set(reachable(goals, lambda target: predecessors.get(target, ())))
-        for here in configurations:
-            if candidate.clearly_plays(here, rule["from"]) and here not in can_return:
-                outcome = gettext(
-                    "the model is in {state}, and no events lead to {role} again",
-                    state=candidate.where(here),
-                    role=rule["to"],
-                )
-                yield candidate.remark(rule["says"], Breach(candidate.path(here), outcome), RECOVERY)
-                break
+        stranded = [
+            here for here in configurations if candidate.clearly_plays(here, rule["from"]) and here not in can_return
+        ]
+        if reached := _first_reached(candidate, stranded):
+            here, path = reached
+            outcome = gettext(
+                "the model is in {state}, and no events lead to {role} again",
+                state=candidate.where(here),
+                role=rule["to"],
+            )
+            yield candidate.remark(rule["says"], Breach(path, outcome), RECOVERY)
 
 
 def refusals(candidate: Candidate) -> Iterator[Remark]:
@@ -108,14 +117,23 @@ def refusals(candidate: Candidate) -> Iterator[Remark]:
     for role, row in (spec.get("cells") or {}).items():
         for event, (verdict, why) in row.items():
             places = [here for here in rejecting.get(candidate.key(event), ()) if candidate.plays(here, role)]
-            if verdict == "needs-behaviour" and places:
+            if verdict == "needs-behaviour" and (reached := _first_reached(candidate, places)):
+                here, path = reached
                 outcome = gettext(
                     "the model refuses `{event}` in {state}",
                     event=candidate.own_event(event),
-                    state=candidate.where(places[0]),
+                    state=candidate.where(here),
                 )
-                breach = Breach(candidate.path(places[0]), outcome)
+                breach = Breach(path, outcome)
                 yield candidate.remark(why, breach, REFUSAL, f"rejects {event} in {role}")
+
+
+def _first_reached(candidate: Candidate, configurations: list[int]) -> tuple[int, Path] | None:
+    """The nearest of these that a run gets to, with that run."""
+    suspicions: Suspicions[int] = Suspicions(candidate)
+    for here in configurations if candidate.graph.is_symbolic else configurations[:1]:
+        suspicions.suspect(here, Breach(candidate.path(here), ""), (ALONE, here))
+    return next(((here, breach.steps) for here, breach in suspicions.confirmed()), None)
 
 
 def _rejecting(candidate: Candidate) -> dict[str, list[int]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mbtlab.core.budget import DEFAULT
+from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import Domain, spell
 from mbtlab.core.logic.expr import Op, Var
@@ -13,6 +13,7 @@ from mbtlab.core.logic.names import OTHER
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
 from mbtlab.machines.model import Machine, Variable
+from mbtlab.machines.model.structure import FEW_VALUES
 from mbtlab.processes.model import Process
 from mbtlab.processes.model.parts import STATE
 from mbtlab.processes.model.stepper import ProcessStepper
@@ -87,6 +88,13 @@ class Layered(Model):
 
     def stated_inputs(self) -> set[str]:
         return {name for part in self.parts for name in part.stated_inputs()}
+
+    def searches(self, budget: Budget) -> list[Budget]:
+        """As for its machine. But a gateway that reads an amount is passed by its value, so that must be known."""
+        read = {var.name for var in self.process.inputs} if self.process else set()
+        if any(one.name in read and not one.domain.members(FEW_VALUES) for one in self.machine.variables):
+            return [budget]
+        return self.machine.searches(budget)
 
     def computing_inputs(self) -> set[str]:
         return {name for part in self.parts for name in part.computing_inputs()}

@@ -3,10 +3,13 @@
 from mbtlab.core.budget import Budget
 from mbtlab.core.findings import Report
 from mbtlab.core.messages import gettext
+from mbtlab.core.statespace.graph import Graph
 from mbtlab.machines.lint import abstraction, dead_ends, determinism, guards, negatives, ranges, reachability
 from mbtlab.machines.lint.review_sheet import review_sheet
 from mbtlab.machines.lint.survey import Survey
+from mbtlab.machines.lint.symbolic_survey import SymbolicSurvey
 from mbtlab.machines.model import Machine
+from mbtlab.machines.model.interpreter import Interpreter
 
 RULES = [
     *reachability.RULES,
@@ -20,7 +23,21 @@ RULES = [
 
 
 def check(machine: Machine, budget: Budget) -> Report:
-    survey = Survey(machine, budget)
+    """The report of the first way of searching that is complete. Failing that, of the one before the last resort."""
+    surveys = []
+    for limits in machine.searches(budget):
+        graph = Graph(machine, Interpreter(machine, limits, reduced=True), limits)
+        survey = SymbolicSurvey(machine, graph) if graph.is_symbolic else Survey(machine, graph)
+        if not survey.limits():
+            report = _report(survey)
+            if report.complete:
+                return report
+        surveys.append(survey)
+    return _report(surveys[-2] if len(surveys) > 1 else surveys[0])
+
+
+def _report(survey: Survey) -> Report:
+    machine = survey.machine
     findings = [
         *reachability.check(survey),
         *dead_ends.check(survey),

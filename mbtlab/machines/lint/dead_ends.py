@@ -8,8 +8,8 @@ from mbtlab.core.logic.expr import Expr, none_of
 from mbtlab.core.messages import gettext
 from mbtlab.core.statespace.components import components
 from mbtlab.core.stepping import Fault, Move
-from mbtlab.machines.lint.evidence import BestEvidence, exhibit
-from mbtlab.machines.lint.survey import Survey
+from mbtlab.machines.lint.evidence import best_evidence, exhibit
+from mbtlab.machines.lint.survey import Case, Survey
 from mbtlab.machines.model import Machine, Transition
 from mbtlab.machines.model.run import Configuration
 
@@ -113,13 +113,13 @@ def _stuck(survey: Survey, leads_to: LeadsTo) -> Iterator[Finding]:
         for name, targets in leads_to.items()
         if targets and machine.tree[name].kind == "state" and not is_final(machine, name)
     }
-    best: BestEvidence[str] = BestEvidence(survey)
+    suspicions: dict[str, list[Case]] = {}
     for n, moves in _different_situations(survey):
         for name in survey.graph.view(n).active:
-            if name in leavable and not best.is_proved(name):
-                best.consider(name, n, _nothing_happens(machine, leavable[name], moves))
+            if name in leavable:
+                suspicions.setdefault(name, []).append(Case(n, _nothing_happens(machine, leavable[name], moves)))
 
-    for name, evidence in best.found.items():
+    for name, evidence in best_evidence(survey, suspicions):
         shown = exhibit(survey, evidence, (t.guard for t in leavable[name]))
         if shown.witness:
             claim = gettext("Nothing can happen in {state} when {values}.", state=name, values=shown.values)
@@ -143,7 +143,8 @@ def _different_situations(survey: Survey) -> Iterator[tuple[int, list[Move]]]:
     for n in survey.order:
         moves = [graph.moves[edge] for edge in graph.edges(n)]
         situation = cast(Configuration, graph.configurations[n]).active, *map(id, moves)
-        if n < graph.expanded and situation not in seen:
+        # Where amounts are left open, the same moves can stand in places that different values get to.
+        if n < graph.expanded and (situation not in seen or graph.is_symbolic):
             seen.add(situation)
             yield n, moves
 

@@ -7,9 +7,9 @@ from mbtlab.core.logic.expr import all_of, negate
 from mbtlab.core.logic.solver import solve, without_repeats
 from mbtlab.core.messages import N_, gettext
 from mbtlab.machines.formats.fsm.writer import guard_text
-from mbtlab.machines.lint.evidence import BestEvidence, Evidence, Exhibit, exhibit
+from mbtlab.machines.lint.evidence import Evidence, Exhibit, best_evidence, exhibit
 from mbtlab.machines.lint.remedies import change_transition, delete_transition
-from mbtlab.machines.lint.survey import Survey
+from mbtlab.machines.lint.survey import Case, Survey
 from mbtlab.machines.model import Transition
 
 NONDETERMINISM = Rule("nondeterminism", 3, "error")
@@ -18,20 +18,18 @@ RULES = [NONDETERMINISM, OVERLAP]
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    best: BestEvidence[tuple[str, str]] = BestEvidence(survey)
-    event_of = {}
+    suspicions: dict[tuple[str, str], list[Case]] = {}
     for move, at in survey.moves:
         for rival in move.rivals:
-            pair = rival.taken, rival.other
-            if best.consider(pair, at, all_of([move.when, rival.when])):
-                event_of[pair] = move.event
-    for pair, evidence in best.found.items():
-        first, second = (survey.machine.transition[name] for name in pair)
-        yield _clash(survey, first, second, evidence, event_of[pair])
+            suspicions.setdefault((rival.taken, rival.other), []).append(
+                Case(at, all_of([move.when, rival.when]), move)
+            )
+    for (first, second), evidence in best_evidence(survey, suspicions):
+        yield _clash(survey, survey.machine.transition[first], survey.machine.transition[second], evidence)
 
 
-def _clash(survey: Survey, first: Transition, second: Transition, evidence: Evidence, event: str) -> Finding:
-    """`event` is the one that began the step, for transitions that have none of their own."""
+def _clash(survey: Survey, first: Transition, second: Transition, evidence: Evidence) -> Finding:
+    assert evidence.case.move
     shown = exhibit(survey, evidence, (first.guard, second.guard))
     claim = _claim(first, second, shown)
     rule = NONDETERMINISM
@@ -44,7 +42,7 @@ def _clash(survey: Survey, first: Transition, second: Transition, evidence: Evid
         claim,
         fix,
         state=first.source,
-        event=first.event or event or None,
+        event=first.event or evidence.case.move.event or None,  # failing its own, that which began the step
         line=second.line,
         remedies=remedies,
         **shown._asdict(),

@@ -43,11 +43,12 @@ class _Partition:
         # End states offer nothing, yet they are different outcomes, so they begin in different classes.
         ends = {name for name in survey.reached if is_final(machine, name) or not ways_out(machine, name)}
         class_by_ends: dict[frozenset[str], int] = {}
+        reached = set(survey.order)
         for n in range(len(graph)):
             active = graph.view(n).active
             self._class_of.append(class_by_ends.setdefault(frozenset(ends.intersection(active)), len(class_by_ends)))
             for name in active:
-                if name not in ends and name in machine.state:
+                if n in reached and name not in ends and name in machine.state:
                     self._configurations_in.setdefault(name, []).append(n)
 
     def alike_states(self) -> list[list[str]]:
@@ -65,7 +66,7 @@ class _Partition:
         predecessors: list[list[int]] = [[] for _ in class_of]
         for n in range(len(graph)):
             for edge in graph.edges(n):
-                if effects[id(graph.moves[edge])]:
+                if effects.get(id(graph.moves[edge])):
                     predecessors[graph.targets[edge]].append(n)
 
         def signature(n: int) -> Hashable:
@@ -73,7 +74,7 @@ class _Partition:
             offers: dict[Hashable, list[Expr]] = {}
             for edge in graph.edges(n):
                 move = graph.moves[edge]
-                if effect := effects[id(move)]:
+                if effect := effects.get(id(move)):
                     offers.setdefault((effect, class_of[graph.targets[edge]]), []).append(move.when)
             return frozenset((offer, spelling(any_of(whens))) for offer, whens in offers.items())
 

@@ -1,8 +1,8 @@
 """Values with which something happens in a machine, and how far they can be trusted."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import Value, spell_values
@@ -12,20 +12,18 @@ from mbtlab.core.logic.solver import solve
 from mbtlab.core.messages import gettext
 from mbtlab.core.statespace.replay import outcomes
 from mbtlab.core.trace import Step
-from mbtlab.machines.lint.survey import Survey
+from mbtlab.machines.lint.survey import Case, K, Survey
 from mbtlab.machines.model.interpreter import Interpreter
 from mbtlab.machines.model.reduction import ceilings, idle_variables
 
 _MAX_DEPENDENT = 6
 """Of up to so many undeclared yes/no inputs, every combination is tried."""
 
-K = TypeVar("K", bound=Hashable)
-
 
 class Evidence(NamedTuple):
-    """A configuration, and inputs with which something happens there."""
+    """A case, and inputs with which it happens."""
 
-    at: int
+    case: Case
     inputs: dict[str, Value]
     doubt: str
     """The question on which it rests, if it is not proved."""
@@ -43,57 +41,53 @@ class Exhibit(NamedTuple):
         return spell_values(self.witness)
 
 
-class BestEvidence(Generic[K]):
-    """For each suspicion, the first evidence that has no doubt, or failing that, the first."""
-
-    def __init__(self, survey: Survey) -> None:
-        self.found: dict[K, Evidence] = {}
-        self._survey = survey
-
-    def is_proved(self, suspicion: K) -> bool:
-        return suspicion in self.found and not self.found[suspicion].doubt
-
-    def consider(self, suspicion: K, at: int, condition: Expr, doubt: str = "") -> bool:
-        """Look for the condition in a configuration. Says whether that gave the best evidence so far."""
-        if self.is_proved(suspicion):
-            return False
-        evidence = _evidence(self._survey, at, condition)
-        if evidence is None:
-            return False
-        if doubt:
-            evidence = evidence._replace(doubt=doubt)
-        if evidence.doubt and suspicion in self.found:
-            return False
-        self.found[suspicion] = evidence
-        return True
+def best_evidence(survey: Survey, suspicions: Mapping[K, list[Case]]) -> Iterator[tuple[K, Evidence]]:
+    """For each suspicion that can come true, the first evidence that has no doubt, or failing that, the first."""
+    for suspicion, cases in survey.narrowed(suspicions).items():
+        best = None
+        for case in cases:
+            evidence = _evidence(survey, case)
+            if evidence and not evidence.doubt:
+                best = evidence
+                break
+            best = best or evidence
+        if best:
+            yield suspicion, best
 
 
 def exhibit(survey: Survey, evidence: Evidence, guards: Iterable[Expr]) -> Exhibit:
     """The witness has the inputs, and the variables that these guards read."""
-    path = survey.path(evidence.at)
+    case = evidence.case
+    path = case.sighting.path if case.sighting else survey.path(case.at)
     read = {var.name for var in variables(*guards)}
     stored = {}
     if any(variable.name in read for variable in survey.machine.variables):
-        stored = {name: value for name, value in _values_after(survey, path, evidence.at).items() if name in read}
+        values = case.sighting.view.values if case.sighting else _values_after(survey, path, case.at)
+        stored = {name: value for name, value in values.items() if name in read}
     return Exhibit(path, stored | evidence.inputs, evidence.doubt)
 
 
-def _evidence(survey: Survey, at: int, condition: Expr) -> Evidence | None:
-    """How the condition can hold in a configuration, if it can."""
+def _evidence(survey: Survey, case: Case) -> Evidence | None:
+    """How the case can happen, if it can."""
     graph = survey.graph
-    condition = all_of([condition, graph.stepper.assumed(graph.configurations[at])])
+    condition = all_of([case.condition, graph.stepper.assumed(graph.configurations[case.at])])
+    is_reached_surely = survey.is_sure(case.at)
+    if case.sighting:
+        known = {name: value for name, value in case.sighting.view.values.items() if value is not None}
+        condition = substitute(condition, known)
+        is_reached_surely = case.sighting.sure
     possible, witness = solve(condition, survey.budget)
     if possible is False:
         return None
     if possible is None:
         survey.solver_gave_up = True
-        return Evidence(at, {}, gettext("Can that happen? The solver could not tell."))
+        return Evidence(case, {}, gettext("Can that happen? The solver could not tell."))
 
     # An undeclared input may have a value that no guard mentions. Where the guards mention two or more, those may well
     # be all that it has, so look for a witness among them.
     open_ended = [var for var in variables(condition) if OTHER in var.domain.values[2:]]
     mentioned = solve(all_of([condition, *(Op("!=", (var, OTHER)) for var in open_ended)]), survey.budget)
-    if not survey.is_sure(at) or has_unknown(condition):
+    if not is_reached_surely or has_unknown(condition):
         doubt = gettext("Can the unknown values really come out that way?")
     elif not mentioned.possible:
         doubt = gettext("Can it have a value that the model never mentions? Declare its values to say.")
@@ -101,7 +95,7 @@ def _evidence(survey: Survey, at: int, condition: Expr) -> Evidence | None:
         doubt = gettext("Can these conditions really come together so? Declare them, and `assume` what ties them.")
     else:
         doubt = ""
-    return Evidence(at, dict(mentioned.witness if mentioned.possible else witness), doubt)
+    return Evidence(case, dict(mentioned.witness if mentioned.possible else witness), doubt)
 
 
 def _needs_independence(survey: Survey, condition: Expr) -> bool:

@@ -7,19 +7,19 @@ from mbtlab.core.logic.expr import none_of
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.stepping import Gap
 from mbtlab.machines.formats.fsm.writer import guard_text
-from mbtlab.machines.lint.evidence import BestEvidence, Evidence, Exhibit, exhibit
-from mbtlab.machines.lint.survey import Survey
+from mbtlab.machines.lint.evidence import Evidence, Exhibit, best_evidence, exhibit
+from mbtlab.machines.lint.survey import Case, Survey
 
 GAP = Rule("guard-gap", 4, "error")
 RULES = [GAP]
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    best: BestEvidence[Gap] = BestEvidence(survey)
+    suspicions: dict[Gap, list[Case]] = {}
     for move, at in survey.moves:
         for gap in move.gaps:
-            best.consider(gap, at, move.when)
-    for gap, evidence in best.found.items():
+            suspicions.setdefault(gap, []).append(Case(at, move.when, move))
+    for gap, evidence in best_evidence(survey, suspicions):
         yield _finding(survey, gap, evidence)
 
 

@@ -6,9 +6,9 @@ from mbtlab.core.findings import Finding, Rule
 from mbtlab.core.logic.expr import Expr
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.stepping import Fault, Move
-from mbtlab.machines.lint.evidence import BestEvidence, Evidence, exhibit
+from mbtlab.machines.lint.evidence import Evidence, best_evidence, exhibit
 from mbtlab.machines.lint.remedies import change_transition
-from mbtlab.machines.lint.survey import Survey, cut_short
+from mbtlab.machines.lint.survey import Case, Survey, cut_short
 from mbtlab.machines.model import Assign
 
 RANGE = Rule("range", None, "error")
@@ -17,16 +17,12 @@ RULES = [RANGE]
 
 def check(survey: Survey) -> Iterator[Finding]:
     """One finding for each culprit and cause."""
-    best: BestEvidence[tuple[str, str]] = BestEvidence(survey)
-    move_of = {}
+    suspicions: dict[tuple[str, str], list[Case]] = {}
     for move, at in survey.moves:
         if move.fault in (Fault.RANGE, Fault.LIMIT):
-            suspicion = _culprit(survey, move, at), move.why
-            doubt = cut_short() if move.fault is Fault.LIMIT else ""
-            if best.consider(suspicion, at, move.when, doubt):
-                move_of[suspicion] = move
-    for suspicion, evidence in best.found.items():
-        yield _finding(survey, move_of[suspicion], evidence)
+            suspicions.setdefault((_culprit(survey, move, at), move.why), []).append(Case(at, move.when, move))
+    for (culprit, _), evidence in best_evidence(survey, suspicions):
+        yield _finding(survey, culprit, evidence)
 
 
 def _culprit(survey: Survey, move: Move, at: int) -> str:
@@ -34,8 +30,11 @@ def _culprit(survey: Survey, move: Move, at: int) -> str:
     return move.fired[-1] if move.fired else survey.graph.view(at).active[0]
 
 
-def _finding(survey: Survey, move: Move, evidence: Evidence) -> Finding:
-    name = _culprit(survey, move, evidence.at)
+def _finding(survey: Survey, name: str, evidence: Evidence) -> Finding:
+    move = evidence.case.move
+    assert move
+    if move.fault is Fault.LIMIT:
+        evidence = evidence._replace(doubt=cut_short())
     transition = survey.machine.transition[name] if move.fired else None
     read: list[Expr] = []
     if transition:

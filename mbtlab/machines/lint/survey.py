@@ -1,21 +1,20 @@
 """What really happens in a machine: one exploration, which all the criteria share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from mbtlab.core.budget import Budget
-from mbtlab.core.logic.expr import variables
+from mbtlab.core.logic.expr import Expr, variables
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.statespace.graph import Graph
-from mbtlab.core.statespace.paths import Leg, inputs_along
-from mbtlab.core.stepping import Fault, Move
+from mbtlab.core.stepping import Fault, Move, View
 from mbtlab.core.trace import Step
 from mbtlab.machines.model import Machine
-from mbtlab.machines.model.interpreter import Interpreter
 
 _NO_EDGE = -1
 """What finds a configuration in which runs start."""
+
+K = TypeVar("K", bound=Hashable)
 
 
 class Occurrence(NamedTuple):
@@ -25,17 +24,35 @@ class Occurrence(NamedTuple):
     at: int
 
 
+class Sighting(NamedTuple):
+    """A real run that ends where something is suspected."""
+
+    path: tuple[Step, ...]
+    view: View
+    sure: bool
+
+
+class Case(NamedTuple):
+    """A configuration in which something is wrong, if the condition can hold there."""
+
+    at: int
+    condition: Expr
+    move: Move | None = None
+    sighting: Sighting | None = None
+    """Where the configuration leaves amounts open, a run that gives them suitable values."""
+
+
 class Survey:
-    def __init__(self, machine: Machine, budget: Budget) -> None:
+    def __init__(self, machine: Machine, graph: Graph) -> None:
         self.machine = machine
-        self.budget = budget
-        self.graph = graph = Graph(machine, Interpreter(machine, budget, reduced=True), budget)
+        self.budget = graph.budget
+        self.graph = graph
         self.solver_gave_up = False
         self._step = cache(graph.step)
         self._sure_edge = _sure_edges(graph)
         self.order = [*self._sure_edge, *(n for n in range(len(graph)) if n not in self._sure_edge)]
         """The configurations, nearest first, and those that rest on unknown values last."""
-        self.moves = _first_occurrences(graph, self.order)
+        self.moves = self._occurrences()
         self.attempted = {name for move, _ in self.moves for name in move.fired}
         """The transitions that are ever enabled, though the step may then fail."""
         self.initial = {state for move, _ in graph.starts for state in move.entered}
@@ -75,6 +92,10 @@ class Survey:
 
     def real_moves(self) -> Iterator[Move]:
         return (move for move, _ in self.moves if not move.fault)
+
+    def narrowed(self, suspicions: Mapping[K, list[Case]]) -> Mapping[K, list[Case]]:
+        """The cases that are worth a look for each suspicion, nearest first."""
+        return suspicions
 
     def is_sure(self, n: int) -> bool:
         """Whether a configuration is reached without relying on an unknown value."""
@@ -125,24 +146,23 @@ class Survey:
         stored = {variable.name for variable in self.machine.variables}
         certain: set[str] = set()
         supposed: set[str] = set()
-        for move, at in self.moves:
-            if move.fault:
-                continue
-            reads_lost_value = any(var.name in stored for var in variables(move.when))
-            if reads_lost_value and not self._can_be_shown(move, at):
+        for move in self.real_moves():
+            if any(var.name in stored for var in variables(move.when)):
                 supposed.update(move.fired)
             else:
                 certain.update(move.fired)
         return [t.id for t in self.machine.transitions if t.id in supposed and t.id not in certain]
 
-    def _can_be_shown(self, move: Move, n: int) -> bool:
-        """Whether some inputs take a run along the shortest path to a configuration, and then make the move."""
+    def _occurrences(self) -> list[Occurrence]:
+        """Each different move once. The interpreter shares equal moves, so their identity tells them apart."""
         graph = self.graph
-        edges = graph.path(n)
-        first = graph.source(edges[0]) if edges else n
-        start = next(made for made, reached in graph.starts if reached == first)
-        moves = [start, *(graph.moves[edge] for edge in edges), move]
-        return inputs_along([Leg(made.when, dict(made.stores)) for made in moves], self.budget) is not None
+        first = {id(move): Occurrence(move, n) for move, n in graph.starts}
+        for n in self.order:
+            for edge in graph.edges(n):
+                move = graph.moves[edge]
+                if id(move) not in first:
+                    first[id(move)] = Occurrence(move, n)
+        return list(first.values())
 
 
 def cut_short() -> str:
@@ -164,14 +184,3 @@ def _sure_edges(graph: Graph) -> dict[int, int]:
                 found_by[target] = edge
                 queue.append(target)
     return found_by
-
-
-def _first_occurrences(graph: Graph, order: list[int]) -> list[Occurrence]:
-    """Each different move once. The interpreter shares equal moves, so their identity tells them apart."""
-    first = {id(move): Occurrence(move, n) for move, n in graph.starts}
-    for n in order:
-        for edge in graph.edges(n):
-            move = graph.moves[edge]
-            if id(move) not in first:
-                first[id(move)] = Occurrence(move, n)
-    return list(first.values())

@@ -16,7 +16,7 @@ from mbtlab.machines.model.arcs import Arc
 from mbtlab.machines.model.branching import Brancher
 from mbtlab.machines.model.completion import Completer
 from mbtlab.machines.model.parts import ANY_EVENT, outputs_of
-from mbtlab.machines.model.reduction import read_by
+from mbtlab.machines.model.reduction import amounts, read_by
 from mbtlab.machines.model.run import Configuration, Run
 from mbtlab.machines.model.structure import Machine
 from mbtlab.machines.model.tree import ONLY_ROOT
@@ -43,6 +43,7 @@ class Interpreter(Stepper[Configuration]):
         self._names = [variable.name for variable in machine.variables]
         self._inputs = {one.name: one.var for one in machine.inputs}
         self._assumed = all_of(machine.assumptions)
+        self._amounts = amounts(machine, budget.values, reduced=reduced) if budget.symbolic else {}
         self._shared_moves: dict[Move, Move] = {}
         self._inputs_read: dict[str, tuple[Var, ...]] = {}
 
@@ -151,16 +152,10 @@ class Interpreter(Stepper[Configuration]):
             yield self._move(run, event, run.when, stores=()), start
             return
         for when, values in self._stored(run):
-            stores = tuple(
-                [
-                    (name, run.env[name])
-                    for name, value in zip(self._names, values, strict=True)
-                    if not is_constant(value)
-                ]
-            )
+            stores = tuple([(value, run.env[value.name]) for value in values if isinstance(value, Var)])
             yield self._move(run, event, when, stores), Configuration(run.active, run.history, values)
 
-    def _move(self, run: Run, event: str, when: Expr, stores: tuple[tuple[str, Expr], ...]) -> Move:
+    def _move(self, run: Run, event: str, when: Expr, stores: tuple[tuple[Var, Expr], ...]) -> Move:
         sure = run.sure
         if when is not True:
             sure = sure and not has_unknown(when)
@@ -185,11 +180,15 @@ class Interpreter(Stepper[Configuration]):
         """The variables after the step, and when they are so.
 
         A variable that is computed from open inputs gets one case for each value, while those are few enough. Beyond
-        that it becomes unknown.
+        that it becomes unknown, as an amount does in a symbolic search.
         """
         values = [run.env[name] for name in self._names]
         to_try: dict[Var, Sequence[Value]] = {}
         for index, value in enumerate(values):
+            name = self._names[index]
+            if name in self._amounts and value not in self._amounts[name]:
+                values[index] = self.machine.variables[index].unknown
+                continue
             if is_constant(value):
                 continue
             with_these = to_try | {var: self._values_of(var) for var in variables(value)}

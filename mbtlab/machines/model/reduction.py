@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from mbtlab.core.logic.domain import Domain
-from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, defined, is_whole, variables, walk
+from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, defined, is_constant, is_whole, variables, walk
 from mbtlab.core.statespace.search import reachable
 from mbtlab.machines.model.parts import DONE, Action, Assign, Raise, Transition
 from mbtlab.machines.model.structure import Machine
@@ -26,6 +26,22 @@ def idle_variables(machine: Machine) -> set[str]:
 def _may_not_fit(value: Expr, domain: Domain) -> bool:
     is_limited = domain.low is not None or domain.high is not None or domain.kind == "enum"
     return is_limited or (domain.kind == "int" and not is_whole(value))
+
+
+def amounts(machine: Machine, most: int, *, reduced: bool) -> dict[str, set[Expr | None]]:
+    """The numbers that have more than so many values, and that a symbolic search therefore leaves open.
+
+    Each comes with the values that it does keep: that at the start, and those that it is reset to.
+    """
+    wide = {variable.name for variable in machine.variables if variable.domain.members(most) is None}
+    if reduced:
+        wide -= idle_variables(machine)
+        wide -= {name for name, ceiling in ceilings(machine).items() if ceiling < most}
+    kept: dict[str, set[Expr | None]] = {one.name: {one.initial} for one in machine.variables if one.name in wide}
+    for name, value in machine.assignments:
+        if name in kept and is_constant(value):
+            kept[name].add(value)
+    return kept
 
 
 def ceilings(machine: Machine) -> dict[str, int]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
+from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.expr import Expr, substitute, variables
 from mbtlab.core.messages import N_, gettext
@@ -15,6 +16,12 @@ from mbtlab.core.model import Model
 from mbtlab.machines.model.chart import Chart
 from mbtlab.machines.model.parts import DONE, ROOT, Action, Assign, State, Transition, Variable
 from mbtlab.machines.model.tree import Tree
+
+FEW_VALUES = 16
+"""A symbolic search still follows a variable value by value if it has no more than this."""
+_NARROW_INPUT = 128
+"""A variable that is computed from an input with more values than this is an amount."""
+_FIRST_LOOK = 300
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -144,6 +151,18 @@ class Machine(Model):
 
     def stated_inputs(self) -> set[str]:
         return {one.name for one in self.inputs if one.declared}
+
+    def searches(self, budget: Budget) -> list[Budget]:
+        """Value by value is quickest for a small machine, and never in doubt. With amounts it is hopeless."""
+        if budget.symbolic or all(variable.domain.members(FEW_VALUES) for variable in self.variables):
+            return [budget]
+        symbolic = replace(budget, symbolic=True, values=min(budget.values, FEW_VALUES))
+        computing = self.computing_inputs()
+        if not computing:
+            return [budget, symbolic]
+        if all(one.domain.members(_NARROW_INPUT) for one in self.inputs if one.name in computing):
+            return [replace(budget, states=min(budget.states or _FIRST_LOOK, _FIRST_LOOK)), symbolic, budget]
+        return [symbolic, budget]
 
     def computing_inputs(self) -> set[str]:
         assigned = [assign.value for assign in self.assignments]

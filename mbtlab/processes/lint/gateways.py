@@ -1,6 +1,7 @@
 """Conditions on flows: inputs for which a gateway has no way on, or two."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from mbtlab.core.findings import Finding, Rule
@@ -19,25 +20,28 @@ NONDETERMINISM = Rule("nondeterminism", 3, "error")
 GAP = Rule("guard-gap", 4, "error")
 RULES = [NONDETERMINISM, GAP]
 
+Evidence = Callable[[int, Expr], dict[str, Any] | None]
+"""`evidence`, for one graph."""
+
 
 def check(survey: Survey) -> Iterator[Finding]:
     for graph in survey.graphs:
-        yield from undecided(survey.process, graph, graph.moves)
+        yield from undecided(survey.process, graph.moves, partial(evidence, graph))
 
 
-def undecided(process: Process, graph: Graph, moves: Iterable[Move]) -> Iterator[Finding]:
+def undecided(process: Process, moves: Iterable[Move], evidence_on: Evidence) -> Iterator[Finding]:
     """Each gap and each pair of rival flows, once. `moves` has the process's part of the move on each edge."""
     flows = {flow.id: flow for flow in process.flows}
     reported: set[str | tuple[str, str]] = set()
     for edge, move in enumerate(moves):
         for name, _ in move.gaps:
-            if name not in reported and (details := evidence(graph, edge, move.when)):
+            if name not in reported and (details := evidence_on(edge, move.when)):
                 reported.add(name)
                 yield _gap(process.node[name], details)
         for taken, rival, rival_condition in move.rivals:
             if (taken, rival) in reported:
                 continue
-            if details := evidence(graph, edge, all_of([move.when, rival_condition])):
+            if details := evidence_on(edge, all_of([move.when, rival_condition])):
                 reported.add((taken, rival))
                 yield _overlap(flows[taken], flows[rival], details)
 

@@ -36,7 +36,7 @@ def picture(tradeoff: Tradeoff, marks: Marks) -> Picture:
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside right center", frameon=False, fontsize=9)
+    figure.legend(loc="outside right center", frameon=False, fontsize=9)  # not a message
     return Plot("", gettext("faults caught against steps spent, for each suite"), figure=figure)
 
 
