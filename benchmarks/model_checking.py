@@ -1,4 +1,7 @@
-"""`mbtlab verify` beside NuSMV on the SMV corpus: whole processes, both printing their counterexamples."""
+"""`mbtlab verify` beside NuSMV on the SMV corpus: whole processes, both printing their counterexamples.
+
+NuSMV's time for a file is the better of its default and `-dynamic`.
+"""
 
 import shutil
 from statistics import geometric_mean
@@ -17,16 +20,18 @@ def measure():
         yield Figure("verify, the slowest file", max(ours.values()), note=max(ours, key=ours.get))
         yield Figure("beside NuSMV", None, note="there is no `NuSMV` on PATH")
         return
-    theirs = {path.name: command_seconds([nusmv, path], 1, ok=(0,)) for path in files}
+    theirs = {
+        path.name: min(command_seconds([nusmv, *setting, path], 1, ok=(0,)) for setting in ([], ["-dynamic"]))
+        for path in files
+    }
 
-    def ratio(name, at_least=None):
+    def ratio(name):
         note = f"{ours[name]:.2f} s against {theirs[name]:.2f} s"
-        return Figure(f"{name}, as fast as NuSMV", theirs[name] / ours[name], "×", at_least=at_least, note=note)
+        return Figure(f"{name}, as fast as NuSMV", theirs[name] / ours[name], "×", note=note)
 
-    yield ratio("vending.smv", 10)
-    slow = [ratio(name) for name in ours if theirs[name] >= 1 and name != "vending.smv"]
+    slow = [ratio(name) for name in ours if theirs[name] >= 0.3]
     yield from slow
     mean = geometric_mean(figure.value for figure in slow) if slow else None
-    yield Figure("the other files that cost NuSMV a second, geometric mean", mean, "×", at_least=2)
+    yield Figure("the files that cost NuSMV 0.3 s, geometric mean", mean, "×", at_least=2)
     worst = max(ours, key=lambda name: ours[name] - theirs[name])
-    yield Figure("the furthest behind NuSMV", ours[worst] - theirs[worst], at_most=1, note=worst)
+    yield Figure("the furthest behind NuSMV", ours[worst] - theirs[worst], at_most=0.3, note=worst)
