@@ -12,6 +12,7 @@ CORPUS = Path(os.environ.get("MBTLAB_CORPUS", ROOT.parent / "shared" / "corpus")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
+collect_ignore = ["cases"]  # its notebooks are stored files to open, not tests
 
 
 def skip_unless_ci(reason):
@@ -48,3 +49,10 @@ def cli(capsys):
         return status, json.loads(out) if out and "json" in words else out, err
 
     return run
+
+
+def pytest_collection_modifyitems(items):
+    """Whatever starts a kernel or a browser is slow."""
+    for item in items:
+        if item.path.suffix == ".ipynb" or item.path.parent.name == "browser":
+            item.add_marker(pytest.mark.slow)

@@ -28,6 +28,7 @@ def test_importing_loads_no_notation_and_no_engine():
     assert len(loaded) <= 6
 
 
+@pytest.mark.slow
 def test_an_editor_completes_the_names():
     import jedi
 

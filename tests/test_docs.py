@@ -30,11 +30,13 @@ def assert_runs(program, folder):
     assert run.returncode == 0, run.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [name for name, blocks in EXAMPLES.items() if blocks])
 def test_the_examples_run(page, tmp_path):
     assert_runs("\n".join(EXAMPLES[page]), tmp_path)
 
 
+@pytest.mark.slow
 def test_the_tutorials_commands_find_its_fault_and_its_fix_mends_it(tmp_path):
     blocks = EXAMPLES["tutorial.md"]
     model = next(block for block in blocks if block.startswith("order =")).split('"""')[1]
@@ -50,16 +52,19 @@ def test_the_tutorials_commands_find_its_fault_and_its_fix_mends_it(tmp_path):
     assert python("-m", "pytest", "test_order.py", folder=tmp_path).returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", RELEASED_PROGRAMS, ids=lambda path: path.stem)
 def test_the_programs_of_the_released_manual_run(path, tmp_path):
     assert_runs(path.read_text("utf-8"), tmp_path)
 
 
+@pytest.mark.slow
 def test_pictures_and_shown_outputs_are_fresh(tmp_path):
     run = python(BUILD, "--check", folder=tmp_path)
     assert run.returncode == 0, run.stdout + run.stderr
 
 
+@pytest.mark.slow
 def test_a_changed_example_makes_its_picture_and_output_stale(tmp_path):
     page = tmp_path / "page.md"
     code = 'import mbtlab as mbt\ndoor = mbt.machine("Shut --> Open : push")\nprint(*door.counts())\n'

@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.conftest import ROOT
 
 
@@ -14,6 +16,7 @@ def run(code, folder):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_notation_in_the_manual_simulates_generates_runs_and_verifies(tmp_path):
     (tmp_path / "dial.py").write_text(
         re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"))[1]
@@ -49,6 +52,7 @@ assert main(["verify", "fan.dial", "--spec", "EF Turbo"]) == 0
     run(code, tmp_path)
 
 
+@pytest.mark.slow
 def test_machines_and_tables_need_no_other_notation(tmp_path, cases):
     shutil.copytree(ROOT / "mbtlab", tmp_path / "mbtlab", ignore=shutil.ignore_patterns("__pycache__"))
     for folder in ("exercises", "solutions", "notebooks"):

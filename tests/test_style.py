@@ -39,6 +39,7 @@ def imported_by(tree):
                 yield f"{node.module}.{alias.name}" if f"{node.module}.{alias.name}" in TREES else node.module
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_no_modules_import_each_other_in_a_circle(folder):
     imports = {module: set(imported_by(tree)) - {"mbtlab", module} for module, tree in TREES.items()}
@@ -92,6 +93,7 @@ def test_each_marked_message_is_given_its_places(folder):
     assert wrong == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_each_sentence_is_marked_for_translation(folder):
     """A sentence here is three words of prose in a row. Commands' help stays English, and so do programmers' errors."""

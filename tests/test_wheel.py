@@ -2,12 +2,14 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from mbtlab.course.copying import FOLDERS, material
 from tests.conftest import ROOT
 
 
+@pytest.mark.slow
 def test_the_wheel_carries_the_course_and_works_outside_the_checkout(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     zipfile.ZipFile(wheel).extractall(site := tmp_path / "site")

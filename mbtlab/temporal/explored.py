@@ -38,22 +38,24 @@ def verdicts(model: Model, question: Question, budget: Budget) -> list[Verdict]:
     written: Sequence[Written] = [(text, None) for text in question.formulas] or model.stated_properties()
     if not written:
         raise MbtError(gettext('This model states no properties. Give a formula, such as "AG !deadlock".'))
-    found: dict[Written, Verdict] = {}
+    found: dict[int, Verdict] = {}
     unfollowed = None
     for limits in model.searches(budget):
-        still_open = [one for one in written if one not in found or not _is_decided(found[one])]
+        still_open = [index for index in range(len(written)) if index not in found or not _is_decided(found[index])]
         if not still_open:
             break
         graph = explore(model, budget=limits)
         # Comparisons of amounts multiply the configurations, so a symbolic search takes one formula at a time.
-        for batch in [[one] for one in still_open] if limits.symbolic else [still_open]:
+        for batch in [[index] for index in still_open] if graph.is_symbolic else [still_open]:
             try:
-                found.update(zip(batch, _by_one_search(graph, batch, question), strict=True))
+                attempt = _by_one_search(graph, [written[index] for index in batch], question)
             except Unfollowed as error:
                 unfollowed = error
-    if unfollowed and not all(one in found for one in written):
+            else:
+                found.update(zip(batch, attempt, strict=True))
+    if unfollowed and len(found) < len(written):
         raise unfollowed
-    return [found[one] for one in written]
+    return [found[index] for index in range(len(written))]
 
 
 def _is_decided(found: Verdict) -> bool:

@@ -21,6 +21,7 @@ MODELS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted({*mbt.__all__} - {"Budget", "MbtError", "hand_in", "progress"}))
 def test_any_first_two_arguments(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -37,6 +37,7 @@ def test_a_drifted_flat_copy(cases):
     assert steps(mbt.to_text(shop), drifted) == [["log in", "add", "mute", "log out"]]
 
 
+@pytest.mark.slow
 def test_an_endless_search_claims_nothing():
     old, new = (mbt.machine(f"A --> A : e [n < {limit}] / n += 1") for limit in (10**6, 10**7))
     comparison = mbt.diff(old, new, budget=mbt.Budget(states=50))

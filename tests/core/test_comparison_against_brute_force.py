@@ -92,6 +92,7 @@ def shortest_difference(old, new):
     return None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(90))
 def test_diff_agrees_with_brute_force(seed):
     old, new = random_pair(seed)

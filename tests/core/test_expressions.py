@@ -54,6 +54,7 @@ def random_condition(random, depth=2):
     return f"{random.choice(['', 'not '])}({first} {random.choice(['and', 'or'])} {second})"
 
 
+@pytest.mark.slow
 def test_z3_agrees_with_the_evaluator():
     random = Random(1)
     for _ in range(120):
@@ -65,6 +66,7 @@ def test_z3_agrees_with_the_evaluator():
         assert not possible or substitute(safe, witness) is True
 
 
+@pytest.mark.slow
 def test_shown_text_reads_back_the_same():
     random = Random(2)
     for _ in range(200):

@@ -294,6 +294,7 @@ def test_a_dmn_cell_means_the_same_in_a_sheet(test, type):
     assert mbt.diff(table, mbt.read(write(table, ".tsv"), ".tsv")).same
 
 
+@pytest.mark.slow
 def test_feel_that_doubles_at_each_level_is_given_up():
     for level in (" in (1, 2, 3, 4))", " between 1 and 2)"):
         assert dmn("-", output="(" * 25 + "x" + level * 25).unread
@@ -452,6 +453,7 @@ def test_a_table_that_is_too_wide_for_excel(cli, cases, tmp_path):
 # The command line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [["lint", "--format", "csv"], ["lint", "--format", "github"], ["generate"]])
 def test_redirected_output_is_utf_8(words, tmp_path):
     (tmp_path / "m.fsm").write_text("시작 --> 끝 : 가기", "utf-8")

@@ -58,6 +58,7 @@ def machine_parts(machine):
     return machine.name, machine.root.initial, states, arrows, data, machine.unread
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".fsm", ".mmd", ".puml", ".scxml", ".md"])
 def test_machines_in_diagrams(suffix, tmp_path):
     for seed in SEEDS:
@@ -65,6 +66,7 @@ def test_machines_in_diagrams(suffix, tmp_path):
         assert machine_parts(again(machine, tmp_path, suffix)) == machine_parts(machine), seed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".states.csv", ".states.xlsx", ".states.md"])
 def test_machines_in_sheets(suffix, tmp_path):
     for seed in SEEDS[:: 4 if "xlsx" in suffix else 1]:
@@ -72,6 +74,7 @@ def test_machines_in_sheets(suffix, tmp_path):
         assert machine_parts(again(machine, tmp_path, suffix)) == machine_parts(machine), seed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".fsm", ".mmd", ".puml", ".scxml", ".csv", ".states.csv", ".states.md"])
 def test_each_name_in_the_smallest_machine(suffix):
     for name in NAMES:
@@ -150,6 +153,7 @@ def process_parts(process):
     return process.name, nodes, flows, process.roles(), [waiver[:3] for waiver in process.waivers], process.unread
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".process", ".bpmn"])
 def test_processes(suffix, tmp_path):
     for seed in SEEDS:
@@ -176,6 +180,7 @@ def net_parts(net):
     return net.name, set(net.places), rules, net.initial, goals, [waiver[:3] for waiver in net.waivers]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".fnet", ".pnml"])
 def test_nets(suffix, tmp_path):
     for seed in SEEDS:

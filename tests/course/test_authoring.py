@@ -81,6 +81,7 @@ def test_a_drawn_number_stays_a_number(tmp_path):
     assert library.load("door", "s1").parts["repair"].spec["most_states"] in range(11, 41)
 
 
+@pytest.mark.slow
 def test_a_release_links_to_nothing_that_it_lacks(tmp_path):
     release(Library(), tmp_path, only=["ev-charger"])
     texts = [path.read_text("utf-8") for path in tmp_path.rglob("*.ipynb")]

@@ -216,6 +216,7 @@ def test_learners_who_give_no_id(cli, tmp_path):
         assert [row["learner"] for row in csv.DictReader(stream)] == ["kim", "lee", "lee", "park", "park"]
 
 
+@pytest.mark.slow
 def test_releasing_again_takes_out_what_is_no_longer_chosen(cli, tmp_path):
     out = tmp_path / "release"
     assert cli("release", out, "--only", "abstraction", "--only", "ev-charger")[0] == 0

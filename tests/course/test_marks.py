@@ -264,6 +264,7 @@ def test_lines_may_come_in_any_order_and_none_can_be_spared(part):
     assert not any(is_right(part, "\n".join(lines[:n] + lines[n + 1 :])) for n in range(len(lines)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", parts("formula"))
 def test_formulas(part):
     assert is_right(part, f"!(!({part.solution}))") and is_right(part, f"({part.solution}) & TRUE")

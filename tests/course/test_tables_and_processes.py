@@ -106,6 +106,7 @@ def test_generated_tables_have_the_faults_that_were_asked_for(topic):
     assert len(texts) == 4
 
 
+@pytest.mark.slow
 def test_feedback_names_what_the_learner_mistyped_or_left_out():
     assert "no task `Notfy`. Did you mean `Notify`?" in verdict("leave-request", "repair", ("Notify", "Notfy"))[1]
     assert "gives `R1: no action`" in verdict("phone-discount", "complete", ("discount,0%", "discount,"))[1]

@@ -50,6 +50,7 @@ def test_an_empty_text_takes_a_first_state_or_transition():
     assert mbt.machine(apply("# hi", "put_transition", {"source": "A", "target": "B", "event": "e"})).events == ("e",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_an_edit_changes_only_what_it_says(seed):
     random = Random(seed)

@@ -99,6 +99,7 @@ def test_a_finding_that_rests_on_an_unknown_is_a_question():
     assert (gap.certain, gap.severity, gap.why[-1]) == (False, "warning", "?")
 
 
+@pytest.mark.slow
 def test_a_search_cut_short_claims_only_what_the_arrows_prove():
     machine = mbt.machine("final: B, C\nA --> A : up / n += 1\nA --> B : e [n > 5000]\nstate C")
     report = mbt.lint(machine, budget=mbt.Budget(states=100))
@@ -184,6 +185,7 @@ def brute_force(states, finals, arrows):
     return result
 
 
+@pytest.mark.slow
 def test_the_lint_equals_brute_force():
     seen = set()
     for seed in range(400):

@@ -89,6 +89,7 @@ def test_forks_choices_and_rulings_survive(suffix, tmp_path):
     assert [waiver.reason for waiver in copy.waivers] == ["known"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", NESTING + FLAT[::3] + FLAT[-1:])
 def test_any_name_stays_itself(suffix, tmp_path):
     for name in NAMES:

@@ -11,6 +11,7 @@ def run(text, events):
     return mbt.replay(mbt.machine(text), events).moments[-1]
 
 
+@pytest.mark.slow
 def test_the_scxml_suite(corpus):
     folder = corpus / "scxml-semantics"
     expected = json.loads((folder / "expected.json").read_text())

@@ -48,6 +48,7 @@ def test_the_state_table_shows_the_blank_cells(cases):
     assert (table.to_frame() == "").sum().sum() == len(table.blanks) == 13
 
 
+@pytest.mark.slow
 def test_a_child_that_hangs_or_dies_is_replaced():
     child = Child("The job")
     with pytest.raises(ChildLost, match="took more than"):

@@ -162,6 +162,7 @@ def rules_of(text):
     return [(f.rule, f.elements[0], f.certain) for f in report.findings], report.complete
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "findings", "complete"),
     [

@@ -17,6 +17,7 @@ FIXED = HALF_FIXED.replace("tower[0] != block", "tower != [block]")
 MAPPING = (ROOT / "notebooks" / "arm" / "mapping.yaml").read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "items", "tests"),
     [

@@ -21,6 +21,7 @@ def test_generate_then_measure_then_mutate(cli, cases, tmp_path):
     assert (status, data["survivors"], data["killed"] + data["equivalent"]) == (0, [], data["mutants"])
 
 
+@pytest.mark.slow
 def test_thresholds_and_plots(cli, cases, tmp_path):
     files = cases / "machines/breaker.fsm", cases / "machines/breaker.suite.txt"
     assert cli("coverage", *files, "--cover", "round-trips", "--fail-under", "80")[0] == 0
@@ -46,6 +47,7 @@ def test_diff_with_a_suite(cli, tmp_path):
     assert (status, "Test 1, after go" in out) == (1, True)
 
 
+@pytest.mark.slow
 def test_the_same_suite_in_every_process_and_on_a_korean_console(cases):
     def generate(seed, file, criterion):
         command = [sys.executable, "-m", "mbtlab", "generate", cases / "machines" / file, "--cover", criterion]

@@ -67,6 +67,7 @@ def test_silence_will_do_where_nothing_says_how_to_refuse():
     assert mbt.run(mbt.machine("Unpaid --> Paid : pay"), payment(None)).failed == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "adapter", "options", "status"),
     [
@@ -84,6 +85,7 @@ def test_the_reported_programs(name, adapter, options, status, cases, cli):
     assert cli("run", folder / f"{name}.fsm", "--adapter", f"{folder / name}.py:{adapter}", *options)[0] == status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "adapter"), [("refusal", "Accepts"), ("price", "A")])
 def test_an_exported_file_fails_too(name, adapter, cases, tmp_path):
     folder = cases / "running"

@@ -27,6 +27,7 @@ def run_pytest(file):
     return subprocess.run([sys.executable, "-c", code], cwd=file.parent, env=env, capture_output=True, encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fault", [None, "ignores-heat", "four-is-enough", "live-unplug", "silent-reader", "stays-broken", "endless-stop"]
 )
@@ -41,6 +42,7 @@ def test_exported_pytest_is_green_on_the_right_code_and_red_on_each_fault(fast_c
     assert "AssertionError: After" in done.stdout if fault else f"{len(tests)} passed" in done.stdout
 
 
+@pytest.mark.slow
 def test_exported_pytest_finds_an_adapter_after_the_project_moves(tmp_path):
     (tmp_path / "a").mkdir()
     (tmp_path / "a" / "lamp.py").write_text("class Lamp:\n state = 'Off'\n def press(self): self.state = 'On'")

@@ -111,6 +111,7 @@ def test_what_rests_on_an_unknown_is_undecided_not_infeasible():
     assert (list(suite.coverage.undecided), suite.coverage.items, suite.minimal) == (["B -on-> C (T2)"], 2, False)
 
 
+@pytest.mark.slow
 def test_a_counter_without_bound_ends_and_is_still_proved():
     stack = "var n: int = 0\nS --> S : push / n += 1\nS --> S : pop [n > 0] / n -= 1\nS --> F : full [n >= %d]"
     near = mbt.generate(mbt.machine(stack % 5), "transitions")
@@ -159,6 +160,7 @@ def test_a_stored_suite_reads_back(charger, tmp_path):
         assert suites.suite(charger, tmp_path / name).rows() == suite.rows()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("call", "message"),
     [

@@ -3,6 +3,7 @@ import pytest
 import mbtlab as mbt
 
 
+@pytest.mark.slow
 def test_transition_coverage_misses_every_sneak_path(charger):
     compared = mbt.mutate(charger)
     assert compared["transitions"].by_operator()["sneak path"][0] == 0
@@ -32,6 +33,7 @@ def test_equivalent_mutants_are_set_aside(cases):
     assert (score.percent, score.killed + score.equivalent) == (100, len(score.mutants))
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_value_that_exploration_loses_is_not_equivalent(bank):
     killers = {mutant.change: mutant.killer for mutant in mbt.mutate(bank, "close").survivors}
     assert len(killers["T1 does balance = balance + amount + 1, not balance = balance + amount"]) == 1

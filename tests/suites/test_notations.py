@@ -81,6 +81,7 @@ def test_table_boundaries_catch_a_rule_that_is_too_wide(policy):
     assert (len(suite), suite.coverage.percent, suite.minimal) == (6, 100, True)
 
 
+@pytest.mark.slow
 def test_a_stored_suite_opens_however_long_it_is(tmp_path):
     door = mbt.machine("Shut --> Open : push\nOpen --> Shut : pull")
     mbt.export(mbt.generate(door, "transitions"), path := tmp_path / "suite.json")
@@ -118,6 +119,7 @@ def test_rules_supply_the_inputs_of_the_transition_that_uses_them(criterion):
     assert all("kg" in m.step.inputs and "price" not in m.step.inputs for m in used)
 
 
+@pytest.mark.slow
 def test_three_layers_are_generated_run_and_mutated():
     model = layers("use desk", "Weigh sends weigh")
     suite = mbt.generate(model)

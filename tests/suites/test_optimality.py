@@ -56,6 +56,7 @@ def exhaustive(model, criterion, cap):
     return max(best), best[max(best)] if max(best) else (0, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 @pytest.mark.parametrize(
     ("criterion", "cap"),
@@ -76,6 +77,7 @@ def test_suites_replay_and_are_as_short_as_exhaustive_search(seed, criterion, ca
         assert (len(covered), (suite.steps, len(suite))) == exhaustive(model, criterion, cap)
 
 
+@pytest.mark.slow
 def test_a_hard_program_stops_on_work_and_keeps_its_coverage(cases, monkeypatch):
     monkeypatch.setattr("mbtlab.suites.tours.program.MAX_WORK", 15_000_000)
     first, second = (mbt.generate(mbt.load(cases / "machines/shop.fsm"), "round-trips") for _ in range(2))

@@ -122,6 +122,7 @@ def test_one_fault_masks_another(fast_charger, station):
     assert shown(both) == shown(mbt.run(fast_charger, mapping=station("ignores-heat")))
 
 
+@pytest.mark.slow
 def test_a_long_walk_shrinks_to_what_a_hidden_counter_needs(fast_charger, station):
     create = "type('Worn', (Firmware,), {'n': 0, 'fan_finished': worn})()"
     setup = "from firmware import *\ndef worn(self):\n  Firmware.fan_finished(self)\n  self.n += 1\n  assert self.n < 9"

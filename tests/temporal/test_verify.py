@@ -131,13 +131,14 @@ def test_a_missing_run_is_named(charger):
     assert mbt.verify(charger, "AG (!Idle -> EF Idle)")[0].notes[0].startswith("`EF Idle` is false in the last state")
 
 
+@pytest.mark.slow
 def test_a_search_that_is_cut_short_claims_only_what_it_saw():
     endless = mbt.machine("var n: int = 0\nA --> A : tick / n += 1")
     formulas = "AG n < 5", "G n < 5", "EF n = 7", "AG n >= 0", "EF n = 900", "F n = 900", "AG EF n = 0"
     result = mbt.verify(endless, formulas, budget=mbt.Budget(states=50))
-    assert [v.holds for v in result] == [False, False, True, None, None, None, None]
+    assert [v.holds for v in result] == [False, False, True, True, None, None, None]  # the fourth by an invariant
     assert not result
-    assert mbt.verify(endless, "EF n < 0", fairness="n > 1", budget=mbt.Budget(states=50))[0].holds is None
+    assert mbt.verify(endless, "EF n = 900", fairness="n > 1", budget=mbt.Budget(states=50))[0].holds is None
 
 
 def test_a_notation_supplies_its_own_atoms_and_properties():

@@ -1,6 +1,8 @@
 import re
 from itertools import product
 
+import pytest
+
 import mbtlab as mbt
 from mbtlab.inputs import measure
 
@@ -21,6 +23,7 @@ def test_rows_follow_the_text_and_the_strength(tmp_path, monkeypatch):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["m.pict", "rows-2.csv", "rows.csv"]
 
 
+@pytest.mark.slow
 def test_the_heat_map_counts_pairs_and_shows_a_gap_among_many():
     small = measure(mbt.read('a: 1, 2\nb: 한, y\n[a] = 1 OR [b] = "y";'), [(1, "y"), (1, "y"), (2, "y")])
     texts = re.findall(r">([^<>]+)</text>", mbt.draw(small).svg())

@@ -174,6 +174,7 @@ def test_a_drawing_that_was_erased_stays_erased(cell):
     assert mbt.edit(mbt.read(DOOR)).text == ""
 
 
+@pytest.mark.slow
 def test_built_tests_come_back_and_the_last_goes_on(cell):
     builder = mbt.build_tests(mbt.read(DOOR))
     builder.act("input", name="x", value="0.75")

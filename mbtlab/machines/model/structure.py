@@ -21,7 +21,9 @@ FEW_VALUES = 16
 """A symbolic search still follows a variable value by value if it has no more than this."""
 _NARROW_INPUT = 128
 """A variable that is computed from an input with more values than this is an amount."""
-_FIRST_LOOK = 300
+_FIRST_LOOK = 5000
+_FIRST_LOOK_WITH_INPUTS = 300
+"""A machine without amounts is searched so far before the solver is tried. Trying inputs makes a state costly."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -158,11 +160,12 @@ class Machine(Model):
             return [budget]
         symbolic = replace(budget, symbolic=True, values=min(budget.values, FEW_VALUES))
         computing = self.computing_inputs()
-        if not computing:
+        if not all(one.domain.members(_NARROW_INPUT) for one in self.inputs if one.name in computing):
+            return [symbolic, budget]
+        first_look = _FIRST_LOOK_WITH_INPUTS if computing else _FIRST_LOOK
+        if budget.states and budget.states <= first_look:
             return [budget, symbolic]
-        if all(one.domain.members(_NARROW_INPUT) for one in self.inputs if one.name in computing):
-            return [replace(budget, states=min(budget.states or _FIRST_LOOK, _FIRST_LOOK)), symbolic, budget]
-        return [symbolic, budget]
+        return [replace(budget, states=first_look), symbolic, budget]
 
     def computing_inputs(self) -> set[str]:
         assigned = [assign.value for assign in self.assignments]
