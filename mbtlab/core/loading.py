@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from mbtlab.core.errors import MbtError, did_you_mean, in_file
-from mbtlab.core.files.format import Format
+from mbtlab.core.files.format import Format, Reading
 from mbtlab.core.files.source import Part, Source, no_parts
 from mbtlab.core.files.waivers import project_waivers
 from mbtlab.core.files.writing import StrPath, protecting_inputs, write_file
@@ -38,6 +38,19 @@ def load_all(path: StrPath) -> Iterator[Callable[[], Model]]:
     parts = _parts_of(file, ())
     numbers = [number] if number else range(1, len(parts) + 1)
     return (partial(_model_of, file, parts, n) for n in numbers)
+
+
+def readings(path: StrPath) -> Sequence[Reading]:
+    """What each table and diagram of a page or workbook is taken for. Empty for a file that is just one model."""
+    file, number = _numbered(path)
+    suffix = _suffix_of(file)
+    if number or suffix.lower() not in (".xlsx", *_PAGES):
+        return ()
+    with in_file(file):
+        for format in _formats(suffix):
+            if format.readings:
+                return format.readings(Source.open(file))
+    return ()
 
 
 def read(text: str, suffix: str | None = None, *, resolve: Callable[[str], Model] = no_parts) -> Model:

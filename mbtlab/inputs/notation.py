@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 
 class ParametersNotation(Notation["Parameters"]):
     kind = "parameters"
-    suffixes = (".pict",)
+    suffixes = (".pict", ".txt")
 
     def formats(self, suffix: str) -> Sequence[Format]:
         from mbtlab.inputs import pict
 
-        # A suffix settles the notation. Typed text has none, so it must be recognised by what it says.
-        claims = None if suffix else pict.claims
+        # Typed text, or a `.txt` file, must be recognised by what it says.
+        claims = None if suffix == ".pict" else pict.claims
         return [Format(whole(pict.read), writers={"parameters": pict.write}, claims=claims)]
 
     def picture(self, model: Parameters, marks: Marks) -> Picture:

@@ -60,11 +60,17 @@ class MachineNotation(Notation["Machine"]):
             case ".csv" | ".tsv" | ".xlsx":
                 from mbtlab.machines.formats import sheet
 
-                return [Format(sheet.parts, {"machine": partial(sheet.write_as, suffix=suffix)}, sheet.claims)]
+                return [
+                    Format(
+                        sheet.parts, {"machine": partial(sheet.write_as, suffix=suffix)}, sheet.claims, sheet.readings
+                    )
+                ]
             case ".md" | ".markdown" | ".mdx":
                 from mbtlab.machines.formats import page
 
-                return [Format(page.parts, {"machine": partial(page.write_as, suffix=suffix)}, page.claims)]
+                return [
+                    Format(page.parts, {"machine": partial(page.write_as, suffix=suffix)}, page.claims, page.readings)
+                ]
             case _:
                 from mbtlab.machines.formats import plantuml
 

@@ -18,13 +18,14 @@ from mbtlab.tables.model.bits import below, mask_of
 from mbtlab.tables.model.deciding import say
 from mbtlab.tables.model.parts import UNDECIDED, domain_of, outputs_key
 from mbtlab.tables.model.space import Box, Exhausted, meet
+from mbtlab.tables.one_of import ONE_OF, one_of_questions, with_one_of
 
 CONFLICT = LintRule("rule-conflict", 3, "error")
 OVERLAP = LintRule("rule-overlap", 4, "warning")
 GAP = LintRule("rule-gap", 4, "error")
 DEAD = LintRule("dead-rule", 1, "error")
 UNDECIDED_ACTION = LintRule("undecided-action", 4, "error")
-RULES = [CONFLICT, OVERLAP, GAP, DEAD, UNDECIDED_ACTION]
+RULES = [CONFLICT, OVERLAP, GAP, DEAD, UNDECIDED_ACTION, ONE_OF]
 MAX_PAIRS = 3000
 MAX_MISSING = 50
 _MAX_WITH_REMEDIES = 40
@@ -38,7 +39,12 @@ def check(table: Table, budget: Budget) -> Report:
     limits: list[str] = []
     for decision in table.decisions:
         review = _Review(decision, budget, is_one_of_several=bool(table.others))
-        findings += review.run()
+        found = review.run()
+        if decision.one_of and any(finding.severity == "error" for finding in found):
+            # Ask whether the rows exclude each other, and report only what is wrong even if they do.
+            review = _Review(with_one_of(decision), budget, is_one_of_several=bool(table.others))
+            found = [*one_of_questions(decision), *review.run()]
+        findings += found
         limits += review.limits
     return Report(table, tuple(findings), tuple(dict.fromkeys(limits)))
 

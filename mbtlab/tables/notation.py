@@ -50,7 +50,7 @@ class TableNotation(Notation["Table"]):
             case _:
                 from mbtlab.tables.formats import book
 
-                return [Format(whole(book.read), writers={"table": partial(book.write_as, suffix=suffix)})]
+                return [Format(book.parts, writers={"table": partial(book.write_as, suffix=suffix)})]
 
     def stepper(self, model: Table, budget: Budget, *, reduced: bool = False) -> Stepper[Any]:
         from mbtlab.tables.model.stepper import TableStepper

@@ -115,7 +115,7 @@ def _model(options: Namespace) -> Parameters:
     from mbtlab.core.loading import suffixes
     from mbtlab.inputs import parameters, pict
 
-    if Path(options.file).suffix.lower() in set(suffixes()) - {".pict"}:
+    if Path(options.file).suffix.lower() in set(suffixes()) - {".pict", ".txt"}:
         return parameters(Path(options.file))
     marks = (options.separator, options.alias, options.negative)
     if len(set(marks)) < 3 or any(len(mark) != 1 for mark in marks):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from mbtlab.cli.options import FileNames, add_budget, add_format, budget, show_j
 from mbtlab.core.errors import MbtError
 
 if TYPE_CHECKING:
+    from mbtlab.core.files.format import Reading
     from mbtlab.core.findings import Report
 
 
@@ -23,23 +24,32 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from mbtlab.core.lint import lint
-    from mbtlab.core.loading import load_all
+    from mbtlab.core.loading import load_all, readings
 
     # A file or model that cannot be read does not keep the others from being linted.
     reports: list[Report] = []
     problems: list[str] = []
+    contents: dict[str, Sequence[Reading]] = {}
     for file in options.files:
         with _noting(problems):
+            if found := readings(file):
+                contents[str(file)] = found
             for read in load_all(file):
                 with _noting(problems):
                     reports.append(lint(read(), budget=budget(options)))
 
     if reports and options.format == "json":
-        show_json(_as_one_json(reports, are_all_read=not problems))
+        merged = _as_one_json(reports, are_all_read=not problems)
+        if contents:
+            merged["read"] = [{"file": file, **one._asdict()} for file, found in contents.items() for one in found]
+        show_json(merged)
     elif reports:
-        from mbtlab.core.views.report_text import as_csv, as_github, as_markdown, as_text
+        from mbtlab.core.views.report_text import as_csv, as_github, as_markdown, as_text, contents_text
 
         writers = {"text": as_text, "markdown": as_markdown, "csv": as_csv, "github": as_github}
+        if options.format in ("text", "markdown"):
+            for file, found in contents.items():
+                print(contents_text(file, found), end="\n\n")
         print(writers[options.format](reports))
     if problems:
         raise MbtError("\n".join(problems))

@@ -28,6 +28,14 @@ class Grid(NamedTuple):
     """The name of its worksheet, or its Markdown heading."""
     titles: tuple[Span, ...] = ()
     """All the lone cells above the header."""
+    in_page: bool = False
+    """It stands in a Markdown page, where most tables are no models."""
+    is_alone: bool = True
+    """Its page has no other table, and no block of code or diagram."""
+    stated: str = ""
+    """What a comment above it says that it is, such as `state table` or `skip`."""
+    directives: tuple[Span, ...] = ()
+    """The other comments of ours above it, such as `final: Done`."""
 
     def turned(self) -> Grid:
         """With rows for columns."""

@@ -8,6 +8,16 @@ from mbtlab.core.files.source import Part, Source
 from mbtlab.core.model import Model
 
 
+class Reading(NamedTuple):
+    """What one table or diagram of a file was taken for."""
+
+    line: int | None
+    kind: str
+    """`diagram`, `transition list`, `state table`, `decision table`, `unclear` or `passed over`."""
+    sheet: str = ""
+    """Its worksheet, if it is in a workbook."""
+
+
 class Format(NamedTuple):
     parts: Callable[[Source], Sequence[Part]]
     """The models in a file, not yet read. `whole` makes this from a function that reads the only one."""
@@ -15,6 +25,8 @@ class Format(NamedTuple):
     """For each kind of model that it can hold, how to write one."""
     claims: Callable[[Source], bool] | None = None
     """Whether a file is in this format, where several share a suffix. With None, it takes what no other claims."""
+    readings: Callable[[Source], Sequence[Reading]] | None = None
+    """For files that hold more than models: what each thing in one is taken for, whichever format claims it."""
 
 
 def whole(read: Callable[[Source], Model]) -> Callable[[Source], Sequence[Part]]:

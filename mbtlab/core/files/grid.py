@@ -11,12 +11,17 @@ from mbtlab.core.files.cells import Grid, grid_of, placed, shown, with_plain_sig
 from mbtlab.core.files.separated import separated_grid
 from mbtlab.core.files.source import Source
 
-__all__ = ["Grid", "frame_grid", "grid_of", "grids", "with_plain_signs"]
+__all__ = ["SKIP", "Grid", "comments_above", "frame_grid", "grid_of", "grids", "with_plain_signs"]
 _RULER = re.compile(r"\s*+\|?+\s*+:?-++:?\s*+(\|\s*+:?-++:?\s*+)*+\|?\s*+")
 """The line under a Markdown table's heading, such as `|---|:-:|`."""
 _WRAPPED = re.compile(r"^(\*\*|__|`|\*)(?=\S)(?P<inside>.*[^\s\\])\1$|^`(?P<sign>.)`$")
 """A cell that is all in bold, in italics or in code marks."""
-_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": " "}
+_MARKED = re.compile(r"(?<![\\`])`(?P<code>[^`]*[^`\\])`|(?<![\\*])\*\*(?P<bold>[^\s*](?:[^*]*[^\s*\\])?)\*\*(?!\d)")
+"""Code marks or bold around a part of a cell."""
+_COMMENT = re.compile(r"\s*<!--\s*mbtlab:(?P<text>.*)-->\s*")
+SKIP = "skip"
+_KINDS = ("decision table", "transition list", "state table", SKIP)
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": " ", "<br/>": " ", "<br />": " "}
 _ESCAPED = re.compile(r"\\(?P<sign>[!-/:-@[-`{-~])|" + "|".join(_ENTITIES))
 
 
@@ -29,7 +34,11 @@ def grids(source: Source) -> list[Grid]:
 
         found = list(worksheet_grids(source.content))
     else:
-        found = list(_markdown_grids(list(source.lines())))
+        lines = list(source.lines())
+        found = list(_markdown_grids(lines))
+        if suffix in (".md", ".markdown", ".mdx") or re.search(r"(?m)^(```|~~~)", source.text):
+            is_alone = len(found) == 1 and not re.search(r"```|~~~|stateDiagram|@startuml", source.text)
+            found = [grid._replace(in_page=True, is_alone=is_alone) for grid in found]
         if not found and suffix != ".md":
             found = [separated_grid(source.text)]
     return [grid for grid in found if grid.rows]
@@ -44,7 +53,22 @@ def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:
         if index > end and "|" in line and "|" in lines[index - 1] and _RULER.fullmatch(line):
             end = next((n for n in range(index, len(lines)) if "|" not in lines[n]), len(lines))
             rows = [(row.line or 0, _markdown_cells(row)) for row in (lines[index - 1], *lines[index + 1 : end])]
-            yield grid_of(placed(rows), heading)
+            comments = comments_above(lines, index - 1)
+            stated = next((comment.lower() for comment in comments if comment.lower() in _KINDS), "")
+            directives = tuple(comment for comment in comments if comment.lower() not in _KINDS)
+            yield grid_of(placed(rows), heading)._replace(stated=stated, directives=directives)
+
+
+def comments_above(lines: list[Span], index: int) -> list[Span]:
+    """What each `<!-- mbtlab: … -->` says that stands right above this line, blank lines apart."""
+    comments: list[Span] = []
+    for above in reversed(range(index)):
+        line = lines[above]
+        if comment := _COMMENT.fullmatch(line):
+            comments.insert(0, line[comment.start("text") : comment.end("text")].strip())
+        elif line.strip():
+            break
+    return comments
 
 
 def _markdown_cells(row: Span) -> list[str]:
@@ -53,7 +77,11 @@ def _markdown_cells(row: Span) -> list[str]:
 
 def _unmarked(cell: str) -> str:
     """A Markdown cell without its emphasis, code marks and escapes."""
-    cell = _WRAPPED.sub(lambda match: match["inside"] or match["sign"], cell.strip())
+    cell = cell.strip()
+    if "`" in cell or "**" in cell:
+        for _ in range(2):  # code may stand inside bold
+            cell = _MARKED.sub(lambda match: match["code"] or match["bold"], cell)
+    cell = _WRAPPED.sub(lambda match: match["inside"] or match["sign"], cell)
     return _ESCAPED.sub(lambda match: match["sign"] or _ENTITIES[match[0]], cell)
 
 

@@ -17,6 +17,11 @@ ROLES = {
     "note": "notes?|annotations?|comments?|비고|備考",
 }
 """The words that label the rows of a decision table."""
+RESULTS = (
+    rf"(expected|기대|예상|期待(される)?)? ?({ROLES['action']}|results?|outcomes?|decision|판정|처리|判定|処理)"
+    r"|expected|期待値|기대값|A\d+\b.+"
+)
+"""How people head the actions of a decision table that has no labels."""
 Rows = Iterable[Sequence[object]]
 
 

@@ -3,10 +3,30 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mbtlab.core.files.format import Reading
 from mbtlab.core.files.sheets import csv_text
 from mbtlab.core.findings import Report
+from mbtlab.core.messages import N_, gettext
 
 _COLUMNS = ("severity", "type", "element", "why", "fix", "path")
+_READINGS = {
+    "diagram": N_("Read as a state diagram: {places}."),
+    "transition list": N_("Read as a transition list: {places}."),
+    "state table": N_("Read as a state table: {places}."),
+    "decision table": N_("Read as a decision table: {places}."),
+    "unclear": N_("Not read, since it has two readings: {places}."),
+    "passed over": N_("Passed over as no model: {places}."),
+}
+
+
+def contents_text(file: str, readings: Sequence[Reading]) -> str:
+    """What the tables and diagrams of a file were taken for, with a line for each kind."""
+    lines = []
+    for kind, sentence in _READINGS.items():
+        places = [one.sheet or gettext("line {line}", line=one.line) for one in readings if one.kind == kind]
+        if places:
+            lines.append(f"{file}: {gettext(sentence, places=', '.join(places))}")
+    return "\n".join(lines)
 
 
 def as_text(reports: Sequence[Report]) -> str:

@@ -154,6 +154,11 @@ class Outline:
     def nested(self) -> bool:
         return bool(self._open)
 
+    @property
+    def has_initial(self) -> bool:
+        """Whether some statement has said where to start."""
+        return bool(self._initials)
+
     def initial(self, text: Span, action: str = "") -> None:
         """The current block starts at this state. At the top, that does not pull a state out of its block."""
         claim = Claim.INITIAL if self.nested or unquote(text) not in self._homes else Claim.NONE

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
+from typing import cast
 
-from mbtlab.core.errors import Span
+from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.files.format import Reading
+from mbtlab.core.files.grid import SKIP, comments_above
 from mbtlab.core.files.sheets import markdown_text
 from mbtlab.core.files.source import Part, Source
-from mbtlab.machines.formats import mermaid, plantuml
+from mbtlab.core.model import Model
+from mbtlab.machines.formats import mermaid, plantuml, sheet
 from mbtlab.machines.formats.sheet import machines_in, with_decision_table
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.model import Machine
@@ -17,6 +22,8 @@ _FENCE = re.compile(
     r"(?P<indent>[\s>]*+)(?:[-*+] +|\d+\. +)?(?P<fence>`{3,}+|~{3,}+|:::(?=\s*mermaid))[\s{.]*(?P<language>\w*)[^`]*$"
 )
 _MERMAID_ELEMENT = re.compile(r"""\s*<(?P<tag>pre|div) class=["']mermaid["']>\s*$""")
+_LEAST_SHARE = 0.5
+"""A diagram and a table are of one machine if they have more than this share of their states in common."""
 
 
 def claims(source: Source) -> bool:
@@ -25,6 +32,11 @@ def claims(source: Source) -> bool:
 
 def parts(source: Source) -> list[Part]:
     return with_decision_table(_machines(source), source)
+
+
+def readings(source: Source) -> list[Reading]:
+    diagrams = [Reading(part.line, "diagram") for part in _diagrams(source)]
+    return sorted([*diagrams, *sheet.readings(source)], key=lambda reading: reading.line or 0)
 
 
 def write_as(machine: Machine, suffix: str) -> str:
@@ -36,13 +48,47 @@ def write_as(machine: Machine, suffix: str) -> str:
 
 def _machines(source: Source) -> list[Part]:
     """The tables and diagrams that hold a state machine, in the order of the page."""
-    found = machines_in(source)
-    for language, lines in _fenced(iter(source.lines())):
+    # A page's diagrams are read at most once, though each of its tables looks among them for its own.
+    diagrams = [part._replace(read=cache(part.read)) for part in _diagrams(source)]
+    tables = [part._replace(read=partial(_with_its_diagram, part, diagrams)) for part in machines_in(source)]
+    return sorted([*tables, *diagrams], key=lambda part: part.line or 0)
+
+
+def _diagrams(source: Source) -> list[Part]:
+    """The state diagrams, but for those under `<!-- mbtlab: skip -->`."""
+    page = list(source.lines())
+    found = []
+    for language, lines in _fenced(iter(page)):
+        fence = (lines[0].line or 0) - 2  # the index of the line above the block
+        if SKIP in comments_above(page, fence):
+            continue
         if language in ("plantuml", "puml", "uml") or any(line.strip().startswith("@startuml") for line in lines):
             found += plantuml.diagrams(lines, source.file)
         elif language in ("mermaid", "mmd", "") and mermaid.is_state_diagram(lines):
             found.append(Part(lines[0].line, partial(mermaid.read_lines, lines, source.file)))
-    return sorted(found, key=lambda part: part.line or 0)
+    return found
+
+
+def _with_its_diagram(table: Part, diagrams: list[Part]) -> Model:
+    """A table's machine, which knows the diagram that has much the same states. The nearest wins a tie."""
+    machine = cast(Machine, table.read())
+    best = None
+    best_share = _LEAST_SHARE
+    for diagram in sorted(diagrams, key=lambda part: abs((part.line or 0) - (table.line or 0))):
+        try:
+            drawn = cast(Machine, diagram.read())
+        except MbtError:  # it is reported when it is read for itself
+            continue
+        ours, theirs = _state_names(machine), _state_names(drawn)
+        share = len(ours & theirs) / max(len(ours | theirs), 1)
+        if share > best_share:
+            best = drawn
+            best_share = share
+    return replace(machine, diagram=best) if best else machine
+
+
+def _state_names(machine: Machine) -> set[str]:
+    return {state.name.casefold() for state in machine.states if state.kind == "state"}
 
 
 def _fenced(lines: Iterator[Span]) -> Iterator[tuple[str, list[Span]]]:

@@ -5,10 +5,11 @@ from functools import lru_cache, partial
 from typing import NamedTuple, NoReturn
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.format import Reading
 from mbtlab.core.files.grid import Grid, grids
 from mbtlab.core.files.sheets import Rows, csv_bytes, csv_text, excel_bytes
 from mbtlab.core.files.source import Part, Source
-from mbtlab.core.model import Model
+from mbtlab.machines.formats.continued import joined
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.formats.tables import read_list, read_state_table
@@ -26,6 +27,7 @@ class _Sorted(NamedTuple):
 
     machines: list[Part]
     tables: list[Grid]
+    readings: list[Reading]
 
 
 def claims(source: Source) -> bool:
@@ -34,6 +36,12 @@ def claims(source: Source) -> bool:
 
 def parts(source: Source) -> list[Part]:
     return with_decision_table(machines_in(source), source)
+
+
+def readings(source: Source) -> list[Reading]:
+    """What each grid is taken for. A workbook with one sheet needs no such account."""
+    found = _sorted(source).readings
+    return list(found) if len(found) > 1 or any(grid.in_page for grid in grids(source)) else []
 
 
 def machines_in(source: Source) -> list[Part]:
@@ -46,37 +54,43 @@ def with_decision_table(found: list[Part], source: Source) -> list[Part]:
     tables = _sorted(source).tables
     if not tables:
         return found
-    return [*found, Part(tables[0].rows[0][0].line, partial(_decisions, tables, source.file))]
+    from mbtlab.tables.formats.book import parts_of
+
+    return [*found, *parts_of(tables, source.file)]
 
 
 @lru_cache(maxsize=1)  # a file is claimed first, and then read
 def _sorted(source: Source) -> _Sorted:
     """Sort a file's grids into machines and decision tables. Ordinary tables are dropped."""
-    found = _Sorted([], [])
+    found = _Sorted([], [], [])
+    machines: list[tuple[SheetKind, Grid]] = []
     for grid in grids(source):
         line = grid.rows[0][0].line
+        sheet = "" if grid.in_page else grid.sheet
         try:
             kind = kind_of(grid)
         except MbtError as unclear:
             found.machines.append(Part(line, partial(_refuse, unclear)))
+            found.readings.append(Reading(line, "unclear", sheet))
             continue
+        found.readings.append(Reading(line, kind.value if kind else "passed over", sheet))
         if kind is SheetKind.DECISION_TABLE:
             found.tables.append(grid)
         elif kind:
-            read = read_list if kind is SheetKind.TRANSITION_LIST else read_state_table
-            found.machines.append(Part(line, partial(read, grid, source.file)))
+            last_kind, last = machines[-1] if machines else (None, grid)
+            whole = joined(last, grid, kind) if kind is last_kind else None
+            if whole:
+                machines.pop()
+            machines.append((kind, whole or grid))
+    for kind, grid in machines:
+        read = read_list if kind is SheetKind.TRANSITION_LIST else read_state_table
+        found.machines.append(Part(grid.rows[0][0].line, partial(read, grid, source.file)))
     return found
 
 
 def _refuse(error: MbtError) -> NoReturn:
     """Stands for the reading of an unclear grid, so that the error comes only if that grid is asked for."""
     raise error
-
-
-def _decisions(tables: list[Grid], file: str | None) -> Model:
-    from mbtlab.tables.formats.layout import read_grids
-
-    return read_grids(tables, file)
 
 
 def write_as(machine: Machine, suffix: str) -> str | bytes:

@@ -4,8 +4,8 @@ import re
 from enum import Enum
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.files.grid import Grid
-from mbtlab.core.files.sheets import ROLES, Fit
+from mbtlab.core.files.grid import SKIP, Grid
+from mbtlab.core.files.sheets import RESULTS, ROLES, Fit
 from mbtlab.core.messages import N_, and_list, gettext
 from mbtlab.machines.formats.table_shapes import list_fit, sheet_of, state_table_fit
 
@@ -30,10 +30,12 @@ _REMEDIES = {
 
 def kind_of(grid: Grid) -> SheetKind | None:
     """The reading that fits best, or None for an ordinary table. Where two fit equally well, it is an error."""
+    if grid.stated:
+        return None if grid.stated == SKIP else SheetKind(grid.stated)
     rows = sheet_of(grid).rows
     fits = {
         SheetKind.DECISION_TABLE: _decision_table_fit(grid),
-        SheetKind.TRANSITION_LIST: list_fit(rows),
+        SheetKind.TRANSITION_LIST: list_fit(rows, in_page=grid.in_page),
         SheetKind.STATE_TABLE: state_table_fit(rows),
     }
     best = max(fits.values())
@@ -43,14 +45,17 @@ def kind_of(grid: Grid) -> SheetKind | None:
     if len(kinds) > 1:
         readings = and_list(gettext(_NAMES[kind]) for kind in kinds)
         problem = gettext("This sheet can be read in more than one way: as {readings}.", readings=readings)
-        raise MbtError(" ".join([problem, *(gettext(_REMEDIES[kind]) for kind in kinds)]), grid.rows[0][0].line)
+        remedies = [gettext(_REMEDIES[kind]) for kind in kinds]
+        if grid.in_page:
+            remedies.append(gettext("If it is no model, put `<!-- mbtlab: skip -->` above it."))
+        raise MbtError(" ".join([problem, *remedies]), grid.rows[0][0].line)
     return kinds[0]
 
 
 def _decision_table_fit(grid: Grid) -> Fit:
     """A sheet with no word for an action is none, and then the reader of tables is not even loaded."""
     text = "\n".join([*grid.titles, *("\n".join(row) for row in grid.rows)])
-    if not re.search(rf"(?im)^({ROLES['action']})", text):
+    if not re.search(rf"(?im)^({ROLES['action']}|{RESULTS})", text):
         return Fit.NONE
     from mbtlab.tables.formats.layout import decision_table_fit
 

@@ -6,6 +6,7 @@ Where the meaning is plain we take it, and note it for the report. What has no m
 
 import re
 from collections.abc import Callable
+from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -35,6 +36,8 @@ _JUNCTIONS = (
 )
 # The start of `entry / …`, `on exit: …` or `do [guard] / …`.
 _MOMENTS = re.compile(r"(?i)(?:on[ _]?)?(entry|enter|exit|do)(?: action)?\s*(?:[/:]\s*|(?=\[.*/))")
+# Words on both sides of a slash with no space around it, which in prose means "or".
+_TIGHT_SLASH = re.compile(r"[\w ]*\w/\w[\w /]*")
 # What each answer puts before the name of its choice, to make a guard.
 _ANSWERS = {"yes": "", "true": "", "y": "", "예": "", "はい": "", "no": "not ", "false": "not ", "n": "not "}
 _ANSWERS |= {"아니오": "not ", "아니요": "not ", "いいえ": "not "}
@@ -82,6 +85,8 @@ class _Sketch:
         for arrow in arrows:
             self._leaving.setdefault(arrow.subject, []).append(arrow)
         self._has_labels = any(arrow.text for arrow in arrows if TERMINAL not in (arrow.subject, arrow.other))
+        self._can_end = _blocks_with_an_end(statements)
+        self._is_navigation = self._has_labels and self._cannot_fire_alone(arrows)
         # Two arrows may be equal, so these two are keyed by each arrow's `id()`.
         self._made_up_events = dict(zip(map(id, arrows), distinct(map(self._made_up_event, arrows)), strict=True))
         self._start_arrows = start_arrows(statements, self._stereotypes)
@@ -90,6 +95,7 @@ class _Sketch:
         """The ids of the open blocks. None stands for one that adds no level, such as a state inside itself."""
         self._ranked: dict[tuple[str, str], list[_Ranked]] = {}
         """By state and event."""
+        self._has_noted_slash = False
         self._pending_id: Span | None = None
         """The id that a directive gave for the next transition."""
 
@@ -110,6 +116,30 @@ class _Sketch:
         self._add_priorities()
         self._directives.finish()
         return self._builder.build()
+
+    def _is_bare(self, arrow: Statement) -> bool:
+        """Whether it has no label, and leaves a plain state that has no end of its own to wait for."""
+        is_plain = not self._stereotypes.get(arrow.subject) and not arrow.subject.endswith("]")
+        return is_plain and not arrow.text and arrow.other != TERMINAL and arrow.subject not in self._can_end
+
+    def _cannot_fire_alone(self, arrows: list[Statement]) -> bool:
+        """Whether the arrows with no label would make nonsense if they fired by themselves.
+
+        One would then leave a state before an event or another such arrow could, skip all that is inside a state, or
+        go round for ever.
+        """
+        next_state = {}
+        for arrow in filter(self._is_bare, arrows):
+            rivals = [one for one in self._leaving[arrow.subject] if one is not arrow]
+            has_rival = any(self._is_bare(one) or loose_label(one.text).event for one in rivals)
+            if has_rival or arrow.subject in self._composites:
+                return True
+            next_state[arrow.subject] = [arrow.other]
+        try:
+            TopologicalSorter(next_state).prepare()
+        except CycleError:
+            return True
+        return False
 
     def _add_priorities(self) -> None:
         """Turn ranks into priorities. StateSmith goes on after an internal behaviour, which we cannot follow."""
@@ -285,6 +315,11 @@ class _Sketch:
             label = Label(action=label.action)
             if kind != "fork":  # a history's default is drawn, but is no transition
                 self._builder.also_drawn(transitions=1)
+        elif self._is_navigation and self._is_bare(arrow):
+            label = Label(quote(self._made_up_events[id(arrow)]))
+            self._builder.note(
+                gettext("the user causes each arrow with no label (write `[always]` on one that fires by itself)")
+            )
         elif not text and (lacks_event or kind == "pick"):
             label = Label(quote(self._made_up_events[id(arrow)]))
         elif not text and target == TERMINAL and kind in ("choice", "join"):
@@ -292,6 +327,15 @@ class _Sketch:
                 label = Label(guard="always")
             self._builder.also_drawn(transitions=-1)
 
+        if label.event and label.action and not self._has_noted_slash and _TIGHT_SLASH.fullmatch(text):
+            self._has_noted_slash = True
+            self._builder.note(
+                gettext(
+                    "in a label such as `{text}`, `{action}` is an action (for a second event, draw a second arrow)",
+                    text=text,
+                    action=label.action,
+                )
+            )
         if self._is_mermaid:
             self._outline.draw_in(source)
         self._note_rank(source, label, rank)
@@ -351,6 +395,20 @@ class _Sketch:
         id = self._pending_id
         self._pending_id = None
         return id
+
+
+def _blocks_with_an_end(statements: list[Statement]) -> set[str]:
+    """The composite states that have an arrow to `[*]`, or a state marked as an end, somewhere inside."""
+    found: set[str] = set()
+    blocks = []
+    for statement in statements:
+        if statement.sort == "open":
+            blocks.append(statement.subject)
+        elif statement.sort == "close" and blocks:
+            blocks.pop()
+        elif statement.other in (TERMINAL, "end"):
+            found.update(blocks)
+    return found
 
 
 def _split_rank(text: Span) -> tuple[int | None, Span]:

@@ -6,31 +6,12 @@ from typing import NamedTuple
 
 from mbtlab.core.errors import Span
 from mbtlab.core.logic.scan import masked, split, unquote
+from mbtlab.machines.formats.conventions import HEADINGS, REMARK, STATE_WORD
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like
 
 Rows = list[list[Span]]
-
-STATE_WORD = "state|status|상태|状態"
-# For each role of a column, its headings in English, Korean and Japanese, in lower case and without punctuation.
-_HEADINGS = {
-    "target": rf"(to|target|dest|dst|destination|(next|new|end|after)"
-    rf"|다음|도착|목표|(전이|변경)?후|次の?|遷移[先後]の?)({STATE_WORD})?|tostate",
-    "source": rf"(from|source|src|origin|current|present|start|initial|old|before"
-    rf"|현재|시작|출발|이전|(전이|변경)?전|現在?の?|遷移[元前]の?)?({STATE_WORD})?",
-    "event": r"(event|trigger|input|stimulus|on|이벤트|입력|트리거|イベント|入力|トリガー?)s?(name|명|名)?",
-    "guard": r"(guard|condition|가드|조건|ガード|条件)+s?",
-    "action": r"(action|output|effect|액션|동작|출력|アクション|動作|出力)s?",
-    "id": r"id|no|#|transition(id)?|번호|전이|番号|遷移",
-}
-REMARKS = re.compile(r"(?i)(note|comment|remark|description|meaning)s?|비고|설명|備考|説明")
-"""The heading of a column that is only for people."""
-
-# What a cell may say in place of a target.
-BLANK = re.compile(r"(?i)[-–—−ー－×✕xX/.]?|n/?a|-+|불가|不可|N\.A\.")
-REFUSAL = re.compile(r"(?i)(⊘ ?)?(reject(ed)?|refused?|invalid|거부|拒否)|⊘")
-STAYS = re.compile(r"(?i)ignored?|stay|same|no change|무시|유지|無視")
 
 # The marks on a row's heading: `→ Idle` or `Idle (initial)`, and `* Done` or `Done (final)`.
 INITIAL_MARK = re.compile(r"(?i)^(→|->|▶)\s*|\s*\((initial|start|초기|初期)\)$")
@@ -55,12 +36,28 @@ def columns_by_role(header: list[Span]) -> dict[str, int]:
     """The first column for each role that a heading names: `source`, `target`, `event`, `guard`, `action` or `id`."""
     columns: dict[str, int] = {}
     for column, cell in enumerate(header):
-        word = re.sub(r"\(.*\)$|[\s_.:\[\]-]", "", cell.lower())  # `Next state (after)` gives `nextstate`
-        for role, headings in _HEADINGS.items():
-            if word and re.fullmatch(headings, word):
-                columns.setdefault(role, column)
-                break
+        if role := _role_of(cell):
+            columns.setdefault(role, column)
+    # In `state | event | state`, the second is the next one.
+    bare = [column for column, cell in enumerate(header) if re.fullmatch(f"(?i){STATE_WORD}", cell)]
+    if len(bare) == 2 and "target" not in columns and bare[0] < columns.get("event", -1) < bare[1]:
+        columns["target"] = bare[1]
     return columns
+
+
+def _role_of(heading: str) -> str:
+    """A heading may name two things, as in `Trigger / condition`. Then it is the event, or else the first of them."""
+    plain = re.sub(r"[(（].*[)）]$|[^\w/／・#]|_", "", heading.lower())  # `Next state (after)` gives `nextstate`
+    words = re.split("[/／・]", plain)
+    roles = [next((role for role in HEADINGS if word and re.fullmatch(HEADINGS[role], word)), "") for word in words]
+    if len(roles) > 1 and {"source", "target"} & set(roles):  # the corner of a matrix
+        return ""
+    return "event" if "event" in roles else roles[0]
+
+
+def without_remark(name: Span) -> Span:
+    """`Open` for `Open (first time)`."""
+    return like(name, REMARK.sub("", name)) or name
 
 
 def state_in(heading: Span) -> Span:

@@ -10,19 +10,17 @@ from typing import NamedTuple
 from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import Fit
+from mbtlab.machines.formats.conventions import BLANK, ERROR, REFUSAL, REMARKS, SEPARATOR, STATE_WORD, STAYS
+from mbtlab.machines.formats.list_shapes import as_list
 from mbtlab.machines.formats.table_cells import (
-    BLANK,
     INITIAL_MARK,
-    REFUSAL,
-    REMARKS,
-    STATE_WORD,
-    STAYS,
     Rows,
     columns_by_role,
     entries_in,
     key_of,
     state_in,
     states_by_key,
+    without_remark,
 )
 
 # A line of `.fsm` that no ordinary cell looks like, and one that counts only if it is alone in its row.
@@ -51,6 +49,7 @@ class Sheet(NamedTuple):
 def sheet_of(grid: Grid) -> Sheet:
     """Set the lines of `.fsm` apart from the table. They may also stand above it, as titles."""
     statements = [title for title in grid.titles if _statement_in([title])]
+    statements += grid.directives
     remarks = {column for column, cell in enumerate(grid.rows[0]) if REMARKS.fullmatch(cell)}
     rows = []
     for row in grid.rows:
@@ -59,10 +58,10 @@ def sheet_of(grid: Grid) -> Sheet:
         else:
             rows.append(row)
     columns = [column for column in _transposed(rows) if any(column)]
-    return Sheet(statements, _transposed(columns))
+    return Sheet(statements, as_list(_transposed(columns)))
 
 
-def list_fit(rows: Rows) -> Fit:
+def list_fit(rows: Rows, *, in_page: bool = False) -> Fit:
     """How well the rows read as a list of transitions, which needs columns for the source and the target."""
     if len(rows) < 2:
         return Fit.NONE
@@ -74,12 +73,27 @@ def list_fit(rows: Rows) -> Fit:
     # `start`, `next`, `end` and `on` are as likely to be events, or states, along the top of a state table.
     source, target = header[columns["source"]], header[columns["target"]]
     has_events = columns.get("event", 0) > 0 and _SURELY_EVENTS.match(header[columns["event"]])
+    names_states = has_events or re.search(f"(?i){STATE_WORD}", target)
+    if in_page and not names_states and not _is_chain(rows[1:], columns):  # such as a table of old and new names
+        return Fit.NONE
     if has_events or _SURELY_SOURCES.match(source) or re.search(f"(?i){STATE_WORD}", target):
         return Fit.STATED
     others = [cell for column, cell in enumerate(header) if column not in columns.values()]
     if all(map(REMARKS.fullmatch, others)) and all(row[columns["target"]] for row in rows[1:]):
         return Fit.WHOLLY
     return Fit.PARTLY
+
+
+def names_in(rows: Rows, column: int) -> set[str]:
+    """The names in a column of a list, roughly: without remarks, and with a cell of several cut up."""
+    pieces = (piece for row in rows for piece in SEPARATOR.split(without_remark(row[column])))
+    return {piece for piece in pieces if piece.isalpha() or not BLANK.fullmatch(piece)}
+
+
+def _is_chain(body: Rows, columns: dict[str, int]) -> bool:
+    """Whether some row goes on from where another leads."""
+    moves = [row for row in body if row[columns["source"]] != row[columns["target"]]]
+    return bool(names_in(moves, columns["source"]) & names_in(moves, columns["target"]))
 
 
 def state_table_fit(rows: Rows) -> Fit:
@@ -171,8 +185,8 @@ def _share_understood(table: Rows) -> float:
     leading_on = staying = 0
     for cell in cells:
         target = next(entries_in(cell, states)).target
-        if key_of(target) in states:
+        if key_of(target) in states or key_of(without_remark(target)) in states:
             leading_on += 1
-        elif REFUSAL.fullmatch(target) or STAYS.fullmatch(target):
+        elif REFUSAL.fullmatch(target) or STAYS.fullmatch(target) or ERROR.fullmatch(target):
             staying += 1
     return (leading_on + staying) / len(cells) if leading_on else 0

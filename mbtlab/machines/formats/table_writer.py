@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.messages import N_
+from mbtlab.machines.formats.conventions import NO_NAMES, SEPARATOR
 from mbtlab.machines.formats.fsm.writer import (
     Writer,
     declarations,
@@ -90,7 +91,8 @@ class TableWriter(Writer):
         """How a cell names a state."""
         if self.machine.state[name].kind == "end":
             return TERMINAL
-        return quote(name) if re.fullmatch(_SPECIAL, name) else name_text(name)
+        is_special = re.fullmatch(_SPECIAL, name) or any(words.fullmatch(name) for words in NO_NAMES)
+        return quote(name) if is_special or SEPARATOR.search(name) else name_text(name)
 
     def _other_lines(self) -> Iterator[str]:
         """Lines of `.fsm` for what has no column."""

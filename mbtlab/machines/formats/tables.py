@@ -1,7 +1,10 @@
 """Reads state machines in rows and columns: a list of transitions, or a state table with a cell for each event."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span
@@ -10,15 +13,14 @@ from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
+from mbtlab.machines.formats.conventions import BLANK, DITTO, ERROR, REFUSAL, STAYS
 from mbtlab.machines.formats.fsm.reader import ID, Statements
 from mbtlab.machines.formats.labels import Label
+from mbtlab.machines.formats.list_states import ListStates
 from mbtlab.machines.formats.outline import TERMINAL, Claim, Outline
 from mbtlab.machines.formats.prose import like, loose_label
 from mbtlab.machines.formats.table_cells import (
-    BLANK,
     INITIAL_MARK,
-    REFUSAL,
-    STAYS,
     Entry,
     Rows,
     columns_by_role,
@@ -27,9 +29,12 @@ from mbtlab.machines.formats.table_cells import (
     key_of,
     state_in,
     states_by_key,
+    without_remark,
 )
 from mbtlab.machines.formats.table_shapes import sheet_of, state_table_in
 from mbtlab.machines.model import Machine
+
+_START = "(start)"
 
 
 class _ListRow(NamedTuple):
@@ -43,8 +48,15 @@ class _ListRow(NamedTuple):
     target: Span
 
 
+class _Arrow(NamedTuple):
+    source: Span
+    target: Span
+    label: Label
+    id: str | None
+
+
 def read_list(grid: Grid, file: str | None) -> Machine:
-    return _machine(grid, file, _take_list)
+    return _machine(grid, file, partial(_take_list, in_page=grid.in_page))
 
 
 def read_state_table(grid: Grid, file: str | None) -> Machine:
@@ -61,38 +73,90 @@ def _machine(grid: Grid, file: str | None, take_rows: Callable[[Outline, Rows], 
         statements.take(line)
     take_rows(outline, sheet.rows)
     statements.finish()
-    return outline.builder.build()
+    machine = outline.builder.build()
+
+    # A table with a row of our own text is held to our own standard. Any other has no place to say these things.
+    unsaid = set()
+    if len(sheet.statements) == len(grid.directives):
+        if not any(state.final for state in machine.states):
+            unsaid.add("ends")
+        if grid.in_page:
+            unsaid.add("otherwise")
+        if grid.in_page and not outline.has_initial and not any(INITIAL_MARK.search(row[0]) for row in sheet.rows):
+            unsaid.add("start")
+    return replace(machine, unsaid=frozenset(unsaid), in_page=grid.in_page)
 
 
-def _take_list(outline: Outline, rows: Rows) -> None:
-    """Add a transition for each row. A row with no source has that of the row above."""
+def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
+    """Add the transitions of each row."""
     header, *body = rows
-    columns = _list_columns(header, body)
+    if not {"source", "target"} <= columns_by_role(header).keys():
+        raise MbtError(gettext("For a transition list, head the columns `from` and `to`."), header[0])
+    builder = outline.builder
+    declared = {mention.state for mention in outline.mentions}
+    columns = _list_columns(header, body, in_page=in_page)
     others = [f"`{cell}`" for column, cell in enumerate(header) if cell and column not in columns.values()]
     if others:
-        outline.builder.note(gettext("what stands under {headings} is a remark", headings=", ".join(others)))
+        builder.note(gettext("what stands under {headings} is a remark", headings=", ".join(others)))
 
+    listed = list(_list_rows(builder, header, body, columns))
+    states = ListStates([row.source for row in listed], [row.target for row in listed], declared)
+    arrows = _arrows(listed, states, columns)
+    starts = {arrow.target for arrow in arrows if arrow.source == TERMINAL}
+    if len(starts) > 1:
+        outline.initial(_quoted(like(listed[0].source, _START)))
+    for arrow in arrows:
+        if arrow.source != TERMINAL:
+            _add_arrow(outline, *arrow)
+        elif len(starts) > 1:  # the tester picks one
+            label = arrow.label._replace(event=arrow.label.event or f"start in {unquote(arrow.target)}")
+            _add_arrow(outline, like(arrow.source, _START), arrow.target, label, arrow.id)
+        else:
+            if remark := arrow.label.event or arrow.label.guard:
+                builder.note(gettext("`{text}` on the arrow from `[*]` is a remark", text=remark))
+            _add_arrow(outline, arrow.source, arrow.target, Label(action=arrow.label.action))
+    for note in states.notes:
+        builder.note(note)
+
+
+def _list_rows(builder: MachineBuilder, header: list[Span], body: Rows, columns: dict[str, int]) -> Iterator[_ListRow]:
+    """The rows that say something. One with no source has that of the row above."""
     source = Span("")
     for cells in body:
         if cells == header:  # repeated for a new page
             continue
         start = cells[0][:0]  # empty, but it knows the row's line
         row = _ListRow(*(cells[columns[role]] if role in columns else start for role in _ListRow._fields))
-        if row.target or row.event:
-            source = row.source or source
-            if not source:
-                raise MbtError(gettext("This row needs the state that the transition leaves."), row.source)
-            label = _row_label(row, source, columns, start)
-            id = row.id if re.fullmatch(ID, row.id) else None
-            _add_arrow(outline, like(start, source), row.target, label, id)
-        elif row.source and sum(map(bool, cells)) == 1:  # a state alone, which heads the rows below
+        is_state_alone = row.source and sum(map(bool, cells)) == 1  # it heads the rows below
+        if not (row.target or row.event or is_state_alone):
+            builder.note(gettext("row {row}, with no event and no next state, is a remark", row=start.line))
+            continue
+        if row.source and not (source and DITTO.fullmatch(row.source)):
             source = row.source
-            outline.mention(_quoted(like(start, source)), Claim.TARGET)
-        else:
-            outline.builder.note(gettext("row {row}, with no event and no next state, is a remark", row=start.line))
+        if not source:
+            raise MbtError(gettext("This row needs the state that the transition leaves."), row.source)
+        yield row._replace(source=like(start, source))
 
 
-def _list_columns(header: list[Span], body: Rows) -> dict[str, int]:
+def _arrows(rows: list[_ListRow], states: ListStates, columns: dict[str, int]) -> list[_Arrow]:
+    """An arrow for each source and target of each row. Those of "any state" come last, and yield to a state's own."""
+    arrows = []
+    answered = set()
+    for row in sorted(rows, key=lambda row: states.is_wildcard(row.source)):
+        is_wildcard = states.is_wildcard(row.source)
+        id = row.id if re.fullmatch(ID, row.id) else None
+        for source, target in product(states.sources(row.source), states.targets(row.target)):
+            label = _row_label(row._replace(target=target), source, columns, source[:0])
+            if is_wildcard and (source, label.event) in answered:
+                continue
+            if not is_wildcard and not label.guard:
+                answered.add((source, label.event))
+            arrows.append(_Arrow(source, target, label, id))
+            id = None  # it can name only one
+    return arrows
+
+
+def _list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str, int]:
     """The column for each role. With none for events, those under `action`, or names under `transition`, serve."""
     columns = columns_by_role(header)
     if "event" in columns:
@@ -101,6 +165,8 @@ def _list_columns(header: list[Span], body: Rows) -> dict[str, int]:
         columns["event"] = columns.pop("action")
     elif "id" in columns and not all(re.fullmatch(rf"{ID}|\d*", row[columns["id"]]) for row in body):
         columns["event"] = columns.pop("id")
+    elif "guard" in columns and in_page and not any(re.search("[<>=≤≥]", row[columns["guard"]]) for row in body):
+        columns["event"] = columns.pop("guard")  # a condition in words is what happens
     return columns
 
 
@@ -127,7 +193,7 @@ def _row_label(row: _ListRow, source: Span, columns: dict[str, int], place: Span
 
 def _take_state_table(outline: Outline, rows: Rows) -> None:
     """Add the transitions in each cell. A row with no state goes on with that of the row above."""
-    header, *body = state_table_in(rows) or [[]]
+    header, *body = state_table_in(rows) or rows  # a comment may have said that it is one
     headings = [row[0] for row in body]
     # The first state that is listed is the initial one.
     marked = [heading for heading in headings if INITIAL_MARK.search(heading)]
@@ -166,13 +232,15 @@ def _column_label(heading: Span) -> Label:
 def _target_of(entry: Entry, cell: Span, states: dict[str, Span], exact_names: set[str]) -> Span | None:
     """Where an entry leads: a state, `reject` or `stay`. None if it is blank. A state's name wins over those words."""
     target = entry.target
+    if key_of(target) not in states and key_of(without_remark(target)) in states:
+        target = without_remark(target)
     if key_of(target) in states:
         # Two states may differ only in case, so an exact name goes first.
         state = target if unquote(target) in exact_names else states[key_of(target)]
         return _quoted(like(cell, state))
     if BLANK.fullmatch(cell) or (BLANK.fullmatch(target) and not entry.action):
         return None
-    if REFUSAL.fullmatch(target):
+    if REFUSAL.fullmatch(target) or (ERROR.fullmatch(target) and not re.search(f"(→|->) ?{re.escape(target)}", cell)):
         return like(cell, "reject")
     if STAYS.fullmatch(target) or BLANK.fullmatch(target):
         return like(cell, "stay")

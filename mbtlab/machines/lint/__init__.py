@@ -4,7 +4,8 @@ from mbtlab.core.budget import Budget
 from mbtlab.core.findings import Report
 from mbtlab.core.messages import gettext
 from mbtlab.core.statespace.graph import Graph
-from mbtlab.machines.lint import abstraction, dead_ends, determinism, guards, negatives, ranges, reachability
+from mbtlab.machines.lint import abstraction, dead_ends, determinism, drift, guards, negatives, ranges, reachability
+from mbtlab.machines.lint.questions import as_questions
 from mbtlab.machines.lint.review_sheet import review_sheet
 from mbtlab.machines.lint.survey import Survey
 from mbtlab.machines.lint.symbolic_survey import SymbolicSurvey
@@ -19,6 +20,7 @@ RULES = [
     *abstraction.RULES,
     *negatives.RULES,
     *ranges.RULES,
+    *drift.RULES,
 ]
 
 
@@ -50,4 +52,5 @@ def _report(survey: Survey) -> Report:
     if machine.partial:
         question = gettext("Is that so with the parts that could not be interpreted?")
         findings = [finding.doubted(question) if finding.certain else finding for finding in findings]
-    return Report(machine, tuple(findings), survey.limits(), tuple(review_sheet(survey, findings)))
+    sheet = tuple(review_sheet(survey, findings))
+    return Report(machine, (*as_questions(machine, findings), *drift.check(machine)), survey.limits(), sheet)

@@ -51,6 +51,12 @@ class Machine(Model):
 
     aside: str = field(default="", compare=False)
     """What goes before a line of `.fsm` in the diagram that it was read from."""
+    in_page: bool = field(default=False, compare=False)
+    """It is a table in a page, where a line of `.fsm` goes into a comment above it."""
+    unsaid: frozenset[str] = field(default=frozenset(), compare=False)
+    """What its table has no place for: the `start`, the `ends`, and what happens `otherwise` than a guard says."""
+    diagram: Machine | None = field(default=None, compare=False)
+    """The diagram of the same machine that stands in the page of its table."""
 
     def __post_init__(self) -> None:
         _check_names(self)

@@ -1,17 +1,46 @@
 """Files that can hold several decision tables: a workbook has one a sheet, and a Markdown page one a heading."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
 
-from mbtlab.core.files.grid import grids
-from mbtlab.core.files.sheets import excel_bytes
-from mbtlab.core.files.source import Source
-from mbtlab.tables.formats.layout import read_grids
+from mbtlab.core.errors import MbtError
+from mbtlab.core.files.grid import Grid, grids
+from mbtlab.core.files.sheets import Fit, excel_bytes
+from mbtlab.core.files.source import Part, Source
+from mbtlab.tables.formats.layout import decision_table_fit, read_grids
 from mbtlab.tables.formats.writer import drafts_of, page_of, rows_of
 from mbtlab.tables.model import Table
 
 
-def read(source: Source) -> Table:
-    return read_grids(grids(source), source.file)
+def parts(source: Source) -> list[Part]:
+    found = grids(source)
+    tables = [grid for grid in found if grid.in_page and _is_table(grid)]
+    return parts_of(tables, source.file) if tables else [Part(None, partial(read_grids, found, source.file))]
+
+
+def parts_of(tables: Sequence[Grid], file: str | None) -> list[Part]:
+    """One part for all, since they may feed each other. But in a page, one that cannot be read stops no other."""
+    together = Part(tables[0].rows[0][0].line, partial(read_grids, tables, file))
+    if len(tables) == 1 or not tables[0].in_page or _can_be_read(together):
+        return [together]
+    apart = [Part(table.rows[0][0].line, partial(read_grids, [table], file)) for table in tables]
+    share_a_heading = len({table.sheet for table in tables}) < len(tables)
+    if all(map(_can_be_read, apart)) and not share_a_heading:  # then the fault lies in how they feed each other
+        return [together]
+    return apart
+
+
+def _is_table(grid: Grid) -> bool:
+    return grid.stated == "decision table" if grid.stated else decision_table_fit(grid) is not Fit.NONE
+
+
+def _can_be_read(part: Part) -> bool:
+    try:
+        part.read()
+    except MbtError:
+        return False
+    return True
 
 
 def write_as(table: Table, suffix: str) -> str | bytes:

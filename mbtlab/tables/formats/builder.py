@@ -62,8 +62,9 @@ class TableBuilder:
         outputs = list(map(self._outputs, parsed_actions, draft.actions))
         actions = list(map(self._action, parsed_actions, draft.actions))
 
+        yes_no = {one.name for one in conditions if isinstance(one.subject, Var) and one.domain.kind == "bool"}
         policy, aggregation = self._policy()
-        assumed = self._types.assumptions(inputs)
+        assumed = [*draft.assumed, *self._types.assumptions(inputs)]
         if policy in ("PRIORITY", "OUTPUT ORDER") and not any(action.ranking for action in actions):
             assumed.append(gettext(_UNRANKED))
         return Table(
@@ -79,6 +80,7 @@ class TableBuilder:
             waivers=tuple(draft.waivers),
             assumed=tuple(assumed),
             unread=tuple(self._unread),
+            one_of=tuple(run for run in draft.one_of if yes_no.issuperset(run)),
             alias=draft.alias,
             data=draft.data,
             line=draft.line,

@@ -48,6 +48,10 @@ class Draft:
     waivers: list[Waiver] = field(default_factory=list)
     lines: list[int | None] = field(default_factory=list)
     line: int | None = None
+    assumed: list[str] = field(default_factory=list)
+    """What was assumed about its layout."""
+    one_of: list[tuple[str, ...]] = field(default_factory=list)
+    """Runs of conditions that may be meant to exclude each other."""
     alias: str = ""
     data: tuple[str, ...] = ()
     feel: bool = False

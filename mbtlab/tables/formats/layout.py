@@ -7,14 +7,17 @@ from itertools import dropwhile
 from typing import Any
 
 from mbtlab.core.errors import MbtError, Span
-from mbtlab.core.files.grid import Grid, frame_grid, grid_of
+from mbtlab.core.files.grid import SKIP, Grid, frame_grid, grid_of
 from mbtlab.core.files.sheets import ROLES, Fit
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.messages import gettext
-from mbtlab.tables.formats.draft import Draft
+from mbtlab.tables.formats.actions import RINGS
+from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.filling import HOW_TO_LABEL, fill, role
 from mbtlab.tables.formats.network import build_all
+from mbtlab.tables.formats.page_layouts import is_prose, usual_layout
 from mbtlab.tables.model import Table
+from mbtlab.tables.model.parts import TRUTHS
 
 LABEL = rf"(?>(?:{'|'.join(ROLES.values())})(?: ?\d+\b)?):?"
 """`condition`, `Action 2:` and the like."""
@@ -41,7 +44,14 @@ def read_grids(found: Sequence[Grid], file: str | None) -> Table:
 
 def drafts_in(found: Sequence[Grid]) -> list[Draft]:
     """A draft of each grid that is a decision table. There must be one."""
-    drafts = [draft for draft in map(_draft, found) if draft]
+    drafts = [draft for draft in map(_draft, filter(_may_be_one, found)) if draft]
+    if not drafts and all(grid.in_page for grid in found) and found:
+        raise MbtError(
+            gettext(
+                "There is no state diagram, table of states or decision table in this page. If one of its tables is a "
+                "model, put `<!-- mbtlab: transition list -->`, `state table` or `decision table` above it."
+            )
+        )
     if not drafts:
         sentences = [
             gettext("There is no decision table here."),
@@ -50,6 +60,13 @@ def drafts_in(found: Sequence[Grid]) -> list[Draft]:
         ]
         raise MbtError(" ".join(sentences))
     return drafts
+
+
+def _may_be_one(grid: Grid) -> bool:
+    """In a page, words such as `Action` head all sorts of tables, and those are left alone."""
+    if grid.stated:
+        return grid.stated != SKIP
+    return not grid.in_page or decision_table_fit(grid) is not Fit.NONE
 
 
 def read_frame(frame: Any) -> Table:
@@ -72,7 +89,12 @@ def decision_table_fit(grid: Grid) -> Fit:
         body = _body(Draft(), grid)
     except MbtError:  # a waiver that cannot be read: whoever reads the sheet says so
         body = grid
-    return max(_fit(body.rows), _fit(body.turned().rows))
+    if not body.rows:
+        return Fit.NONE
+    fit = max(_fit(body.rows), _fit(body.turned().rows))
+    if usual_layout(body):
+        return max(fit, Fit.WHOLLY)
+    return Fit.NONE if grid.in_page and is_prose(body) else fit
 
 
 def _fit(rows: list[list[Span]]) -> Fit:
@@ -104,12 +126,16 @@ def _body(draft: Draft, grid: Grid) -> Grid:
             rows.append([title])
         else:
             draft.name = str(title)
+    for directive in grid.directives:
+        if not _take_setting(draft, [directive]) and grid.stated == "decision table":
+            raise MbtError(gettext("Write `assume: …`, `allow: …` or `hit policy: …` in this comment."), directive)
     for row in grid.rows:
         if not _take_setting(draft, row):
             rows.append(row)
 
     # Without the settings, another lone cell may have come to the top.
-    body = grid_of(rows)
+    tidied = grid_of(rows)
+    body = grid._replace(rows=tidied.rows, title=tidied.title)
     if role(body.title):
         blanks = [Span("")] * (len(body.rows[0]) - 1)
         return body._replace(rows=[[Span.of(body.title), *blanks], *body.rows])
@@ -123,6 +149,11 @@ def _draft(grid: Grid) -> Draft | None:
     has_stock_name = re.fullmatch(r"(?i)(sheet|시트|シート|tabelle|feuil) ?\d*", grid.sheet)
     draft = Draft("" if has_stock_name else grid.sheet, line=grid.rows[0][0].line if grid.rows else None)
     body = _body(draft, grid)
+    if layout := usual_layout(body):
+        draft.assumed += layout.assumed
+        fill(draft, layout.rows, is_turned=layout.is_turned)
+        draft.one_of = _one_of(draft, in_page=grid.in_page)
+        return draft
 
     # Read it the way round in which the labels come first, and upright if it makes no difference.
     ways = []
@@ -134,7 +165,40 @@ def _draft(grid: Grid) -> Draft | None:
         return None
     column, is_turned, rows = min(ways)
     fill(draft, [row[column:] for row in rows], is_turned=is_turned)
+    if grid.in_page:
+        draft.one_of = _one_of(draft, in_page=True)
     return draft
+
+
+def _one_of(draft: Draft, *, in_page: bool) -> list[tuple[str, ...]]:
+    """The runs of yes/no conditions of which each rule says yes to exactly one, as if they were values of one thing.
+
+    Two such rows count only if their names start alike, and so do more outside a page. An `assume` settles the matter.
+    """
+    runs: list[tuple[str, ...]] = []
+    start = 0
+    while start < len(draft.conditions) and draft.rules and not draft.assumptions:
+        run = _shortest_full_run(draft.conditions[start:], len(draft.rules))
+        share_a_name = len({name.split()[0] for name in run}) == 1
+        if len(run) > 1 and (share_a_name or (in_page and len(run) > 2)):
+            runs.append(run)
+            start += len(run)
+        else:
+            start += 1
+    return runs
+
+
+def _shortest_full_run(conditions: list[Column], rules: int) -> tuple[str, ...]:
+    """The first conditions that give each rule one yes between them. Empty if a rule gets two, or none."""
+    answered: set[int] = set()
+    for count, condition in enumerate(conditions, 1):
+        yes = {rule for rule, cell in enumerate(condition.cells) if TRUTHS.get(cell.lower()) or cell in RINGS}
+        if not yes or yes & answered:
+            break
+        answered |= yes
+        if len(answered) == rules:
+            return tuple(str(one.heading) for one in conditions[:count])
+    return ()
 
 
 def _take_setting(draft: Draft, row: Sequence[Span]) -> bool:

@@ -1,0 +1,75 @@
+"""The words that people use in tables of states, in English, Korean and Japanese. This is data, and nothing else.
+
+Each pattern is matched against a whole cell. A word counts only where the table does not use it as a state's name.
+"""
+
+import re
+
+STATE_WORD = "state|status|상태|状態|ステータス|ステート"
+# For each role of a column, its headings in lower case and without spaces or punctuation.
+HEADINGS = {
+    "target": rf"(to|target|dest|dst|destination|(next|new|end|after|resulting)"
+    rf"|다음|도착|목표|(전이|변경|이)?후|次の?|遷移[先後]の?|変更後の?)({STATE_WORD})?|tostate"
+    rf"|(allowed|valid|possible)?next(({STATE_WORD})(e?s)?)?"
+    r"|(allowed|valid)(transitions?(to)?|targets?|to)|cantransitionto"
+    rf"|(전이|전환|변경)가능한?({STATE_WORD})?|(허용|가능한)(되는)?(전이|다음상태)|遷移可能(先|な?({STATE_WORD}))",
+    "source": rf"(from|source|src|origin|current|present|start|initial|old|before|previous"
+    rf"|현재|시작|출발|이전|(전이|변경)?전|現在?の?|今の|遷移[元前]の?|変更前の?)?({STATE_WORD})?",
+    "event": r"(event|trigger|input|stimulus|on|command|이벤트|입력|트리거|명령"
+    r"|イベント|入力|トリガー?|契機|きっかけ|操作)s?"
+    r"(name|명|名)?|triggeredby",
+    "guard": r"(guard|(pre)?condition|가드|(전이|사전)?조건|ガード|(遷移|事前)?条件)+s?",
+    "action": r"(action|output|effect|액션|동작|출력|アクション|動作|出力)s?",
+    "id": r"id|no|#|transition(id)?|번호|전이|番号|遷移",
+}
+REMARKS = re.compile(r"(?i)(note|comment|remark|description|meaning)s?|비고|설명|備考|説明")
+"""The heading of a column that is only for people."""
+FROM_AND_TO = re.compile(r"(?i)(from|current|현재|이전|遷移元|現在).*[\\＼/／→].*(to|next|다음|이후|遷移先|次).*")
+"""The corner of a matrix that has states both down the side and along the top."""
+
+# What a cell may say in place of a target.
+BLANK = re.compile(r"(?i)[-–—−ー－×✕xX/.]?|n/?a|-+|불가|不可|N\.A\.")
+REFUSAL = re.compile(r"(?i)(⊘ ?)?(reject(ed)?|refused?|invalid|거부|拒否)|⊘")
+ERROR = re.compile(
+    r"(?i)[(（]?(error|illegal|not allowed|ng"
+    r"|에러|오류|예외|금지|エラー|例外|禁止|無効|❌)[)）]?( ?[(（:：].*)?"
+)
+STAYS = re.compile(
+    r"(?i)[(（]?(ignored?|stay|same( state)?|no change|unchanged|no-?op|self"
+    r"|무시|(상태 ?)?유지|(변화|변경) ?없음|그대로|동일"
+    r"|無視|(状態)?維持|(変化|変更|遷移)(なし|無し|しない)|そのまま|同じ)[)）]?"
+)
+END = re.compile(
+    r"(?i)(none|なし|없음|[-–—])? ?[(（](end|none|terminal|final|deleted"
+    r"|종료|최종|없음|삭제|終了|終端|最終|なし|削除|消滅)( ?(state|상태|状態))?[)）]|◉"
+)
+
+# What a cell may say in place of a source.
+START = re.compile(
+    r"(?i)\[\*]|[-–—−ー－●∅]|n/a|なし|없음"
+    r"|[(（\[](none|new|start|init(ial)?|created?"
+    r"|없음|신규|생성|시작|초기|최초|なし|新規|開始|初期)( ?(state|상태|状態|作成))?[)）\]]"
+)
+ANY_STATE = re.compile(
+    r"(?i)[(（]?(\*|(any|all|every)( states?| status)?"
+    r"|모든 ?상태|전체( ?상태)?|임의(의 상태)?|(全て?|すべて|任意)の?(状態)?)[)）]?"
+)
+ANY_LIVE_STATE = re.compile(
+    r"(?i)[(（]?(any|all) \(?(non-?(terminal|final)|active)\)?( states?)?[)）]?|非終端(状態)?|비종료 ?상태"
+)
+ALL_BUT = re.compile(
+    r"(?i)(?:any|all|\*)(?: states?)? \(?(?:except|but) (?P<before>[^()]+)\)?"
+    r"|(?P<after>.+?) ?(?:以外|이?외|제외)(?:の?(?:全て?の?)?状態| ?(?:모든 )?상태)?"
+)
+DITTO = re.compile(r'(?i)〃|同上|상동|ditto|"|↑')
+
+SEPARATOR = re.compile(r" ?[/／,，、・·|] ?(?:or )?| or | 또는 | ?または ?")
+"""Between the states in one cell."""
+REMARK = re.compile(r" ?[(（][^()（）]*[)）]$| ?※.*| [-–—] .+")
+"""After a state's name."""
+ALLOWED = re.compile(r"(?i)[○◯〇●✓✔✅⭕].*|([oy]|yes|ok|가능|허용|可)[*\d]*( ?[(（].*)?")
+FORBIDDEN = re.compile(r"(?i)([-–—−ー－×✕✗❌xn]|no|n/a|불가|不可)?[*\d]*( ?[(（].*)?")
+"""These two are the marks in a matrix from states to states."""
+
+NO_NAMES = (STAYS, END, START, ANY_STATE, ANY_LIVE_STATE, ALL_BUT, DITTO)
+"""A state that is called like one of these is written in quotes."""

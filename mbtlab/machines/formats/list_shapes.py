@@ -1,0 +1,51 @@
+"""Two other ways to list transitions, each put into columns for the source and the target."""
+
+import re
+
+from mbtlab.core.errors import Span
+from mbtlab.machines.formats.conventions import ALLOWED, FORBIDDEN, FROM_AND_TO
+from mbtlab.machines.formats.prose import like
+from mbtlab.machines.formats.table_cells import Rows, columns_by_role
+
+_ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
+_TRANSITION = re.compile(r"(?i)(state |상태 ?|状態)?(transition|전이|전환|遷移)|from ?(→|->) ?to")
+
+
+def as_list(rows: Rows) -> Rows:
+    """The rows themselves, unless they have one of those shapes."""
+    if len(rows) < 2 or {"source", "target"} <= columns_by_role(rows[0]).keys():
+        return rows
+    return _from_matrix(rows) or _from_arrows(rows) or rows
+
+
+def _from_matrix(rows: Rows) -> Rows | None:
+    """States down the side and along the top. A cell ticks the transition, or names its event."""
+    (corner, *targets), *body = rows
+    if not FROM_AND_TO.fullmatch(corner) or not {row[0] for row in body} & set(targets):
+        return None
+    listed = [[like(corner, "from"), like(corner, "event"), like(corner, "to")]]
+    for source, *cells in body:
+        for target, cell in zip(targets, cells, strict=True):
+            if not FORBIDDEN.fullmatch(cell):
+                event = f"{source} to {target}" if ALLOWED.fullmatch(cell) else cell
+                listed.append([source, like(source, event), like(source, target)])
+    return listed
+
+
+def _from_arrows(rows: Rows) -> Rows | None:
+    """A column headed `Transition`, whose cells are like `Draft → Sent`."""
+    header, *body = rows
+    column = next((number for number, cell in enumerate(header) if _TRANSITION.fullmatch(cell)), None)
+    if column is None:
+        return None
+
+    def spread(row: list[Span], source: str, target: str) -> list[Span]:
+        return [*row[:column], like(row[column], source), like(row[column], target), *row[column + 1 :]]
+
+    listed = [spread(header, "from", "to")]
+    for row in body:
+        arrow = _ONE_ARROW.fullmatch(row[column])
+        if not arrow:
+            return None
+        listed.append(spread(row, arrow["source"] or "-", arrow["target"]))
+    return listed

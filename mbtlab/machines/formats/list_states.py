@@ -1,0 +1,98 @@
+"""Which states the `from` and `to` cells of a list mean. A cell may name several, or any, or carry a remark.
+
+The list as a whole decides. Text that is both left and entered, or is in quotes, is a state's name whatever it says.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from mbtlab.core.errors import Span
+from mbtlab.core.logic.scan import masked
+from mbtlab.core.messages import gettext
+from mbtlab.machines.formats import conventions as words
+from mbtlab.machines.formats.outline import TERMINAL
+from mbtlab.machines.formats.prose import like
+from mbtlab.machines.formats.table_cells import without_remark
+
+
+class ListStates:
+    def __init__(self, sources: Sequence[Span], targets: Sequence[Span], declared: Collection[str]) -> None:
+        self._sure = (set(sources) & set(targets) | set(declared)) - {TERMINAL}
+        if not declared:  # a dash may stand on both sides, for the start and for nowhere
+            self._sure = {name for name in self._sure if not words.BLANK.fullmatch(name) or name.isalpha()}
+        self._uses = Counter(without_remark(piece) for cell in {*sources, *targets} for piece in _pieces(cell))
+        """In how many different cells each name stands."""
+        self.notes: list[str] = []
+        """How cells were understood, for the report."""
+
+        named = [cell for cell in dict.fromkeys(sources) if cell and not self.is_wildcard(cell)]
+        self._left = [name for cell in named for name in self.sources(cell) if name != TERMINAL]
+        entered = [name for cell in dict.fromkeys(targets) for name in self.targets(cell) if is_state(name)]
+        self._all = list(dict.fromkeys([*self._left, *entered]))
+
+    def is_wildcard(self, cell: Span) -> bool:
+        if cell in self._sure:
+            return False
+        return bool(words.ANY_STATE.fullmatch(cell) or words.ANY_LIVE_STATE.fullmatch(cell) or self._excepted(cell))
+
+    def sources(self, cell: Span) -> list[Span]:
+        """The states that a `from` cell means. The start is `[*]`."""
+        if cell in self._sure:
+            return [cell]
+        if words.START.fullmatch(cell):
+            return [like(cell, TERMINAL)]
+        if not self.is_wildcard(cell):
+            return self._named(cell)
+        pool = self._left if words.ANY_LIVE_STATE.fullmatch(cell) else self._all
+        excepted = self._excepted(cell)
+        names = [name for name in dict.fromkeys(pool) if name not in excepted]
+        self.notes.append(gettext("`{text}` stands for {states}", text=cell, states=", ".join(names)))
+        return [like(cell, name) for name in names]
+
+    def targets(self, cell: Span) -> list[Span]:
+        """The states that a `to` cell means, or else `stay`, `reject`, `[*]` or a blank."""
+        if cell in self._sure:
+            return [cell]
+        if words.STAYS.fullmatch(without_remark(cell)):
+            return [like(cell, "stay")]
+        if words.END.fullmatch(cell):
+            return [like(cell, TERMINAL)]
+        if cell.startswith(("(", "（", "❌")) and words.ERROR.fullmatch(cell):  # a bare `Error` is a state
+            return [like(cell, "reject")]
+        if cell in ("なし", "없음") or (without_remark(cell) != cell and not is_state(without_remark(cell))):
+            return [like(cell, "-")]
+        return self._named(like(cell, cell.removeprefix("→").strip()))
+
+    def _excepted(self, cell: Span) -> list[Span]:
+        """The states that a cell such as `any except Done` leaves out."""
+        match = words.ALL_BUT.fullmatch(cell)
+        names = _pieces(like(cell, match["before"] or match["after"])) if match else []
+        return names if all(name in self._uses for name in names) else []
+
+    def _named(self, cell: Span) -> list[Span]:
+        """A cell is cut up, or loses its remark, only if that gives a name which the list also has elsewhere."""
+        pieces = _pieces(cell)
+        names = [piece if piece in self._sure else without_remark(piece) for piece in pieces]
+        if names == [cell] or not any(self._uses[name] > 1 for name in names):
+            return [cell]
+        if names != pieces:
+            self.notes.append(gettext("what follows a state's name, as in brackets, is a remark"))
+        return names
+
+
+def is_state(target: str) -> bool:
+    """Whether a target is a state, and none of the words that stand in the place of one."""
+    is_blank = bool(words.BLANK.fullmatch(target)) and not target.isalpha()
+    return not is_blank and target.lower() not in (TERMINAL, "stay", "reject", "⊘", "⊘ reject", "거부", "拒否")
+
+
+def _pieces(cell: Span) -> list[Span]:
+    """The cell, cut at each separator outside quotes and brackets."""
+    bare = masked(cell.replace("（", "(").replace("）", ")"))
+    pieces = []
+    start = 0
+    for cut in words.SEPARATOR.finditer(bare):
+        pieces.append(cell[start : cut.start()])
+        start = cut.end()
+    pieces.append(cell[start:])
+    return pieces if all(pieces) and not words.BLANK.fullmatch(cell) else [cell]

@@ -1,0 +1,114 @@
+"""Where a page's table and its diagram of the same machine disagree.
+
+The two seldom word a label alike, so what is compared is which state leads to which. Events are compared only if the
+two use the same names for most of them.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mbtlab.core.findings import Finding, Rule
+from mbtlab.core.messages import gettext
+from mbtlab.machines.model import Machine, Transition
+
+DIAGRAM_DIFFERS = Rule("diagram-differs", None, "warning")
+RULES = [DIAGRAM_DIFFERS]
+
+
+class _Arrow(NamedTuple):
+    """In lower case, so that `PAID` is `Paid`."""
+
+    source: str
+    target: str
+
+
+Arrows = dict[_Arrow, list[Transition]]
+
+
+def check(table: Machine) -> Iterator[Finding]:
+    if table.diagram is None:
+        return
+    listed, drawn = _arrows(table), _arrows(table.diagram)
+    outer = _outer_states(table.diagram)
+    sentences = []
+    only_listed = [arrow for arrow in listed if not any(_covers(one, arrow, outer) for one in drawn)]
+    only_drawn = [arrow for arrow in drawn if not any(_covers(arrow, one, outer) for one in listed)]
+    if only_listed:
+        sentences.append(gettext("Only the table has {arrows}.", arrows=_spelt(only_listed, listed, table)))
+    if only_drawn:
+        sentences.append(gettext("Only the diagram has {arrows}.", arrows=_spelt(only_drawn, drawn, table.diagram)))
+    sentences += _other_events(listed, drawn, table)
+    if sentences:
+        yield DIAGRAM_DIFFERS.finding(
+            [listed[arrow][0].id for arrow in only_listed],
+            " ".join([gettext("This table and the page's diagram of the same states disagree."), *sentences]),
+            gettext("Bring the one that is out of date into line with the other."),
+            line=next((transition.line for transition in table.transitions), None),
+        )
+
+
+def _arrows(machine: Machine) -> Arrows:
+    """The ways from one state to another. Drawings leave out loops and refusals, and tables the start and the end."""
+    arrows: Arrows = {}
+    for transition in machine.transitions:
+        if machine.state[transition.source].kind == "state" and not transition.source.startswith("(start"):
+            for target in _states_reached(machine, transition.target) - {transition.source}:
+                arrows.setdefault(_Arrow(transition.source.casefold(), target.casefold()), []).append(transition)
+    return dict(sorted(arrows.items(), key=lambda item: (item[1][0].line or 0, item[0])))
+
+
+def _states_reached(machine: Machine, target: str) -> set[str]:
+    """The target itself, or the states beyond it if it is a choice."""
+    reached = [target]
+    for name in reached:
+        if machine.state[name].kind != "state":
+            reached += [one.target for one in machine.leaving.get(name, ()) if one.target not in reached]
+    return {name for name in reached if machine.state[name].kind == "state"}
+
+
+def _outer_states(diagram: Machine) -> dict[str, set[str]]:
+    """For each state, itself and the states around it."""
+    return {state.name.casefold(): set(map(str.casefold, diagram.tree.lineage(state.name))) for state in diagram.states}
+
+
+def _covers(drawn: _Arrow, listed: _Arrow, outer: dict[str, set[str]]) -> bool:
+    """An arrow at the border of a composite state stands for rows of the states in it."""
+    return drawn.source in outer.get(listed.source, ()) and drawn.target in outer.get(listed.target, ())
+
+
+def _other_events(listed: Arrows, drawn: Arrows, table: Machine) -> Iterator[str]:
+    shared = [arrow for arrow in listed if arrow in drawn]
+    differing = [arrow for arrow in shared if _events(listed[arrow]) != _events(drawn[arrow])]
+    if 2 * len(differing) > len(shared):
+        return
+    for arrow in differing:
+        ours, theirs = _events(listed[arrow]), _events(drawn[arrow])
+        is_reworded = all(any(one in other or other in one for other in theirs) for one in ours) and len(ours) == len(
+            theirs
+        )
+        if ours and theirs and not is_reworded:
+            yield gettext(
+                "For {arrow}, the table has `{listed}` and the diagram `{drawn}`.",
+                arrow=_spelt([arrow], listed, table),
+                listed=", ".join(one.event or "" for one in listed[arrow]),
+                drawn=", ".join(one.event or "" for one in drawn[arrow]),
+            )
+
+
+def _events(transitions: list[Transition]) -> set[str]:
+    """Without spaces and case, and without those that were made up for an arrow with no label."""
+    named = (one.event for one in transitions if one.event and one.event != f"{one.source} to {one.target}")
+    return {"".join(event.casefold().split()) for event in named}
+
+
+def _spelt(arrows: list[_Arrow], transitions: Arrows, machine: Machine) -> str:
+    names = {state.name.casefold(): state.name for state in machine.states}
+    return ", ".join(
+        gettext(
+            "{source} → {target} (line {line})",
+            source=names[arrow.source],
+            target=names[arrow.target],
+            line=transitions[arrow][0].line,
+        )
+        for arrow in arrows
+    )

@@ -1,0 +1,199 @@
+"""Design pages as teams write them."""
+
+import json
+import re
+
+import pytest
+
+import mbtlab as mbt
+from mbtlab.core.loading import load_all, readings
+
+DOOR = "```mermaid\nstateDiagram-v2\n[*] --> Shut\nShut --> Open : push\nOpen --> Shut : pull\n```\n"
+LIST = "from|event|to"
+
+
+def table(header, *rows):
+    ruler = "|".join("-" for _ in header.split("|"))
+    return "".join(f"|{row}|\n" for row in (header, ruler, *rows))
+
+
+@pytest.fixture
+def page(tmp_path):
+    def write(*parts, name="page.md"):
+        (tmp_path / name).write_text("\n".join(parts), encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def arrows(machine):
+    return {f"{t.source} {t.event} {'refused' if t.rejects else t.target}" for t in machine.transitions}
+
+
+def findings(path):
+    return [one for one in mbt.lint(mbt.load(path)).findings if one.rule != "unspecified-events"]
+
+
+def settled(page, text, question):
+    return page(re.search("<!--.*?-->", question.fix)[0], text)
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        table("Condition|Action", "Disk is full|Warn the user", "Lid is open|Stop it"),
+        table("Condition|Action", "status == 500|retry", "body == null|fail"),
+        table("アクション|表示|説明", "保存|青|書く", "閉じる|灰|戻る"),
+        table("Aspect|Text", "Input|an id", "Caller|the owner", "Output|a row"),
+        table("Input|Output", "a|A", "b|B"),
+        table("Before|After", "getUser|user", "getName|name"),
+        "<!-- mbtlab: skip -->\n" + table(LIST, "A|go|B"),
+        "<!-- mbtlab: skip -->\n" + DOOR,
+    ],
+)
+def test_what_is_no_model_is_left_alone(page, prose):
+    assert [read().kind for read in load_all(page(DOOR, prose))] == ["machine"]
+
+
+def test_the_report_says_what_was_read_as_what(page, cli):
+    path = page(DOOR, table("Name|Age", "Kim|3"), table(LIST, "A|go|B", "B|go|A"))
+    status, out, _ = cli("lint", path)
+    assert status == 0 and "Passed over as no model: line 8." in out and "Read as a transition list: line 12." in out
+    read = json.loads(cli("lint", path, "--format", "json")[1])["read"]
+    assert [one["kind"] for one in read] == ["diagram", "passed over", "transition list"]
+
+
+def test_a_comment_says_what_a_table_is(page):
+    text = table("grade|day|fee", "gold|weekday|0", "plain|weekday|5")
+    assert [one.kind for one in readings(page(text))] == ["passed over"]
+    assert len(mbt.load(page("<!-- mbtlab: decision table -->", text)).rules) == 2
+
+
+def test_a_table_that_cannot_be_read_stops_no_other(page, cli):
+    broken = table("||1|2|3", "condition|a|Y|N|maybe", "action|x|1|2|3")
+    status, out, err = cli("lint", page("# A", broken, "# B", table("||1", "condition|b|Y", "action|y|1")))
+    assert status == 2 and "maybe" in err and "rule-gap" in out
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (["`A` / `B`|x|**C**"], {"A x C", "B x C"}),
+        (["*|x|C"], {"A x C", "B x C", "C x C"}),
+        (["모든 상태|go|C"], {"B go C", "C go C"}),
+        (["A以外|x|A"], {"B x A"}),
+        (["B|x|変化なし", "〃|y|(エラー)"], {"B x B", "B y refused"}),
+        (["B|x|A (again)"], {"B x A"}),
+        (["B|x|I/O", "I/O|y|Error"], {"B x I/O", "I/O y Error"}),
+        (["B|x|any", "any|y|A"], {"B x any", "any y A"}),
+        (["(new)|make|A"], set()),
+        (["-|make|A", "-|copy|B"], {"(start) make A", "(start) copy B"}),
+    ],
+)
+def test_conventions_of_a_list(page, rows, expected):
+    assert arrows(mbt.load(page(table(LIST, "A|go|B", "B|back|A", *rows)))) == {"A go B", "B back A", *expected}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("state|event|state", "A|go|B", "B|back|A"),
+        table("From|To|트리거 / 조건", "A|B|go", "B|A|back"),
+        table("遷移|操作", "A → B|go", "B → A|back"),
+        table("From \\ To|A|B", "A|-|go", "B|back|×"),
+        table(LIST, "A|go|B") + "\nAnd then:\n\n" + table("to|from|event", "A|B|back"),
+    ],
+)
+def test_shapes_of_a_list(page, text):
+    assert [arrows(read()) for read in load_all(page(text))] == [{"A go B", "B back A"}]
+
+
+def test_two_versions_of_a_list_are_two_machines(page):
+    assert len(list(load_all(page(table(LIST, "A|go|B"), table(LIST, "A|go|C"))))) == 2
+
+
+def test_error_cells_are_refusals(page):
+    machine = mbt.load(page(table("状態|押す|引く", "閉|→ 開|Error", "開|エラー|→ 閉 (音)")))
+    assert arrows(machine) == {"閉 押す 開", "閉 引く refused", "開 押す refused", "開 引く 閉"}
+
+
+@pytest.mark.parametrize("name", ["any", "ditto", "unchanged", "A or B"])
+def test_a_state_that_is_called_like_a_convention_is_written_back(tmp_path, name):
+    machine = mbt.machine(f'A --> "{name}" : go\nA --> B : x')
+    mbt.save(machine, tmp_path / "m.csv")
+    assert arrows(mbt.load(tmp_path / "m.csv")) == arrows(machine)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table(LIST, "Open|pay|Paid", "Open|drop|Dropped"),
+        table("from|event|guard|to", "A|go|is owner|B", "B|back|is admin|A"),
+        table("||1|2|3", "条件|大人|Y|N|N", "|学生|N|Y|N", "|幼 児|N|N|Y", "動作|有料|X|X|-"),
+    ],
+)
+def test_one_question_with_the_line_that_settles_it(page, text):
+    [question] = findings(page(text))
+    assert question.severity == "warning" and not question.certain
+    assert all(one.waived for one in findings(settled(page, text, question)))
+
+
+def test_what_a_table_does_say_is_held_against_it(page):
+    assert findings(page(table(LIST, "A|x|B", "A|y|C", "C||[*]")))[0].severity == "error"
+    [gap] = findings(page(table("from|event|guard|to", "A|go|n < 5|B", "A|go|n > 5|A", "B|back||A")))
+    assert (gap.rule, gap.severity) == ("guard-gap", "error")
+    [clash] = findings(page(table(LIST, "A|go|A", "A|go|B", "A|go|C", "B|b|A", "C|c|A")))
+    assert (clash.severity, clash.elements) == ("error", ("T1", "T2", "T3"))
+
+
+def test_an_unmarked_start_is_asked_about(page):
+    text = table(LIST, "C|go|[*]", "A|go|B", "B|on|C")
+    [question] = findings(page(text))
+    assert question.elements == ("A", "B") and question.severity == "warning"
+    assert not findings(page("<!-- mbtlab: initial: A -->", text))
+
+
+def test_arrows_with_no_label_fire_by_themselves_unless_that_is_nonsense():
+    start = "stateDiagram-v2\n[*] --> Home\nHome --> Search : find\nSearch --> Home\n"
+    assert "Search None Home" in arrows(mbt.machine(start))
+    machine = mbt.machine(start + "Home --> Help\nHelp --> Home")
+    assert "Help Help to Home Home" in arrows(machine) and "no label" in machine.assumed[0]
+
+
+def test_the_reading_of_a_tight_slash_is_stated():
+    assert "`late` is an action" in mbt.machine("stateDiagram-v2\nA --> B : lost/late").assumed[0]
+    assert not mbt.machine("stateDiagram-v2\nA --> B : push / beep").assumed
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        (table("Conditions|R1|R2|R3", "ticket|Y|Y|N", "bag|Y|N|-", "**Action**|Search|Admit|Refuse"), 3),
+        (table("회원|쿠폰|결과", "Y|Y|무료", "Y|N|반값", "N|-|정가"), 3),
+        (table("|||1|2", "条件|会員|一般|Y|N", "動作|料金|半額|-|X", "||通常|X|-"), 2),
+        (table("조건|행동", "종이 없음|종이 넣기", "잉크 없음|잉크 갈기", "덮개 열림|덮개 닫기"), 3),
+        (table("condition|action", "age|fee", "under 18|0", ">= 18|5"), 2),
+    ],
+)
+def test_layouts_of_a_decision_table(page, text, rules):
+    assert len(mbt.load(page(text)).rules) == rules and not findings(page(text))
+
+
+def test_a_condition_in_each_row(page):
+    [gap] = findings(page(table("조건|동작", "온도 < 10|가열", "온도 > 10|냉각")))
+    assert (gap.rule, gap.severity, gap.witness) == ("rule-gap", "error", {"온도": 10})
+
+
+def test_a_diagram_and_a_table_that_disagree(page):
+    def drift(*rows):
+        return [one.why for one in findings(f"{page(DOOR, table(LIST, *rows))}#2") if one.rule == "diagram-differs"]
+
+    assert not drift("SHUT|is pushed|OPEN", "OPEN|is pulled|SHUT", "OPEN|wait|OPEN")
+    [why] = drift("Shut|push|Open", "Open|kick|Broken")
+    assert "Only the table has Open → Broken (line 11). Only the diagram has Open → Shut (line 5)." in why
+    assert "the table has `slam` and the diagram `pull`" in drift("Shut|push|Open", "Open|slam|Shut")[0]
+    assert not drift("Off|press|On", "On|press|Off")
+
+
+def test_pict_in_a_text_file(page):
+    assert mbt.load(page("Size: S, M\nTint: red, blue", name="model.txt")).kind == "parameters"
