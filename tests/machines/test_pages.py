@@ -1,6 +1,5 @@
 """Design pages as teams write them."""
 
-import json
 import re
 
 import pytest
@@ -47,6 +46,8 @@ def settled(page, text, question):
         table("Aspect|Text", "Input|an id", "Caller|the owner", "Output|a row"),
         table("Input|Output", "a|A", "b|B"),
         table("Before|After", "getUser|user", "getName|name"),
+        table("Metric|Before|After", "errors|9|2", "warnings|2|0"),
+        table("Name|Use", "...|..."),
         "<!-- mbtlab: skip -->\n" + table(LIST, "A|go|B"),
         "<!-- mbtlab: skip -->\n" + DOOR,
     ],
@@ -59,7 +60,7 @@ def test_the_report_says_what_was_read_as_what(page, cli):
     path = page(DOOR, table("Name|Age", "Kim|3"), table(LIST, "A|go|B", "B|go|A"))
     status, out, _ = cli("lint", path)
     assert status == 0 and "Passed over as no model: line 8." in out and "Read as a transition list: line 12." in out
-    read = json.loads(cli("lint", path, "--format", "json")[1])["read"]
+    read = cli("lint", path, "--format", "json")[1]["read"]
     assert [one["kind"] for one in read] == ["diagram", "passed over", "transition list"]
 
 

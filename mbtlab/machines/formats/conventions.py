@@ -24,6 +24,8 @@ HEADINGS = {
 }
 REMARKS = re.compile(r"(?i)(note|comment|remark|description|meaning)s?|비고|설명|備考|説明")
 """The heading of a column that is only for people."""
+ABOUT_STATES = re.compile(rf"(?i){STATE_WORD}|transition|life ?cycle|전이|遷移")
+"""Looked for anywhere in a heading."""
 FROM_AND_TO = re.compile(r"(?i)(from|current|현재|이전|遷移元|現在).*[\\＼/／→].*(to|next|다음|이후|遷移先|次).*")
 """The corner of a matrix that has states both down the side and along the top."""
 

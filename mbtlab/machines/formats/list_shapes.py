@@ -3,7 +3,7 @@
 import re
 
 from mbtlab.core.errors import Span
-from mbtlab.machines.formats.conventions import ALLOWED, FORBIDDEN, FROM_AND_TO
+from mbtlab.machines.formats.conventions import ALLOWED, FORBIDDEN, FROM_AND_TO, REMARKS
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role
 
@@ -21,12 +21,16 @@ def as_list(rows: Rows) -> Rows:
 def _from_matrix(rows: Rows) -> Rows | None:
     """States down the side and along the top. A cell ticks the transition, or names its event."""
     (corner, *targets), *body = rows
-    if not FROM_AND_TO.fullmatch(corner) or not {row[0] for row in body} & set(targets):
+    states = {row[0] for row in body}
+    if not FROM_AND_TO.fullmatch(corner) or not states & set(targets):
         return None
+    remarks = {
+        one for one in targets if one not in states and (REMARKS.fullmatch(one) or "event" in columns_by_role([one]))
+    }
     listed = [[like(corner, "from"), like(corner, "event"), like(corner, "to")]]
     for source, *cells in body:
         for target, cell in zip(targets, cells, strict=True):
-            if not FORBIDDEN.fullmatch(cell):
+            if target not in remarks and not FORBIDDEN.fullmatch(cell):
                 event = f"{source} to {target}" if ALLOWED.fullmatch(cell) else cell
                 listed.append([source, like(source, event), like(source, target)])
     return listed

@@ -7,7 +7,13 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.grid import SKIP, Grid
 from mbtlab.core.files.sheets import RESULTS, ROLES, Fit
 from mbtlab.core.messages import N_, and_list, gettext
-from mbtlab.machines.formats.table_shapes import list_fit, sheet_of, state_table_fit
+from mbtlab.machines.formats.table_shapes import (
+    is_list_by_content,
+    is_state_table_by_content,
+    list_fit,
+    sheet_of,
+    state_table_fit,
+)
 
 
 class SheetKind(Enum):
@@ -35,9 +41,14 @@ def kind_of(grid: Grid) -> SheetKind | None:
     rows = sheet_of(grid).rows
     fits = {
         SheetKind.DECISION_TABLE: _decision_table_fit(grid),
-        SheetKind.TRANSITION_LIST: list_fit(rows, in_page=grid.in_page),
+        SheetKind.TRANSITION_LIST: list_fit(rows),
         SheetKind.STATE_TABLE: state_table_fit(rows),
     }
+    if grid.in_page:  # where headings alone are no proof
+        if fits[SheetKind.TRANSITION_LIST] and not is_list_by_content(grid, rows):
+            fits[SheetKind.TRANSITION_LIST] = Fit.NONE
+        if fits[SheetKind.STATE_TABLE] and not is_state_table_by_content(grid, rows):
+            fits[SheetKind.STATE_TABLE] = Fit.NONE
     best = max(fits.values())
     if best is Fit.NONE:
         return None

@@ -10,7 +10,16 @@ from typing import NamedTuple
 from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import Fit
-from mbtlab.machines.formats.conventions import BLANK, ERROR, REFUSAL, REMARKS, SEPARATOR, STATE_WORD, STAYS
+from mbtlab.machines.formats.conventions import (
+    ABOUT_STATES,
+    BLANK,
+    ERROR,
+    REFUSAL,
+    REMARKS,
+    SEPARATOR,
+    STATE_WORD,
+    STAYS,
+)
 from mbtlab.machines.formats.list_shapes import as_list
 from mbtlab.machines.formats.table_cells import (
     INITIAL_MARK,
@@ -61,7 +70,7 @@ def sheet_of(grid: Grid) -> Sheet:
     return Sheet(statements, as_list(_transposed(columns)))
 
 
-def list_fit(rows: Rows, *, in_page: bool = False) -> Fit:
+def list_fit(rows: Rows) -> Fit:
     """How well the rows read as a list of transitions, which needs columns for the source and the target."""
     if len(rows) < 2:
         return Fit.NONE
@@ -73,9 +82,6 @@ def list_fit(rows: Rows, *, in_page: bool = False) -> Fit:
     # `start`, `next`, `end` and `on` are as likely to be events, or states, along the top of a state table.
     source, target = header[columns["source"]], header[columns["target"]]
     has_events = columns.get("event", 0) > 0 and _SURELY_EVENTS.match(header[columns["event"]])
-    names_states = has_events or re.search(f"(?i){STATE_WORD}", target)
-    if in_page and not names_states and not _is_chain(rows[1:], columns):  # such as a table of old and new names
-        return Fit.NONE
     if has_events or _SURELY_SOURCES.match(source) or re.search(f"(?i){STATE_WORD}", target):
         return Fit.STATED
     others = [cell for column, cell in enumerate(header) if column not in columns.values()]
@@ -90,10 +96,33 @@ def names_in(rows: Rows, column: int) -> set[str]:
     return {piece for piece in pieces if piece.isalpha() or not BLANK.fullmatch(piece)}
 
 
-def _is_chain(body: Rows, columns: dict[str, int]) -> bool:
-    """Whether some row goes on from where another leads."""
-    moves = [row for row in body if row[columns["source"]] != row[columns["target"]]]
-    return bool(names_in(moves, columns["source"]) & names_in(moves, columns["target"]))
+def is_list_by_content(grid: Grid, rows: Rows) -> bool:
+    """Whether what is headed like a list is about states, and not about old and new names or figures."""
+    header, *body = rows
+    columns = columns_by_role(header)
+    source, target = columns["source"], columns["target"]
+    if "event" in columns or re.search(f"(?i){STATE_WORD}", header[target]):
+        return True
+    if grid.is_alone and _SURELY_SOURCES.match(header[source]):
+        return True
+    moves = [row for row in body if row[source] != row[target]]
+    is_chain = bool(names_in(moves, source) & names_in(moves, target))  # some row goes on from where another leads
+    return is_chain and bool(header[source].lower() == "from" or ABOUT_STATES.search(f"{grid.sheet} {header[source]}"))
+
+
+def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
+    """Whether some cell leads to another row's state. A cell that only repeats its own row's heading shows nothing."""
+    table = state_table_in(rows) or []
+    if _is_marked(table) or (grid.is_alone and ABOUT_STATES.search(table[0][0])):
+        return True
+    states = states_by_key(table)
+    for heading, *cells in table[1:]:
+        for cell in cells:
+            target = next(entries_in(cell, states)).target
+            state = states.get(key_of(target)) or states.get(key_of(without_remark(target)))
+            if state and state != state_in(heading):
+                return True
+    return False
 
 
 def state_table_fit(rows: Rows) -> Fit:
