@@ -87,6 +87,9 @@ def test_a_table_that_cannot_be_read_stops_no_other(page, cli):
         (["B|x|A (again)"], {"B x A"}),
         (["B|x|I/O", "I/O|y|Error"], {"B x I/O", "I/O y Error"}),
         (["B|x|any", "any|y|A"], {"B x any", "any y A"}),
+        (["B|x|A or B"], {"B x to A A", "B x to B B"}),
+        (["A/B|x|A"], {"A x A", "B x A"}),
+        (["B|x|A/late"], {"B x A/late"}),
         (["(new)|make|A"], set()),
         (["-|make|A", "-|copy|B"], {"(start) make A", "(start) copy B"}),
     ],
@@ -194,6 +197,10 @@ def test_a_diagram_and_a_table_that_disagree(page):
     assert "Only the table has Open → Broken (line 11). Only the diagram has Open → Shut (line 5)." in why
     assert "the table has `slam` and the diagram `pull`" in drift("Shut|push|Open", "Open|slam|Shut")[0]
     assert not drift("Off|press|On", "On|press|Off")
+
+
+def test_a_page_that_is_a_bare_diagram(page):
+    assert arrows(mbt.load(page("stateDiagram-v2\nA --> B : go"))) == {"A go B"}
 
 
 def test_pict_in_a_text_file(page):

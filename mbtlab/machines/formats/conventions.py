@@ -60,7 +60,7 @@ ANY_LIVE_STATE = re.compile(
     r"(?i)[(（]?(any|all) \(?(non-?(terminal|final)|active)\)?( states?)?[)）]?|非終端(状態)?|비종료 ?상태"
 )
 ALL_BUT = re.compile(
-    r"(?i)(?:any|all|\*)(?: states?)? \(?(?:except|but) (?P<before>[^()]+)\)?"
+    r"(?i)(?:any|all|\*)(?: states?)? \(?(?:except |but |non-)(?P<before>[^()]+)\)?"
     r"|(?P<after>.+?) ?(?:以外|이?외|제외)(?:の?(?:全て?の?)?状態| ?(?:모든 )?상태)?"
 )
 DITTO = re.compile(r'(?i)〃|同上|상동|ditto|"|↑')

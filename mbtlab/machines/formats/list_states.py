@@ -3,6 +3,7 @@
 The list as a whole decides. Text that is both left and entered, or is in quotes, is a state's name whatever it says.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -14,6 +15,8 @@ from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import without_remark
 
+_TIGHT_SLASH = re.compile(r"\w/\w")
+
 
 class ListStates:
     def __init__(self, sources: Sequence[Span], targets: Sequence[Span], declared: Collection[str]) -> None:
@@ -22,6 +25,7 @@ class ListStates:
             self._sure = {name for name in self._sure if not words.BLANK.fullmatch(name) or name.isalpha()}
         self._uses = Counter(without_remark(piece) for cell in {*sources, *targets} for piece in _pieces(cell))
         """In how many different cells each name stands."""
+        self._alone = {name for cell in {*sources, *targets} for name in _pieces(cell) if not _TIGHT_SLASH.search(cell)}
         self.notes: list[str] = []
         """How cells were understood, for the report."""
 
@@ -74,6 +78,9 @@ class ListStates:
         pieces = _pieces(cell)
         names = [piece if piece in self._sure else without_remark(piece) for piece in pieces]
         if names == [cell] or not any(self._uses[name] > 1 for name in names):
+            return [cell]
+        is_path = _TIGHT_SLASH.search(cell) and not self._alone.issuperset(names)  # such as `review/pending`
+        if is_path and len(names) > 1:
             return [cell]
         if names != pieces:
             self.notes.append(gettext("what follows a state's name, as in brackets, is a remark"))

@@ -57,6 +57,8 @@ def _machines(source: Source) -> list[Part]:
 def _diagrams(source: Source) -> list[Part]:
     """The state diagrams, but for those under `<!-- mbtlab: skip -->`."""
     page = list(source.lines())
+    if source.text.lstrip().startswith("stateDiagram"):  # the page is one diagram, with no fence
+        return [Part(1, partial(mermaid.read_lines, page, source.file))]
     found = []
     for language, lines in _fenced(iter(page)):
         fence = (lines[0].line or 0) - 2  # the index of the line above the block

@@ -145,8 +145,12 @@ def _arrows(rows: list[_ListRow], states: ListStates, columns: dict[str, int]) -
     for row in sorted(rows, key=lambda row: states.is_wildcard(row.source)):
         is_wildcard = states.is_wildcard(row.source)
         id = row.id if re.fullmatch(ID, row.id) else None
-        for source, target in product(states.sources(row.source), states.targets(row.target)):
+        targets = states.targets(row.target)
+        for source, target in product(states.sources(row.source), targets):
             label = _row_label(row._replace(target=target), source, columns, source[:0])
+            if len(targets) > 1 and label.event and "event" in columns:  # the row leaves open what decides
+                label = label._replace(event=f"{unquote(label.event)} to {unquote(target)}")
+                states.notes.append(gettext("where a row has several next states, the tester picks one"))
             if is_wildcard and (source, label.event) in answered:
                 continue
             if not is_wildcard and not label.guard:

@@ -8,6 +8,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.grid import Grid, grids
 from mbtlab.core.files.sheets import Fit, excel_bytes
 from mbtlab.core.files.source import Part, Source
+from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.layout import decision_table_fit, read_grids
 from mbtlab.tables.formats.writer import drafts_of, page_of, rows_of
 from mbtlab.tables.model import Table
@@ -16,7 +17,16 @@ from mbtlab.tables.model import Table
 def parts(source: Source) -> list[Part]:
     found = grids(source)
     tables = [grid for grid in found if grid.in_page and _is_table(grid)]
-    return parts_of(tables, source.file) if tables else [Part(None, partial(read_grids, found, source.file))]
+    if tables:
+        return parts_of(tables, source.file)
+    if (source.file or "").lower().endswith((".md", ".markdown", ".mdx")) and all(grid.in_page for grid in found):
+        raise MbtError(
+            gettext(
+                "There is no decision table, table of states or state diagram in this page. If one of its tables is a "
+                "model, put `<!-- mbtlab: transition list -->`, `state table` or `decision table` above it."
+            )
+        )
+    return [Part(None, partial(read_grids, found, source.file))]
 
 
 def parts_of(tables: Sequence[Grid], file: str | None) -> list[Part]:

@@ -45,13 +45,6 @@ def read_grids(found: Sequence[Grid], file: str | None) -> Table:
 def drafts_in(found: Sequence[Grid]) -> list[Draft]:
     """A draft of each grid that is a decision table. There must be one."""
     drafts = [draft for draft in map(_draft, filter(_may_be_one, found)) if draft]
-    if not drafts and all(grid.in_page for grid in found) and found:
-        raise MbtError(
-            gettext(
-                "There is no state diagram, table of states or decision table in this page. If one of its tables is a "
-                "model, put `<!-- mbtlab: transition list -->`, `state table` or `decision table` above it."
-            )
-        )
     if not drafts:
         sentences = [
             gettext("There is no decision table here."),
