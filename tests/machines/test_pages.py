@@ -150,6 +150,16 @@ def test_what_a_table_does_say_is_held_against_it(page):
     assert (clash.severity, clash.elements) == ("error", ("T1", "T2", "T3"))
 
 
+def test_words_that_may_be_no_state_are_asked_about(page):
+    [question] = findings(page(table(LIST, "A|go|B", "B|drop|_(deleted)_", "while logged in|quit|A")))
+    assert question.severity == "warning" and "`while logged in` the name of a state?" in question.why
+
+
+def test_a_list_with_a_start_of_its_own_is_another_machine(page):
+    parts = "# Files", table(LIST, "new|scan|failed"), "# Jobs", table(LIST, "-|make|queued", "failed|retry|queued")
+    assert len(list(load_all(page(*parts)))) == 2
+
+
 def test_an_unmarked_start_is_asked_about(page):
     text = table(LIST, "C|go|[*]", "A|go|B", "B|on|C")
     [question] = findings(page(text))

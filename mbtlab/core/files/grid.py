@@ -16,6 +16,8 @@ _RULER = re.compile(r"\s*+\|?+\s*+:?-++:?\s*+(\|\s*+:?-++:?\s*+)*+\|?\s*+")
 """The line under a Markdown table's heading, such as `|---|:-:|`."""
 _WRAPPED = re.compile(r"^(\*\*|__|`|\*)(?=\S)(?P<inside>.*[^\s\\])\1$|^`(?P<sign>.)`$")
 """A cell that is all in bold, in italics or in code marks."""
+_ASIDE = re.compile(r"^_(\(.*\))_$")
+"""A remark in brackets and italics. Other underscores may be part of a name."""
 _MARKED = re.compile(r"(?<![\\`])`(?P<code>[^`]*[^`\\])`|(?<![\\*])\*\*(?P<bold>[^\s*](?:[^*]*[^\s*\\])?)\*\*(?!\d)")
 """Code marks or bold around a part of a cell."""
 _COMMENT = re.compile(r"\s*<!--\s*mbtlab:(?P<text>.*)-->\s*")
@@ -77,7 +79,7 @@ def _markdown_cells(row: Span) -> list[str]:
 
 def _unmarked(cell: str) -> str:
     """A Markdown cell without its emphasis, code marks and escapes."""
-    cell = cell.strip()
+    cell = _ASIDE.sub(r"\1", cell.strip())
     if "`" in cell or "**" in cell:
         for _ in range(2):  # code may stand inside bold
             cell = _MARKED.sub(lambda match: match["code"] or match["bold"], cell)

@@ -1,6 +1,7 @@
 """A machine that goes on in a second table of its page."""
 
 from mbtlab.core.files.grid import Grid
+from mbtlab.machines.formats.conventions import START
 from mbtlab.machines.formats.sheet_kinds import SheetKind
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role
 from mbtlab.machines.formats.table_shapes import names_in, sheet_of
@@ -41,7 +42,8 @@ def _joined_lists(first: Rows, second: Rows, *, is_same_section: bool) -> Rows |
         repeats = any(tuple(row[key] for key in keys) in known for row in body)
         goes_on = bool(left_later & (left | entered)) and not repeats
     else:
-        goes_on = bool(left_later & entered) and not left_later & left
+        has_own_start = any(START.fullmatch(row[columns["source"]]) for row in body)
+        goes_on = bool(left_later & entered) and not left_later & left and not has_own_start
     return [*first, *body] if goes_on else None
 
 

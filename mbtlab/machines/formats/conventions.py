@@ -38,12 +38,12 @@ ERROR = re.compile(
 )
 STAYS = re.compile(
     r"(?i)[(（]?(ignored?|stay|same( state)?|no change|unchanged|no-?op|self"
-    r"|무시|(상태 ?)?유지|(변화|변경) ?없음|그대로|동일"
+    r"|무시|(상태 ?)?유지|(변화|변경) ?없음|불변|그대로|동일"
     r"|無視|(状態)?維持|(変化|変更|遷移)(なし|無し|しない)|そのまま|同じ)[)）]?"
 )
 END = re.compile(
     r"(?i)(none|なし|없음|[-–—])? ?[(（](end|none|terminal|final|deleted"
-    r"|종료|최종|없음|삭제|終了|終端|最終|なし|削除|消滅)( ?(state|상태|状態))?[)）]|◉"
+    r"|종료|최종|없음|삭제|終了|終端|最終|なし|削除|消滅)( ?(state|상태|状態)|\W+terminal)?[)）]|◉"
 )
 
 # What a cell may say in place of a source.

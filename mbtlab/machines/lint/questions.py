@@ -1,5 +1,6 @@
 """Where a table has no place to say what the lint needs, all the findings that rest on it become one question."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from mbtlab.machines.lint.dead_ends import DEAD_END, TRAP
 from mbtlab.machines.model import Machine
 
 _MOST_NAMED = 6
+_PHRASE = re.compile(r"[ (（]")
 
 
 def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
@@ -25,14 +27,21 @@ def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
 def _one_for_all_unreached(machine: Machine, findings: list[Finding]) -> list[Finding]:
     """If most states are out of reach, the start that was taken from the first row is the likelier fault."""
     unreached = [one for one in findings if one.rule == "unreachable-state"]
-    if len(unreached) < 2:
+    entered = {target for transition in machine.transitions for target in transition.targets}
+    phrases = [
+        one.elements[0] for one in unreached if one.elements[0] not in entered and _PHRASE.search(one.elements[0])
+    ]
+    if len(unreached) < 2 and not phrases:
         return findings
     others = [one for one in findings if one.rule != "unreachable-state"]
     states = [one.elements[0] for one in unreached]
     start = machine.root.initial[0]
     claim = gettext("No run from {start} enters {states}.", start=start, states=and_list(states))
     merged = replace(unreached[0], elements=tuple(states), why=claim, remedies=())
-    if "start" in machine.unsaid and 2 * len(states) >= len(machine.states):
+    if phrases:  # text under `from` that describes states in words, rather than names one
+        fix = gettext("If not, write the states that it means, as in `Idle, Busy`. If so, add the missing way in.")
+        merged = replace(merged, fix=fix).doubted(gettext("Is `{text}` the name of a state?", text=phrases[0]))
+    elif "start" in machine.unsaid and 2 * len(states) >= len(machine.states):
         fix = gettext("If not, put `<!-- mbtlab: initial: NAME -->` above the table. If so, add the missing ways in.")
         merged = replace(merged, fix=fix).doubted(gettext("Does it start in {start}?", start=start))
     return [merged, *others]
