@@ -47,6 +47,7 @@ def settled(page, text, question):
         table("Input|Output", "a|A", "b|B"),
         table("Before|After", "getUser|user", "getName|name"),
         table("Metric|Before|After", "errors|9|2", "warnings|2|0"),
+        table("条件|動作", "保存あり（n > 0）|表示", "保存なし|非表示", "破損|削除", "復元時|初期化", "終了時|保存"),
         table("Name|Use", "...|..."),
         "<!-- mbtlab: skip -->\n" + table(LIST, "A|go|B"),
         "<!-- mbtlab: skip -->\n" + DOOR,
@@ -132,6 +133,7 @@ def test_a_state_that_is_called_like_a_convention_is_written_back(tmp_path, name
     "text",
     [
         table(LIST, "Open|pay|Paid", "Open|drop|Dropped"),
+        table(LIST, "Open|pay|Paid", "Open|drop|(deleted)"),
         table("from|event|guard|to", "A|go|is owner|B", "B|back|is admin|A"),
         table("||1|2|3", "条件|大人|Y|N|N", "|学生|N|Y|N", "|幼 児|N|N|Y", "動作|有料|X|X|-"),
     ],

@@ -13,7 +13,7 @@ from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
-from mbtlab.machines.formats.conventions import BLANK, DITTO, ERROR, REFUSAL, STAYS
+from mbtlab.machines.formats.conventions import BLANK, DITTO, END, ERROR, REFUSAL, STAYS
 from mbtlab.machines.formats.fsm.reader import ID, Statements
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.list_states import ListStates
@@ -78,7 +78,9 @@ def _machine(grid: Grid, file: str | None, take_rows: Callable[[Outline, Rows], 
     # A table with a row of our own text is held to our own standard. Any other has no place to say these things.
     unsaid = set()
     if len(sheet.statements) == len(grid.directives):
-        if not any(state.final for state in machine.states):
+        # One `(deleted)` under `to` does not show that the writer marks every end.
+        ends_in_words = any(END.fullmatch(cell) for row in sheet.rows for cell in row)
+        if ends_in_words or not any(state.final for state in machine.states):
             unsaid.add("ends")
         if grid.in_page:
             unsaid.add("otherwise")

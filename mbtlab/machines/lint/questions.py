@@ -76,7 +76,7 @@ def _ask_about_ends(machine: Machine, findings: list[Finding]) -> list[Finding]:
     question = replace(
         stops[0],
         elements=tuple(states),
-        why=gettext("Nothing leads out of {states}, and the table marks no end.", states=and_list(states)),
+        why=gettext("Nothing leads out of {states}, and the table does not say why.", states=and_list(states)),
         fix=_if_so(machine, "final: " + ", ".join(map(quote, states))) + " " + gettext("If not, add a way out."),
     )
     return [*others, question.doubted(ngettext("Is it an end?", "Are they ends?", len(states)))]

@@ -210,7 +210,8 @@ def _are_sentences(cells: Row) -> bool:
     if others and not _COMPARISON.fullmatch(first) and all(_TEST.fullmatch(cell) or cell in ANY for cell in others):
         return False
     sentences = [cell for cell in cells if _PHRASE.fullmatch(cell) or _COMPARISON.fullmatch(cell)]
-    return 2 * len(sentences) > len(cells) or len([cell for cell in sentences if not _TEST.fullmatch(cell)]) > 1
+    goes_on_in_words = first in sentences and not all(map(_TEST.fullmatch, sentences[1:]))
+    return goes_on_in_words or 2 * len(sentences) > len(cells)
 
 
 def _placed(text: str, cell: Span) -> Span:
