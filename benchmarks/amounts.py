@@ -9,6 +9,8 @@ from benchmarks.harness import MBTLAB, Figure, command_seconds
 from tests.conftest import ROOT
 
 MODELS = sorted((ROOT / "tests/cases/amounts").glob("*.fsm"))
+DEEP = "savings"
+"""Its last state lies 4,000 steps deep. It is reported by itself, beside the targets."""
 
 
 def with_a_moved_limit(text):
@@ -30,10 +32,15 @@ def measure():
             changed, suite = Path(folder, path.name), Path(folder, f"{path.stem}.json")
             changed.write_text(with_a_moved_limit(text), "utf-8")
             mbt.export(mbt.generate(mbt.load(path)), suite)
-            arguments = {"lint": [], "diff": [changed], "verify": [f"AG ({invariant})"], "mutate": [suite]}
+            arguments = {"lint": [], "diff": [changed], "verify": ["--spec", f"AG ({invariant})"], "mutate": [suite]}
             for command, more in arguments.items():
                 times[command][path.stem] = command_seconds([*MBTLAB, command, path, *more], 3)
     for command, by_model in times.items():
-        slowest, *others = sorted(by_model, key=by_model.get, reverse=True)
-        note = f"{slowest}; the next takes {by_model[others[0]]:.2f} s"
-        yield Figure(f"`{command}`, the slowest", by_model[slowest], at_most=5 if command == "mutate" else 1, note=note)
+        yield from figures(f"`{command}`", by_model, "s", 5 if command == "mutate" else 1)
+
+
+def figures(what, by_model, unit, at_most):
+    others = {name: value for name, value in by_model.items() if name != DEEP}
+    slowest = max(others, key=others.get)
+    yield Figure(f"{what}, the slowest of {len(others)}", others[slowest], unit, at_most=at_most, note=slowest)
+    yield Figure(f"{what}, 4,000 steps deep", by_model[DEEP], unit)

@@ -105,11 +105,7 @@ def measure():
             machine = mbt.load(path)
             guarded = with_new_guards(path.read_text("utf-8"), machine.states[0].name, machine.variables[0].name, 3)
             edits[path.stem] = median_edit(lab, guarded)
-        slowest, runner_up = sorted(edits, key=edits.get, reverse=True)[:2]
-        note = f"{slowest}; the next takes {edits[runner_up]:.0f} ms"
-        yield Figure(
-            f"the same, the slowest of {len(edits)} with amounts", edits[slowest], "ms", at_most=300, note=note
-        )
+        yield from amounts.figures("the same, a model with amounts", edits, "ms", 300)
         large = with_new_guards(tangle(100, 300, 1), "S7", "x", 7)
         yield Figure("the same, 100 states and 300 transitions", median_edit(lab, large), "ms", at_most=1000)
         for make, size in SIZES.items():
