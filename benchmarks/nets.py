@@ -8,7 +8,7 @@ from pathlib import Path
 
 import mbtlab as mbt
 from benchmarks.harness import MBTLAB, Figure, command_seconds, seconds
-from tests.nets import blocks
+from tests.nets.blocks import blocks
 
 PEAK = """
 import pathlib, re, resource, sys
