@@ -102,6 +102,11 @@ class View(NamedTuple):
     enclosing: tuple[str, ...] = ()
     """The composite states around the active ones."""
 
+    @property
+    def known(self) -> dict[str, Value]:
+        """The values that are not unknown."""
+        return {name: value for name, value in self.values.items() if value is not None}
+
 
 class Stepper(Generic[C]):
     """Configurations are opaque and hashable. A move with a fault leads back to where it started.

@@ -220,8 +220,7 @@ class _Whole:
             return _Arrival(tuple(map(self.graph.step, edges)), {}, "" if is_sure else doubt)
         possible, visit = self._runs.to(node, condition)
         if visit:
-            values = {name: value for name, value in visit.view.values.items() if value is not None}
-            return _Arrival(visit.steps[1:], values, "" if visit.sure else doubt)
+            return _Arrival(visit.steps[1:], visit.view.known, "" if visit.sure else doubt)
         self.is_in_doubt |= possible is None
         return _Arrival((), {}, doubt) if possible is None else None
 

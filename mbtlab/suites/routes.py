@@ -8,7 +8,7 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
-from mbtlab.core.logic.expr import Expr, Var, all_of, is_constant, none_of, variables
+from mbtlab.core.logic.expr import Expr, all_of, is_constant, none_of, variables
 from mbtlab.core.logic.solver import cases, solve
 from mbtlab.core.statespace import Graph
 from mbtlab.core.statespace.graph import step_for
@@ -89,10 +89,6 @@ class Routes:
         """The states and transitions that runs reach."""
         self.hopeful = hopeful
         self._is_symbolic = graph.is_symbolic
-        self._followed = set[Var]()
-        """The unknowns whose values a test decides, by its earlier inputs."""
-        if self._is_symbolic:
-            self._followed.update(var for move in (*graph.moves, *dict(graph.starts)) for var, _ in move.stores)
         self._nodes: list[_Node] = []
         self._numbers: dict[tuple[int, Hashable], int] = {}
         self._known_variants: dict[tuple[int, Expr], list[_Variant]] = {}
@@ -269,7 +265,7 @@ class Routes:
 
     def _is_blind(self, condition: Expr) -> bool:
         """Whether it reads a value that no test can choose."""
-        return any(var.unknown and var not in self._followed for var in variables(condition))
+        return any(var.unknown and var not in self.graph.amounts for var in variables(condition))
 
     def _can_hold(self, *conditions: Expr) -> bool | None:
         return solve(all_of(conditions), self.graph.budget).possible

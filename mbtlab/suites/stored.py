@@ -56,8 +56,7 @@ def written(trace: Trace) -> str:
     """A test as one line that says what it expects."""
     parts = []
     for step, move, view in trace.moments[1:]:
-        known = {name: value for name, value in view.values.items() if value is not None}
-        where = " + ".join(map(show_name, view.active)) + str(Step("", known))
+        where = " + ".join(map(show_name, view.active)) + str(Step("", view.known))
         if not view.active:
             parts.append(str(step))
         elif move.fault:

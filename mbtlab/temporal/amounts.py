@@ -33,8 +33,7 @@ class AmountAtoms(Atoms):
         """The amounts are the variables that the `symbolic` graph leaves open."""
         super().__init__(graph)
         self.comparisons: dict[str, Expr] = {}
-        moves = (*symbolic.moves, *dict(symbolic.starts)) if symbolic.is_symbolic else ()
-        self._amounts = {var.name: var for move in moves for var, _ in move.stores}
+        self._amounts = {var.name: var for var in symbolic.amounts}
 
     def bind(self, node: Node) -> Node:
         if node.op not in COMPARISONS or not any(
@@ -43,7 +42,7 @@ class AmountAtoms(Atoms):
             return super().bind(node)
         text = spell(node)
         comparison = self.comparisons[text] = self._expression(node)
-        return self._state_atom(text, lambda view: view.values.get(text, substitute(comparison, _known(view)) is True))
+        return self._state_atom(text, lambda view: view.values.get(text, substitute(comparison, view.known) is True))
 
     def _expression(self, node: Node) -> Expr:
         """A part of a formula as the models' own evaluator has it."""
@@ -152,12 +151,8 @@ class _Split(_Wrapper):
 
     def _comparisons_in(self, configuration: Hashable) -> list[Expr]:
         """With the values that the configuration knows."""
-        known = _known(self._stepper.view(configuration))
+        known = self._stepper.view(configuration).known
         return [substitute(comparison, known) for comparison in self._comparisons.values()]
-
-
-def _known(view: View) -> Values:
-    return {name: value for name, value in view.values.items() if value is not None}
 
 
 def _being(conditions: Sequence[Expr], truths: Sequence[bool]) -> Expr:

@@ -11,7 +11,7 @@ from typing import Any
 
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.logic.domain import Values
-from mbtlab.core.logic.expr import Expr, all_of
+from mbtlab.core.logic.expr import Expr, Var, all_of
 from mbtlab.core.logic.solver import solve
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Shown, require_model
@@ -198,9 +198,17 @@ class Graph(Shown):
         return True
 
     @cached_property
+    def amounts(self) -> frozenset[Var]:
+        """The variables that a symbolic search has left open. Any other search has none."""
+        if not self.budget.symbolic:
+            return frozenset()
+        moves = [*self.moves, *(move for move, _ in self.starts)]
+        return frozenset(var for move in moves for var, _ in move.stores)
+
+    @property
     def is_symbolic(self) -> bool:
         """Whether it leaves amounts open on purpose, so that `Runs` can say which of its paths are real."""
-        return self.budget.symbolic and any(move.stores for move in (*self.moves, *dict(self.starts)))
+        return bool(self.amounts)
 
     @cached_property
     def is_exact(self) -> bool:

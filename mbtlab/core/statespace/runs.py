@@ -55,8 +55,12 @@ class Runs:
 
     def to(self, n: int, condition: Expr = True) -> Answer:
         """The shortest run to a configuration of the graph, in which some inputs then meet the condition."""
+        return self.reach({n: [self.goal_in(n, condition)]})[n]
+
+    def goal_in(self, n: int, condition: Expr) -> Leg:
+        """The goal of standing in a configuration, where some inputs that are allowed there meet the condition."""
         assumed = self._graph.stepper.assumed(self._graph.configurations[n])
-        return self.reach({n: [Leg(n, n, all_of([condition, assumed]))]})[n]
+        return Leg(n, n, all_of([condition, assumed]))
 
     @cached_property
     def making(self) -> dict[int, Answer]:

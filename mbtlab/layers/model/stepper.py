@@ -146,7 +146,7 @@ class LayeredStepper(Stepper[Situation]):
         named_states = next((var.domain.values for var in self._from_machine if var.name == STATE), ())
         innermost_first = (*view.active, *reversed(view.enclosing))
         state = next((name for name in innermost_first if name in named_states), OTHER)
-        return {STATE: state} | {name: value for name, value in view.values.items() if value is not None}
+        return {STATE: state} | view.known
 
     def _inputs_from_machine(self, situation: Situation) -> dict[str, Value]:
         """What the machine shows that the process reads, and would accept as inputs."""

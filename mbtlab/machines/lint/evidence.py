@@ -73,8 +73,7 @@ def _evidence(survey: Survey, case: Case) -> Evidence | None:
     condition = all_of([case.condition, graph.stepper.assumed(graph.configurations[case.at])])
     is_reached_surely = survey.is_sure(case.at)
     if case.sighting:
-        known = {name: value for name, value in case.sighting.view.values.items() if value is not None}
-        condition = substitute(condition, known)
+        condition = substitute(condition, case.sighting.view.known)
         is_reached_surely = case.sighting.sure
     possible, witness = solve(condition, survey.budget)
     if possible is False:

@@ -7,7 +7,6 @@ shortest way, and only those count.
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from mbtlab.core.logic.expr import all_of
 from mbtlab.core.statespace.runs import Runs, Visit, move_of
 from mbtlab.core.statespace.search import reachable
 from mbtlab.core.stepping import Move
@@ -48,8 +47,7 @@ class SymbolicSurvey(Survey):
     def _goal(self, case: Case) -> Leg:
         if case.move and not case.move.event:  # it is about the start, before any configuration
             return Leg(OUTSIDE, case.at, case.condition, label=case.move)
-        assumed = self.graph.stepper.assumed(self.graph.configurations[case.at])
-        return Leg(case.at, case.at, all_of([case.condition, assumed]))
+        return self._runs.goal_in(case.at, case.condition)
 
     def is_sure(self, n: int) -> bool:
         return False
