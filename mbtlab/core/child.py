@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, TypeVar, cast
 
+from mbtlab.core.browser import IN_BROWSER, Overdue, time_limit
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 
@@ -42,6 +43,9 @@ class Child:
         progress: Callable[[str], None] | None = None,
     ) -> T:
         """Call a function that `pickle` can name. With `progress`, it gets a keyword of that name."""
+        if IN_BROWSER:
+            keywords = {"progress": progress} if progress else {}
+            return self._call_here(lambda: function(*args, **keywords), seconds)
         with self._lock:
             try:
                 requests = self._requests()
@@ -54,6 +58,15 @@ class Child:
         if kind == "error":
             raise value
         return cast(T, value)
+
+    def _call_here(self, work: Callable[[], T], seconds: float | None) -> T:
+        """A web page can start no process."""
+        start = time.monotonic()
+        try:
+            with time_limit(lambda: seconds is not None and time.monotonic() - start >= seconds):
+                return work()
+        except Overdue:
+            raise self._too_slow(seconds) from None
 
     def stop(self) -> None:
         if process := self._process:
@@ -95,7 +108,10 @@ class Child:
                 return kind, value
             if progress:
                 progress(value)
-        raise ChildLost(
+        raise self._too_slow(seconds)
+
+    def _too_slow(self, seconds: float | None) -> ChildLost:
+        return ChildLost(
             gettext("{job} took more than {seconds:g} s and was stopped.", job=gettext(self._job), seconds=seconds)
         )
 

@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from oxidd.util import BooleanOperator
-
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 from mbtlab.smv.encoding import SmvEncoding
@@ -19,6 +17,7 @@ from mbtlab.temporal.checker import Checker
 from mbtlab.temporal.kripke import Kripke, KripkeEncoding
 from mbtlab.temporal.outcomes import Row, Rows
 from mbtlab.temporal.running import Room
+from mbtlab.temporal.symbolic.bdds import BooleanOperator
 from mbtlab.temporal.symbolic.ctl import Ctl, existential
 from mbtlab.temporal.symbolic.space import BDD, Bit
 from mbtlab.temporal.syntax.declarations import Property

@@ -1,7 +1,7 @@
 """YAML as people type it: `Off`, `no` and `007` stay text, and nothing in a file can run or blow up."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
@@ -13,7 +13,13 @@ MAX_DEPTH = 30
 _TAG = "tag:yaml.org,2002:"
 
 
-class _Loader(yaml.CSafeLoader):
+if TYPE_CHECKING or yaml.__with_libyaml__:
+    from yaml import CSafeLoader as SafeLoader
+else:  # as in a browser
+    from yaml import SafeLoader
+
+
+class _Loader(SafeLoader):
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012 - PyYAML's own way to start afresh
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:

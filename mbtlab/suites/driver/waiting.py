@@ -1,6 +1,7 @@
 """Running code that may hang. It gets a thread of its own, which is abandoned if it does."""
 
 import ctypes
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -24,6 +25,15 @@ class Progress:
 
 def call_with_limit(work: Callable[[], Any], progress: Progress, seconds: float) -> Any:
     """What `work` returns or raises, unless it stays on one step for longer than so many seconds."""
+    if sys.platform == "emscripten":  # a web page has no threads
+        from mbtlab.core.browser import Overdue, time_limit
+
+        try:
+            with time_limit(lambda: time.monotonic() - progress.since >= seconds):
+                return work()
+        except Overdue:
+            raise Hung from None
+
     returned: list[Any] = []
     raised: list[BaseException] = []
 

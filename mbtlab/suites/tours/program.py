@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from mbtlab.core.browser import IN_BROWSER
 from mbtlab.suites.routes import ROOT
 from mbtlab.suites.tours.network import Flow, Network
 from mbtlab.suites.tours.walks import Size
@@ -37,7 +38,10 @@ class Solution(NamedTuple):
 
 class Program:
     def __init__(self, network: Network) -> None:
-        import highspy
+        if TYPE_CHECKING or not IN_BROWSER:
+            import highspy
+        else:
+            from mbtlab.suites.tours import browser_highs as highspy
 
         self._highspy = highspy
         self._solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from oxidd.bcdd import BCDDManager
+from mbtlab.temporal.symbolic.bdds import BCDDManager
 
 Block = list[int]
 """Variables that stay side by side."""

@@ -8,10 +8,9 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from oxidd.bcdd import BCDDFunction, BCDDManager, BCDDSubstitution
-
 from mbtlab.core.messages import gettext
 from mbtlab.temporal.running import Room
+from mbtlab.temporal.symbolic.bdds import BCDDFunction, BCDDManager, BCDDSubstitution
 from mbtlab.temporal.symbolic.sifting import Block, sift
 
 BDD: TypeAlias = BCDDFunction

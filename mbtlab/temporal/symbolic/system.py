@@ -13,8 +13,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from oxidd.util import BooleanOperator
-
+from mbtlab.temporal.symbolic.bdds import BooleanOperator
 from mbtlab.temporal.symbolic.space import BDD, Bit, Space, support
 
 CLUSTER_NODES = 2500
