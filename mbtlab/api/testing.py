@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mbtlab.core.budget import Budget
     from mbtlab.core.files.writing import StrPath
     from mbtlab.core.model import Model
+    from mbtlab.core.testing.criterion import Unseen
     from mbtlab.core.testing.suite import Coverage, Suite
     from mbtlab.inputs.building import Given, Rule
     from mbtlab.inputs.design import Design
@@ -30,6 +31,7 @@ def generate(
     max_length: int | None = None,
     seed: int = 0,
     steps: int = 100,
+    unseen: Unseen = (),
     budget: Budget = DEFAULT,
     **options: object,
 ) -> Suite:
@@ -41,6 +43,7 @@ def generate(
         max_length: The most steps in one test.
         seed: Picks the inputs that the criterion leaves free, and a random walk.
         steps: How long a random walk is in all.
+        unseen: For `"faults"`, what the tests cannot see: `"state"`, `"outputs"`, `"refusals"`, or variables.
         budget: The limits of the search.
         options: A net takes `negative`, `depth` and `sequences`.
 
@@ -51,7 +54,7 @@ def generate(
     from mbtlab.suites import generation
 
     return generation.generate(
-        model, criterion, max_length=max_length, seed=seed, steps=steps, budget=budget, **options
+        model, criterion, max_length=max_length, seed=seed, steps=steps, unseen=unseen, budget=budget, **options
     )
 
 
@@ -75,14 +78,20 @@ def suite(model: Model, tests: Tests, *, budget: Budget = DEFAULT) -> Suite:
 
 @checked
 def coverage(
-    model: Model, tests: Tests, criterion: Criteria = None, *, budget: Budget = DEFAULT, **options: object
+    model: Model,
+    tests: Tests,
+    criterion: Criteria = None,
+    *,
+    unseen: Unseen = (),
+    budget: Budget = DEFAULT,
+    **options: object,
 ) -> Coverage:
     """The items that some tests cover and miss, and where a test leaves the model.
 
     Args:
         model: The model to measure against.
         tests: A suite, a file, text with one test a line, or a list of tests.
-        criterion: As for `generate`.
+        criterion, unseen: As for `generate`.
         budget: The limits of the search.
         options: A net takes `negative` and `depth`.
 
@@ -92,7 +101,7 @@ def coverage(
     """
     from mbtlab.suites import measuring
 
-    return measuring.coverage(model, tests, criterion, budget=budget, **options)
+    return measuring.coverage(model, tests, criterion, unseen=unseen, budget=budget, **options)
 
 
 @checked

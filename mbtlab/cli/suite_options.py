@@ -21,7 +21,14 @@ def add_criterion(parser: ArgumentParser) -> None:
         help="states, transitions, all-transitions (a machine's default), 1-switch, 2-switch, ..., round-trips, "
         "conditions, mcdc, boundaries; rules for a table; tasks, flows, paths for a process; reachability-tree "
         "(a net's default), transitions, states, depth, goals, assertions, deadlocks, sequences for a net. "
-        "Repeat it for several",
+        "Any of these models also has faults (the default of run). Repeat it for several",
+    )
+    parser.add_argument(
+        "--unseen",
+        action="append",
+        default=[],
+        metavar="WHAT",
+        help="for --cover faults: what the tests cannot see, which is state, outputs, refusals or a variable",
     )
     parser.add_argument("--negative", action="store_true", help="for a net: add the firings that must be refused")
     parser.add_argument("--depth", type=int, metavar="N", help="for a net: go no further than N steps")
@@ -39,7 +46,9 @@ def add_generation(parser: ArgumentParser) -> None:
     parser.add_argument("--sequences", type=Path, metavar="FILE", help="for a net: the sequences to make tests of")
     parser.add_argument("--max-length", type=int, metavar="N", help="the most steps in one test")
     parser.add_argument("--steps", type=int, default=100, metavar="N", help="for --cover random (default: 100)")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for --cover random (default: 0)")
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="picks the inputs that are left free (default: 0)"
+    )
 
 
 def generated(model: Model, options: Namespace) -> Suite:
@@ -55,6 +64,7 @@ def generated(model: Model, options: Namespace) -> Suite:
             budget=budget(options),
             seed=options.seed,
             steps=options.steps,
+            unseen=options.unseen,
             **net_options(options),
         )
 

@@ -91,6 +91,10 @@ class Model(Shown):
         """The names that a view can list as active."""
         return set()
 
+    def hidden_states(self) -> set[str]:
+        """Those of the `state_names` that the code does not show."""
+        return set()
+
     def files(self) -> list[str]:
         """The files that it was read from."""
         return [self.file] if self.file else []

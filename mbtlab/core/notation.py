@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from mbtlab.core.testing.criterion import Criterion, Request
     from mbtlab.core.testing.expectation import Expect
     from mbtlab.core.testing.faults import Seed
+    from mbtlab.core.testing.sight import Sight
     from mbtlab.core.testing.suite import Coverage, Suite
     from mbtlab.core.testing.verdicts import Question, Reachable, Run, Verdict, Visits
     from mbtlab.core.testing.wiring import Wiring
@@ -131,6 +132,10 @@ class Notation(Protocol[M]):
                 "There are no faults to seed in {model}. Give a machine, table, process or net.", model=model.called
             )
         )
+
+    def finer_faults(self, model: M, sight: Sight) -> Iterable[Seed]:
+        """Further faults, too many to list for a person, which the criterion `faults` must catch as well."""
+        return ()
 
     def conditions(self, model: M) -> Conditions | None:
         """Its inputs and what it asks of them, from which partitions and boundary values are derived."""

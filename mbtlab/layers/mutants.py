@@ -7,13 +7,13 @@ from typing import Any
 
 from mbtlab.core.testing.faults import Seed, with_one
 from mbtlab.layers.model import Layered
-from mbtlab.machines import mutants as machine
+from mbtlab.machines.mutants import common as machine
 from mbtlab.tables import mutants as table
 
 
 def faults(model: Layered) -> Iterator[Seed]:
     for seed in machine.faults(model.machine):
-        yield seed._replace(make=partial(_with_faulty_machine, model, seed))
+        yield seed._replace(make=partial(_with_faulty_machine, model, seed), local=None)
     for index, one in enumerate(model.tables):
         for seed in table.faults(one):
             change = f"{one.name} {seed.change}".strip()

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mbtlab.core.testing.criterion import Criterion
     from mbtlab.core.testing.expectation import Expect
     from mbtlab.core.testing.faults import Seed
+    from mbtlab.core.testing.sight import Sight
     from mbtlab.core.trace import Moment
     from mbtlab.machines.model import Machine
 
@@ -113,9 +114,14 @@ class MachineNotation(Notation["Machine"]):
         return criterion(model, name, budget)
 
     def faults(self, model: Machine) -> Iterable[Seed]:
-        from mbtlab.machines.mutants import faults
+        from mbtlab.machines.mutants.common import faults
 
         return faults(model)
+
+    def finer_faults(self, model: Machine, sight: Sight) -> Iterable[Seed]:
+        from mbtlab.machines.mutants.finer import faults
+
+        return faults(model, sight)
 
     def expect(self, model: Machine, moment: Moment, plain: Expect) -> Expect:
         from mbtlab.machines.criteria import expect

@@ -1,7 +1,7 @@
 """Finding a model's coverage criteria by name, and the two that any model has if its notation names none."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeAlias
 
 from mbtlab.core.budget import Budget
@@ -10,10 +10,12 @@ from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
 from mbtlab.core.notation import notation_of, stepper_of
 from mbtlab.core.stepping import Move, View
-from mbtlab.core.testing.criterion import Criterion
+from mbtlab.core.testing.criterion import Criterion, Unseen
 
 Criteria: TypeAlias = str | Sequence[str] | None
 """A criterion's name, several of them, or None for the default."""
+FAULTS = "faults"
+"""The criterion that any model has whose notation seeds faults. It is made from the others, and is not among them."""
 
 
 def names_of(model: Model) -> Sequence[str]:
@@ -35,11 +37,16 @@ def check_options(model: Model, options: Iterable[str]) -> None:
             raise MbtError(gettext("Tests of {model} take no option `{option}`.", model=model.noun, option=option))
 
 
-def each_of(criteria: Criteria) -> list[Any]:
-    """The names that were given, or one None for the default."""
+def check_unseen(names: Collection[str], unseen: Unseen) -> None:
+    if unseen and FAULTS not in names:
+        raise MbtError(gettext("Only the criterion `faults` allows for what is unseen. Choose that one, or add it."))
+
+
+def each_of(criteria: Criteria, unseen: Unseen = ()) -> list[Any]:
+    """The names that were given, or one None for the default. If anything is unseen, the default is `faults`."""
     if isinstance(criteria, list | tuple) and criteria:
         return list(criteria)
-    return [criteria or None]
+    return [criteria or (FAULTS if unseen else None)]
 
 
 def resolve(model: Model, name: str | None) -> str:
@@ -53,10 +60,10 @@ def resolve(model: Model, name: str | None) -> str:
         )
         raise MbtError(message)
     spelt = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("mc/dc", "mcdc")
-    if spelt in names or (re.fullmatch(r"[0-9]{1,3}-switch", spelt) and "1-switch" in names):
+    if spelt in (*names, FAULTS) or (re.fullmatch(r"[0-9]{1,3}-switch", spelt) and "1-switch" in names):
         return spelt
     problem = gettext("There is no criterion `{name}` for {model}.", name=name, model=model.noun)
-    raise MbtError(problem + did_you_mean(spelt, names))
+    raise MbtError(problem + did_you_mean(spelt, [*names, FAULTS]))
 
 
 class _SeenStates(Criterion):

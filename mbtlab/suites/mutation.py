@@ -1,19 +1,14 @@
 """Judging suites by the seeded faults that they catch."""
 
-import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
-from itertools import zip_longest
 from typing import NamedTuple
 
 from mbtlab.core.budget import DEFAULT, Budget
-from mbtlab.core.difference import Comparison
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of
-from mbtlab.core.statespace import compare
 from mbtlab.core.testing.faults import Seed
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import Step, Trace
@@ -21,10 +16,7 @@ from mbtlab.suites.criteria import names_of
 from mbtlab.suites.generation import generate
 from mbtlab.suites.player import Player, Tests, suite
 from mbtlab.suites.scores import Mutant, Mutation, Tradeoff
-from mbtlab.suites.telling import parting
-
-_PAIRS = 2000
-"""How far a mutant is compared with the model, unless the budget says."""
+from mbtlab.suites.telling import Examiner, parting, picked
 
 
 def mutate(
@@ -49,7 +41,7 @@ def mutate(
     else:
         suites = {"": suite(model, tests, budget=budget)}
 
-    judged = _judged(model, _picked(faults, most, seed), suites, budget)
+    judged = _judged(model, picked(faults, most, seed), suites, budget)
     skipped = max(len(faults) - most, 0)
     scores = {name: Mutation(suites[name], tuple(judged[name]), skipped) for name in suites}
     return Tradeoff(scores) if tests is None or isinstance(tests, Mapping) else scores[""]
@@ -68,19 +60,9 @@ def _one_for_each_criterion(model: Model, budget: Budget) -> dict[str, Suite]:
     return {name: one for name, one in suites.items() if len(one)}
 
 
-def _picked(faults: list[Seed], most: int, seed: int) -> list[Seed]:
-    """At most so many, drawn at random from each operator in turn. They keep their order."""
-    shuffled = random.Random(seed).sample(range(len(faults)), len(faults))
-    by_operator: dict[str, list[int]] = {}
-    for index in shuffled:
-        by_operator.setdefault(faults[index].operator, []).append(index)
-    in_turn = [index for turn in zip_longest(*by_operator.values()) for index in turn if index is not None]
-    return [faults[index] for index in sorted(in_turn[:most])]
-
-
 def _judged(model: Model, faults: list[Seed], suites: dict[str, Suite], budget: Budget) -> dict[str, list[Mutant]]:
     """What each suite makes of each fault."""
-    examiner = _Examiner(model, budget)
+    examiner = Examiner(Player(model, budget), budget)
     judged: dict[str, list[Mutant]] = {name: [] for name in suites}
     for count, fault in enumerate(faults, 1):
         try:
@@ -90,7 +72,7 @@ def _judged(model: Model, faults: list[Seed], suites: dict[str, Suite], budget: 
         player = Player(mutant, budget)
         killed_at = {name: _killed_at(tests, player) for name, tests in suites.items()}
         survived = [name for name in suites if killed_at[name] is None]
-        survivor = examiner.examine(player) if survived else _Survivor(None, equivalent=False)
+        survivor = _examined(player, examiner) if survived else _Survivor(None, equivalent=False)
         equivalent = survivor.equivalent and len(survived) == len(suites)
         for name in suites:
             killer = survivor.killer if name in survived else None
@@ -119,29 +101,11 @@ class _Survivor(NamedTuple):
     """Whether it is proved to behave like the model."""
 
 
-class _Examiner:
-    """Finds out whether a mutant that a suite has missed could have been caught."""
-
-    def __init__(self, model: Model, budget: Budget) -> None:
-        self._player = Player(model, budget)
-        pairs = budget.states or _PAIRS + len(model.state_names())
-        self._budget = replace(budget, states=pairs, progress=None)
-
-    def examine(self, mutant: Player) -> _Survivor:
-        comparison = compare(self._player.model, mutant.model, budget=self._budget, most=1)
-        killer = min(self._killers(comparison, mutant), key=len, default=None)
-        return _Survivor(killer, equivalent=comparison.same and killer is None)
-
-    def _killers(self, comparison: Comparison, mutant: Player) -> Iterator[tuple[Step, ...]]:
-        """The differences that a test would really see. Where the model has several starts, each is tried."""
-        beginnings: list[list[Step]] = [[]]
-        if len(self._player.starts) > 1:
-            beginnings += [[start] for start in self._player.starts]
-        for beginning in beginnings:
-            for difference in comparison.differences:
-                try:
-                    trace = self._player.play([*beginning, *difference.steps])
-                except MbtError:
-                    continue
-                if parted := parting(trace, mutant):
-                    yield Trace(trace.model, trace.moments[: parted.step + 1]).script
+def _examined(mutant: Player, examiner: Examiner) -> _Survivor:
+    """Only a difference that a test would really see counts."""
+    runs, is_same = examiner.runs_apart(mutant.model)
+    killers = []
+    for run in runs:
+        if parted := parting(run, mutant):
+            killers.append(Trace(run.model, run.moments[: parted.step + 1]).script)
+    return _Survivor(min(killers, key=len, default=None), equivalent=is_same and not killers)

@@ -104,6 +104,13 @@ def start_for(stepper: Stepper[Any], move: Move, configuration: Hashable, budget
     return Step("", {var.name: witness.get(var.name, var.domain.default) for var in inputs}, move.fired)
 
 
+def starts_for(stepper: Stepper[Any], step: Step) -> list[tuple[Move, Hashable]]:
+    """The starts that fit a step's inputs and its `via`. Where none fits, that does not narrow them."""
+    starts = list(stepper.initial())
+    starts = [(move, start) for move, start in starts if substitute(move.when, step.inputs) is not False] or starts
+    return [(move, start) for move, start in starts if move.fired == step.via] or starts
+
+
 class Player:
     """Runs a model on concrete steps, and remembers each, since the tests of a suite share most of theirs."""
 
@@ -120,7 +127,7 @@ class Player:
         typed_inputs = ((name, type(value), value) for name, value in step.inputs.items())  # since True equals 1
         key = configuration, step.event, step.via, *typed_inputs
         if key not in self._known:
-            possible = outcomes(self.stepper, configuration, step) if step.event else self._starts_for(step)
+            possible = outcomes(self.stepper, configuration, step) if step.event else starts_for(self.stepper, step)
             move, after = only(self.stepper, possible, step, configuration)
             if move.args and step.event:  # a net fills in the values that were left out
                 step = step._replace(inputs=bound_by(self.stepper, move))
@@ -168,12 +175,6 @@ class Player:
                 departures.append(Departure(number, index, why, ends=False))
             moments.append(moment)
         return Trace(self.model, tuple(moments)), departures
-
-    def _starts_for(self, step: Step) -> list[tuple[Move, Hashable]]:
-        """The starts that fit a step's inputs and its `via`. Where none fits, that does not narrow them."""
-        starts = list(self.stepper.initial())
-        starts = [(move, start) for move, start in starts if substitute(move.when, step.inputs) is not False] or starts
-        return [(move, start) for move, start in starts if move.fired == step.via] or starts
 
     def _with_start(self, script: Script) -> Script:
         """With its start as the first step. A written test may name that, as `INIT2` or `start(n=3)`."""

@@ -9,7 +9,7 @@ from random import Random
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.trace import Step
-from mbtlab.suites.measuring import Gauge
+from mbtlab.suites.gauge import Gauge
 from mbtlab.suites.symbolic_routes import SymbolicRoutes
 from mbtlab.suites.tours.shortest import Tour, shortest
 from mbtlab.suites.tours.walks import Size

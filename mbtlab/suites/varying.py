@@ -9,7 +9,7 @@ from mbtlab.core.logic.domain import Domain, Real, Value
 from mbtlab.core.logic.expr import Expr, substitute
 from mbtlab.core.stepping import Stepper
 from mbtlab.core.trace import Moment, Step, Trace
-from mbtlab.suites.measuring import Gauge
+from mbtlab.suites.gauge import Gauge
 
 MAX_REPLAYED = 200_000
 """How many steps may be replayed to check new inputs. Past that, the rest stay plain."""

@@ -17,7 +17,7 @@ from mbtlab.core.trace import Step, Trace, spell_steps
 from mbtlab.showing import draw
 from mbtlab.suites import generate, suite
 from mbtlab.suites.criteria import names_of, resolve
-from mbtlab.suites.measuring import Gauge
+from mbtlab.suites.gauge import Gauge
 from mbtlab.suites.player import Tests
 from mbtlab.suites.views import coverage as coverage_view
 from mbtlab.widgets.editor import LIVE

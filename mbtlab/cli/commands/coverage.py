@@ -19,7 +19,9 @@ def run(options: Namespace) -> int:
     import mbtlab
 
     model = mbtlab.load(options.file)
-    measured = mbtlab.coverage(model, options.suite, options.cover, budget=budget(options), **net_options(options))
+    measured = mbtlab.coverage(
+        model, options.suite, options.cover, unseen=options.unseen, budget=budget(options), **net_options(options)
+    )
     show(measured, options)
     leaves_the_model = any(departure.ends for departure in measured.departures)
     return measured.percent < options.fail_under or leaves_the_model

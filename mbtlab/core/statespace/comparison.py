@@ -13,28 +13,34 @@ from mbtlab.core.notation import notation_of
 from mbtlab.core.statespace.pairs import PairSearch, searches_of_both
 from mbtlab.core.statespace.sides import Sides
 from mbtlab.core.stepping import TooLarge
+from mbtlab.core.testing.sight import Sight
 
 _MAX_SUSPICIONS = 50
 
 
-def compare(old: Model, new: Model, *, budget: Budget = DEFAULT, most: int = 10) -> Comparison:
-    """Up to `most` places where the models differ, each with the shortest events that show it."""
+def compare(
+    old: Model, new: Model, *, budget: Budget = DEFAULT, most: int = 10, sight: Sight | None = None
+) -> Comparison:
+    """Up to `most` places where the models differ, each with the shortest events that show it.
+
+    With a `sight`, only what a test of `old` would notice in `new` counts.
+    """
     if require_model(old, "diff") == require_model(new, "diff") and not old.unread:
         return Comparison(())
     result = (
         notation_of(old).compare(old, new, budget, most)
         or notation_of(new).compare(old, new, budget, most)
-        or _compare_runs(old, new, budget, most)
+        or _compare_runs(old, new, budget, most, sight)
     )
     if old.is_partial or new.is_partial:
         return Comparison((), False, result.differences or result.suspected)
     return replace(result, complete=False) if old.unread or new.unread else result
 
 
-def _compare_runs(old: Model, new: Model, budget: Budget, most: int) -> Comparison:
+def _compare_runs(old: Model, new: Model, budget: Budget, most: int, sight: Sight | None) -> Comparison:
     result = Comparison((), complete=False)
     for limits in searches_of_both(old, new, budget):
-        attempt = _search(old, new, limits, most)
+        attempt = _search(Sides(old, new, limits, sight=sight), limits, most)
         if _is_decided(attempt) or attempt.differences or not (result.differences or result.suspected):
             result = attempt
         if _is_decided(result):
@@ -50,8 +56,8 @@ def _is_decided(result: Comparison) -> bool:
     return not result.suspected or len(result.differences[0].steps) <= len(result.suspected[0].steps)
 
 
-def _search(old: Model, new: Model, budget: Budget, most: int) -> Comparison:
-    search = PairSearch(Sides(old, new, budget), budget)
+def _search(sides: Sides, budget: Budget, most: int) -> Comparison:
+    search = PairSearch(sides, budget)
     proved: dict[Hashable, Difference] = {}
     suspected: dict[Hashable, Difference] = {}
     suspicions = 0

@@ -30,6 +30,7 @@ from mbtlab.core.messages import gettext, or_list
 from mbtlab.core.model import Model
 from mbtlab.core.notation import stepper_of
 from mbtlab.core.stepping import REFUSALS, Fault, Move, Stepper, View
+from mbtlab.core.testing.sight import Sight
 from mbtlab.core.trace import Step
 
 
@@ -68,17 +69,20 @@ class Side:
 
 
 class Sides:
-    def __init__(self, old: Model, new: Model, budget: Budget, *, sees_answers: bool = True) -> None:
-        """A tester who does not see answers learns of a refusal only by the state that it leaves."""
-        self._sees_answers = sees_answers
+    def __init__(self, old: Model, new: Model, budget: Budget, *, sight: Sight | None = None) -> None:
+        """With a `sight`, only what a test of the old model would notice in the new one counts."""
+        self._sight = sight
         self.both = self.old, self.new = Side(old, "old", budget), Side(new, "new", budget)
         self.shared_variables = [name for name in self.old.variables if name in self.new.variables]
         self.shared_states = old.state_names() & new.state_names()
+        if sight:
+            self.shared_variables = [name for name in self.shared_variables if name not in sight.unseen]
+            self.shared_states = self.shared_states - sight.hidden_states if sight.sees_state else set()
         self.inputs = {name: Var(name, self._common_domain(name)) for name in self.old.inputs | self.new.inputs}
         self._unknowns: dict[str, Var] = {}
 
     def searched_by(self, budget: Budget) -> Sides:
-        return Sides(self.old.model, self.new.model, budget, sees_answers=self._sees_answers)
+        return Sides(self.old.model, self.new.model, budget, sight=self._sight)
 
     def _common_domain(self, name: str) -> Domain:
         """Every value that either model takes. A stated type beats one that was guessed from its use."""
@@ -129,7 +133,9 @@ class Sides:
 
     def alike(self, old: Outcome, new: Outcome) -> Expr:
         """When a tester cannot tell the two outcomes apart."""
-        if self._sees_answers and not _answers_alike(old.move, new.move):
+        if self._sight and self._sight.tells_answers(old.move, new.move):
+            return False
+        if not self._sight and not _answers_alike(old.move, new.move):
             return False
         if self.old.binds and self.new.binds:
             places = self.shared_states
@@ -139,6 +145,10 @@ class Sides:
             return False
         if old.move.fault and new.move.fault and old.move.event:  # nothing has changed
             return True
+        if old.move.fault:  # an unknown variable keeps its value
+            old = old._replace(stores={var: var for var in new.stores})
+        if new.move.fault:
+            new = new._replace(stores={var: var for var in old.stores})
         return all_of(self._equal(_value(name, old, here), _value(name, new, there)) for name in self.shared_variables)
 
     def _states_differ(self, here: View, there: View) -> bool:

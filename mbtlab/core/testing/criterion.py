@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
@@ -16,6 +16,8 @@ from mbtlab.core.trace import Step, Trace
 MAX_ITEMS = 100_000
 EXHAUSTED: Any = object()
 """The memory of a run that can cover nothing more."""
+Unseen: TypeAlias = str | Sequence[str]
+"""One or more of `state`, `outputs`, `refusals` and the names of variables."""
 
 
 class Request(NamedTuple):
@@ -29,6 +31,8 @@ class Request(NamedTuple):
     seed: int = 0
     steps: int = 100
     """For a random walk, how many steps to take in all."""
+    unseen: Unseen = ()
+    """For the criterion `faults`, what the tests cannot see."""
 
 
 class Criterion:

@@ -1,11 +1,33 @@
 """Faults to seed in a model. Each notation lists its own."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from mbtlab.core.model import Model
+from mbtlab.core.stepping import Stepper
 
 T = TypeVar("T")
+EVERYWHERE = ""
+"""As the state of a `Site`: whichever is active."""
+
+
+class Site(NamedTuple):
+    """Where a fault lies: it can act only in a step that has this event, and in which this state is ever active."""
+
+    state: str
+    event: str | None
+    """Empty for the start of a run, and None for any step."""
+
+
+class Local(NamedTuple):
+    """A fault whose mutant has the model's configurations, and steps as the model does away from its sites.
+
+    Many thousands of these can be run beside the model, since each is looked at only there.
+    """
+
+    sites: tuple[Site, ...]
+    patch: Callable[[Any], Stepper[Any]]
+    """Makes the mutant's stepper from the model's, which is far quicker than making the mutant."""
 
 
 class Seed(NamedTuple):
@@ -18,6 +40,7 @@ class Seed(NamedTuple):
     change: str
     make: Callable[[], Model]
     """It may raise `MbtError`, if the change gives no well-formed model."""
+    local: Local | None = None
 
 
 def with_one(parts: tuple[T, ...], index: int, new: T) -> tuple[T, ...]:

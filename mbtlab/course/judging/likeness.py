@@ -7,6 +7,7 @@ from mbtlab.core.logic.expr import Expr, Var, variables
 from mbtlab.core.messages import and_list, gettext, or_list
 from mbtlab.core.statespace.pairs import PairSearch, searches_of_both
 from mbtlab.core.statespace.sides import Sides
+from mbtlab.core.testing.sight import OUTPUTS, REFUSING, Sight
 from mbtlab.core.trace import Step
 from mbtlab.course.judging.candidate import BUDGET, Breach, Candidate
 from mbtlab.course.judging.reading import authored
@@ -79,7 +80,7 @@ def _differences(
     """
     own = _in_authors_terms(candidate, reference, inputs, shown)
     for limits in searches_of_both(reference, own, BUDGET):
-        search = PairSearch(Sides(reference, own, limits, sees_answers=False), limits)
+        search = PairSearch(Sides(reference, own, limits, sight=Sight(unseen=frozenset({OUTPUTS, REFUSING}))), limits)
         found = next(search.differences(), None)
         if found is None and search.is_complete:
             return

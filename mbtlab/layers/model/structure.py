@@ -80,6 +80,10 @@ class Layered(Model):
     def state_names(self) -> set[str]:
         return {name for part in self.parts for name in part.state_names()}
 
+    def hidden_states(self) -> set[str]:
+        """The code shows the machine's state, and not where the process stands."""
+        return self.machine.hidden_states() | (self.state_names() - self.machine.state_names())
+
     def files(self) -> list[str]:
         return [*super().files(), *(file for part in self.parts for file in part.files())]
 

@@ -61,18 +61,31 @@ def compile_groups(
         if route:
             arc = _arc(tree, transition, route)
             competing.setdefault((arc.source, transition.event), []).append((transition, arc))
-    beaten_by: dict[str, list[str]] = {}
-    for winner, loser in priorities:
-        beaten_by.setdefault(loser, []).append(winner)
-
+    beaten_by = _beaten_by(priorities)
     groups: list[dict[str | None, Group]] = [{} for _ in tree.states]
     for (source, event), rivals in competing.items():
-        _work_in_else_and_priorities(rivals, beaten_by)
-        arcs = [arc for _, arc in rivals]
-        safe = all_of(defined(t.guard) for t, _ in rivals)
-        guards = tuple(GuardRead(t.id, t.guard, conditions(t.guard)) for t, _ in rivals if conditions(t.guard))
-        groups[source][event] = Group(source, arcs, safe, guards)
+        groups[source][event] = _group(source, rivals, beaten_by)
     return groups
+
+
+def plain_group(tree: Tree, cell: Sequence[Transition], priorities: Iterable[tuple[str, str]]) -> Group:
+    """The group of one state and event, whose transitions touch no fork or join."""
+    rivals = [(t, _arc(tree, t, _Route([t], [t.source], t.targets))) for t in cell]
+    return _group(tree.number[cell[0].source], rivals, _beaten_by(priorities))
+
+
+def _beaten_by(priorities: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    winners: dict[str, list[str]] = {}
+    for winner, loser in priorities:
+        winners.setdefault(loser, []).append(winner)
+    return winners
+
+
+def _group(source: int, rivals: list[tuple[Transition, Arc]], beaten_by: dict[str, list[str]]) -> Group:
+    _work_in_else_and_priorities(rivals, beaten_by)
+    safe = all_of(defined(t.guard) for t, _ in rivals)
+    guards = tuple(GuardRead(t.id, t.guard, conditions(t.guard)) for t, _ in rivals if conditions(t.guard))
+    return Group(source, [arc for _, arc in rivals], safe, guards)
 
 
 def completed(tree: Tree, number: int) -> Expr:

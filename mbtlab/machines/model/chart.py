@@ -3,12 +3,15 @@
 The rules are those of the SCXML algorithm (W3C, appendix D). Sets of states are bit masks, as in `tree`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from mbtlab.core.logic.expr import substitute, variables
 from mbtlab.core.stepping import Hop
-from mbtlab.machines.model.arcs import Arc, Group, compile_groups, completed
+from mbtlab.machines.model.arcs import Arc, Group, compile_groups, completed, plain_group
 from mbtlab.machines.model.parts import DONE, Action, Raise, Transition, in_state
 from mbtlab.machines.model.tree import ONLY_ROOT, Tree, first_member, holds, mask_of, members
 
@@ -58,6 +61,20 @@ class Chart:
         """The history states that an arc can reach without leaving the state that they belong to."""
         self._plans: dict[tuple[int, History, tuple[Arc, ...]], Plan] = {}
         self._offers: dict[int, dict[str | None, list[Group]]] = {}
+
+    def patched(self, transitions: Sequence[Transition], priorities: Iterable[tuple[str, str]]) -> Chart:
+        """A copy in which these transitions replace all that their states had for their events.
+
+        None of them may touch a fork or a join, whose arrows are compiled together.
+        """
+        twin = copy(self)
+        twin.groups = list(self.groups)
+        for source, event in {(self.tree.number[t.source], t.event) for t in transitions}:
+            cell = [t for t in transitions if self.tree.number[t.source] == source and t.event == event]
+            twin.groups[source] = twin.groups[source] | {event: plain_group(self.tree, cell, priorities)}
+        twin._plans = {}
+        twin._offers = {}
+        return twin
 
     def offers(self, active: int) -> dict[str | None, list[Group]]:
         """For each event, the groups of the active states, inner ones first."""

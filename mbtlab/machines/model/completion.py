@@ -3,7 +3,10 @@
 Each set of arcs that is taken is a microstep. A run branches wherever a guard or a range depends on an open input.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from copy import copy
 from fractions import Fraction
 
 from mbtlab.core.logic.expr import Expr, Var, defined, negate, substitute, within
@@ -12,7 +15,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.core.stepping import Fault, Gap
 from mbtlab.machines.model.arcs import Arc
 from mbtlab.machines.model.branching import Brancher
-from mbtlab.machines.model.chart import Plan
+from mbtlab.machines.model.chart import Chart, Plan
 from mbtlab.machines.model.parts import Assign, Output, Raise, outputs_of
 from mbtlab.machines.model.reduction import ceilings, idle_variables
 from mbtlab.machines.model.run import Run
@@ -37,6 +40,13 @@ class Completer:
         self._idle = idle_variables(machine) if reduced else set()
         self._ceilings = ceilings(machine) if reduced else {}
         self._any_division = any(defined(assign.value) is not True for assign in machine.assignments)
+
+    def on(self, chart: Chart, brancher: Brancher) -> Completer:
+        """A copy that runs on a patched chart of the same machine."""
+        twin = copy(self)
+        twin.selector = Selector(chart, brancher)
+        twin._chart = chart
+        return twin
 
     def complete(self, first: Run, event: str | None) -> Iterator[Run]:
         """Each way for the step to end, depth first: at rest, or with a fault."""

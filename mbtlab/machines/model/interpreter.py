@@ -1,6 +1,9 @@
 """A machine as a `Stepper`. Inputs may be left open, and then a step has one move for each way through its guards."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
+from copy import copy
 from itertools import product
 from math import prod
 
@@ -15,7 +18,7 @@ from mbtlab.core.stepping import Fault, Move, Stepper, View
 from mbtlab.machines.model.arcs import Arc
 from mbtlab.machines.model.branching import Brancher
 from mbtlab.machines.model.completion import Completer
-from mbtlab.machines.model.parts import ANY_EVENT, outputs_of
+from mbtlab.machines.model.parts import ANY_EVENT, Transition, outputs_of
 from mbtlab.machines.model.reduction import amounts, read_by
 from mbtlab.machines.model.run import Configuration, Run
 from mbtlab.machines.model.structure import Machine
@@ -46,6 +49,13 @@ class Interpreter(Stepper[Configuration]):
         self._amounts = amounts(machine, budget.values, reduced=reduced) if budget.symbolic else {}
         self._shared_moves: dict[Move, Move] = {}
         self._inputs_read: dict[str, tuple[Var, ...]] = {}
+
+    def patched(self, transitions: Sequence[Transition], priorities: Sequence[tuple[str, str]]) -> Interpreter:
+        """A copy for a mutant, in which these transitions replace all that their states had for their events."""
+        twin = copy(self)
+        twin._chart = self._chart.patched(transitions, priorities)
+        twin._completer = self._completer.on(twin._chart, self._brancher)
+        return twin
 
     def inputs(self, event: str) -> Sequence[Var]:
         if not self._inputs:

@@ -145,6 +145,10 @@ class Machine(Model):
     def state_names(self) -> set[str]:
         return set(self.state)
 
+    def hidden_states(self) -> set[str]:
+        hidden = [state.name for state in self.states if state.hidden]
+        return {name for outer in hidden for name in (outer, *self.tree.inside(outer))}
+
     def element_ids(self) -> set[str]:
         return set(self.transition)
 

@@ -1,13 +1,8 @@
-"""The mistakes that people make when they implement a state machine.
-
-Each is a `Seed`: what kind of fault it is, where, what changes, and a function that makes the mutant when it is needed.
-"""
+"""The common faults of a state machine, by which `mutate` scores a suite."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mbtlab.core.logic.expr import Expr, Op, negate, substitute, variables
 from mbtlab.core.logic.show import show
@@ -15,6 +10,7 @@ from mbtlab.core.messages import N_, gettext
 from mbtlab.core.testing.faults import Seed
 from mbtlab.machines.model import Action, Assign, Machine, Output, Transition
 from mbtlab.machines.model.cells import resting_states, row
+from mbtlab.machines.mutants.seeding import Fault, Seeder
 from mbtlab.suites.boundary_faults import shifts
 
 _SAMPLE = 30
@@ -22,11 +18,12 @@ _SAMPLE = 30
 
 
 def faults(machine: Machine) -> Iterator[Seed]:
+    seeder = Seeder(machine)
     valid = [transition for transition in machine.transitions if not transition.rejects]
-    yield from _transition_faults(machine, valid)
-    yield from _shifted_boundaries(machine)
-    yield from _entry_and_exit_faults(machine)
-    yield from _sneak_paths(machine, valid)
+    yield from _transition_faults(seeder, valid)
+    yield from _shifted_boundaries(seeder)
+    yield from _entry_and_exit_faults(seeder)
+    yield from _sneak_paths(seeder, valid)
 
 
 class _WrongActions(NamedTuple):
@@ -39,87 +36,73 @@ class _WrongActions(NamedTuple):
     def describe(self, omits: str, replaces: str, **places: str) -> str:
         """Whichever of the two marked messages applies."""
         if self.wrong is None:
-            return gettext(omits, right=_action_text(self.right), **places)
-        return gettext(replaces, right=_action_text(self.right), wrong=_action_text(self.wrong), **places)
+            return gettext(omits, right=action_text(self.right), **places)
+        return gettext(replaces, right=action_text(self.right), wrong=action_text(self.wrong), **places)
 
 
-def _transition_faults(machine: Machine, valid: list[Transition]) -> Iterator[Seed]:
+def _transition_faults(seeder: Seeder, valid: list[Transition]) -> Iterator[Seed]:
     """Each transition is missing, goes to a state beside its target, or has one wrong action."""
-    children: dict[str, list[str]] = {}
-    for state in machine.states:
-        if state.kind == "state":
-            children.setdefault(state.parent, []).append(state.name)
+    machine = seeder.machine
     for transition in valid:
-        id, target = transition.id, transition.target
-        missing = partial(_with_transition, machine, transition, guard=False)
-        yield Seed("missing transition", id, gettext("{id} is missing", id=id), missing)
-
-        siblings = children.get(machine.state[target].parent, []) if transition.targets else []
-        for other in _sample(siblings, seed=id):
-            if other != target:
-                change = gettext("{id} goes to {wrong}, not {right}", id=id, wrong=other, right=target)
-                yield Seed("wrong target", id, change, partial(_with_transition, machine, transition, targets=(other,)))
-
-        for fault in _wrong_actions(machine, transition.actions):
-            change = fault.describe(N_("{id} omits {right}"), N_("{id} does {wrong}, not {right}"), id=id)
-            yield Seed(
-                "wrong action", id, change, partial(_with_transition, machine, transition, actions=fault.actions)
-            )
+        id = transition.id
+        missing = Fault("missing transition", id, gettext("{id} is missing", id=id))
+        yield seeder.with_transition(missing, transition, guard=False)
+        yield from wrong_targets(seeder, transition, sample(beside_target(machine, transition), seed=id))
+        for wrong in _wrong_actions(machine, transition.actions):
+            change = wrong.describe(N_("{id} omits {right}"), N_("{id} does {wrong}, not {right}"), id=id)
+            yield seeder.with_transition(Fault("wrong action", id, change), transition, actions=wrong.actions)
 
 
-def _shifted_boundaries(machine: Machine) -> Iterator[Seed]:
+def beside_target(machine: Machine, transition: Transition) -> list[str]:
+    """The states that lie in the same state as its target, and the target itself."""
+    if not transition.targets:
+        return []
+    parent = machine.state[transition.target].parent
+    return [state.name for state in machine.states if state.parent == parent and state.kind == "state"]
+
+
+def wrong_targets(seeder: Seeder, transition: Transition, states: list[str]) -> Iterator[Seed]:
+    id, target = transition.id, transition.target
+    for other in states:
+        if other != target:
+            change = gettext("{id} goes to {wrong}, not {right}", id=id, wrong=other, right=target)
+            yield seeder.with_transition(Fault("wrong target", id, change), transition, targets=(other,))
+
+
+def _shifted_boundaries(seeder: Seeder) -> Iterator[Seed]:
     """One comparison in a guard is off by one."""
-    for transition in machine.transitions:
+    for transition in seeder.machine.transitions:
         for right, wrong, guard in shifts(transition.guard):
             change = gettext("{id} asks {wrong}, not {right}", id=transition.id, wrong=show(wrong), right=show(right))
-            make = partial(_with_transition, machine, transition, guard=guard)
-            yield Seed("shifted boundary", transition.id, change, make)
+            yield seeder.with_transition(Fault("shifted boundary", transition.id, change), transition, guard=guard)
 
 
-def _entry_and_exit_faults(machine: Machine) -> Iterator[Seed]:
+def _entry_and_exit_faults(seeder: Seeder) -> Iterator[Seed]:
+    machine = seeder.machine
     for state in machine.states:
         name = state.name
-        for fault in _wrong_actions(machine, state.entry):
-            change = fault.describe(
+        for wrong in _wrong_actions(machine, state.entry):
+            change = wrong.describe(
                 N_("the entry of {state} omits {right}"),
                 N_("the entry of {state} does {wrong}, not {right}"),
                 state=name,
             )
-            yield Seed("wrong action", name, change, partial(_with_state, machine, name, entry=fault.actions))
-        for fault in _wrong_actions(machine, state.exit):
-            change = fault.describe(
+            yield seeder.with_state(Fault("wrong action", name, change), name, entry=wrong.actions)
+        for wrong in _wrong_actions(machine, state.exit):
+            change = wrong.describe(
                 N_("the exit of {state} omits {right}"), N_("the exit of {state} does {wrong}, not {right}"), state=name
             )
-            yield Seed("wrong action", name, change, partial(_with_state, machine, name, exit=fault.actions))
+            yield seeder.with_state(Fault("wrong action", name, change), name, exit=wrong.actions)
 
 
-def _sample(names: list[str], seed: str) -> list[str]:
+def sample(names: list[str], seed: str, most: int = _SAMPLE) -> list[str]:
     """Some of the names, the same ones each time. With all of them, a large machine would have millions of mutants."""
-    return names if len(names) <= _SAMPLE else Random(seed).sample(names, _SAMPLE)
+    return names if len(names) <= most else Random(seed).sample(names, most)
 
 
-def _with_transition(machine: Machine, original: Transition, **changes: Any) -> Machine:
-    """The machine with these fields of one transition changed."""
-    priorities = list(machine.priorities)
-    has_priority = any(original.id in pair for pair in priorities)
-    if "guard" in changes and not has_priority:
-        # Code tries one guard before the other, so a widened guard wins where it now overlaps.
-        for rival in machine.leaving[original.source]:
-            if rival.event == original.event and rival is not original:
-                priorities.append((original.id, rival.id))
-    changed = replace(original, **changes)
-    transitions = tuple(changed if one is original else one for one in machine.transitions)
-    return replace(machine, transitions=transitions, priorities=tuple(priorities))
-
-
-def _with_state(machine: Machine, name: str, **changes: Any) -> Machine:
-    """The machine with these fields of one state changed."""
-    states = tuple(replace(state, **changes) if state.name == name else state for state in machine.states)
-    return replace(machine, states=states)
-
-
-def _sneak_paths(machine: Machine, valid: list[Transition]) -> Iterator[Seed]:
+def _sneak_paths(seeder: Seeder, valid: list[Transition]) -> Iterator[Seed]:
     """The code forgets to check the state, so an event that should do nothing here does what it does elsewhere."""
+    machine = seeder.machine
     first_on: dict[str, Transition] = {}
     for transition in valid:
         if transition.event and transition.event not in machine.internal:
@@ -128,7 +111,7 @@ def _sneak_paths(machine: Machine, valid: list[Transition]) -> Iterator[Seed]:
 
     for state in resting_states(machine):
         cells = row(machine, state)
-        for event in _sample(events, seed=state):
+        for event in sample(events, seed=state):
             copied = first_on[event]
             cell = cells.get(event, [])
             is_blank = event not in cells
@@ -145,18 +128,18 @@ def _sneak_paths(machine: Machine, valid: list[Transition]) -> Iterator[Seed]:
                 )
             else:
                 change = gettext("{event} is accepted in {state}", event=event, state=state)
-            yield Seed("sneak path", state, change, partial(_with_sneak_path, machine, state, copied, cell))
+            yield _sneak_path(seeder, Fault("sneak path", state, change), copied, cell)
 
 
-def _with_sneak_path(machine: Machine, state: str, copied: Transition, refusals: list[Transition]) -> Machine:
-    """The machine with an unguarded copy of a transition in `state`, in place of the refusals of its event there."""
+def _sneak_path(seeder: Seeder, fault: Fault, copied: Transition, refusals: list[Transition]) -> Seed:
+    """An unguarded copy of a transition takes the place of the refusals of its event in the fault's state."""
+    state = fault.element
     # `reject State : *` stays, since it refuses other events too.
-    dropped = [refusal for refusal in refusals if refusal.source == state and not refusal.fills_row]
-    kept = [transition for transition in machine.transitions if transition not in dropped]
+    dropped = [refusal.id for refusal in refusals if refusal.source == state and not refusal.fills_row]
     sneaked = Transition(f"{copied.id} sneaked", state, copied.targets, copied.event, actions=copied.actions)
     refusal_ids = {refusal.id for refusal in refusals}
-    priorities = tuple(pair for pair in machine.priorities if refusal_ids.isdisjoint(pair))
-    return replace(machine, transitions=(*kept, sneaked), priorities=priorities)
+    priorities = tuple(pair for pair in seeder.machine.priorities if refusal_ids.isdisjoint(pair))
+    return seeder.edited(fault, [sneaked], priorities=priorities, dropped=dropped)
 
 
 def _wrong_actions(machine: Machine, actions: tuple[Action, ...]) -> Iterator[_WrongActions]:
@@ -186,7 +169,7 @@ def _mistakes_for(machine: Machine, action: Action) -> list[Action]:
     return [Assign(action.name, value) for value in values]
 
 
-def _action_text(action: Action) -> str:
+def action_text(action: Action) -> str:
     if isinstance(action, Assign):
         return f"{action.name} = {show(action.value)}"
     if isinstance(action, Output):

@@ -1,0 +1,1 @@
+"""The mistakes that people make when they implement a state machine."""
