@@ -11,6 +11,8 @@ from mbtlab.core.messages import gettext
 from mbtlab.core.notation import Notation
 
 if TYPE_CHECKING:
+    from mbtlab.core.budget import Budget
+    from mbtlab.core.findings import Report, Rule
     from mbtlab.core.pictures.picture import Marks, Picture
     from mbtlab.core.pictures.view import ResultView
     from mbtlab.inputs.model import Parameters
@@ -26,6 +28,16 @@ class ParametersNotation(Notation["Parameters"]):
         # Typed text, or a `.txt` file, must be recognised by what it says.
         claims = None if suffix == ".pict" else pict.claims
         return [Format(whole(pict.read), writers={"parameters": pict.write}, claims=claims)]
+
+    def rules(self) -> Sequence[Rule]:
+        from mbtlab.inputs.lint import RULES
+
+        return RULES
+
+    def lint(self, model: Parameters, budget: Budget) -> Report:
+        from mbtlab.inputs.lint import check
+
+        return check(model, budget)
 
     def picture(self, model: Parameters, marks: Marks) -> Picture:
         raise MbtError(gettext("`Parameters` has no picture. Give a model that steps, a table or a lint report."))
