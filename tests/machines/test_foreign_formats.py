@@ -261,7 +261,8 @@ def test_every_diagram_of_a_page_is_linted_with_the_pages_lines(tmp_path, cli):
     status, report, _ = cli("lint", page, "--format", "json")
     assert (status, report["complete"]) == (1, True)
     errors = [(f["rule"], f["line"]) for f in report["findings"] if f["severity"] == "error"]
-    assert errors == [("dead-end", 16), ("unreachable-state", 23)]
+    assert errors == [("unreachable-state", 23)]
+    assert ("dead-end", 16) in [(f["rule"], f["line"]) for f in report["findings"] if f["severity"] == "warning"]
 
 
 def test_loading_one_diagram_names_the_others(tmp_path):

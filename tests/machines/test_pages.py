@@ -215,5 +215,148 @@ def test_a_page_that_is_a_bare_diagram(page):
     assert arrows(mbt.load(page("stateDiagram-v2\nA --> B : go"))) == {"A go B"}
 
 
-def test_pict_in_a_text_file(page):
-    assert mbt.load(page("Size: S, M\nTint: red, blue", name="model.txt")).kind == "parameters"
+def test_pict_in_a_text_file(page, cli):
+    text = "Size: S, M\nTint: red, blue\n"
+    assert cli("lint", page(text, name="model.txt"))[:2] == (0, "No findings.\n")
+    [dead] = findings(page(text, 'IF [Size] = "S" THEN [Tint] = "red";', '[Tint] <> "red";', name="model.txt"))[:1]
+    assert (dead.rule, dead.line) == ("dead-value", 1) and "Size is `S`." in dead.why
+    [none] = findings(page(text, '[Size] = "S";', '[Size] = "M";', name="model.txt"))
+    assert "No row meets" in none.why
+
+
+def diagram(*lines):
+    return "\n".join(["```mermaid", "stateDiagram-v2", *lines, "```"])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["A --> B : pay", "A --> C : drop"],
+        ["A --> B : pay", "A --> [*] : delete"],
+        ["A --> B : go [n > 0]", "B --> A : back [is admin]"],
+        ["A --> B : check / sound", "A --> C : check / faulty", "B --> A : b", "C --> A : c"],
+        ["A --> B : go [in a hurry]", "A --> C : go", "B --> A : b", "C --> A : c"],
+    ],
+)
+def test_a_diagram_in_a_page_gets_one_question(page, lines):
+    [question] = findings(page(diagram(*lines)))
+    assert question.severity == "warning" and not question.certain
+    settling = re.search("`(%% .*?)`", question.fix)[1]
+    assert all(one.waived for one in findings(page(diagram(*lines, settling))))
+    assert "error" in {one.severity for one in findings(page("stateDiagram-v2", *lines, name="alone.mmd"))}
+
+
+@pytest.mark.parametrize(
+    ("lines", "rule"),
+    [
+        (["A --> B : pay", "A --> C : drop", "B --> [*]"], "dead-end"),
+        (["A --> B : pay", "A --> C : drop", "%% mbtlab: final: B"], "dead-end"),
+        (["A --> A : go", "A --> B : go", "B --> A : b"], "nondeterminism"),
+        (["A --> A : go [n <= 5]", "A --> B : go [n >= 5]", "B --> A : b"], "nondeterminism"),
+        (["A --> A : go [n < 5]", "A --> B : go [n > 5]", "B --> A : b"], "guard-gap"),
+        (["[*] --> A", "A --> A : go", "B --> A : b", "C --> B : c"], "unreachable-state"),
+    ],
+)
+def test_what_a_diagram_does_say_is_held_against_it(page, lines, rule):
+    assert [one.rule for one in findings(page(diagram(*lines))) if one.severity == "error"] == [rule]
+
+
+def test_two_machines_in_one_diagram_are_asked_about(page):
+    text = diagram("state Lamp {", "Off --> On : a", "On --> Off : b", "}", "state Fan {", "Slow --> Fast : c", "}")
+    [question] = findings(page(text))
+    assert question.severity == "warning" and "Is Fan a machine of its own?" in question.why
+
+
+@pytest.mark.parametrize("label", ["otherwise", "/quit"])
+def test_a_label_among_events_is_an_event(page, label):
+    assert arrows(mbt.load(page(diagram("A --> B : go", f"A --> C : {label}")))) == {"A go B", f"A {label} C"}
+
+
+def test_an_empty_diagram_is_no_model(page):
+    assert len(list(load_all(page(DOOR, diagram())))) == 1
+
+
+def test_conditions_in_words_in_a_sheet_are_one_question(page):
+    rows = "from,event,guard,to", "A,go,is owner,B", "B,back,is admin,A"
+    assert [one.severity for one in findings(page(*rows, name="list.csv"))] == ["warning"]
+    assert findings(page(*rows, "B,add,n > 0,A", name="list.csv"))[0].severity == "error"
+
+
+def test_rows_that_their_remarks_may_tell_apart(page):
+    [question] = findings(page(table("from|event|to|who", "A|go|A|guest", "A|go|B|owner", "B|back|A|")))
+    assert (question.rule, question.severity) == ("nondeterminism", "warning")
+
+
+def test_a_list_goes_on_in_the_next_section(page):
+    first = "## Usual", table(LIST, "New|pay|Paid", "Paid|send|Sent")
+    [read] = load_all(page(*first, "## Refunds", table(LIST, "Paid|cancel|Void", "Sent|return|Back")))
+    assert len(read().transitions) == 4 and "line 8" in read().assumed[0]
+    for other in (["New|sign|Valid", "Valid|lapse|Old"], ["Paid|post|Sent", "Sent|lose|Lost"]):
+        assert len(list(load_all(page(*first, "## Another", table(LIST, *other))))) == 2
+
+
+def test_a_section_for_each_state(page):
+    ways = "操作|遷移先"
+    path = page(
+        "## 1. 表紙",
+        table(ways, "開く|一覧"),
+        "## 2. 一覧画面",
+        table(ways, "選ぶ|詳細"),
+        "## 詳細",
+        table(ways, "戻る|一覧"),
+    )
+    assert [arrows(read()) for read in load_all(path)] == [{"表紙 開く 一覧", "一覧 選ぶ 詳細", "詳細 戻る 一覧"}]
+    assert [one.kind for one in readings(path)] == ["transition list"] * 3
+    path = page("## Header", table(ways, "押す|表紙"), "## Footer", table(ways, "押す|規約"))
+    assert [one.kind for one in readings(path)] == ["passed over"] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("From|To|Trigger class", "A|B|go", "B|A|back"),
+        table("Current stage|Event|New stage", "A|go|B", "B|back|A"),
+        table("현재 상태 → 다음 상태|허용 여부|트리거", "A → B|✅|go", "B → A|✅|back", "B → B|❌|stay"),
+        table("遷移|操作", "A → B|go", "B → A|back", "A → B|go", "編集のみ|edit"),
+    ],
+)
+def test_looser_headings(page, text):
+    assert arrows(mbt.load(page(text))) == {"A go B", "B back A"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Forbidden transitions\n" + table(LIST, "Open|push|Open", "Shut|pull|Shut"),
+        table("From → To|Why", "Cart → Stock|reads", "Stock → Maker|reads"),
+        table("Status|Next state", "good|carry on", "fair|carry on with care", "bad|start again"),
+    ],
+)
+def test_lists_that_are_no_machine(page, text):
+    assert [one.kind for one in readings(page(DOOR, text))] == ["diagram", "passed over"]
+
+
+def test_one_arrow_listed_twice_is_no_clash(page):
+    assert not findings(page(table("From|To|Who", "A|B|guest", "A|B|owner", "B|A|owner")))
+
+
+def test_an_excerpt_proves_nothing(page):
+    report = mbt.lint(mbt.load(page(table(LIST, "A|go|B", "…|…|…", "Y|end|A"))))
+    assert not report.complete and not report.errors
+
+
+def test_prose_in_place_of_a_state_is_stated(page):
+    machine = mbt.load(page(table(LIST, "A|go|B", "B|on|C", "C|redo|starts a new job", "any (live)|stop|A")))
+    assert "`starts a new job` is the name of one state" in machine.assumed and "C stop A" in arrows(machine)
+
+
+def test_a_percentage_in_a_heading(page):
+    [gap] = findings(page(table("Conditions|R1|R2", "rate ≥ 75%|Y|N", "rate < 70%|N|Y", "Action|pass|fail")))
+    assert gap.rule == "rule-gap" and 70 <= gap.witness["rate"] < 75
+
+
+def test_a_sheet_with_two_rows_of_headings(page):
+    rows = [",内容,内容,項目,項目", ",内容,内容,1,2", "条件,会員,有効,Y,N", "処理,割引,あり,X,-"]
+    assert not findings(page(*rows, name="rules.csv"))
+    with pytest.raises(mbt.MbtError, match="second table"):
+        mbt.load(page(*rows, *rows, name="rules.csv"))

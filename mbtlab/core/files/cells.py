@@ -36,6 +36,8 @@ class Grid(NamedTuple):
     """What a comment above it says that it is, such as `state table` or `skip`."""
     directives: tuple[Span, ...] = ()
     """The other comments of ours above it, such as `final: Done`."""
+    continued: tuple[int, ...] = ()
+    """The lines of the further tables whose rows it has taken in."""
 
     def turned(self) -> Grid:
         """With rows for columns."""

@@ -13,12 +13,12 @@ EXCEL_COLUMNS, EXCEL_ROWS, EXCEL_CHARACTERS = 16_384, 1_048_576, 32_767
 ROLES = {
     "condition": "conditions?|조건|条件",
     "input": "inputs?|입력|入力",
-    "action": "actions?|outputs?|액션|동작|행동|결과|출력|動作|アクション|結果|出力",
+    "action": "actions?|outputs?|액션|동작|행동|결과|출력|처리|動作|アクション|結果|出力|処理",
     "note": "notes?|annotations?|comments?|비고|備考",
 }
 """The words that label the rows of a decision table."""
 RESULTS = (
-    rf"(expected|기대|예상|期待(される)?)? ?({ROLES['action']}|results?|outcomes?|decision|판정|처리|判定|処理)"
+    rf"(expected|기대|예상|期待(される)?)? ?({ROLES['action']}|results?|outcomes?|decision|판정|判定)"
     r"|expected|期待値|기대값|A\d+\b.+"
 )
 """How people head the actions of a decision table that has no labels."""

@@ -19,32 +19,50 @@ def joined(first: Grid, second: Grid, kind: SheetKind) -> Grid | None:
         rows = _joined_state_tables(one.rows, other.rows) if is_same_section else None
     if rows is None:
         return None
-    return first._replace(rows=rows, titles=(), directives=(*one.statements, *other.statements))
+    continued = (*first.continued, second.rows[0][0].line or 0, *second.continued)
+    return first._replace(rows=rows, titles=(), directives=(*one.statements, *other.statements), continued=continued)
 
 
 def _joined_lists(first: Rows, second: Rows, *, is_same_section: bool) -> Rows | None:
-    """The second must leave a state of the first, and repeat no row. Under a new heading, only one with no row yet."""
+    """The second must leave a state of the first, and repeat no row."""
     columns, other_columns = columns_by_role(first[0]), columns_by_role(second[0])
-    if not {"source", "target"} <= columns.keys() or not other_columns.keys() <= columns.keys():
+    if not {"source", "target"} <= columns.keys() & other_columns.keys() or not other_columns.keys() <= columns.keys():
         return None
     if ("event" in columns) != ("event" in other_columns):
         return None
 
-    # Put the second's cells under the first's headings.
-    moved = {columns[role]: column for role, column in other_columns.items()}
+    # Put the second's cells under the first's headings, by their role or else by their heading.
+    moved = {n: second[0].index(heading) for n, heading in enumerate(first[0]) if heading in second[0]}
+    moved |= {columns[role]: column for role, column in other_columns.items()}
     body = [[row[moved[n]] if n in moved else row[0][:0] for n in range(len(first[0]))] for row in second[1:]]
 
-    left, entered = names_in(first[1:], columns["source"]), names_in(first[1:], columns["target"])
-    left_later = names_in(body, columns["source"])
+    source, target = columns["source"], columns["target"]
+    keys = [source, columns.get("event", target)]
+    rows = {tuple(row[key] for key in keys) for row in first[1:]}
+    if not body or any(tuple(row[key] for key in keys) in rows for row in body):
+        return None
     if is_same_section:
-        keys = [columns["source"], columns.get("event", columns["target"])]
-        known = {tuple(row[key] for key in keys) for row in first[1:]}
-        repeats = any(tuple(row[key] for key in keys) in known for row in body)
-        goes_on = bool(left_later & (left | entered)) and not repeats
+        goes_on = bool(names_in(body, source) & (names_in(first[1:], source) | names_in(first[1:], target)))
     else:
-        has_own_start = any(START.fullmatch(row[columns["source"]]) for row in body)
-        goes_on = bool(left_later & entered) and not left_later & left and not has_own_start
+        goes_on = _goes_on_under_new_heading(first[1:], body, source, target)
     return [*first, *body] if goes_on else None
+
+
+def _goes_on_under_new_heading(first: Rows, second: Rows, source: int, target: int) -> bool:
+    """Machines of one page share names such as `Pending`. Another one has a start of its own, or the same arrows."""
+    arrows = {(row[source], row[target]) for row in first if row[source] != row[target]}
+    if any(START.fullmatch(row[source]) or (row[source], row[target]) in arrows for row in second):
+        return False
+    left, entered = names_in(first, source), names_in(first, target)
+    left_later = names_in(second, source)
+    if left_later & entered and not left_later & left:
+        return True
+    known = left | entered
+    starts = names_in(first[:1], target if first and START.fullmatch(first[0][source]) else source)
+    if names_in(second[:1], source) & (known - starts):  # it takes the machine up midway
+        return True
+    named = left_later | names_in(second, target)
+    return bool(left_later & known) and 2 * len(named & known) > len(named)
 
 
 def _joined_state_tables(first: Rows, second: Rows) -> Rows | None:

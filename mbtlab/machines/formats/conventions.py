@@ -6,22 +6,39 @@ Each pattern is matched against a whole cell. A word counts only where the table
 import re
 
 STATE_WORD = "state|status|상태|状態|ステータス|ステート"
+_PLACE = f"{STATE_WORD}|stage|phase|mode|screen|단계|화면|フェーズ|モード|画面"
+"""After a word such as `next`, these mean a state too."""
 # For each role of a column, its headings in lower case and without spaces or punctuation.
 HEADINGS = {
     "target": rf"(to|target|dest|dst|destination|(next|new|end|after|resulting)"
-    rf"|다음|도착|목표|(전이|변경|이)?후|次の?|遷移[先後]の?|変更後の?)({STATE_WORD})?|tostate"
+    rf"|다음|도착|목표|(전이|전환|변경|이)?후|次の?|遷移[先後]の?|変更後の?)({_PLACE})?"
+    rf"|(result|결과|대상|변경|전이|전환|結果|新しい|事後|終了)({STATE_WORD})"
     rf"|(allowed|valid|possible)?next(({STATE_WORD})(e?s)?)?"
     r"|(allowed|valid)(transitions?(to)?|targets?|to)|cantransitionto"
     rf"|(전이|전환|변경)가능한?({STATE_WORD})?|(허용|가능한)(되는)?(전이|다음상태)|遷移可能(先|な?({STATE_WORD}))",
     "source": rf"(from|source|src|origin|current|present|start|initial|old|before|previous"
-    rf"|현재|시작|출발|이전|(전이|변경)?전|現在?の?|今の|遷移[元前]の?|変更前の?)?({STATE_WORD})?",
+    rf"|현재|시작|출발|이전|(전이|전환|변경)?전|現在?の?|今の|遷移[元前]の?|変更前の?)({_PLACE})?"
+    rf"|(기존|元の?|前の?|事前|開始)?({STATE_WORD})",
     "event": r"(event|trigger|input|stimulus|on|command|이벤트|입력|트리거|명령"
     r"|イベント|入力|トリガー?|契機|きっかけ|操作)s?"
     r"(name|명|名)?|triggeredby",
     "guard": r"(guard|(pre)?condition|가드|(전이|사전)?조건|ガード|(遷移|事前)?条件)+s?",
     "action": r"(action|output|effect|액션|동작|출력|アクション|動作|出力)s?",
     "id": r"id|no|#|transition(id)?|번호|전이|番号|遷移",
+    "verdict": r"(is)?(allowed|valid|permitted)|(허용|가능)(여부)?|(遷移)?可否|許可",
 }
+LIKE_EVENTS = (
+    re.compile(r"(?i)trigger|event|트리거|이벤트|トリガ|イベント|契機|操作"),
+    re.compile(r"(?i)scenario|method|operation|\bwhen\b|시나리오|메[서소]드|행위|시점|メソッド|タイミング"),
+)
+"""Looked for anywhere in a heading, the surer first, if no column is headed as that of the events."""
+FORBIDDING = re.compile(
+    r"(?i)(invalid|illegal|forbidden|disallowed|prohibited) (state |status )?transition"
+    r"|(금지|불가능?|허용되지 않는)[된한]? ?(상태 ?)?전[이환]|(禁止|不正|無効|異常)(な|される|された)?(状態)?遷移"
+)
+"""In the heading of a section whose rows are what must not happen."""
+ALLOWING = re.compile(r"(?i)\b(valid|legal|allowed)\b|허용(?!되지)|許可|正常|有効")
+"""In such a heading, it shows that there are both kinds of row."""
 REMARKS = re.compile(r"(?i)(note|comment|remark|description|meaning)s?|비고|설명|備考|説明")
 """The heading of a column that is only for people."""
 ABOUT_STATES = re.compile(rf"(?i){STATE_WORD}|transition|life ?cycle|전이|遷移")
@@ -63,6 +80,7 @@ ALL_BUT = re.compile(
     r"(?i)(?:any|all|\*)(?: states?)? \(?(?:except |but |non-)(?P<before>[^()]+)\)?"
     r"|(?P<after>.+?) ?(?:以外|이?외|제외)(?:の?(?:全て?の?)?状態| ?(?:모든 )?상태)?"
 )
+ELLIPSIS = re.compile(r"\.{3}|…+|⋮|・・・")
 DITTO = re.compile(r'(?i)〃|同上|상동|ditto|"|↑')
 
 SEPARATOR = re.compile(r" ?[/／,，、・·|] ?(?:or )?| or | 또는 | ?または ?")
@@ -73,5 +91,8 @@ ALLOWED = re.compile(r"(?i)[○◯〇●✓✔✅⭕].*|([oy]|yes|ok|가능|허�
 FORBIDDEN = re.compile(r"(?i)([-–—−ー－×✕✗❌xn]|no|n/a|불가|不可)?[*\d]*( ?[(（].*)?")
 """These two are the marks in a matrix from states to states."""
 
-NO_NAMES = (STAYS, END, START, ANY_STATE, ANY_LIVE_STATE, ALL_BUT, DITTO)
+DENIED = re.compile(r"(?i)[×✕✗❌🚫].*|(x|n|no|ng|false|rejected|prohibited|forbidden|불가|금지|不可|禁止)\b.*")
+"""Under a heading such as `Allowed`."""
+
+NO_NAMES = (STAYS, END, START, ANY_STATE, ANY_LIVE_STATE, ALL_BUT, DITTO, ELLIPSIS)
 """A state that is called like one of these is written in quotes."""

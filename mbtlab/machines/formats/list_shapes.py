@@ -3,12 +3,12 @@
 import re
 
 from mbtlab.core.errors import Span
-from mbtlab.machines.formats.conventions import ALLOWED, FORBIDDEN, FROM_AND_TO, REMARKS
+from mbtlab.machines.formats.conventions import ABOUT_STATES, ALLOWED, FORBIDDEN, FROM_AND_TO, REMARKS
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role
 
 _ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
-_TRANSITION = re.compile(r"(?i)(state |상태 ?|状態)?(transition|전이|전환|遷移)|from ?(→|->) ?to")
+_TRANSITION = re.compile(r"(?i)(state |상태 ?|状態)?(transition|전이|전환|遷移)|from ?-> ?to")
 
 
 def as_list(rows: Rows) -> Rows:
@@ -39,17 +39,25 @@ def _from_matrix(rows: Rows) -> Rows | None:
 def _from_arrows(rows: Rows) -> Rows | None:
     """A column headed `Transition`, whose cells are like `Draft → Sent`."""
     header, *body = rows
-    column = next((number for number, cell in enumerate(header) if _TRANSITION.fullmatch(cell)), None)
+    column = next((number for number, cell in enumerate(header) if _heads_arrows(cell)), None)
     if column is None:
         return None
 
     def spread(row: list[Span], source: str, target: str) -> list[Span]:
         return [*row[:column], like(row[column], source), like(row[column], target), *row[column + 1 :]]
 
-    listed = [spread(header, "from", "to")]
-    for row in body:
-        arrow = _ONE_ARROW.fullmatch(row[column])
-        if not arrow:
-            return None
-        listed.append(spread(row, arrow["source"] or "-", arrow["target"]))
+    arrows = [_ONE_ARROW.fullmatch(row[column]) for row in body]
+    if 4 * arrows.count(None) > len(arrows):
+        return None
+    # `From → To` alone may as well be about what depends on what.
+    listed = [spread(header, "from" if ABOUT_STATES.search(header[column]) else "source", "to")]
+    for row, arrow in zip(body, arrows, strict=True):
+        if arrow:
+            listed.append(spread(row, arrow["source"] or "-", arrow["target"]))
+        else:  # which is reported as a remark
+            listed.append(spread([cell[:0] for cell in row], "", ""))
     return listed
+
+
+def _heads_arrows(heading: str) -> bool:
+    return bool(_TRANSITION.fullmatch(heading) or (_ONE_ARROW.fullmatch(heading) and FROM_AND_TO.fullmatch(heading)))

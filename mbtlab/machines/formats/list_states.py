@@ -15,6 +15,7 @@ from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import without_remark
 
+_PHRASE = re.compile(r"[(（→]| .* ")
 _TIGHT_SLASH = re.compile(r"\w/\w")
 
 
@@ -34,10 +35,18 @@ class ListStates:
         entered = [name for cell in dict.fromkeys(targets) for name in self.targets(cell) if is_state(name)]
         self._all = list(dict.fromkeys([*self._left, *entered]))
 
+        # Among names of one word, a phrase may describe states rather than name one.
+        phrases = [name for name in self._all if _PHRASE.search(name)]
+        if 2 * len(phrases) < len(self._all):
+            self.notes += [
+                gettext("`{text}` is the name of one state", text=name) for name in phrases if name not in self._sure
+            ]
+
     def is_wildcard(self, cell: Span) -> bool:
         if cell in self._sure:
             return False
-        return bool(words.ANY_STATE.fullmatch(cell) or words.ANY_LIVE_STATE.fullmatch(cell) or self._excepted(cell))
+        is_any = words.ANY_STATE.fullmatch(without_remark(cell)) or words.ANY_LIVE_STATE.fullmatch(cell)
+        return bool(is_any or self._excepted(cell))
 
     def sources(self, cell: Span) -> list[Span]:
         """The states that a `from` cell means. The start is `[*]`."""
@@ -47,8 +56,9 @@ class ListStates:
             return [like(cell, TERMINAL)]
         if not self.is_wildcard(cell):
             return self._named(cell)
-        pool = self._left if words.ANY_LIVE_STATE.fullmatch(cell) else self._all
         excepted = self._excepted(cell)
+        # "Any" with a remark narrows it down, and as a rule to the states that are no ends.
+        pool = self._all if excepted or words.ANY_STATE.fullmatch(cell) else self._left
         names = [name for name in dict.fromkeys(pool) if name not in excepted]
         self.notes.append(gettext("`{text}` stands for {states}", text=cell, states=", ".join(names)))
         return [like(cell, name) for name in names]

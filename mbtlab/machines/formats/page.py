@@ -13,6 +13,7 @@ from mbtlab.core.files.sheets import markdown_text
 from mbtlab.core.files.source import Part, Source
 from mbtlab.core.model import Model
 from mbtlab.machines.formats import mermaid, plantuml, sheet
+from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.sheet import machines_in, with_decision_table
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.model import Machine
@@ -22,6 +23,7 @@ _FENCE = re.compile(
     r"(?P<indent>[\s>]*+)(?:[-*+] +|\d+\. +)?(?P<fence>`{3,}+|~{3,}+|:::(?=\s*mermaid))[\s{.]*(?P<language>\w*)[^`]*$"
 )
 _MERMAID_ELEMENT = re.compile(r"""\s*<(?P<tag>pre|div) class=["']mermaid["']>\s*$""")
+_START = re.compile(r"\[\*]\s*-|mbtlab:\s*initial")
 _LEAST_SHARE = 0.5
 """A diagram and a table are of one machine if they have more than this share of their states in common."""
 
@@ -58,17 +60,43 @@ def _diagrams(source: Source) -> list[Part]:
     """The state diagrams, but for those under `<!-- mbtlab: skip -->`."""
     page = list(source.lines())
     if source.text.lstrip().startswith("stateDiagram"):  # the page is one diagram, with no fence
-        return [Part(1, partial(mermaid.read_lines, page, source.file))]
+        return [_in_page(Part(1, partial(mermaid.read_lines, page, source.file)), page)]
     found = []
     for language, lines in _fenced(iter(page)):
         fence = (lines[0].line or 0) - 2  # the index of the line above the block
         if SKIP in comments_above(page, fence):
             continue
+        is_placeholder = len(" ".join(lines).split()) == 1
         if language in ("plantuml", "puml", "uml") or any(line.strip().startswith("@startuml") for line in lines):
-            found += plantuml.diagrams(lines, source.file)
-        elif language in ("mermaid", "mmd", "") and mermaid.is_state_diagram(lines):
-            found.append(Part(lines[0].line, partial(mermaid.read_lines, lines, source.file)))
+            found += [_in_page(part, lines) for part in plantuml.diagrams(lines, source.file)]
+        elif language in ("mermaid", "mmd", "") and mermaid.is_state_diagram(lines) and not is_placeholder:
+            found.append(_in_page(Part(lines[0].line, partial(mermaid.read_lines, lines, source.file)), lines))
     return found
+
+
+def _in_page(diagram: Part, lines: list[Span]) -> Part:
+    """The diagram, knowing what its writer left to the reader."""
+
+    def read() -> Machine:
+        machine = cast(Machine, diagram.read())
+        unsaid = {"otherwise"}
+        if not _marks_its_ends(machine):
+            unsaid.add("ends")
+        if not any(_START.search(line) for line in lines):
+            unsaid.add("start")
+        return replace(machine, unsaid=frozenset(unsaid), in_page=True).with_source(machine.source)
+
+    return diagram._replace(read=read)
+
+
+def _marks_its_ends(machine: Machine) -> bool:
+    """Whether some state leads only to the outermost `[*]`, or is final with no way on. Then others would be, too."""
+    for state in machine.states:
+        targets = {transition.target for transition in machine.leaving.get(state.name, ())}
+        is_outermost = state.parent == machine.root.name
+        if state.kind == "state" and (targets == {TERMINAL} or (state.final and is_outermost and not targets)):
+            return True
+    return False
 
 
 def _with_its_diagram(table: Part, diagrams: list[Part]) -> Model:

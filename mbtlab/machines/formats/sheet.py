@@ -10,6 +10,7 @@ from mbtlab.core.files.grid import Grid, grids
 from mbtlab.core.files.sheets import Rows, csv_bytes, csv_text, excel_bytes
 from mbtlab.core.files.source import Part, Source
 from mbtlab.machines.formats.continued import joined
+from mbtlab.machines.formats.sections import gathered
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.formats.tables import read_list, read_state_table
@@ -64,7 +65,7 @@ def _sorted(source: Source) -> _Sorted:
     """Sort a file's grids into machines and decision tables. Ordinary tables are dropped."""
     found = _Sorted([], [], [])
     machines: list[tuple[SheetKind, Grid]] = []
-    for grid in grids(source):
+    for grid in gathered(grids(source)):
         line = grid.rows[0][0].line
         sheet = "" if grid.in_page else grid.sheet
         try:
@@ -73,7 +74,8 @@ def _sorted(source: Source) -> _Sorted:
             found.machines.append(Part(line, partial(_refuse, unclear)))
             found.readings.append(Reading(line, "unclear", sheet))
             continue
-        found.readings.append(Reading(line, kind.value if kind else "passed over", sheet))
+        for start in (line, *grid.continued):
+            found.readings.append(Reading(start, kind.value if kind else "passed over", sheet))
         if kind is SheetKind.DECISION_TABLE:
             found.tables.append(grid)
         elif kind:

@@ -38,6 +38,7 @@ _JUNCTIONS = (
 _MOMENTS = re.compile(r"(?i)(?:on[ _]?)?(entry|enter|exit|do)(?: action)?\s*(?:[/:]\s*|(?=\[.*/))")
 # Words on both sides of a slash with no space around it, which in prose means "or".
 _TIGHT_SLASH = re.compile(r"[\w ]*\w/\w[\w /]*")
+_EVENT_AMONG_EVENTS = re.compile(r"(?i)else|otherwise|그 ?외|それ以外|/[\w-]+")
 # What each answer puts before the name of its choice, to make a guard.
 _ANSWERS = {"yes": "", "true": "", "y": "", "예": "", "はい": "", "no": "not ", "false": "not ", "n": "not "}
 _ANSWERS |= {"아니오": "not ", "아니요": "not ", "いいえ": "not "}
@@ -298,7 +299,7 @@ class _Sketch:
         target = self._outline_name(arrow.other, arrow.subject)
         rank, text = _split_rank(like(arrow.subject, arrow.text.replace("\n", " ").strip()))
         kind = "history" if source.endswith(("[H]", "[H*]")) else self._kind(arrow.subject)
-        label = self._branch_label(arrow, text) if kind == "choice" else loose_label(text)
+        label = self._branch_label(arrow, text) if kind == "choice" else self._plain_label(arrow, text)
         if source == TERMINAL:
             self._start_arrow(arrow, target, label)
             return
@@ -363,6 +364,15 @@ class _Sketch:
         if not (label.event or label.guard):
             label = label._replace(event=quote(f"start in {unquote(target)}"))
         self._outline.arrow(start, target, label)
+
+    def _plain_label(self, arrow: Statement, text: Span) -> Label:
+        """`otherwise` or `/quit` is an event where the state's other arrows have one, or it would cut them all off."""
+        label = loose_label(text)
+        if not label.event and _EVENT_AMONG_EVENTS.fullmatch(text):
+            rivals = [one for one in self._leaving[arrow.subject] if one is not arrow]
+            if rivals and all(loose_label(one.text).event or one.text.startswith("/") for one in rivals):
+                return Label(quote(text))
+        return label
 
     def _branch_label(self, arrow: Statement, text: Span) -> Label:
         """All that stands on an arrow out of a choice is its guard. `yes` and `no` answer the choice's name."""

@@ -33,7 +33,7 @@ class Entry(NamedTuple):
 
 
 def columns_by_role(header: list[Span]) -> dict[str, int]:
-    """The first column for each role that a heading names: `source`, `target`, `event`, `guard`, `action` or `id`."""
+    """The first column for each role that a heading names: `source`, `target`, `event`, `guard`, `action` and so on."""
     columns: dict[str, int] = {}
     for column, cell in enumerate(header):
         if role := _role_of(cell):

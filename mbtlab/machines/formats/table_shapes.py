@@ -12,8 +12,10 @@ from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import Fit
 from mbtlab.machines.formats.conventions import (
     ABOUT_STATES,
+    ALLOWING,
     BLANK,
     ERROR,
+    FORBIDDING,
     REFUSAL,
     REMARKS,
     SEPARATOR,
@@ -101,12 +103,16 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     header, *body = rows
     columns = columns_by_role(header)
     source, target = columns["source"], columns["target"]
-    if "event" in columns or re.search(f"(?i){STATE_WORD}", header[target]):
-        return True
-    if grid.is_alone and _SURELY_SOURCES.match(header[source]):
-        return True
+    if FORBIDDING.search(grid.sheet) and not ALLOWING.search(grid.sheet) and "verdict" not in columns:
+        return False
     moves = [row for row in body if row[source] != row[target]]
     is_chain = bool(names_in(moves, source) & names_in(moves, target))  # some row goes on from where another leads
+    if "event" in columns:
+        return True
+    if re.search(f"(?i){STATE_WORD}", header[target]):
+        return is_chain or len(names_in(moves, source)) < 3
+    if grid.is_alone and _SURELY_SOURCES.match(header[source]):
+        return True
     return is_chain and bool(header[source].lower() == "from" or ABOUT_STATES.search(f"{grid.sheet} {header[source]}"))
 
 

@@ -13,7 +13,7 @@ from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
-from mbtlab.machines.formats.conventions import BLANK, DITTO, END, ERROR, REFUSAL, STAYS
+from mbtlab.machines.formats.conventions import BLANK, DENIED, DITTO, ELLIPSIS, END, ERROR, LIKE_EVENTS, REFUSAL, STAYS
 from mbtlab.machines.formats.fsm.reader import ID, Statements
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.list_states import ListStates
@@ -56,7 +56,12 @@ class _Arrow(NamedTuple):
 
 
 def read_list(grid: Grid, file: str | None) -> Machine:
-    return _machine(grid, file, partial(_take_list, in_page=grid.in_page))
+    machine = _machine(grid, file, partial(_take_list, in_page=grid.in_page))
+    header = sheet_of(grid).rows[0]
+    has_remarks = len(columns_by_role(header)) < len(header)
+    if grid.in_page and has_remarks:
+        return replace(machine, unsaid=machine.unsaid | {"cases"})
+    return machine
 
 
 def read_state_table(grid: Grid, file: str | None) -> Machine:
@@ -72,6 +77,8 @@ def _machine(grid: Grid, file: str | None, take_rows: Callable[[Outline, Rows], 
     for line in sheet.statements:
         statements.take(line)
     take_rows(outline, sheet.rows)
+    for number in grid.continued:
+        outline.builder.note(gettext("the machine goes on in the table on line {line}", line=number))
     statements.finish()
     machine = outline.builder.build()
 
@@ -82,8 +89,7 @@ def _machine(grid: Grid, file: str | None, take_rows: Callable[[Outline, Rows], 
         ends_in_words = any(END.fullmatch(cell) for row in sheet.rows for cell in row)
         if ends_in_words or not any(state.final for state in machine.states):
             unsaid.add("ends")
-        if grid.in_page:
-            unsaid.add("otherwise")
+        unsaid.add("otherwise")
         if grid.in_page and not outline.has_initial and not any(INITIAL_MARK.search(row[0]) for row in sheet.rows):
             unsaid.add("start")
     return replace(machine, unsaid=frozenset(unsaid), in_page=grid.in_page)
@@ -129,6 +135,14 @@ def _list_rows(builder: MachineBuilder, header: list[Span], body: Rows, columns:
             continue
         start = cells[0][:0]  # empty, but it knows the row's line
         row = _ListRow(*(cells[columns[role]] if role in columns else start for role in _ListRow._fields))
+        if ELLIPSIS.fullmatch(row.source):
+            builder.unread(gettext("the rows that `{text}` stands for", text=row.source), start.line, steers=True)
+            continue
+        if "verdict" in columns and DENIED.fullmatch(cells[columns["verdict"]]):
+            builder.note(
+                gettext("a row that says no under `{heading}` is no transition", heading=header[columns["verdict"]])
+            )
+            row = row._replace(target=like(start, "-"))
         is_state_alone = row.source and sum(map(bool, cells)) == 1  # it heads the rows below
         if not (row.target or row.event or is_state_alone):
             builder.note(gettext("row {row}, with no event and no next state, is a remark", row=start.line))
@@ -153,7 +167,8 @@ def _arrows(rows: list[_ListRow], states: ListStates, columns: dict[str, int]) -
             if len(targets) > 1 and label.event and "event" in columns:  # the row leaves open what decides
                 label = label._replace(event=f"{unquote(label.event)} to {unquote(target)}")
                 states.notes.append(gettext("where a row has several next states, the tester picks one"))
-            if is_wildcard and (source, label.event) in answered:
+            # With no column of events, a second row for one arrow only gives another reason for it.
+            if (is_wildcard or "event" not in columns) and label.event and (source, label.event) in answered:
                 continue
             if not is_wildcard and not label.guard:
                 answered.add((source, label.event))
@@ -167,8 +182,12 @@ def _list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str,
     columns = columns_by_role(header)
     if "event" in columns:
         return columns
+    unknown = [column for column in range(len(header)) if column not in columns.values()]
+    likely = [column for words in LIKE_EVENTS for column in unknown if words.search(header[column])]
     if "action" in columns:
         columns["event"] = columns.pop("action")
+    elif in_page and likely and all(len(row[likely[0]]) > 1 for row in body if len(row[columns["target"]]) > 1):
+        columns["event"] = likely[0]
     elif "id" in columns and not all(re.fullmatch(rf"{ID}|\d*", row[columns["id"]]) for row in body):
         columns["event"] = columns.pop("id")
     elif "guard" in columns and in_page and not any(re.search("[<>=≤≥]", row[columns["guard"]]) for row in body):

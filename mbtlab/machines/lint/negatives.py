@@ -30,7 +30,7 @@ def check(survey: Survey) -> Iterator[Finding]:
         state=state,
     )
     example = f"{machine.aside}reject {state} : {event}"
-    if machine.in_page:
+    if machine.in_page and not machine.aside:
         example = f"<!-- mbtlab: {example} -->"
     reject_one = gettext("Reject {event} in {state}", event=event, state=state)
     yield UNSPECIFIED.finding(

@@ -1,4 +1,4 @@
-"""Where a table has no place to say what the lint needs, all the findings that rest on it become one question."""
+"""Where a table or a page's diagram leaves something unsaid, the findings that rest on it become one question."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from mbtlab.machines.lint.dead_ends import DEAD_END, TRAP
 from mbtlab.machines.model import Machine
 
 _MOST_NAMED = 6
-_PHRASE = re.compile(r"[ (（]")
+_PHRASE = re.compile(r"[ (（→]")
 
 
 def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
@@ -19,45 +19,69 @@ def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
         findings = _ask_about_ends(machine, findings)
     if "otherwise" in machine.unsaid:
         findings = _ask_about_guards(machine, findings)
+    if "otherwise" in machine.unsaid and machine.in_page:
+        findings = _ask_about_clashes(machine, findings)
     if machine.in_page:
         findings = _one_for_each_cell(_one_for_all_unreached(machine, findings))
     return findings
 
 
 def _one_for_all_unreached(machine: Machine, findings: list[Finding]) -> list[Finding]:
-    """If most states are out of reach, the start that was taken from the first row is the likelier fault."""
     unreached = [one for one in findings if one.rule == "unreachable-state"]
-    entered = {target for transition in machine.transitions for target in transition.targets}
-    phrases = [
-        one.elements[0] for one in unreached if one.elements[0] not in entered and _PHRASE.search(one.elements[0])
-    ]
-    if len(unreached) < 2 and not phrases:
+    if not unreached:
         return findings
     others = [one for one in findings if one.rule != "unreachable-state"]
-    states = [one.elements[0] for one in unreached]
-    start = machine.root.initial[0]
-    claim = gettext("No run from {start} enters {states}.", start=start, states=and_list(states))
-    merged = replace(unreached[0], elements=tuple(states), why=claim, remedies=())
-    if phrases:  # text under `from` that describes states in words, rather than names one
-        fix = gettext("If not, write the states that it means, as in `Idle, Busy`. If so, add the missing way in.")
-        merged = replace(merged, fix=fix).doubted(gettext("Is `{text}` the name of a state?", text=phrases[0]))
-    elif "start" in machine.unsaid and 2 * len(states) >= len(machine.states):
-        fix = gettext("If not, put `<!-- mbtlab: initial: NAME -->` above the table. If so, add the missing ways in.")
-        merged = replace(merged, fix=fix).doubted(gettext("Does it start in {start}?", start=start))
+    merged = unreached[0]
+    if len(unreached) > 1:
+        states = tuple(one.elements[0] for one in unreached)
+        claim = gettext("No run from {start} enters {states}.", start=machine.root.initial[0], states=and_list(states))
+        merged = replace(merged, elements=states, why=claim, remedies=())
+        if not all(one.certain for one in unreached):
+            merged = merged.doubted(gettext("Is that so with what could not be interpreted or searched?"))
+    question = _why_unreached(machine, merged)
+    if question:  # the way out of a trap may lie in the same part
+        return [question, *(one for one in others if one.rule != TRAP.name or not one.certain)]
     return [merged, *others]
 
 
+def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
+    """The finding as a question, if the likelier fault lies in how the page was read."""
+    entered = {target for transition in machine.transitions for target in transition.targets}
+    orphans = [name for name in finding.elements if name not in entered]
+
+    # A box that no arrow enters is how people draw a second machine beside the first.
+    if boxes := [name for name in orphans if any(machine.tree.inside(name))]:
+        fix = gettext("If so, give it a diagram of its own. If not, add the missing way in.")
+        return replace(finding, fix=fix).doubted(gettext("Is {state} a machine of its own?", state=boxes[0]))
+
+    # Text under `from` may describe states in words, rather than name one.
+    phrases = [name for name in orphans if _PHRASE.search(name)]
+    if phrases and not _is_diagram(machine):
+        fix = gettext("If not, write the states that it means, as in `Idle, Busy`. If so, add the missing way in.")
+        return replace(finding, fix=fix).doubted(gettext("Is `{text}` the name of a state?", text=phrases[0]))
+
+    if "start" in machine.unsaid and len(finding.elements) > 1 and 2 * len(finding.elements) >= len(machine.states):
+        if _is_diagram(machine):
+            fix = gettext("If not, add `[*] --> NAME`. If so, add the missing ways in.")
+        else:
+            fix = gettext(
+                "If not, put `<!-- mbtlab: initial: NAME -->` above the table. If so, add the missing ways in."
+            )
+        return replace(finding, fix=fix).doubted(gettext("Does it start in {start}?", start=machine.root.initial[0]))
+    return None
+
+
 def _one_for_each_cell(findings: list[Finding]) -> list[Finding]:
-    """Rows of one state and event that clash are one finding, and not one for each pair of them."""
+    """Transitions of one state and event that clash are one finding, and not one for each pair of them."""
     kept = []
-    clashes: dict[tuple[str, str | None, str | None], list[Finding]] = {}
+    clashes: dict[tuple[str, str, str | None, str | None], list[Finding]] = {}
     for finding in findings:
         if finding.rule in ("nondeterminism", "guard-overlap"):
-            clashes.setdefault((finding.rule, finding.state, finding.event), []).append(finding)
+            clashes.setdefault((finding.rule, finding.severity, finding.state, finding.event), []).append(finding)
         else:
             kept.append(finding)
     for first, *more in clashes.values():
-        ids = tuple(dict.fromkeys(id for one in (first, *more) for id in one.elements))
+        ids = _elements([first, *more])
         further = [id for id in ids if id not in first.elements]
         why = first.why + " " + gettext("The same goes for {ids}.", ids=and_list(further)) if further else first.why
         kept.append(replace(first, elements=ids, why=why))
@@ -72,13 +96,13 @@ def _ask_about_ends(machine: Machine, findings: list[Finding]) -> list[Finding]:
     stops = [one for one in stops if one.elements[0].casefold() not in drawn_ends]
     if not stops:
         return others
-    states = [one.elements[0] for one in stops]
-    question = replace(
-        stops[0],
-        elements=tuple(states),
-        why=gettext("Nothing leads out of {states}, and the table does not say why.", states=and_list(states)),
-        fix=_if_so(machine, "final: " + ", ".join(map(quote, states))) + " " + gettext("If not, add a way out."),
-    )
+    states = _elements(stops)
+    if _is_diagram(machine):
+        claim = gettext("Nothing leads out of {states}, and the diagram does not say why.", states=and_list(states))
+    else:
+        claim = gettext("Nothing leads out of {states}, and the table does not say why.", states=and_list(states))
+    fix = _if_so(machine, "final: " + ", ".join(map(quote, states))) + " " + gettext("If not, add a way out.")
+    question = replace(stops[0], elements=states, why=claim, fix=fix)
     return [*others, question.doubted(ngettext("Is it an end?", "Are they ends?", len(states)))]
 
 
@@ -90,36 +114,70 @@ def _ends_of(diagram: Machine) -> set[str]:
 
 
 def _ask_about_guards(machine: Machine, findings: list[Finding]) -> list[Finding]:
-    """A page lists what is allowed, and a condition there is a precondition. A gap between limits stays an error."""
+    """People list what is allowed, and a condition there is a precondition. A gap between limits stays an error."""
     gaps = [one for one in findings if one.rule in ("guard-gap", "stuck") and _is_precondition(machine, one)]
     others = [one for one in findings if one not in gaps]
     gaps = [one for one in gaps if one.rule == "guard-gap"]
     if not gaps:
         return others
-    cells = _abridged(gettext("`{event}` in {state}", event=one.event, state=one.state) for one in gaps)
-    question = replace(
-        gaps[0],
-        elements=tuple(dict.fromkeys(element for one in gaps for element in one.elements)),
-        why=gettext("The table does not say what happens when the condition fails for {cells}.", cells=cells),
-        fix=_if_so(machine, "allow guard-gap : refused")
-        + " "
-        + gettext("If not, add a row for each case."),  # not a message
-    )
+    claim = gettext("Nothing says what happens when the condition fails for {cells}.", cells=_cells(machine, gaps))
+    settling = _if_so(machine, "allow guard-gap : refused")  # not a message
+    fix = settling + " " + gettext("If not, add a transition for each case.")
+    question = replace(gaps[0], elements=_elements(gaps), why=claim, fix=fix)
     return [*others, question.doubted(gettext("Is the event refused then?"))]
 
 
 def _is_precondition(machine: Machine, finding: Finding) -> bool:
-    """Whether the guards are in words, or there is just one."""
+    """Whether the guards are in words or, in a page, there is just one."""
     rows = [one for one in machine.leaving.get(finding.state or "", ()) if one.event == finding.event]
-    return len(rows) <= 1 or all(isinstance(value, bool | None) for value in finding.witness.values())
+    is_lone = machine.in_page and len(rows) <= 1
+    return is_lone or all(isinstance(value, bool | None) for value in finding.witness.values())
+
+
+def _ask_about_clashes(machine: Machine, findings: list[Finding]) -> list[Finding]:
+    """A reader may tell two transitions apart by words that mean nothing here. Two worded alike stay an error."""
+    clashes = [one for one in findings if one.rule == "nondeterminism" and _may_differ_in_words(machine, one)]
+    if not clashes:
+        return findings
+    others = [one for one in findings if one not in clashes]
+    claim = gettext("No guard says which transition is taken for {cells}.", cells=_cells(machine, clashes))
+    settling = _if_so(machine, "allow nondeterminism : the cases exclude each other")  # not a message
+    fix = settling + " " + gettext("If not, give them guards that exclude each other.")
+    question = replace(clashes[0], elements=_elements(clashes), why=claim, fix=fix)
+    return [*others, question.doubted(gettext("Are they for cases that exclude each other?"))]
+
+
+def _may_differ_in_words(machine: Machine, clash: Finding) -> bool:
+    if not all(isinstance(value, bool | None) for value in clash.witness.values()):  # limits overlap
+        return False
+    first, second = (machine.transition[id] for id in clash.elements)
+    is_worded_alike = (first.guard, first.actions) == (second.guard, second.actions)
+    return not first.event or not is_worded_alike or "cases" in machine.unsaid
+
+
+def _is_diagram(machine: Machine) -> bool:
+    return bool(machine.aside)
 
 
 def _if_so(machine: Machine, line: str) -> str:
+    if _is_diagram(machine):
+        return gettext("If so, add the line `{line}` to the diagram.", line=machine.aside + line)
     if machine.in_page:
         return gettext("If so, put `<!-- mbtlab: {line} -->` above the table.", line=line)
     return gettext("If so, add a row with the one cell `{line}`.", line=line)
 
 
-def _abridged(texts: Iterable[str]) -> str:
-    listed = list(texts)
+def _elements(findings: Iterable[Finding]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(element for one in findings for element in one.elements))
+
+
+def _cells(machine: Machine, findings: Iterable[Finding]) -> str:
+    """The first few places, each as its state and, unless its transitions have none, its event."""
+    places = []
+    for one in findings:
+        if any(way.event and way.event == one.event for way in machine.leaving.get(one.state or "", ())):
+            places.append(gettext("`{event}` in {state}", event=one.event, state=one.state))
+        else:
+            places.append(str(one.state))
+    listed = list(dict.fromkeys(places))
     return ", ".join(listed if len(listed) <= _MOST_NAMED else [*listed[:_MOST_NAMED], "…"])

@@ -52,9 +52,10 @@ class Machine(Model):
     aside: str = field(default="", compare=False)
     """What goes before a line of `.fsm` in the diagram that it was read from."""
     in_page: bool = field(default=False, compare=False)
-    """It is a table in a page, where a line of `.fsm` goes into a comment above it."""
+    """It is a table or a diagram in a page, which was written for people."""
     unsaid: frozenset[str] = field(default=frozenset(), compare=False)
-    """What its table has no place for: the `start`, the `ends`, and what happens `otherwise` than a guard says."""
+    """What its writer left to the reader: the `start`, the `ends`, what happens `otherwise` than a guard says, and
+    which `cases` its rows are for, where that may stand among their remarks."""
     diagram: Machine | None = field(default=None, compare=False)
     """The diagram of the same machine that stands in the page of its table."""
 

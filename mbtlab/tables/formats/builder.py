@@ -126,7 +126,7 @@ class TableBuilder:
         # With yes and no in its cells, a heading such as `Gold / Silver` is a question and no division.
         is_yes_no = any(cell.lower() in TRUTHS for cell in column.cells)
         if re.search(r"[<>=≤≥≠]", masked(name)) or (_is_formula(name) and not is_yes_no):
-            return self._feel.expression(text[: len(text.rstrip("?？"))])
+            return self._feel.expression(text[: len(text.rstrip("?？").removesuffix("%"))])
         operands = [part.strip() for part in re.split(r"(?i)\b(?:and|or|not)\b", name)]
         if len(operands) > 1 and any(operands) and all(part in self._known for part in operands if part):
             return Feel(self._known - {name}, strict=False).expression(text)

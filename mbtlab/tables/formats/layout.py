@@ -143,6 +143,7 @@ def _draft(grid: Grid) -> Draft | None:
     draft = Draft("" if has_stock_name else grid.sheet, line=grid.rows[0][0].line if grid.rows else None)
     body = _body(draft, grid)
     if layout := usual_layout(body):
+        _refuse_second_table(body.rows)
         draft.assumed += layout.assumed
         fill(draft, layout.rows, is_turned=layout.is_turned)
         draft.one_of = _one_of(draft, in_page=grid.in_page)
@@ -161,6 +162,14 @@ def _draft(grid: Grid) -> Draft | None:
     if grid.in_page:
         draft.one_of = _one_of(draft, in_page=True)
     return draft
+
+
+def _refuse_second_table(rows: list[list[Span]]) -> None:
+    """The headings stand once more where another table starts below the first."""
+    header, *body = rows
+    for row in body[1:]:
+        if row[:3] == header[:3] and any(row[:3]) and not role(row[0]):
+            raise MbtError(gettext("A second table starts here. Give each table a sheet of its own."), row[0].line)
 
 
 def _one_of(draft: Draft, *, in_page: bool) -> list[tuple[str, ...]]:

@@ -87,9 +87,12 @@ def _has_rules_in_columns(rows: list[Row]) -> bool:
 
 def _names_on_levels(rows: list[Row]) -> Layout | None:
     """`condition | member | student | Y | N`: the name goes on over several columns, which have no rule's name."""
-    header, *body = rows
+    top = len(list(takewhile(lambda row: role(row[0]) != "condition", rows)))
+    if not 0 < top < len(rows):
+        return None
+    header, *body = rows[top - 1 :]  # what stands above the names of the rules only heads them
     width = len(list(takewhile(lambda cell: not _RULE_NAME.fullmatch(cell), header)))
-    if not 2 < width < len(header) or any(header[2:width]) or not body or role(body[0][0]) != "condition":
+    if not 2 < width < len(header) or set(header[2:width]) - {"", header[1]}:
         return None
     if not _are_marks(body[0][width:]) or any(row[2] and _are_marks([row[2]]) for row in body):
         return None
