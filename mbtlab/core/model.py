@@ -115,6 +115,10 @@ class Model(Shown):
         """The ways to search it, to be tried in turn until one decides the question. The last is a last resort."""
         return [budget]
 
+    def with_every_event_caused(self) -> Model:
+        """The model as if a test could cause the events that only the system can. Tests that wait are planned on it."""
+        return self
+
     def computing_inputs(self) -> set[str]:
         """The inputs from which it computes a variable or a result."""
         return set()

@@ -5,8 +5,9 @@ from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.logic.domain import Value, Values
+from mbtlab.core.logic.domain import Value, Values, spell
 from mbtlab.core.logic.expr import Expr, Var
+from mbtlab.core.logic.show import show, show_name
 
 C = TypeVar("C", bound=Hashable)
 
@@ -61,6 +62,24 @@ class Gap(NamedTuple):
     event: str
 
 
+class Computed(str):
+    """An output that is worked out. It reads as its value, or as a formula while inputs are left open."""
+
+    value: Expr
+
+    @staticmethod
+    def of(value: Expr) -> "Computed":
+        if isinstance(value, str):
+            text = show_name(value)
+        elif isinstance(value, Value):
+            text = spell(value)
+        else:
+            text = show(value)
+        output = Computed(text)
+        output.value = value
+        return output
+
+
 class Move(NamedTuple):
     """One way that an event can go. Built once, and shared by many edges."""
 
@@ -84,6 +103,8 @@ class Move(NamedTuple):
     """False when `when` rests on an unknown value, or the solver could not tell."""
     stores: tuple[tuple[Var, Expr], ...] = ()
     """Each variable that is unknown after the move, as a formula of the inputs and the earlier unknowns."""
+    chosen: tuple[str, ...] = ()
+    """The transitions that the system picked, where the model leaves that to it."""
 
     @property
     def entered(self) -> tuple[str, ...]:
@@ -116,6 +137,8 @@ class Stepper(Generic[C]):
 
     events: Sequence[str]
     """Every event that a tester can try."""
+    internal: Collection[str] = ()
+    """Those of the events that the system causes by itself."""
     state_limit = 50_000
     """How many configurations to visit when the budget does not say."""
     effort = 0

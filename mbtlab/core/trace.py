@@ -16,22 +16,31 @@ from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Tabular
 from mbtlab.core.stepping import Fault, Move, Stepper, View
 
+_IDS = re.compile(r"([^\W\d_]+\d+ ?)+")
+"""`T5`, or `T5 T9`."""
+
 
 class Step(NamedTuple):
     event: str
     inputs: Values = {}  # noqa: RUF012 - never changed
     via: tuple[str, ...] | None = None
     """The transitions meant, in case the model allows several outcomes."""
+    chosen: tuple[str, ...] = ()
+    """What the system is to pick, where it chooses. See `Move.chosen`."""
 
     @staticmethod
     def parse(text: str, events: Collection[str] = ()) -> Step:
-        """Read `unplug` or `unplug(charged=3)`. One of `events` is taken whole, brackets and all.
+        """Read `unplug`, `unplug(charged=3)` or `pay [T5]`. One of `events` is taken whole, brackets and all.
 
         Where `events` maps each to its parameters, as a net's do, values may come without their names.
         """
         span = Span.of(text).strip()
         if span in events:
             return Step(str(span))
+        choice = re.search(r"\s\[_+\]$", masked(span))
+        if choice and _IDS.fullmatch(span[choice.start() + 2 : -1]):
+            chosen = tuple(str(span[choice.start() + 2 : -1]).split())
+            return Step.parse(span[: choice.start()], events)._replace(chosen=chosen)
         call = re.fullmatch(r"(?P<event>.+?)\s*\((?P<inputs>_*)\)", masked(span))
         if not call:
             return Step(unquote(span))
@@ -53,7 +62,8 @@ class Step(NamedTuple):
         """As `parse` reads it."""
         event = quote(self.event) if "," in masked(self.event) else self.event
         pairs = [f"{show_name(name)}={value_text(value)}" for name, value in self.inputs.items()]
-        return f"{event}({', '.join(pairs)})" if pairs else event
+        text = f"{event}({', '.join(pairs)})" if pairs else event
+        return f"{text} [{' '.join(self.chosen)}]" if self.chosen and self.event else text
 
 
 def value_text(value: Value) -> str:
@@ -138,7 +148,7 @@ class Trace(Tabular):
 
         return [
             {
-                "event": str(moment.step),
+                "event": str(moment.step._replace(chosen=())),
                 "outcome": outcome(moment),
                 "state": ", ".join(moment.view.active),
                 "values": spell_values(moment.view.values),

@@ -8,9 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from mbtlab.core.errors import MbtError, did_you_mean
-from mbtlab.core.logic.boundary import thresholds
+from mbtlab.core.logic.boundary import boundary_values, thresholds
 from mbtlab.core.logic.domain import Domain, Number
-from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, substitute, variables, walk
+from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, substitute, variables, walk
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model, Shown, require_model
 from mbtlab.core.notation import notation_of
@@ -94,6 +94,9 @@ def conditions_of(model: Model) -> Conditions:
 
 def _partitions(name: str, domain: Domain, dates: Dates | None, comparisons: list[Op], step: Any) -> Partitions:
     """The partitions of one input, cut between any two neighbouring values that some comparison tells apart."""
+    if domain.kind == "text":
+        texts = boundary_values(Var(name, domain), *comparisons)[Var(name, domain)]
+        return partition(texts, name=name)
     if not domain.numeric:
         return partition(domain.values or [False, True], name=name)
     points = [point for found in thresholds(*comparisons).values() for point in found]

@@ -14,7 +14,7 @@ from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.trace import Moment, Step
 from mbtlab.layers.model import Layered
 from mbtlab.machines import criteria as machines
-from mbtlab.machines.model import Assign, Machine
+from mbtlab.machines.model import Assign, Machine, Return
 from mbtlab.processes import criteria as processes
 from mbtlab.tables.criteria import RuleEdges
 from mbtlab.tables.model import Table
@@ -143,7 +143,7 @@ def _users(model: Layered, table: Table) -> set[str]:
     guarded = {(transition.source, transition.event) for transition in valid if read_a_result(transition.guard)}
     users = set()
     for transition in valid:
-        assigned = [action.value for action in transition.actions if isinstance(action, Assign)]
+        assigned = [action.value for action in transition.actions if isinstance(action, Assign | Return)]
         is_their_else = transition.otherwise and (transition.source, transition.event) in guarded
         if is_their_else or read_a_result(transition.guard, *assigned):
             users.add(transition.id)

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, conditions, is_whole, substitute, variables
+from mbtlab.core.logic.expr import (
+    Expr,
+    Op,
+    Var,
+    compares_numbers,
+    conditions,
+    is_whole,
+    substitute,
+)
 
 _STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
@@ -11,7 +19,7 @@ _STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 def shifts(guard: Expr) -> Iterator[tuple[Op, Op, Expr]]:
     """Each comparison of numbers, what it is moved to, and the whole guard then."""
     for atom in conditions(guard):
-        if isinstance(atom, Op) and atom.op in COMPARISONS and all(var.domain.numeric for var in variables(atom)):
+        if isinstance(atom, Op) and compares_numbers(atom):
             yield from ((atom, moved, swapped(guard, atom, moved)) for moved in _moved(atom))
 
 

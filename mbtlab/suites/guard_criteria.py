@@ -13,12 +13,12 @@ from mbtlab.core.logic.expr import (
     Var,
     all_of,
     any_of,
+    compares_numbers,
     conditions,
     is_constant,
     is_whole,
     negate,
     substitute,
-    variables,
 )
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import N_, gettext
@@ -122,7 +122,7 @@ IN_GUARDS = {"conditions": Conditions, "mcdc": Decisive, "boundaries": Boundarie
 
 def _boundary_equations(comparison: Op) -> list[tuple[Expr, Expr]]:
     """The two sides of an equation for each value between which the comparison changes its answer."""
-    if not all(var.domain.numeric for var in variables(comparison)):
+    if not compares_numbers(comparison):
         return []
     if limits := thresholds(comparison):  # it compares one variable with a number
         var, (limit, *_) = next(iter(limits.items()))

@@ -15,13 +15,14 @@ from mbtlab.core.files.source import Source
 from mbtlab.core.files.writing import StrPath
 from mbtlab.core.logic.domain import plain_values, spell_values
 from mbtlab.core.logic.expr import Expr, all_of, substitute, variables
+from mbtlab.core.logic.show import show
 from mbtlab.core.logic.solver import solve
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of, stepper_of
 from mbtlab.core.statespace.graph import bound_by
-from mbtlab.core.statespace.replay import only, outcomes
-from mbtlab.core.stepping import REFUSALS, Move, Stepper
+from mbtlab.core.statespace.replay import is_systems_choice, only, outcomes
+from mbtlab.core.stepping import REFUSALS, Computed, Move, Stepper
 from mbtlab.core.testing.suite import Departure, Script, Suite, moment_json
 from mbtlab.core.trace import Moment, Step, Trace, vocabulary
 from mbtlab.suites import stored
@@ -125,14 +126,29 @@ class Player:
     def advance(self, configuration: Hashable, step: Step) -> tuple[Moment, Hashable]:
         """One step on from a configuration, and the configuration after it. A step with no event starts a run."""
         typed_inputs = ((name, type(value), value) for name, value in step.inputs.items())  # since True equals 1
-        key = configuration, step.event, step.via, *typed_inputs
+        key = configuration, step.event, step.via, step.chosen, *typed_inputs
         if key not in self._known:
             possible = outcomes(self.stepper, configuration, step) if step.event else starts_for(self.stepper, step)
+            if is_systems_choice(possible):
+                possible = possible[:1]  # the test names none, so it plans for the first
             move, after = only(self.stepper, possible, step, configuration)
+            if move.chosen or step.chosen:
+                step = step._replace(via=move.fired, chosen=move.chosen)
             if move.args and step.event:  # a net fills in the values that were left out
                 step = step._replace(inputs=bound_by(self.stepper, move))
             self._known[key] = Moment(step, move, self.stepper.view(after)), after
         return self._known[key]
+
+    def alternatives(self, configuration: Hashable, step: Step) -> list[tuple[Moment, Hashable]]:
+        """Each thing that a right system may do at this step, whatever the test has planned for."""
+        free = step._replace(via=None, chosen=())
+        possible = outcomes(self.stepper, configuration, free) if step.event else starts_for(self.stepper, free)
+        if not any(move.chosen for move, _ in possible):
+            return [self.advance(configuration, step)]
+        return [
+            (Moment(free._replace(via=move.fired, chosen=move.chosen), move, self.stepper.view(after)), after)
+            for move, after in possible
+        ]
 
     def play(self, steps: Sequence[Step]) -> Trace:
         """The run of these steps. It is an error if the model cannot take them all."""
@@ -159,7 +175,7 @@ class Player:
         for index, step in enumerate(script.steps[1:], 1):
             recorded = script.recorded[index - 1] if script.recorded else {}
             try:
-                moment, configuration = self.advance(configuration, step)
+                moment, configuration = self._as_recorded(configuration, step, recorded)
             except MbtError as error:
                 departures.append(Departure(number, index, error.message))
                 break
@@ -175,6 +191,15 @@ class Player:
                 departures.append(Departure(number, index, why, ends=False))
             moments.append(moment)
         return Trace(self.model, tuple(moments)), departures
+
+    def _as_recorded(self, configuration: Hashable, step: Step, recorded: Mapping[str, Any]) -> tuple[Moment, Hashable]:
+        """Where the system chooses, what a test expects says which choice it means, as in `pay -> Declined`."""
+        moment, after = self.advance(configuration, step)
+        if moment.move.chosen and not step.chosen and _disagreement(recorded, moment):
+            for other, its_after in self.alternatives(configuration, step):
+                if not _disagreement(recorded, other):
+                    return other, its_after
+        return moment, after
 
     def _with_start(self, script: Script) -> Script:
         """With its start as the first step. A written test may name that, as `INIT2` or `start(n=3)`."""
@@ -218,7 +243,9 @@ def _disagreement(recorded: Mapping[str, Any], moment: Moment) -> str:
 
     expected_outputs = "; ".join(recorded.get("outputs", move.outputs))
     outputs = "; ".join(move.outputs)
-    if expected_outputs.split() != outputs.split():  # a sheet does not keep spacing
+    # `return 0` was once prose, and suites of that time have it so.
+    as_prose = "; ".join(f"return {show(one.value)}" if isinstance(one, Computed) else one for one in move.outputs)
+    if expected_outputs.split() not in (outputs.split(), as_prose.split()):  # a sheet does not keep spacing
         return gettext(
             "after `{step}` the test expects {expected}, but the model gives {outputs}.",
             step=step,

@@ -125,7 +125,7 @@ class Simulator(Panel):
     def _typed_value(self, name: str) -> Value:
         """The value that stands in an input's field."""
         text, domain = self.typed[name], self.inputs[name].domain
-        if text in domain.values:  # a name of an enumeration, however it is spelt
+        if domain.kind == "text" or text in domain.values:  # however it is spelt
             return text
         try:
             return parse_value(text)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from mbtlab.core.logic.domain import Domain, Number, Real, Value
-from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, substitute, variables, walk
+from mbtlab.core.logic.domain import MAX_TEXT, Domain, Number, Real, Value
+from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, is_text, substitute, variables, walk
 
 _MAX_PLACES = 12
 
@@ -52,6 +52,9 @@ def boundary_values(*exprs: Expr) -> dict[Var, list[Value]]:
     found: dict[Var, list[Value]] = {}
     for var in variables(*exprs):
         domain = var.domain
+        if is_text(var):
+            found[var] = _texts(var, exprs)
+            continue
         if not domain.numeric:
             found[var] = list(domain.values or (False, True))
             continue
@@ -61,6 +64,23 @@ def boundary_values(*exprs: Expr) -> dict[Var, list[Value]]:
         numbers.update(end for end in (domain.low, domain.high) if end is not None)
         found[var] = [number for number in sorted(numbers, key=_oddness) if domain.holds(number)]
     return found
+
+
+def _texts(var: Var, exprs: tuple[Expr, ...]) -> list[Value]:
+    """Two texts of each length that matters, and those that the expressions name. The empty one comes late."""
+    length = Var(var.name, var.domain.lengths)
+
+    def on_length(expr: Expr) -> Expr:
+        if expr == Op("len", (var,)):
+            return length
+        return Op(expr.op, tuple(map(on_length, expr.args))) if isinstance(expr, Op) else expr
+
+    sizes = {0, 1, int(var.domain.low or 0)}
+    for point in thresholds(*map(on_length, exprs)).get(length, ()):
+        sizes.update(int(size) for size in beside(point, length.domain) if 0 <= size <= MAX_TEXT)
+    made_up = [letter * size for size in sorted(sizes - {0}) for letter in "ab"]
+    written = [node for expr in exprs for node in walk(expr) if isinstance(node, str)]
+    return [text for text in dict.fromkeys([*made_up, "", *written]) if var.domain.holds(text)]
 
 
 def _oddness(number: Number) -> tuple[bool, Number]:

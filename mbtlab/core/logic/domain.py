@@ -41,10 +41,41 @@ for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv"
     setattr(Real, f"__{_name}__", _giving_real(getattr(Fraction, f"__{_name}__")))
 
 
-class Domain(NamedTuple):
-    """A type, with inclusive bounds for numbers and the possible values for an enumeration."""
+class Named:
+    """A number that a `const` line has named. An expression shows it by its name, and a value is just the number."""
 
-    kind: Literal["bool", "int", "real", "enum"]
+    name = ""
+
+
+class _NamedInt(Named, int):
+    pass
+
+
+class _NamedReal(Named, Real):
+    pass
+
+
+class _NamedDuration(Named, Duration):
+    pass
+
+
+def named(name: str, number: Number) -> Number:
+    made: _NamedInt | _NamedReal | _NamedDuration
+    if isinstance(number, Duration):
+        made = _NamedDuration(number)
+        made.text = number.text
+    elif isinstance(number, Fraction):
+        made = _NamedReal(number)
+    else:
+        made = _NamedInt(number)
+    made.name = name
+    return made
+
+
+class Domain(NamedTuple):
+    """A type, with inclusive bounds for a number or the length of a text, and the values of an enumeration."""
+
+    kind: Literal["bool", "int", "real", "enum", "text"]
     low: Number | None = None
     high: Number | None = None
     values: tuple[str, ...] = ()
@@ -54,8 +85,15 @@ class Domain(NamedTuple):
         return self.kind in ("int", "real")
 
     @property
+    def lengths(self) -> "Domain":
+        """Those that a text may have."""
+        return Domain("int", self.low or 0, self.high)
+
+    @property
     def default(self) -> Value:
-        """False, the first value, or the number nearest to zero."""
+        """False, the first value, the shortest text, or the number nearest to zero."""
+        if self.kind == "text":
+            return "a" * int(self.low or 0)
         if not self.numeric:
             return self.values[0] if self.kind == "enum" else False
         if self.low is not None and self.low > 0:
@@ -66,6 +104,8 @@ class Domain(NamedTuple):
 
     def members(self, most: int) -> Sequence[Value] | None:
         """Every value, if there are no more than `most`."""
+        if self.kind == "text":
+            return None
         if not self.numeric:
             return self.values or (False, True)
         if self.kind == "real" or self.low is None or self.high is None or self.high - self.low >= most:
@@ -73,6 +113,8 @@ class Domain(NamedTuple):
         return range(int(self.low), int(self.high) + 1)
 
     def holds(self, value: object) -> bool:
+        if self.kind == "text":
+            return isinstance(value, str) and self.lengths.holds(len(value))
         if not self.numeric:
             return value in self.values if self.kind == "enum" else isinstance(value, bool)
         return (
@@ -89,10 +131,12 @@ class Domain(NamedTuple):
         if self.low is None and self.high is None:
             return self.kind
         bounds = "..".join("" if bound is None else spell(bound) for bound in (self.low, self.high))
-        return f"real {bounds}" if self.kind == "real" else bounds
+        return bounds if self.kind == "int" else f"{self.kind} {bounds}"
 
 
 BOOL, INT, REAL = Domain("bool"), Domain("int"), Domain("real")
+MAX_TEXT = 10_000
+"""No longer text is made up."""
 
 
 def quote(text: str) -> str:
@@ -126,7 +170,7 @@ def plain(value: Value | None) -> bool | int | float | str | None:
     """A value as JSON and Python callers take it."""
     if isinstance(value, Fraction):
         return int(value) if value.denominator == 1 else float(value)
-    return int(value) if isinstance(value, Duration) else value
+    return int(value) if isinstance(value, Duration | _NamedInt) else value
 
 
 def plain_values(values: Mapping[str, Value | None]) -> dict[str, bool | int | float | str | None]:
@@ -135,4 +179,4 @@ def plain_values(values: Mapping[str, Value | None]) -> dict[str, bool | int | f
 
 def spell_values(values: Mapping[str, Value | None]) -> str:
     """`a = 1, b = ?`, where None is a value that is not known."""
-    return ", ".join(f"{name} = {'?' if v is None else spell(v)}" for name, v in values.items())
+    return ", ".join(f"{name} = {'?' if v is None else spell(v) or quote('')}" for name, v in values.items())

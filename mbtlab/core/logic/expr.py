@@ -21,7 +21,7 @@ class Var(NamedTuple):
 
 class Op(NamedTuple):
     op: str
-    """`and`, `or`, `not`, `neg`, `if` (condition, then, else), or a key of COMPARISONS or ARITHMETIC."""
+    """`and`, `or`, `not`, `neg`, `len`, `if` (condition, then, else), or a key of COMPARISONS or ARITHMETIC."""
     args: tuple[Expr, ...]
 
 
@@ -54,7 +54,7 @@ ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "rem": remainder,
 }
 DIVISIONS = ("/", "//", "%", "rem")
-_APPLY: dict[str, Callable[..., Any]] = {**COMPARISONS, **ARITHMETIC, "neg": operator.neg}
+_APPLY: dict[str, Callable[..., Any]] = {**COMPARISONS, **ARITHMETIC, "neg": operator.neg, "len": len}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
@@ -132,7 +132,7 @@ def substitute(expr: Expr, env: Mapping[str, Expr]) -> Expr:
         if isinstance(first, _OPEN):
             return Op(op, (first, then, otherwise))
         return then if first else otherwise
-    if op == "neg":
+    if op == "neg" or op == "len":
         return Op(op, (first,)) if isinstance(first, _OPEN) else _APPLY[op](first)
     second = substitute(args[1], env)
     if isinstance(first, _OPEN) or isinstance(second, _OPEN) or (second == 0 and op in DIVISIONS):
@@ -207,12 +207,26 @@ def is_whole(expr: Expr) -> bool:
     )
 
 
+def compares_numbers(expr: Expr) -> bool:
+    """Whether this is a comparison that reads only numbers, such as the length of a text."""
+    if not isinstance(expr, Op) or expr.op not in COMPARISONS:
+        return False
+    return not any(map(is_text, expr.args)) and all(var.domain.numeric or is_text(var) for var in variables(expr))
+
+
+def is_text(expr: Expr) -> bool:
+    """Whether this is a name that holds free text. No operator gives one."""
+    return isinstance(expr, Var) and expr.domain.kind == "text"
+
+
 def within(expr: Expr, domain: Domain) -> Expr:
     """When the value of `expr` belongs to `domain`."""
     if is_constant(expr):
         return domain.holds(expr)
     if domain.kind == "enum":
         return any_of(Op("==", (expr, value)) for value in domain.values)
+    if domain.kind == "text":
+        return within(Op("len", (expr,)), domain._replace(kind="int"))
     parts = []
     if domain.low is not None:
         parts.append(Op(">=", (expr, domain.low)))

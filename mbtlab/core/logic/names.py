@@ -3,6 +3,7 @@
 Types are inferred by unification: names that meet in a comparison or a sum come to share one `_Type`.
 """
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -10,23 +11,26 @@ from fractions import Fraction
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import BOOL, INT, REAL, Domain, Duration
 from mbtlab.core.logic.expr import ARITHMETIC, COMPARISONS, Expr, Op, Var, is_constant, walk
+from mbtlab.core.logic.scan import unquote
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import N_, gettext
 
 OTHER, UNSET = "(other)", "(unset)"
 """The extra value of an undeclared enumeration: an input may be anything else, a variable starts unset."""
 
-_KINDS = {"bool": N_("yes/no"), "number": N_("a number"), "enum": N_("a named value")}
+_KINDS = {"bool": N_("yes/no"), "number": N_("a number"), "enum": N_("a named value"), "text": N_("a text")}
+_LENGTH = re.compile(r"len\s*\((.*)\)|(.*)\.length")
+"""`len(name)`, or JavaScript's `name.length`."""
 
 
 def hull(one: Domain, other: Domain) -> Domain:
     """The smallest domain that holds both, which are of one sort."""
-    if not one.numeric:
+    if one.kind in ("bool", "enum"):
         values = dict.fromkeys(one.values + other.values)
         return one._replace(values=tuple(sorted(values, key=lambda value: value == OTHER)))
     low = None if one.low is None or other.low is None else min(one.low, other.low)
     high = None if one.high is None or other.high is None else max(one.high, other.high)
-    return Domain("real" if "real" in (one.kind, other.kind) else "int", low, high)
+    return Domain("real" if "real" in (one.kind, other.kind) else one.kind, low, high)
 
 
 @dataclass
@@ -77,6 +81,14 @@ class Names:
             self._types[assigned_to].real = True
         return pair.args[1]
 
+    def use_value(self, expr: Expr, at: str) -> Expr:
+        """Like `use`, for a value of any type. Text in quotes that stands alone is no name."""
+        if isinstance(expr, str):
+            return expr
+        expr = self._classify(expr, at, is_name=True)
+        self._infer(expr, at)
+        return expr
+
     def typed(self, expr: Expr) -> Expr:
         """The expression with each name's domain in it."""
         if isinstance(expr, Var):
@@ -89,6 +101,8 @@ class Names:
         known = self._types[name]
         if known.kind == "bool":
             return BOOL
+        if known.kind == "text":
+            return Domain("text")
         if known.kind != "enum":
             return REAL if known.real else INT
         values = tuple(known.values)
@@ -107,6 +121,10 @@ class Names:
         """Tell names from values. Quoted text is a value only beside `==` or `!=`."""
         if isinstance(expr, Op):
             is_equation = expr.op in ("==", "!=")
+            if is_equation and any(isinstance(arg, Var) and self._is_text(arg.name) for arg in expr.args):
+                # Beside a text, what stands in quotes is never a name.
+                sides = (arg if isinstance(arg, str) else self._classify(arg, at, is_name=True) for arg in expr.args)
+                return Op(expr.op, tuple(sides))
             args = [self._classify(arg, at, is_name=not is_equation) for arg in expr.args]
             if is_equation and isinstance(args[0], str) and is_constant(args[1]):
                 args[0] = Var(args[0])  # in `"grade" == "gold"`, one side must be a name
@@ -116,6 +134,10 @@ class Names:
             return Var(expr) if is_name or (is_known and expr not in self._values) else expr
         if not isinstance(expr, Var) or expr.name in self._declared:
             return expr
+        length = _LENGTH.fullmatch(expr.name)
+        measured = unquote(length[1] or length[2] or "") if length else ""
+        if self._is_text(measured):  # of anything else, `len` is a call like any other, with an unknown result
+            return Op("len", (Var(measured),))
         if expr.unknown:
             self.unknowns.add(expr.name)
         elif expr.name in self._values and expr.name not in self._assigned:
@@ -129,6 +151,9 @@ class Names:
             raise MbtError(f"{problem}{hint} {advice}", at[max(at.find(expr.name), 0) :])
         return expr
 
+    def _is_text(self, name: str) -> bool:
+        return name in self._declared and self._declared[name].kind == "text"
+
     def _infer(self, expr: Expr, at: str) -> _Type:
         """The type of an expression. On the way, its operands are unified with what their operators need."""
         if isinstance(expr, Var):
@@ -139,6 +164,12 @@ class Names:
             return _Type("bool")
         if not isinstance(expr, Op):
             return _Type("number", real=isinstance(expr, Fraction))
+        if expr.op == "len":
+            return _Type("number")
+        if any(isinstance(arg, str) for arg in expr.args) and any(
+            isinstance(arg, Var) and self._is_text(arg.name) for arg in expr.args
+        ):
+            return _Type("bool")  # a text may equal anything in quotes
         if expr.op == "if":
             test, then, otherwise = expr.args
             self._unify(self._infer(test, at), _Type("bool"), test, at)

@@ -1,18 +1,20 @@
 """Text to an expression whose names have no types yet; `names.py` gives them theirs."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from itertools import islice, pairwise
 from typing import Any
 
 from mbtlab.core.errors import MbtError, Span
-from mbtlab.core.logic.domain import BOOL, INT, REAL, Domain, Duration, Number, Real, Value, quote
+from mbtlab.core.logic.domain import BOOL, INT, MAX_TEXT, REAL, Domain, Duration, Number, Real, Value, quote
 from mbtlab.core.logic.expr import ARITHMETIC, Expr, Op, Var, conditions, greatest, least, substitute, walk
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.messages import N_, gettext
 
 MAX_TERMS, MAX_DEPTH = 2000, 60
+Constants = Mapping[str, Number]
 
 _UNITS: dict[str, Fraction] = {
     unit: Real(seconds)
@@ -72,9 +74,9 @@ def parse_condition(text: str, *, prose: bool = True) -> Expr:
     raise error
 
 
-def parse_value(text: str) -> Value:
-    """A constant. A bare word is the value of an enumeration."""
-    expr = substitute(parse(text), {})
+def parse_value(text: str, constants: Constants | None = None) -> Value:
+    """A constant. A bare word is one of the `constants`, or else the value of an enumeration."""
+    expr = substitute(parse(text), constants or {})
     if isinstance(expr, Var) and not expr.unknown:
         return expr.name
     if not isinstance(expr, Value):
@@ -82,7 +84,24 @@ def parse_value(text: str) -> Value:
     return expr
 
 
-def parse_domain(text: str) -> Domain:
+def parse_type(text: str, constants: Constants) -> Domain:
+    """What `parse_domain` reads, and also `text`, or `text 1..20` with the range of its length."""
+    span = Span.of(text).strip()
+    if not re.match(r"(?i)text\b", span):
+        return parse_domain(span, constants)
+    written = span[len("text") :].strip()
+    lengths = parse_domain(written, constants) if ".." in written else INT
+    is_count = lengths.kind == "int" and 0 <= (lengths.low or 0) <= MAX_TEXT and (lengths.high or 0) >= 0
+    if not is_count or (written and ".." not in written):
+        message = gettext(
+            "Write `text`, or the range of its length, as in `text 1..20`. The least is from 0 to {most:,}.",
+            most=MAX_TEXT,
+        )
+        raise MbtError(message, span)
+    return lengths._replace(kind="text")
+
+
+def parse_domain(text: str, constants: Constants | None = None) -> Domain:
     """`bool`, `int`, `real`, `{a, b}`, or a range such as `0..5`, `0..` or `real 0..1`."""
     span = Span.of(text).strip()
     if span.lower() in _TYPES:
@@ -95,8 +114,8 @@ def parse_domain(text: str) -> Domain:
             "`{text}` is not a type. Write a range like `0..5`, bool, int, real or `{{a, b}}`.", text=span
         )
         raise MbtError(message, span)
-    low = _bound(span[match.start("low") : match.end("low")])
-    high = _bound(span[match.start("high") :])
+    low = _bound(span[match.start("low") : match.end("low")], constants)
+    high = _bound(span[match.start("high") :], constants)
     if low is not None and high is not None and low > high:
         raise MbtError(gettext("The range `{text}` is empty. Write the smaller end first.", text=span), span)
     is_real = match["type"] == "real" or isinstance(low, Fraction) or isinstance(high, Fraction)
@@ -110,8 +129,8 @@ def _enumeration(span: Span) -> Domain:
     return Domain("enum", values=tuple(dict.fromkeys(map(unquote, names))))
 
 
-def _bound(text: Span) -> Number | None:
-    value = parse_value(text) if text else None
+def _bound(text: Span, constants: Constants | None) -> Number | None:
+    value = parse_value(text, constants) if text else None
     if isinstance(value, str | bool):
         raise MbtError(gettext("The end of a range is a number, not `{text}`.", text=text), text)
     return value

@@ -119,6 +119,8 @@ def javascript(expr: Expr, name_of: Callable[[str], str]) -> str:
         if extreme_name(node):
             return f"Math.{extreme_name(node)}({code(node.args[1], '')}, {code(node.args[2], '')})"
         parts = [code(arg, node.op) for arg in node.args]
+        if node.op == "len":
+            return f"{parts[0]}.length"
         if node.op == "//":
             quotient = f"{parts[0]} / {parts[1]}"
             return f"Math.floor({_rounded(quotient) if _has_decimals(node) else quotient})"

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from mbtlab.core.logic.domain import quote, spell
+from mbtlab.core.logic.domain import Named, quote, spell
 from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, extreme_name
 
 _BINDING = {"or": 1, "and": 2, "not": 3, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "neg": 7}
@@ -22,6 +22,8 @@ def show(expr: Expr, context: int = 0) -> str:
         return expr.name if _CALL.fullmatch(expr.name) else show_name(expr.name)
     if isinstance(expr, str):
         return quote(expr)
+    if isinstance(expr, Named) and expr.name:
+        return show_name(expr.name)
     if not isinstance(expr, Op):
         text = spell(expr)
         return f"({text})" if isinstance(expr, Fraction) and "/" in text else text
@@ -29,8 +31,8 @@ def show(expr: Expr, context: int = 0) -> str:
         return f"{function}({', '.join(map(show, expr.args[1:]))})"
     if expr.op == "if":
         return "(if {} then {} else {})".format(*map(show, expr.args))
-    if expr.op == "rem":
-        return f"rem({show(expr.args[0])}, {show(expr.args[1])})"
+    if expr.op in ("rem", "len"):
+        return f"{expr.op}({', '.join(map(show, expr.args))})"
 
     binding = _BINDING.get(expr.op, _PRODUCT)
     if expr.op == "not":

@@ -7,18 +7,21 @@ import threading
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
+from itertools import count
 from typing import Any
 
 import z3
 
-from mbtlab.core.logic.domain import Real, Value
-from mbtlab.core.logic.expr import Expr, Op, Var, is_whole, variables, within
+from mbtlab.core.logic.domain import MAX_TEXT, Real, Value
+from mbtlab.core.logic.expr import Expr, Op, Var, is_text, is_whole, variables, within
 
 LOCK = threading.Lock()
 BACKSTOP = 10_000
 """Milliseconds for one question. Some non-linear procedures ignore Z3's own limit on effort."""
 _OPERATORS = {"==": "=", "!=": "distinct", "neg": "-", "if": "ite"}
-SORTS = {"bool": "Bool", "int": "Int", "real": "Real", "enum": "Int"}
+SORTS = {"bool": "Bool", "int": "Int", "real": "Real", "enum": "Int", "text": "Int"}
+_PER_LENGTH = 10_000
+"""A text is a whole number too. 0 is the empty one, the next so many have one character, and so on."""
 
 
 class Script:
@@ -28,6 +31,7 @@ class Script:
         self._suffix = suffix
         self._symbols: dict[str, str] = {}
         self._codes: dict[str, int] = {}
+        self._texts: dict[str, int] = {"": 0}
 
     def symbol(self, var: Var) -> str:
         return self._symbols.setdefault(var.name, f"v{len(self._symbols)}{self._suffix}")
@@ -36,8 +40,17 @@ class Script:
         sorts = {self.symbol(var): SORTS[var.domain.kind] for var in names}
         return "".join(f"(declare-const {symbol} {sort})" for symbol, sort in sorts.items())
 
-    def term(self, expr: Expr) -> str:
-        """An expression in SMT-LIB. Each text becomes a number. Z3 turns integers into reals where the two meet."""
+    def allowed(self, names: Iterable[Var]) -> list[str]:
+        """What holds of these names besides their domains: no text has a number below 0."""
+        return [f"(>= {self.symbol(var)} 0)" for var in names if is_text(var)]
+
+    def term(self, expr: Expr, *, as_text: bool = False) -> str:
+        """An expression in SMT-LIB. Z3 turns integers into reals where the two meet.
+
+        `as_text` says that a string is free text, and no value of an enumeration.
+        """
+        if isinstance(expr, str) and as_text:
+            return str(self._text_code(expr))
         if isinstance(expr, Var):
             return self.symbol(expr)
         if isinstance(expr, str):
@@ -47,7 +60,10 @@ class Script:
         if not isinstance(expr, Op):
             size = f"(/ {abs(expr.numerator)} {expr.denominator})" if isinstance(expr, Fraction) else abs(expr)
             return f"(- {size})" if expr < 0 else str(size)
-        args = [self.term(arg) for arg in expr.args]
+        as_text = any(map(is_text, expr.args))
+        args = [self.term(arg, as_text=as_text) for arg in expr.args]
+        if expr.op == "len":
+            return f"(div (+ {args[0]} {_PER_LENGTH - 1}) {_PER_LENGTH})"
         if expr.op in ("//", "%", "rem"):
             return f"(let ((a {args[0]}) (b {args[1]})) {_division(expr.op, is_whole(expr))})"
         return f"({_OPERATORS.get(expr.op, expr.op)} {' '.join(args)})"
@@ -58,10 +74,32 @@ class Script:
         witness: dict[str, Value] = {}
         for var in names:
             value = found.get(self.symbol(var), 0 if var.domain.kind == "enum" else var.domain.default)
+            if is_text(var) and isinstance(value, int):
+                value = self._text_of(value)
             if value is None:
                 return None
             witness[var.name] = named_values[int(value)] if var.domain.kind == "enum" else value
         return witness
+
+    def _text_code(self, text: str) -> int:
+        if text not in self._texts:
+            taken = set(self._texts.values())
+            first = (len(text) - 1) * _PER_LENGTH + 1
+            self._texts[text] = next(code for code in count(first) if code not in taken)
+        return self._texts[text]
+
+    def _text_of(self, code: int) -> str | None:
+        """The text with this number, which is made up if there is none yet. None if it would be too long."""
+        for text, its_code in self._texts.items():
+            if its_code == code:
+                return text
+        length = -(-code // _PER_LENGTH)
+        if length > MAX_TEXT:
+            return None
+        letters = (chr(point) for point in count(ord("a")) if chr(point).isalpha())
+        text = next(letter * length for letter in letters if letter * length not in self._texts)
+        self._texts[text] = code
+        return text
 
 
 def check(expr: Expr, rlimit: int) -> tuple[bool | None, dict[str, Value]]:
@@ -69,6 +107,7 @@ def check(expr: Expr, rlimit: int) -> tuple[bool | None, dict[str, Value]]:
     script, names = Script(), variables(expr)
     claims = [expr, *(within(var, var.domain) for var in names)]
     text = script.declarations(names) + "".join(f"(assert {script.term(claim)})" for claim in claims)
+    text += "".join(f"(assert {claim})" for claim in script.allowed(names))
     with LOCK:
         solver = _solver()
         solver.push()

@@ -46,7 +46,7 @@ def step_for(
         return Step(move.event, bound_by(stepper, move), move.fired)
     witness = solve(all_of([move.when, also, stepper.assumed(configuration)]), budget).witness
     inputs = {var.name: witness.get(var.name, var.domain.default) for var in stepper.inputs(move.event)}
-    return Step(move.event, inputs, move.fired)
+    return Step(move.event, inputs, move.fired, move.chosen)
 
 
 class Graph(Shown):

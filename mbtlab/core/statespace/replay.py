@@ -7,7 +7,7 @@ from typing import Any
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.scan import split
-from mbtlab.core.messages import and_list, gettext
+from mbtlab.core.messages import and_list, gettext, or_list
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import stepper_of
 from mbtlab.core.stepping import Move, Stepper
@@ -35,7 +35,14 @@ def replay(model: Model, steps: str | Iterable[str | Step], *, budget: Budget = 
 def outcomes(stepper: Stepper[Any], configuration: Hashable, step: Step) -> list[tuple[Move, Hashable]]:
     """What the step can lead to: by the transitions that it names, if the model can take those."""
     possible = stepper.fire(configuration, step.event, step.inputs)
+    if step.chosen:
+        possible = [(move, after) for move, after in possible if set(step.chosen) <= set(move.chosen)] or possible
     return [(move, after) for move, after in possible if move.fired == step.via] or possible
+
+
+def is_systems_choice(possible: list[tuple[Move, Hashable]]) -> bool:
+    """Whether there are several outcomes, and only because the model lets the system choose."""
+    return len({move.chosen for move, _ in possible}) == len(possible) > 1
 
 
 def only(
@@ -43,8 +50,11 @@ def only(
 ) -> tuple[Move, Hashable]:
     """The one outcome of a step. It is an error if the model leaves several open."""
     is_decided = len({(move.outputs, move.fault, after) for move, after in possible}) == 1
-    if is_decided or (not step.event and stepper.starts_first):
+    if is_decided or (not step.event and (stepper.starts_first or is_systems_choice(possible))):
         return possible[0]
+    if step.event and is_systems_choice(possible):
+        ways = or_list(f"`{step._replace(chosen=move.chosen)}`" for move, _ in possible)
+        raise MbtError(gettext("The system chooses here. Say what it picks: {ways}.", ways=ways))
     if step.event:
         state = ", ".join(stepper.view(configuration).active)
         place = gettext("`{step}` in {state}", step=step, state=state)

@@ -10,7 +10,7 @@ from mbtlab.core.logic.domain import Value, Values
 from mbtlab.core.logic.expr import Expr, all_of, substitute
 from mbtlab.core.notation import stepper_of
 from mbtlab.core.statespace.graph import Graph
-from mbtlab.core.stepping import Move, Stepper, View
+from mbtlab.core.stepping import Computed, Move, Stepper, View
 from mbtlab.core.symbolic.legs import OUTSIDE, Leg, Passage, Reached
 from mbtlab.core.trace import Step
 
@@ -95,7 +95,7 @@ class Runs:
         inputs: dict[str, Value] = passage.inputs
         if move.event:
             inputs = {var.name: inputs.get(var.name, var.domain.default) for var in self._exact.inputs(move.event)}
-        return Step(move.event, inputs, move.fired)
+        return Step(move.event, inputs, move.fired, move.chosen)
 
     def _outcomes(self, configuration: Hashable, step: Step) -> list[tuple[Move, Hashable]]:
         if not step.event:
@@ -128,9 +128,10 @@ def move_of(leg: Leg) -> Move:
 
 
 def _same(made: Move, wanted: Move) -> bool:
-    return (made.fired, made.fault, made.hops, made.outputs) == (
-        wanted.fired,
-        wanted.fault,
-        wanted.hops,
-        wanted.outputs,
-    )
+    """A computed output is a formula in one and a value in the other, so only the words are compared."""
+
+    def route(move: Move) -> Hashable:
+        words = tuple(text for text in move.outputs if not isinstance(text, Computed))
+        return move.fired, move.fault, move.hops, words
+
+    return route(made) == route(wanted)

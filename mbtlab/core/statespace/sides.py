@@ -6,7 +6,7 @@ names both know. An input value that only one model takes counts as refused by t
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from mbtlab.core.logic.expr import (
     all_of,
     any_of,
     is_constant,
+    is_text,
     substitute,
     variables,
     within,
@@ -29,8 +30,8 @@ from mbtlab.core.logic.names import OTHER, hull
 from mbtlab.core.messages import gettext, or_list
 from mbtlab.core.model import Model
 from mbtlab.core.notation import stepper_of
-from mbtlab.core.stepping import REFUSALS, Fault, Move, Stepper, View
-from mbtlab.core.testing.sight import Sight
+from mbtlab.core.stepping import REFUSALS, Computed, Fault, Move, Stepper, View
+from mbtlab.core.testing.sight import OUTPUTS, Sight
 from mbtlab.core.trace import Step
 
 
@@ -42,6 +43,8 @@ class Outcome(NamedTuple):
     when: Expr
     stores: dict[Var, Expr]
     """The variables that are unknown afterwards, under their common names."""
+    computed: Mapping[int, Expr] = {}
+    """The value of each computed output, by its position."""
 
 
 class Side:
@@ -95,7 +98,7 @@ class Sides:
         stated = [side.inputs[name].domain for side in owners if name in side.model.stated_inputs()]
         if len(stated) != 1:
             return hull(first, last)
-        if first.numeric:
+        if first.numeric or first.kind == "text":
             return stated[0]
         return first._replace(values=tuple(value for value in hull(first, last).values if value != OTHER))
 
@@ -108,7 +111,12 @@ class Sides:
     def outcome(self, side: Side, copy: int, move: Move, after: Hashable, allowed: Expr = True) -> Outcome:
         """A move in common names. `copy` tells apart the configurations that a side may be in at once."""
         stores = {self._common_unknown(side, 0, var): self.translated(side, copy, value) for var, value in move.stores}
-        return Outcome(move, after, all_of([self.translated(side, copy, move.when), allowed]), stores)
+        computed = {
+            index: self.translated(side, copy, output.value)
+            for index, output in enumerate(move.outputs)
+            if isinstance(output, Computed)
+        }
+        return Outcome(move, after, all_of([self.translated(side, copy, move.when), allowed]), stores, computed)
 
     def translated(self, side: Side, copy: int, expr: Expr) -> Expr:
         if is_constant(expr):
@@ -133,9 +141,8 @@ class Sides:
 
     def alike(self, old: Outcome, new: Outcome) -> Expr:
         """When a tester cannot tell the two outcomes apart."""
-        if self._sight and self._sight.tells_answers(old.move, new.move):
-            return False
-        if not self._sight and not _answers_alike(old.move, new.move):
+        answers = self._answers_alike(old, new)
+        if answers is False:
             return False
         if self.old.binds and self.new.binds:
             places = self.shared_states
@@ -144,12 +151,23 @@ class Sides:
         if self._states_differ(here, there):
             return False
         if old.move.fault and new.move.fault and old.move.event:  # nothing has changed
-            return True
+            return answers
         if old.move.fault:  # an unknown variable keeps its value
             old = old._replace(stores={var: var for var in new.stores})
         if new.move.fault:
             new = new._replace(stores={var: var for var in old.stores})
-        return all_of(self._equal(_value(name, old, here), _value(name, new, there)) for name in self.shared_variables)
+        values = [self._equal(_value(name, old, here), _value(name, new, there)) for name in self.shared_variables]
+        return all_of([answers, *values])
+
+    def _answers_alike(self, old: Outcome, new: Outcome) -> Expr:
+        """Two formulas that read differently may give the same value, so computed outputs are compared apart."""
+        both = sorted(old.computed.keys() & new.computed.keys())
+        first, second = (_without_outputs_at(one.move, both) for one in (old, new))
+        if self._sight.tells_answers(first, second) if self._sight else not _words_alike(first, second):
+            return False
+        if self._sight and OUTPUTS in self._sight.unseen:
+            return True
+        return all_of(self._equal(old.computed[index], new.computed[index]) for index in both)
 
     def _states_differ(self, here: View, there: View) -> bool:
         """A state that only one model knows may be any state of the other: it was renamed, merged or split."""
@@ -190,7 +208,11 @@ class Sides:
             for var, stored in outcome.move.stores:
                 value = substitute(stored, own)
                 values[var.name] = value if isinstance(value, Value) else None
-            told.add(in_words(outcome.move, view._replace(values=values)))
+            outputs = tuple(
+                Computed.of(substitute(output.value, own)) if isinstance(output, Computed) else output
+                for output in outcome.move.outputs
+            )
+            told.add(in_words(outcome.move._replace(outputs=outputs), view._replace(values=values)))
         return or_list(sorted(told))
 
 
@@ -213,7 +235,13 @@ def in_words(move: Move, view: View) -> str:
     return "; ".join(facts) or gettext("accepts it")
 
 
-def _answers_alike(first: Move, second: Move) -> bool:
+def _without_outputs_at(move: Move, positions: list[int]) -> Move:
+    if not positions:
+        return move
+    return move._replace(outputs=tuple("" if index in positions else text for index, text in enumerate(move.outputs)))
+
+
+def _words_alike(first: Move, second: Move) -> bool:
     if first.fault in REFUSALS and second.fault in REFUSALS:
         # A refusal that names no output leaves the output open.
         return not first.outputs or not second.outputs or first.outputs == second.outputs
@@ -229,6 +257,8 @@ def _value(name: str, outcome: Outcome, view: View) -> Expr:
 
 def _sort(expr: Expr) -> str:
     """`bool`, `enum` or `number`: only values of one sort can be equal."""
+    if is_text(expr):
+        return "enum"
     if isinstance(expr, Var):
         return "number" if expr.domain.numeric else expr.domain.kind
     if isinstance(expr, Op):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mbtlab.core.logic.expr import Var, all_of, variables, within
+from mbtlab.core.logic.expr import Var, all_of, is_text, variables, within
 from mbtlab.core.logic.smt import Script
 from mbtlab.core.symbolic.legs import Leg
 
@@ -31,7 +31,10 @@ class Spelling:
             stored = {var.name: value for var, value in leg.stores}
             read = variables(leg.condition, *stored.values())
             allowed = all_of([leg.condition, *(within(var, var.domain) for var in read)])
-            updates = [f"(= {self.after(var)} {self.script.term(stored.get(var.name, var))})" for var in self.held]
+            updates = self.script.allowed(read)
+            for var in self.held:
+                value = self.script.term(stored.get(var.name, var), as_text=is_text(var))
+                updates.append(f"(= {self.after(var)} {value})")
             relation = f"(and true {self.script.term(allowed)} {' '.join(updates)})"
             self._spelt[id(leg)] = Spelt(leg, relation, [var for var in read if var.name not in self._held_names])
         return self._spelt[id(leg)]

@@ -16,7 +16,7 @@ from mbtlab.core.logic.solver import solve
 from mbtlab.core.messages import gettext
 from mbtlab.core.stepping import Fault, Move
 from mbtlab.layers.model.structure import Layered
-from mbtlab.machines.model import Assign, Variable
+from mbtlab.machines.model import Assign, Return, Variable
 from mbtlab.machines.model.interpreter import Interpreter
 from mbtlab.machines.model.run import Configuration
 from mbtlab.tables.model import Table
@@ -141,7 +141,7 @@ class FedMachine:
                 actions += machine.tree[name].exit
         for name in move.entered:
             actions += [*machine.tree[name].entry, *machine.tree[name].start]
-        return [move.when, *(action.value for action in actions if isinstance(action, Assign))]
+        return [move.when, *(action.value for action in actions if isinstance(action, Assign | Return))]
 
     def _ways(self, tables: Sequence[Table]) -> list[Way]:
         """Each combination of one way of each table."""

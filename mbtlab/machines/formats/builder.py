@@ -16,13 +16,14 @@ from typing import Any, NamedTuple, Self
 from mbtlab.core.errors import MbtError, Span, did_you_mean
 from mbtlab.core.files.source import tidy
 from mbtlab.core.files.waivers import parse_waiver
+from mbtlab.core.logic.expr import variables
 from mbtlab.core.logic.show import ELSE
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Unread, Waiver
 from mbtlab.machines.formats.labels import says_refusal
 from mbtlab.machines.formats.vocabulary import Settled, Vocabulary
-from mbtlab.machines.model import Action, Assign, Machine, Output, Raise, State, Transition
-from mbtlab.machines.model.parts import ANY_EVENT, ROOT, StateKind
+from mbtlab.machines.model import Action, Assign, Machine, Output, Raise, Return, State, Transition
+from mbtlab.machines.model.parts import ANY_EVENT, ROOT, Invariant, StateKind
 
 MAX_STATES = 20_000
 MAX_TRANSITIONS = 100_000
@@ -74,6 +75,9 @@ class MachineBuilder:
         """How many transitions there are, by source and event."""
         self._priorities: list[tuple[str | int, str | int]] = []
         self._assumptions: list[int] = []
+        self._invariants: dict[int, str] = {}
+        """The text of each, by its handle."""
+        self._choices: list[tuple[str, ...]] = []
         self._internal: list[str] = []
         self._waivers: list[Waiver] = []
 
@@ -209,6 +213,23 @@ class MachineBuilder:
         self._vocabulary.declare(_name(name), domain, None, at=name, is_input=True)
         return self
 
+    def const(self, name: str, value: object) -> Self:
+        """Name a number, as in `const("LIMIT", 700)`, before any type that uses it."""
+        self._vocabulary.define(_name(name), value, at=name)
+        return self
+
+    def invariant(self, condition: str) -> Self:
+        """State what must hold of the variables and states after every step. The lint checks it."""
+        self._invariants[self._vocabulary.condition(condition)] = condition
+        return self
+
+    def either(self, *ids: str) -> Self:
+        """Leave it to the system which of these transitions fires."""
+        if len(set(ids)) < 2 or not all(ids):
+            raise MbtError(gettext("Name two transitions or more, as in `either T4, T5`."), ids[0] if ids else None)
+        self._choices.append(tuple(dict.fromkeys(ids)))
+        return self
+
     def assume(self, condition: str) -> Self:
         """State a condition that the inputs always meet."""
         self._assumptions.append(self._vocabulary.condition(condition))
@@ -282,6 +303,9 @@ class MachineBuilder:
             variables=settled.variables,
             inputs=settled.inputs,
             assumptions=tuple(settled.conditions[handle] for handle in self._assumptions),
+            constants=tuple(self._vocabulary.constants.items()),
+            invariants=tuple(self._finished_invariants(settled)),
+            choices=tuple(self._checked_choices(transitions)),
             priorities=tuple(self._priority_pairs(transitions)),
             internal=tuple(map(_name, self._internal)),
             waivers=tuple(self._waivers),
@@ -328,7 +352,7 @@ class MachineBuilder:
         for draft in self._drafts:
             transition = draft.transition
             actions = settled.actions_of(draft.actions)
-            if transition.rejects and not all(isinstance(action, Output) for action in actions):
+            if transition.rejects and not all(isinstance(action, Output | Return) for action in actions):
                 problem = gettext("A `reject` changes nothing, so it takes an output but no other action.")
                 raise MbtError(problem, transition.line)
             is_refusal = not literal and _is_refusal(transition, actions)
@@ -360,6 +384,40 @@ class MachineBuilder:
                     break
                 outer = self._states[outer.parent]
         return found
+
+    def _finished_invariants(self, settled: Settled) -> Iterator[Invariant]:
+        inputs = {one.name for one in settled.inputs}
+        for handle, text in self._invariants.items():
+            condition = settled.conditions[handle]
+            for var in variables(condition):
+                if var.name in inputs or var.unknown:
+                    problem = gettext(
+                        "An invariant is about variables and states, and `{name}` is neither. "
+                        "For what holds of the inputs, write `assume`.",
+                        name=var.name,
+                    )
+                    raise MbtError(problem, text)
+            yield Invariant(condition, Span.of(text).line)
+
+    def _checked_choices(self, transitions: list[Transition]) -> Iterator[tuple[str, ...]]:
+        """The transitions of each `either` share their source and event, and are in no other."""
+        by_id = {transition.id: transition for transition in transitions}
+        taken: set[str] = set()
+        for ids in self._choices:
+            for id in ids:
+                if id not in by_id:
+                    raise MbtError(gettext("No transition has the id `{id}`.", id=id) + did_you_mean(id, by_id), id)
+                if id in taken:
+                    raise MbtError(gettext("{id} is on two `either` lines. Join them.", id=id), id)
+                taken.add(id)
+                if (by_id[id].source, by_id[id].event) != (by_id[ids[0]].source, by_id[ids[0]].event):
+                    problem = gettext(
+                        "{first} and {second} never compete: `either` is between transitions of one state and event.",
+                        first=ids[0],
+                        second=id,
+                    )
+                    raise MbtError(problem, id)
+            yield tuple(map(str, ids))
 
     def _priority_pairs(self, transitions: list[Transition]) -> Iterator[tuple[str, str]]:
         """The ids of each priority's winner and loser, which must share their source and event."""

@@ -34,8 +34,8 @@ class SketchWriter(Writer):
             for state in machine.states:
                 if state.is_history and state.name in (f"{state.parent}[H]", f"{state.parent}[H*]"):
                     self._ids[state.name] = self._ids[state.parent] + state.name.removeprefix(state.parent)
-        self._cited = {id for pair in machine.priorities for id in pair}
-        """The transitions that a priority or a waiver names. Only their ids are written."""
+        self._cited = {id for ids in (*machine.priorities, *machine.choices) for id in ids}
+        """The transitions that a priority, a choice or a waiver names. Only their ids are written."""
         self._cited |= {element for waiver in machine.waivers for element in waiver.elements}
 
     def quoted(self, text: str) -> str:

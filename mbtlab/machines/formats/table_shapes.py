@@ -38,7 +38,7 @@ from mbtlab.machines.formats.table_cells import (
 _STATEMENT = re.compile(
     r"(var|input|allow|(\w+ )?reject) [^:]+:.+|(states|initial|final|hidden|internal) ?:.+|[^:]+: (entry|exit) /.+"
 )
-_STATEMENT_IF_ALONE = re.compile(r"(machine|assume|priority|state) .+")
+_STATEMENT_IF_ALONE = re.compile(r"(machine|assume|priority|state) .+|const .+=.+|either \w+\d(, ?\w+\d)+|invariant .+")
 
 _SURELY_SOURCES = re.compile(r"(?i)(from|source|src|origin)(\b|_|state)")
 _SURELY_EVENTS = re.compile(r"(?i)event|trigger|stimulus|이벤트|트리거|イベント|トリガ")

@@ -9,20 +9,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span, did_you_mean
 from mbtlab.core.files.source import tidy
-from mbtlab.core.logic.domain import BOOL, Value, exact, spell
+from mbtlab.core.logic.domain import BOOL, Number, Value, exact, named, spell
 from mbtlab.core.logic.expr import Expr, Op, Var, variables
 from mbtlab.core.logic.names import Names, capitalised_values
-from mbtlab.core.logic.parse import parse_condition, parse_domain, parse_value
+from mbtlab.core.logic.parse import parse, parse_condition, parse_type, parse_value
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.logic.script import inexact_names, may_round
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Unread
-from mbtlab.machines.formats.labels import assigned_name, parse_action
-from mbtlab.machines.model import Action, Assign, Output, Raise, Variable, in_state
+from mbtlab.machines.formats.labels import assigned_name, parse_action, says_refusal
+from mbtlab.machines.model import Action, Assign, Output, Raise, Return, Variable, in_state
+from mbtlab.machines.model.parts import with_value
 
 # Words of other languages for the lack of a value, or for its type.
 _NO_VALUE = re.compile(r"\b(null|NULL|nil|undefined|typeof|instanceof)\b")
@@ -70,6 +72,7 @@ class Vocabulary:
         self._foreign = foreign
         self._floats = floats
         self._declared: dict[str, Variable] = {}
+        self.constants: dict[str, Number] = {}
         self._conditions: list[Span] = []
         self._actions: list[Span | Action] = []
         self._slashes: list[tuple[str, str]] = []
@@ -82,10 +85,9 @@ class Vocabulary:
 
     def declare(self, name: str, domain: str, initial: object, *, at: str, is_input: bool) -> None:
         """Declare a variable or an input. `at` is the text that an error points to."""
-        if name in self._declared:
-            raise MbtError(gettext("`{name}` is declared already. Keep one declaration.", name=name), at)
-        values = parse_domain(domain)
-        value = parse_value(initial) if isinstance(initial, str) else exact(initial)
+        self._require_new(name, at)
+        values = parse_type(domain, self.constants)
+        value = parse_value(initial, self.constants) if isinstance(initial, str) else exact(initial)
         if value is None and not is_input:
             value = values.default
         if value is not None and not (isinstance(value, Value) and values.holds(value)):
@@ -94,6 +96,25 @@ class Vocabulary:
             )
             raise MbtError(problem, at)
         self._declared[name] = Variable(name, values, value, line=Span.of(at).line)
+
+    def define(self, name: str, given: object, *, at: str) -> None:
+        """Name a number, which may be worked out from earlier ones."""
+        self._require_new(name, at)
+        value = parse_value(given, self.constants) if isinstance(given, str) else exact(given)
+        if isinstance(value, bool) or not isinstance(value, int | Fraction):
+            problem = gettext("A constant is a number, as in `const LIMIT = 700`, and `{text}` is not one.", text=given)
+            raise MbtError(problem, given if isinstance(given, str) else at)
+        self.constants[name] = named(name, value)
+
+    def _require_new(self, name: str, at: str) -> None:
+        if name in self._declared or name in self.constants:
+            raise MbtError(gettext("`{name}` is declared already. Keep one declaration.", name=name), at)
+
+    def _with_constants(self, expr: Expr) -> Expr:
+        """Their values in the place of their names. Nothing is worked out, so that it still reads as written."""
+        if isinstance(expr, Op) and self.constants:
+            return Op(expr.op, tuple(map(self._with_constants, expr.args)))
+        return self.constants.get(expr.name, expr) if isinstance(expr, Var) else expr
 
     def condition(self, text: str) -> int:
         """Keep a guard or an assumption, and give its handle."""
@@ -194,7 +215,7 @@ class Vocabulary:
         try:
             if isinstance(text, Code) or (self._foreign and self._has_no_value(text)):
                 raise MbtError(gettext("This guard is in another language."), text)
-            return _with_states(parse_condition(text, prose=not strict), states, text)
+            return _with_states(self._with_constants(parse_condition(text, prose=not strict)), states, text)
         except MbtError as error:
             return self._unknown(text, error)
 
@@ -224,7 +245,12 @@ class Vocabulary:
         if raised and unquote(raised[1]) in events:
             return Raise(unquote(raised[1]))
         try:
-            action = parse_action(item)
+            if computed := self._parse_return(item):
+                return computed
+            action = with_value(parse_action(item), self._with_constants)
+            if isinstance(action, Assign) and action.name in self.constants:
+                problem = gettext("`{name}` is a constant. Declare it with `var` to assign it.", name=action.name)
+                raise MbtError(problem, item)
             if isinstance(action, Assign):
                 is_code = self._has_no_value(item)
             else:
@@ -235,6 +261,29 @@ class Vocabulary:
             return self._as_code(item, error)
         return action
 
+    def _parse_return(self, text: Span) -> Return | None:
+        """`return` before an expression of declared names is computed. Before anything else, it is prose."""
+        keyword = re.match(r"return\b\s*(?=\S)", text)
+        if not keyword or not (self._declared or self.constants):
+            return None
+        known = {*self._declared, *self.constants}
+        written = text[keyword.end() :]
+        names_known = not known.isdisjoint(re.findall(r"\w+", masked(written, brackets=False)))
+        try:
+            value = parse(written)
+        except MbtError:
+            if names_known and re.search(r"[-+*/%<>=]", masked(written)):  # a broken sum, and no sentence
+                raise
+            return None
+        read = variables(value)
+        if not read and says_refusal(Output(str(text))):
+            return None
+        # Beside a declared name and an operator, any other name is a slip that the check of types will report.
+        is_formula = names_known and (isinstance(value, Op) or read[0].name.startswith("len("))
+        if is_formula or all(var.name in known for var in read):
+            return Return(self._with_constants(value))
+        return None
+
     def _use_action(self, names: Names, action: Action | Code, text: Span | Action) -> list[Action]:
         """Tell `names` how an action uses them, and give the actions that it comes to."""
         if isinstance(text, str) and not isinstance(action, Code):
@@ -242,6 +291,8 @@ class Vocabulary:
                 self._check_action(action, text)
                 if isinstance(action, Assign):
                     action = Assign(action.name, names.use(action.value, text, assigned_to=action.name))
+                elif isinstance(action, Return):
+                    action = Return(names.use_value(action.value, text))
             except MbtError as error:
                 action = self._as_code(text, error)
         if isinstance(action, Code):
@@ -344,7 +395,7 @@ def _unread_guard(text: str) -> Var:
 
 
 def _typed(names: Names, actions: list[Action]) -> list[Action]:
-    return [Assign(one.name, names.typed(one.value)) if isinstance(one, Assign) else one for one in actions]
+    return [with_value(action, names.typed) for action in actions]
 
 
 def _with_states(expr: Expr, states: Collection[str], at: str) -> Expr:

@@ -4,7 +4,17 @@ from mbtlab.core.budget import Budget
 from mbtlab.core.findings import Report
 from mbtlab.core.messages import gettext
 from mbtlab.core.statespace.graph import Graph
-from mbtlab.machines.lint import abstraction, dead_ends, determinism, drift, guards, negatives, ranges, reachability
+from mbtlab.machines.lint import (
+    abstraction,
+    dead_ends,
+    determinism,
+    drift,
+    guards,
+    invariants,
+    negatives,
+    ranges,
+    reachability,
+)
 from mbtlab.machines.lint.questions import as_questions
 from mbtlab.machines.lint.review_sheet import review_sheet
 from mbtlab.machines.lint.survey import Survey
@@ -20,6 +30,7 @@ RULES = [
     *abstraction.RULES,
     *negatives.RULES,
     *ranges.RULES,
+    *invariants.RULES,
     *drift.RULES,
 ]
 
@@ -48,6 +59,7 @@ def _report(survey: Survey) -> Report:
         *abstraction.check(survey),
         *negatives.check(survey),
         *ranges.check(survey),
+        *invariants.check(survey),
     ]
     if machine.partial:
         question = gettext("Is that so with the parts that could not be interpreted?")

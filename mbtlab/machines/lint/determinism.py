@@ -85,4 +85,5 @@ def _remedies(survey: Survey, first: Transition, second: Transition) -> tuple[st
     if _do_the_same(first, second):
         return gettext("Delete {id}.", id=second.id), (delete_transition(second.id),)
     fix = gettext("Give them guards that exclude each other, or delete one.")
+    fix += " " + gettext("If the system chooses, write `either {first}, {second}`.", first=first.id, second=second.id)
     return fix, (change_transition(second.id), delete_transition(second.id))

@@ -13,7 +13,7 @@ from mbtlab.core.logic.solver import can_differ
 from mbtlab.core.stepping import REFUSALS, Move
 from mbtlab.machines.lint.dead_ends import is_final, ways_out
 from mbtlab.machines.lint.survey import Survey
-from mbtlab.machines.model import Assign, Machine
+from mbtlab.machines.model import Assign, Machine, Return
 
 _MOST_COMPARED = 20
 """A new condition is compared with so many earlier ones. Missing a match only keeps two states apart."""
@@ -106,7 +106,7 @@ def _effect(machine: Machine, move: Move) -> Hashable:
     for hop in move.hops:
         actions += [action for name in hop.left for action in machine.tree[name].exit]
         actions += [action for name in hop.entered for action in machine.tree[name].entry]
-    assignments = tuple(action for action in actions if isinstance(action, Assign))
+    assignments = tuple(action for action in actions if isinstance(action, Assign | Return))
     return move.event, move.fault, move.outputs, assignments
 
 

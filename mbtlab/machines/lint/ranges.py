@@ -9,7 +9,7 @@ from mbtlab.core.stepping import Fault, Move
 from mbtlab.machines.lint.evidence import Evidence, best_evidence, exhibit
 from mbtlab.machines.lint.remedies import change_transition
 from mbtlab.machines.lint.survey import Case, Survey, cut_short
-from mbtlab.machines.model import Assign
+from mbtlab.machines.model import Assign, Return
 
 RANGE = Rule("range", None, "error")
 RULES = [RANGE]
@@ -38,7 +38,10 @@ def _finding(survey: Survey, name: str, evidence: Evidence) -> Finding:
     transition = survey.machine.transition[name] if move.fired else None
     read: list[Expr] = []
     if transition:
-        read = [*(action.value for action in transition.actions if isinstance(action, Assign)), transition.guard]
+        read = [
+            *(action.value for action in transition.actions if isinstance(action, Assign | Return)),
+            transition.guard,
+        ]
     shown = exhibit(survey, evidence, read)
     if transition and shown.witness:
         claim = N_("{name} cannot fire when {values}: {reason}.")

@@ -12,11 +12,11 @@ from fractions import Fraction
 from mbtlab.core.logic.expr import Expr, Var, defined, negate, substitute, within
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import gettext
-from mbtlab.core.stepping import Fault, Gap
+from mbtlab.core.stepping import Computed, Fault, Gap
 from mbtlab.machines.model.arcs import Arc
 from mbtlab.machines.model.branching import Brancher
 from mbtlab.machines.model.chart import Chart, Plan
-from mbtlab.machines.model.parts import Assign, Output, Raise, outputs_of
+from mbtlab.machines.model.parts import Assign, Output, Raise, Return, outputs_of
 from mbtlab.machines.model.reduction import ceilings, idle_variables
 from mbtlab.machines.model.run import Run
 from mbtlab.machines.model.selection import Selector
@@ -33,7 +33,8 @@ class Completer:
     """With `reduced`, it leaves out the values that cannot matter to what the machine does (see `reduction`)."""
 
     def __init__(self, machine: Machine, brancher: Brancher, *, reduced: bool) -> None:
-        self.selector = Selector(machine.chart, brancher)
+        self.selector = Selector(machine.chart, brancher, machine.choice_of)
+        self._choice_of = machine.choice_of
         self._chart = machine.chart
         self._branch = brancher.branch
         self._domains = {variable.name: variable.domain for variable in machine.variables}
@@ -44,7 +45,7 @@ class Completer:
     def on(self, chart: Chart, brancher: Brancher) -> Completer:
         """A copy that runs on a patched chart of the same machine."""
         twin = copy(self)
-        twin.selector = Selector(chart, brancher)
+        twin.selector = Selector(chart, brancher, self._choice_of)
         twin._chart = chart
         return twin
 
@@ -99,10 +100,14 @@ class Completer:
                 run.outputs += (action.text,)
             elif isinstance(action, Raise):
                 run.queue += (action.event,)
-            elif survivor := self._assign(run, action, failed):
-                run = survivor
             else:
-                return failed
+                if isinstance(action, Return):
+                    survivor = self._return(run, action, failed)
+                else:
+                    survivor = self._assign(run, action, failed)
+                if not survivor:
+                    return failed
+                run = survivor
         if run.count_microstep():
             run.fail(Fault.RANGE, gettext("the transitions without an event never come to rest"))
         return [*failed, run]
@@ -112,6 +117,17 @@ class Completer:
         choices = self._chart.tree.names(run.active & self._chart.transient)
         run.gaps += tuple(Gap(choice, event="") for choice in choices)
         return run.fail(Fault.GAP)
+
+    def _return(self, run: Run, action: Return, failed: list[Run]) -> Run | None:
+        """The run with the computed output. A branch in which it divides by zero goes to `failed`."""
+        safe = substitute(defined(action.value), run.env)
+        if broken := self._branch(run, negate(safe)):
+            why = gettext("`{assignment}` divides by zero", assignment=f"return {show(action.value)}")
+            failed.append(broken.fail(Fault.RANGE, why))
+        survivor = self._branch(run, safe) if broken else run
+        if survivor:
+            survivor.outputs += (Computed.of(substitute(action.value, run.env)),)
+        return survivor
 
     def _assign(self, run: Run, action: Assign, failed: list[Run]) -> Run | None:
         """The run after the assignment, if it can succeed. The branches in which it cannot go to `failed`."""
@@ -154,7 +170,7 @@ class Completer:
 def _refused(run: Run, rejects: tuple[Arc, ...]) -> Run:
     """The event fires nothing: these `reject` arcs answer it, or with none of them, no guard holds."""
     run.fired = tuple(arc.id for arc in rejects)
-    run.outputs = outputs_of(action for arc in rejects for action in arc.actions)
+    run.outputs = outputs_of((action for arc in rejects for action in arc.actions), run.env)
     return run.fail(Fault.REJECTED if rejects else Fault.GAP)
 
 

@@ -9,12 +9,13 @@ from math import prod
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError, did_you_mean
-from mbtlab.core.logic.domain import Value, Values, exact, spell, spell_values
+from mbtlab.core.logic.domain import Value, Values, exact, spell_values
 from mbtlab.core.logic.expr import Expr, Op, Var, all_of, any_of, has_unknown, is_constant, substitute, variables
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import gettext
-from mbtlab.core.stepping import Fault, Move, Stepper, View
+from mbtlab.core.stepping import Computed, Fault, Move, Stepper, View
+from mbtlab.core.trace import value_text
 from mbtlab.machines.model.arcs import Arc
 from mbtlab.machines.model.branching import Brancher
 from mbtlab.machines.model.completion import Completer
@@ -38,6 +39,7 @@ class Interpreter(Stepper[Configuration]):
     def __init__(self, machine: Machine, budget: Budget, *, reduced: bool = False) -> None:
         self.machine = machine
         self.events = machine.events
+        self.internal = machine.internal
         self._budget = budget
         self._chart = machine.chart
         self._brancher = Brancher(budget, free_questions=FREE_QUESTIONS * len(machine.transitions))
@@ -47,6 +49,7 @@ class Interpreter(Stepper[Configuration]):
         self._inputs = {one.name: one.var for one in machine.inputs}
         self._assumed = all_of(machine.assumptions)
         self._amounts = amounts(machine, budget.values, reduced=reduced) if budget.symbolic else {}
+        self._picks = {t.id: t.stands_for or (t.id,) for t in machine.transitions if t.id in machine.choice_of}
         self._shared_moves: dict[Move, Move] = {}
         self._inputs_read: dict[str, tuple[Var, ...]] = {}
 
@@ -96,7 +99,7 @@ class Interpreter(Stepper[Configuration]):
                 )
             )
         if known_event is None or known_event not in self._chart.offers(configuration.active):
-            return [(self._unhandled(configuration, event), configuration)]
+            return [(self._unhandled(first, event), configuration)]
         runs = list(self._completer.complete(first, known_event))
         _require_inputs(event, runs)
         return [outcome for run in runs for outcome in self._outcomes(run, event, configuration)]
@@ -130,12 +133,12 @@ class Interpreter(Stepper[Configuration]):
         prefixes = [event.rsplit(".", cuts)[0] for cuts in range(1, event.count(".") + 1)]
         return next((name for name in (*prefixes, ANY_EVENT) if name in self._alphabet), None)
 
-    def _unhandled(self, configuration: Configuration, event: str) -> Move:
+    def _unhandled(self, run: Run, event: str) -> Move:
         """The move for an event that has no transition here: a `reject *` answers it, or its cell is blank."""
-        reject = self._chart.row_reject(configuration.active)
+        reject = self._chart.row_reject(run.active)
         if reject is None:
             return Move(event, fault=Fault.BLANK)
-        return Move(event, fired=(reject.id,), outputs=outputs_of(reject.actions), fault=Fault.REJECTED)
+        return Move(event, fired=(reject.id,), outputs=outputs_of(reject.actions, run.env), fault=Fault.REJECTED)
 
     def _checked(self, name: str, given: object) -> Value:
         """The value that was given for an input, as the machine holds it."""
@@ -183,6 +186,7 @@ class Interpreter(Stepper[Configuration]):
             gaps=run.gaps,
             sure=sure,
             stores=stores,
+            chosen=tuple([pick for name in run.fired for pick in self._picks.get(name, ())]) if self._picks else (),
         )
         return self._shared_moves.setdefault(move, move)
 
@@ -236,9 +240,10 @@ class Interpreter(Stepper[Configuration]):
 def _require_inputs(event: str, runs: list[Run]) -> None:
     """Refuse a firing whose result still depends on an input that was not given."""
     results = [expr for run in runs for expr in (run.when, *run.env.values())]
+    results += [output.value for run in runs for output in run.outputs if isinstance(output, Computed)]
     missing = [var for var in variables(*results) if not var.unknown]
     if missing:
-        example = ", ".join(f"{var.name}={spell(var.domain.default)}" for var in missing)
+        example = ", ".join(f"{var.name}={value_text(var.domain.default)}" for var in missing)
         message = gettext(
             "`{event}` needs a value for each input that it reads. Write `{event}({example})`.",
             event=event,

@@ -1,11 +1,12 @@
 """What a state machine is made of."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from mbtlab.core.logic.domain import Domain, Value
-from mbtlab.core.logic.expr import Expr, Var
+from mbtlab.core.logic.expr import Expr, Var, substitute
+from mbtlab.core.stepping import Computed
 
 ROOT = ""
 """The name of the state that holds all others."""
@@ -25,13 +26,20 @@ class Output:
 
 
 @dataclass(frozen=True)
+class Return:
+    """An output that is computed."""
+
+    value: Expr
+
+
+@dataclass(frozen=True)
 class Raise:
     """Queue an event, which is handled before the step ends."""
 
     event: str
 
 
-Action: TypeAlias = Assign | Output | Raise
+Action: TypeAlias = Assign | Output | Return | Raise
 StateKind: TypeAlias = Literal["state", "region", "choice", "fork", "join", "history", "deep history", "end"]
 
 
@@ -75,6 +83,8 @@ class Transition:
     """It waits until each region of its source is in a final state."""
     copy_of: str | None = None
     """The first transition made from the same arrow, where one arrow carries several events."""
+    stands_for: tuple[str, ...] = field(default=(), compare=False)
+    """In a flattened machine, the transitions on `either` lines that this one was made from."""
     line: int | None = field(default=None, compare=False)
 
     @property
@@ -107,8 +117,30 @@ class Variable:
         return Var(self.name, self.domain, unknown=True)
 
 
-def outputs_of(actions: Iterable[Action]) -> tuple[str, ...]:
-    return tuple(action.text for action in actions if isinstance(action, Output))
+@dataclass(frozen=True)
+class Invariant:
+    """What must hold of the variables and states whenever the machine rests."""
+
+    condition: Expr
+    line: int | None = field(default=None, compare=False)
+
+
+def outputs_of(actions: Iterable[Action], env: Mapping[str, Expr]) -> tuple[str, ...]:
+    """What actions that change nothing give out, where names have these values."""
+    outputs: list[str] = []
+    for action in actions:
+        if isinstance(action, Output):
+            outputs.append(action.text)
+        elif isinstance(action, Return):
+            outputs.append(Computed.of(substitute(action.value, env)))
+    return tuple(outputs)
+
+
+def with_value(action: Action, change: Callable[[Expr], Expr]) -> Action:
+    """The action with its expression changed, if it has one."""
+    if isinstance(action, Assign):
+        return Assign(action.name, change(action.value))
+    return Return(change(action.value)) if isinstance(action, Return) else action
 
 
 def in_state(name: str) -> Var:

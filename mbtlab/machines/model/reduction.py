@@ -6,7 +6,7 @@ from fractions import Fraction
 from mbtlab.core.logic.domain import Domain
 from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, defined, is_constant, is_whole, variables, walk
 from mbtlab.core.statespace.search import reachable
-from mbtlab.machines.model.parts import DONE, Action, Assign, Raise, Transition
+from mbtlab.machines.model.parts import DONE, Action, Assign, Raise, Return, Transition
 from mbtlab.machines.model.structure import Machine
 
 
@@ -83,7 +83,9 @@ def _counts_up(assign: Assign, counter: Var) -> bool:
 
 
 def _conditions(machine: Machine) -> list[Expr]:
-    return [*machine.assumptions, *(t.guard for t in machine.transitions)]
+    invariants = [invariant.condition for invariant in machine.invariants]
+    divisors_checked = [defined(output.value) for output in machine.returns]
+    return [*machine.assumptions, *invariants, *divisors_checked, *(t.guard for t in machine.transitions)]
 
 
 def read_by(machine: Machine, event: str) -> tuple[Var, ...]:
@@ -99,7 +101,7 @@ def read_by(machine: Machine, event: str) -> tuple[Var, ...]:
     for name in reachable([t.id for t in first], following):
         transition = machine.transition[name]
         read.append(transition.guard)
-        read += [action.value for action in _may_do(machine, transition) if isinstance(action, Assign)]
+        read += [action.value for action in _may_do(machine, transition) if isinstance(action, Assign | Return)]
     return variables(*read)
 
 

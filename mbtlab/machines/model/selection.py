@@ -1,6 +1,6 @@
 """Which arcs an event selects: each innermost active state takes the nearest enabled one around it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mbtlab.core.logic.expr import Expr, all_of, any_of, defined, negate, none_of, substitute
@@ -26,7 +26,8 @@ class _Way(NamedTuple):
 
 
 class Selector:
-    def __init__(self, chart: Chart, brancher: Brancher) -> None:
+    def __init__(self, chart: Chart, brancher: Brancher, choice_of: Mapping[str, tuple[str, ...]]) -> None:
+        self._choice_of = choice_of
         self._chart = chart
         self._tree = chart.tree
         self._brancher = brancher
@@ -94,9 +95,9 @@ class Selector:
             yield branch, None
 
     def _later_rivals(self, taken: Arc, candidates: dict[Arc, Expr]) -> tuple[Rival, ...]:
-        """The arcs after this one, if any of them can be enabled together with it."""
+        """The arcs after this one, if any of them can be enabled together with it. `either` makes no rivals."""
         arcs = list(candidates)
-        later = arcs[arcs.index(taken) + 1 :]
+        later = [arc for arc in arcs[arcs.index(taken) + 1 :] if arc.id not in self._choice_of.get(taken.id, ())]
         both = all_of([candidates[taken], any_of(candidates[other] for other in later)])
         if self._brancher.can_hold(both) is False:
             return ()

@@ -10,11 +10,23 @@ from graphlib import CycleError, TopologicalSorter
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.logic.domain import Number
 from mbtlab.core.logic.expr import Expr, substitute, variables
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
 from mbtlab.machines.model.chart import Chart
-from mbtlab.machines.model.parts import DONE, ROOT, Action, Assign, State, Transition, Variable
+from mbtlab.machines.model.parts import (
+    DONE,
+    ROOT,
+    Action,
+    Assign,
+    Invariant,
+    Return,
+    State,
+    Transition,
+    Variable,
+    with_value,
+)
 from mbtlab.machines.model.tree import Tree
 
 FEW_VALUES = 16
@@ -38,6 +50,11 @@ class Machine(Model):
     variables: tuple[Variable, ...] = ()
     inputs: tuple[Variable, ...] = ()
     assumptions: tuple[Expr, ...] = ()
+    constants: tuple[tuple[str, Number], ...] = ()
+    """Expressions hold their values already, which remember their names."""
+    invariants: tuple[Invariant, ...] = ()
+    choices: tuple[tuple[str, ...], ...] = ()
+    """Groups of transition ids: where several of one group are enabled, the system picks."""
     priorities: tuple[tuple[str, str], ...] = ()
     """Pairs of transition ids: the first wins when both are enabled."""
     internal: tuple[str, ...] = ()
@@ -115,11 +132,20 @@ class Machine(Model):
     def assignments(self) -> list[Assign]:
         return [action for action in self.actions() if isinstance(action, Assign)]
 
+    @cached_property
+    def returns(self) -> list[Return]:
+        return [action for action in self.actions() if isinstance(action, Return)]
+
+    @cached_property
+    def choice_of(self) -> dict[str, tuple[str, ...]]:
+        """The group of each transition that is in one."""
+        return {name: group for group in self.choices for name in group}
+
     def substituted(self, env: Mapping[str, Expr]) -> Machine:
         """The machine with these expressions in place of names, wherever a guard or an action reads one."""
 
         def filled(actions: tuple[Action, ...]) -> tuple[Action, ...]:
-            return tuple(Assign(a.name, substitute(a.value, env)) if isinstance(a, Assign) else a for a in actions)
+            return tuple(with_value(action, lambda value: substitute(value, env)) for action in actions)
 
         def filled_state(state: State) -> State:
             return replace(state, entry=filled(state.entry), exit=filled(state.exit), start=filled(state.start))
@@ -132,6 +158,7 @@ class Machine(Model):
                 replace(t, guard=substitute(t.guard, env), actions=filled(t.actions)) for t in self.transitions
             ),
             assumptions=tuple(substitute(assumption, env) for assumption in self.assumptions),
+            invariants=tuple(replace(one, condition=substitute(one.condition, env)) for one in self.invariants),
         )
 
     def counts(self) -> dict[str, int]:
@@ -170,7 +197,7 @@ class Machine(Model):
         if budget.symbolic or all(variable.domain.members(FEW_VALUES) for variable in self.variables):
             return [budget]
         symbolic = replace(budget, symbolic=True, values=min(budget.values, FEW_VALUES))
-        computing = self.computing_inputs()
+        computing = self._inputs_in(assign.value for assign in self.assignments)
         if not all(one.domain.members(_NARROW_INPUT) for one in self.inputs if one.name in computing):
             return [symbolic, budget]
         first_look = _FIRST_LOOK_WITH_INPUTS if computing else _FIRST_LOOK
@@ -179,8 +206,13 @@ class Machine(Model):
         return [replace(budget, states=first_look), symbolic, budget]
 
     def computing_inputs(self) -> set[str]:
-        assigned = [assign.value for assign in self.assignments]
-        return {var.name for var in variables(*assigned)} & {one.name for one in self.inputs}
+        return self._inputs_in(action.value for action in self.actions() if isinstance(action, Assign | Return))
+
+    def _inputs_in(self, values: Iterable[Expr]) -> set[str]:
+        return {var.name for var in variables(*values)} & {one.name for one in self.inputs}
+
+    def with_every_event_caused(self) -> Machine:
+        return replace(self, internal=()) if self.internal else self
 
     @property
     def is_partial(self) -> bool:

@@ -8,7 +8,7 @@ from mbtlab.core.logic.expr import Expr, Op, negate, substitute, variables
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.testing.faults import Seed
-from mbtlab.machines.model import Action, Assign, Machine, Output, Transition
+from mbtlab.machines.model import Action, Assign, Machine, Output, Return, Transition
 from mbtlab.machines.model.cells import resting_states, row
 from mbtlab.machines.mutants.seeding import Fault, Seeder
 from mbtlab.suites.boundary_faults import shifts
@@ -174,4 +174,6 @@ def action_text(action: Action) -> str:
         return f"{action.name} = {show(action.value)}"
     if isinstance(action, Output):
         return gettext("output {text}", text=action.text)
+    if isinstance(action, Return):
+        return f"return {show(action.value)}"
     return f"raise {action.event}"

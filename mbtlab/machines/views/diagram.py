@@ -7,6 +7,7 @@ composite state is tied to a node inside it, and clipped at the border.
 import graphviz
 
 from mbtlab.core.pictures.picture import FAINT, FILL, FONT, INK, PAPER, TONES, Mark, Marks, Picture
+from mbtlab.machines.formats.fsm.writer import choice_lines, constant_lines, declaration, invariant_lines
 from mbtlab.machines.model import Machine, State, Transition
 from mbtlab.machines.model.parts import ROOT
 from mbtlab.machines.views.labels import arrow_label, badge_label, declarations_label, start_label, state_label
@@ -55,7 +56,9 @@ class _Diagram:
         for number, bundle in enumerate(self._layout.bundles):
             if bundle[0].id not in self._layout.listed:
                 self._draw_bundle(f"t{number}", bundle)
-        declared = [variable for variable in (*machine.variables, *machine.inputs) if variable.declared]
+        declared = constant_lines(machine)
+        declared += [declaration(one) for one in (*machine.variables, *machine.inputs) if one.declared]
+        declared += [*invariant_lines(machine), *choice_lines(machine)]
         if declared:
             self._graph.attr(label=declarations_label(declared), labeljust="l")
         return Picture(self._graph.source, repr(machine).strip("<>"), self._elements)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from mbtlab.core.logic.show import show
 from mbtlab.core.pictures.picture import FAINT, INK, TONES, Mark, dot_text
-from mbtlab.machines.formats.fsm.writer import assignment_text, declaration
-from mbtlab.machines.model import Action, Assign, Output, State, Transition, Variable
+from mbtlab.machines.formats.fsm.writer import assignment_text
+from mbtlab.machines.model import Action, Assign, Output, Return, State, Transition
 
 _ONE_LINE = 18
 """A longer label has its event, its guard and its actions each on a line of their own."""
@@ -64,8 +64,8 @@ def badge_label(mark: Mark) -> str:
     return f"<{_font(mark.badge, _color(mark))}>"
 
 
-def declarations_label(variables: Iterable[Variable]) -> str:
-    lines = [_font(declaration(variable), FAINT) for variable in variables]
+def declarations_label(declarations: Iterable[str]) -> str:
+    lines = [_font(declaration, FAINT) for declaration in declarations]
     return f"<{_left_aligned(lines)}>"
 
 
@@ -76,6 +76,8 @@ def _actions_text(actions: Iterable[Action]) -> str:
             texts.append(re.sub(r"= unread\(.*", "= ?", assignment_text(action)))  # a value that is unknown
         elif isinstance(action, Output):
             texts.append(action.text)
+        elif isinstance(action, Return):
+            texts.append(f"return {show(action.value)}")
         else:
             texts.append(f"raise {action.event}")
     return "; ".join(texts)

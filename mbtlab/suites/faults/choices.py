@@ -13,7 +13,7 @@ from math import ceil, floor, prod
 from random import Random
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.logic.boundary import beside, thresholds
+from mbtlab.core.logic.boundary import beside, boundary_values, thresholds
 from mbtlab.core.logic.domain import Domain, Number, Real, Value, Values, exact, plain
 from mbtlab.core.logic.expr import Expr, Var, substitute
 from mbtlab.core.stepping import REFUSALS
@@ -114,6 +114,8 @@ class Chooser:
 
     def _values(self, var: Var, guards: list[Expr]) -> list[Value]:
         domain = var.domain
+        if domain.kind == "text":
+            return boundary_values(var, *guards)[var]
         if not domain.numeric:
             return list(domain.values or (False, True))
         limits = thresholds(*guards).get(var, [])

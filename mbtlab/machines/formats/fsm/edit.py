@@ -7,8 +7,9 @@ from typing import Any
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.comments import code_of
 from mbtlab.core.files.source import tidy
+from mbtlab.core.logic.expr import variables
 from mbtlab.core.logic.scan import masked
-from mbtlab.core.logic.show import show_name
+from mbtlab.core.logic.show import show, show_name
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.fsm.patching import Text, with_code, with_variable_renamed, without_entries
 from mbtlab.machines.formats.fsm.writer import declaration, event_text, label_of, name_text, state_text, transition_line
@@ -177,12 +178,15 @@ class Draft(Text):
         self._set_lines([*lines[:place], *added, *lines[place:]])
 
     def delete_variable(self, name: str) -> None:
-        """Delete a declaration, unless a transition uses the name."""
+        """Delete a declaration, unless a transition or an invariant uses the name."""
         users = []
         for transition in self.machine.transitions:
             line = self._lines[transition.line - 1] if transition.line else ""
             if with_variable_renamed(line, name, "_") != line:  # renaming changes just the lines that use it
                 users.append(transition.id)
+        for invariant in self.machine.invariants:
+            if any(var.name == name for var in variables(invariant.condition)):
+                users.append(f"`invariant {show(invariant.condition)}`")
         if users:
             raise MbtError(gettext("`{name}` is used by {ids}. Change that first.", name=name, ids=", ".join(users)))
         known = self._variables()

@@ -22,13 +22,14 @@ from mbtlab.machines.model.parts import ROOT
 Changes = dict[int | None, str | None]
 """New code for some lines, by their numbers. None deletes a line."""
 
-_HEADER = re.compile(r"(?i)(machine|var|input) |(states|상태|状態|initial|final)\s*:")
+_HEADER = re.compile(r"(?i)(machine|const|var|input) |(states|상태|状態|initial|final)\s*:")
 _FINAL_LIST = re.compile(r"(?i)(final|최종|最終)\s*:")
 _INTERNAL_LIST = re.compile(r"(?i)internal\s*:[^/\[]*")
 _INITIAL_LINE = re.compile(r"(?i)\s*(\[\*\]|initial|초기|初期)")
 _PRIORITY = re.compile(rf"(?i)priority\s+(?P<ids>{ID}(\s*>\s*{ID})+)")
-# All up to a line's first expression: `assume `, `--[ event /`, `: event [` or `: event /`.
-_BEFORE_EXPRESSIONS = re.compile(r"^assume\s|-\[[^/\]]*/|:[^\[/]*[\[/]")
+_EITHER = re.compile(rf"(?i)either\s+(?P<ids>{ID}(\s*[,、，]\s*{ID})+)")
+# All up to a line's first expression: `assume `, `invariant `, `--[ event /`, `: event [` or `: event /`.
+_BEFORE_EXPRESSIONS = re.compile(r"^assume\s|^invariant\s|-\[[^/\]]*/|:[^\[/]*[\[/]")
 
 
 class Text:
@@ -114,7 +115,7 @@ class Text:
         self._set_lines(lines)
 
     def _without_references_to(self, ids: set[str]) -> Changes:
-        """What `priority` and `internal:` lines become when these transitions go."""
+        """What `priority`, `either` and `internal:` lines become when these transitions go."""
         changes: Changes = {}
         remaining_events = {transition.event for transition in self.machine.transitions if transition.id not in ids}
         lost_events = set(self.machine.events) - remaining_events
@@ -122,6 +123,9 @@ class Text:
             if priority := _PRIORITY.fullmatch(code):
                 kept = [id for id in split(priority["ids"], ">") if id not in ids]
                 changes[number] = f"priority {' > '.join(kept)}" if len(kept) > 1 else None
+            elif either := _EITHER.fullmatch(code):
+                kept = [id for id in split(either["ids"], "[,、，]") if id not in ids]
+                changes[number] = f"either {', '.join(kept)}" if len(kept) > 1 else None
             elif lost_events and _INTERNAL_LIST.fullmatch(masked(code)):
                 changes[number] = without_entries(code, lost_events)
         return changes

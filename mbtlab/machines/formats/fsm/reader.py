@@ -46,7 +46,10 @@ STEREOTYPES: dict[str, StateKind] = {
     "parallel": "state",
 }
 
-_KEYWORDS = ("machine", "state", "var", "input", "assume", "priority", "allow", "reject")
+_WITHOUT_COLON = ("const", "invariant", "either")
+"""Before a colon, these words begin the name of a state."""
+_KEYWORDS = ("machine", "state", "var", "input", "assume", "priority", "allow", "reject", *_WITHOUT_COLON)
+CONSTANT = re.compile(r"(?i)const\s[^:>→]*$")
 _REGION_DIVIDER = re.compile(r"-{2,}|\|\|")
 # The start of `reject Idle : stop`, or of `N1 reject Idle : stop`.
 _REJECT = re.compile(rf"(?i)(?:(?P<id>{ID})\s+)?reject\s+(?=[^:\s])")
@@ -82,6 +85,9 @@ class Statements:
             "assume": self._builder.assume,
             "priority": self._priority,
             "allow": self._builder.allow,
+            "const": self._const,
+            "invariant": self._builder.invariant,
+            "either": self._either,
         }
 
     def take(self, line: Span) -> None:
@@ -93,7 +99,8 @@ class Statements:
         keyword = first_word.lower()
         rest = line[len(first_word) :].strip()
         # In `input : entry / beep`, the word is the name of a state.
-        names_a_state = label is not None and (head in self._sure_states or keyword == head.lower())
+        is_name = head in self._sure_states or keyword == head.lower()
+        names_a_state = label is not None and (is_name or (keyword in _WITHOUT_COLON and _is_behaviour(label)))
 
         if _REGION_DIVIDER.fullmatch(line):
             self._outline.next_region(line)
@@ -234,6 +241,15 @@ class Statements:
             raise MbtError(problem, domain)
         self._builder.input(name, domain)
 
+    def _const(self, text: Span) -> None:
+        name, *value = split(text, "=", 1)
+        if not value or not value[0] or not re.fullmatch(r'(?!\d)[\w. ]+|"_+"', masked(name)):
+            raise MbtError(gettext("Name one number, as in `const LIMIT = 700`."), text)
+        self._builder.const(Span.at(unquote(name), name.line, name.column), value[0])
+
+    def _either(self, text: Span) -> None:
+        self._builder.either(*split(text, "[,、，]"))
+
     def _priority(self, text: Span) -> None:
         ids = split(text, ">")
         if len(ids) < 2 or not all(ids):
@@ -249,7 +265,8 @@ class Reader(Statements):
         super().__init__(Outline(MachineBuilder(file=source.file)))
         lines = [line for line in map(code_of, source.lines()) if line]
         self._sure_states = {unquote(name) for line in lines for name in _sure_names(line)}
-        for line in lines:
+        # Constants come first, since a type may use one that is written below it.
+        for line in sorted(lines, key=lambda line: not CONSTANT.match(line)):
             self.take(line)
         self.mentions = self._outline.mentions
         used = {mention.state for mention in self.mentions}  # before `finish` adds those of `final:` and `hidden:`

@@ -16,7 +16,7 @@ from mbtlab.core.messages import N_, gettext
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.labels import Label, says_refusal
 from mbtlab.machines.formats.outline import TERMINAL
-from mbtlab.machines.model import Action, Assign, Machine, Output, Raise, State, Transition, Variable
+from mbtlab.machines.model import Action, Assign, Machine, Output, Raise, Return, State, Transition, Variable
 from mbtlab.machines.model.parts import ROOT
 
 # Text that needs no quotes, such as `Wait for card` or `log-in`.
@@ -58,6 +58,8 @@ def declaration(variable: Variable) -> str:
     head = f"{show_name(variable.name)}: {variable.domain}"
     if variable.initial is None:
         return f"input {head}"
+    if variable.domain.kind == "text":
+        return f"var {head} = {show(variable.initial)}"
     value = show_name(variable.initial) if isinstance(variable.initial, str) else spell(variable.initial)
     return f"var {head} = {value}"
 
@@ -146,11 +148,16 @@ def _with_quoted(expr: Expr, names: Collection[str]) -> Expr:
 def _action_text(machine: Machine, action: Action, variables: Collection[str]) -> str:
     if isinstance(action, Assign):
         return assignment_text(action, lambda value: guard_text(machine, value))
+    if isinstance(action, Return):
+        return f"return {guard_text(machine, action.value)}"
     if isinstance(action, Raise):
         return f"raise {event_text(action.event)}"
     # An output needs quotes if it has punctuation, or a word that makes it look like another action.
     words = set(re.findall(r"\w+", action.text))
     is_plain = re.fullmatch(rf"{_WORDS}(\(\))?", action.text) and "raise" not in words and words.isdisjoint(variables)
+    has_declarations = machine.constants or any(one.declared for one in (*machine.variables, *machine.inputs))
+    if has_declarations and action.text.startswith("return"):  # or it might be computed
+        return quote(action.text)
     return action.text if is_plain else quote(action.text)
 
 
@@ -161,6 +168,7 @@ def declarations(machine: Machine, *, data: bool = True) -> Iterator[str]:
         yield _list_line("hidden", hidden)
     if machine.internal:
         yield _list_line("internal", machine.internal)
+    yield from constant_lines(machine)
     everything = (*machine.variables, *machine.inputs)
     if data and any(variable.declared for variable in everything):
         # Once one name is declared, all must be, but for a condition in prose such as "card is valid".
@@ -170,6 +178,19 @@ def declarations(machine: Machine, *, data: bool = True) -> Iterator[str]:
                 yield declaration(variable)
     for condition in machine.assumptions:
         yield f"assume {guard_text(machine, condition)}"
+    yield from invariant_lines(machine)
+
+
+def constant_lines(machine: Machine) -> list[str]:
+    return [f"const {show_name(name)} = {spell(value)}" for name, value in machine.constants]
+
+
+def invariant_lines(machine: Machine) -> list[str]:
+    return [f"invariant {guard_text(machine, invariant.condition)}" for invariant in machine.invariants]
+
+
+def choice_lines(machine: Machine) -> list[str]:
+    return [f"either {', '.join(ids)}" for ids in machine.choices]
 
 
 def _list_line(key: str, names: Collection[str]) -> str:
@@ -177,7 +198,8 @@ def _list_line(key: str, names: Collection[str]) -> str:
 
 
 def rulings(machine: Machine) -> Iterator[str]:
-    """Priorities and waivers, which name transitions by their ids."""
+    """Choices, priorities and waivers, which name transitions by their ids."""
+    yield from choice_lines(machine)
     yield from (f"priority {winner} > {loser}" for winner, loser in machine.priorities)
     for waiver in machine.waivers:
         what = f"{waiver.rule} {', '.join(map(name_text, waiver.elements))}"

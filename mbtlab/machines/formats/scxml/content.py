@@ -118,6 +118,8 @@ class Content:
             yield self._send(element)
         elif sort == "cancel":
             yield Output(f"cancel {attribute(element, 'sendid') or attribute(element, 'sendidexpr')}".strip())
+        elif sort == "log" and element.get(OURS + "action"):
+            yield Span.at(element.get(OURS + "action", ""), xml.line(element))
         elif sort == "log":
             shown = [attribute(element, "label"), attribute(element, "expr").strip("'\" ")]
             yield Output(" ".join(filter(None, shown)) or "log")

@@ -9,10 +9,10 @@ from mbtlab.core.files.xml import Element
 from mbtlab.core.logic.expr import Expr
 from mbtlab.core.logic.script import javascript
 from mbtlab.core.messages import gettext
-from mbtlab.machines.formats.fsm.writer import Writer, declarations, rulings
+from mbtlab.machines.formats.fsm.writer import Writer, actions_text, declarations, rulings
 from mbtlab.machines.formats.prose import identifiers
 from mbtlab.machines.formats.scxml.content import OURS
-from mbtlab.machines.model import Action, Assign, Machine, Output, State
+from mbtlab.machines.model import Action, Assign, Machine, Output, Return, State
 from mbtlab.machines.model.parts import ANY_EVENT, DONE, in_state
 
 _W3C = "http://www.w3.org/2005/07/scxml"
@@ -77,7 +77,7 @@ class _Writer(Writer):
         """What SCXML cannot say. Hidden states get an attribute instead, and priorities become conditions."""
         lines = list(self.row_fillers())
         lines += [line for line in declarations(self.machine, data=False) if not line.startswith("hidden:")]
-        lines += [line for line in rulings(self.machine) if line.startswith("allow")]
+        lines += [line for line in rulings(self.machine) if line.startswith(("allow", "either"))]
         return lines
 
     def _add_data(self, datamodel: Element) -> None:
@@ -215,6 +215,9 @@ class _Writer(Writer):
                 _add(element, "assign", location=self._data_ids[action.name], expr=self._code(action.value))
             elif isinstance(action, Output):
                 _add(element, "log", label=action.text)
+            elif isinstance(action, Return):
+                written = actions_text(self.machine, (action,))
+                _add(element, "log", label="return", expr=self._code(action.value), our_action=written)
             else:  # `*` is no event's name, so one that only `*` matches is raised in its place
                 _add(element, "raise", event=self._event_id(action.event).replace(ANY_EVENT, "_other"))
 
