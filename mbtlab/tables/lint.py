@@ -4,6 +4,7 @@ A `LintRule` is a kind of finding. Any other "rule" here is a rule of the table,
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from mbtlab.core.budget import Budget
@@ -18,7 +19,7 @@ from mbtlab.tables.model.bits import below, mask_of
 from mbtlab.tables.model.deciding import say
 from mbtlab.tables.model.parts import UNDECIDED, domain_of, outputs_key
 from mbtlab.tables.model.space import Box, Exhausted, meet
-from mbtlab.tables.one_of import ONE_OF, one_of_questions, with_one_of
+from mbtlab.tables.one_of import ONE_OF, amounts_question, listed_amounts, one_of_questions, with_one_of
 
 CONFLICT = LintRule("rule-conflict", 3, "error")
 OVERLAP = LintRule("rule-overlap", 4, "warning")
@@ -243,7 +244,11 @@ class _Review:
         title = ngettext("Add the missing rule", "Add the {count} missing rules", len(rules))
         lint_rule = GAP._replace(severity="note") if self._table.collects else GAP
         remedy = self._remedy(title, "add_rules", rules=rules)
-        yield self._finding(lint_rule, [], claim, fix, witness=witness, remedies=[remedy])
+        finding = self._finding(lint_rule, [], claim, fix, witness=witness, remedies=[remedy])
+        amounts = listed_amounts(self._table)
+        if amounts and not replace(self._table, given=all_of(amounts.values())).space(self._budget).gaps(1)[0]:
+            finding = amounts_question(finding, amounts)
+        yield finding
 
     def _list_of_missing(self, rules: list[list[str]], is_all: bool) -> str:
         described = []

@@ -360,3 +360,45 @@ def test_a_sheet_with_two_rows_of_headings(page):
     assert not findings(page(*rows, name="rules.csv"))
     with pytest.raises(mbt.MbtError, match="second table"):
         mbt.load(page(*rows, *rows, name="rules.csv"))
+
+
+def test_a_decision_table_goes_on_in_the_next(page):
+    weekdays = table("||1|2", "condition|holiday|N|N", "|member|Y|N", "action|free|X|-")
+    holidays = table("||1|2", "condition|holiday|Y|Y", "|member|Y|N", "action|free|X|-", "|double|-|X")
+    path = page("# Weekdays", weekdays, "# Holidays", holidays)
+    assert len(mbt.load(path).rules) == 4 and "line 9" in mbt.load(path).assumed[0] and not findings(path)
+    assert len(mbt.load(page("# Old", weekdays, "# New", weekdays)).decisions) == 2
+    assert len(mbt.load(page(weekdays, holidays.replace("|1|2|", "|3|4|").replace("|||double|-|X|", ""))).rules) == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("Conditions|R1|R2|R3", "age < 3|Y|N|N", "at school|N|Y|N", "age > 64|N|N|Y", "Action|0|5|7"),
+        table("Conditions|R1|R2|R3", "coin|10|50|100", "Action|0|5|7"),
+    ],
+)
+def test_what_a_decision_table_cannot_say_is_asked(page, text):
+    [question] = findings(page(text))
+    assert question.severity == "warning" and not findings(settled(page, text, question))
+
+
+def test_a_gap_among_listed_amounts_or_between_limits_is_an_error(page):
+    amounts = table("Conditions|R1|R2|R3", "coin|10|10|50", "bent|Y|N|Y", "Action|0|5|7")
+    limits = table("Conditions|R1|R2|R3", "n < 0|Y|N|N", "n = 1|N|Y|N", "n > 1|N|N|Y", "Action|0|5|7")
+    assert [findings(page(text))[0].severity for text in (amounts, limits)] == ["error", "error"]
+
+
+def test_a_bar_in_code_does_not_end_its_cell(page):
+    machine = mbt.load(page(table("from|event|guard|to", "A|go|`hot || cold`|B", "B|back||A")))
+    assert arrows(machine) == {"A go B", "B back A"}
+
+
+def test_a_list_of_relations_is_no_machine(page):
+    text = table("from|to|relation", "Shop|Shelf|1:N", "Shelf|Item|1:N")
+    assert [one.kind for one in readings(page(DOOR, text))] == ["diagram", "passed over"]
+
+
+def test_a_box_that_may_only_list_its_parts(page):
+    [question] = findings(page(diagram("[*] --> Home", "state Home {", "Logo", "Clock", "}", "Home --> [*] : quit")))
+    assert question.severity == "warning" and "Does Home only list its parts?" in question.why

@@ -14,6 +14,7 @@ from mbtlab.core.files.source import Source
 __all__ = ["SKIP", "Grid", "comments_above", "frame_grid", "grid_of", "grids", "with_plain_signs"]
 _RULER = re.compile(r"\s*+\|?+\s*+:?-++:?\s*+(\|\s*+:?-++:?\s*+)*+\|?\s*+")
 """The line under a Markdown table's heading, such as `|---|:-:|`."""
+_BAR = re.compile(r"(?<!\\)\|")
 _WRAPPED = re.compile(r"^(\*\*|__|`|\*)(?=\S)(?P<inside>.*[^\s\\])\1$|^`(?P<sign>.)`$")
 """A cell that is all in bold, in italics or in code marks."""
 _ASIDE = re.compile(r"^_(\(.*\))_$")
@@ -54,7 +55,8 @@ def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:
             heading = _unmarked(title[1])
         if index > end and "|" in line and "|" in lines[index - 1] and _RULER.fullmatch(line):
             end = next((n for n in range(index, len(lines)) if "|" not in lines[n]), len(lines))
-            rows = [(row.line or 0, _markdown_cells(row)) for row in (lines[index - 1], *lines[index + 1 : end])]
+            width = len(re.findall("-+", line))
+            rows = [(row.line or 0, _markdown_cells(row, width)) for row in (lines[index - 1], *lines[index + 1 : end])]
             comments = comments_above(lines, index - 1)
             stated = next((comment.lower() for comment in comments if comment.lower() in _KINDS), "")
             directives = tuple(comment for comment in comments if comment.lower() not in _KINDS)
@@ -73,8 +75,11 @@ def comments_above(lines: list[Span], index: int) -> list[Span]:
     return comments
 
 
-def _markdown_cells(row: Span) -> list[str]:
-    return [_unmarked(cell) for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|"))]
+def _markdown_cells(row: Span, width: int) -> list[str]:
+    text = str(row.strip().removeprefix("|"))
+    if len(_BAR.split(text.removesuffix("|"))) > width:  # the surplus bars may stand in code, as in `a || b`
+        text = re.sub(r"`[^`]*`", lambda code: _BAR.sub(r"\\|", code[0]), text)
+    return [_unmarked(cell) for cell in _BAR.split(text)]
 
 
 def _unmarked(cell: str) -> str:

@@ -82,8 +82,11 @@ def _in_page(diagram: Part, lines: list[Span]) -> Part:
         unsaid = {"otherwise"}
         if not _marks_its_ends(machine):
             unsaid.add("ends")
-        if not any(_START.search(line) for line in lines):
+        starts = sum(bool(_START.search(line)) for line in lines)
+        if not starts:
             unsaid.add("start")
+        if starts <= len({state.parent for state in machine.states} - {machine.root.name}):
+            unsaid.add("inner starts")
         return replace(machine, unsaid=frozenset(unsaid), in_page=True).with_source(machine.source)
 
     return diagram._replace(read=read)

@@ -11,6 +11,7 @@ from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import Fit
 from mbtlab.machines.formats.conventions import (
+    ABOUT_LINKS,
     ABOUT_STATES,
     ALLOWING,
     BLANK,
@@ -107,8 +108,11 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
         return False
     moves = [row for row in body if row[source] != row[target]]
     is_chain = bool(names_in(moves, source) & names_in(moves, target))  # some row goes on from where another leads
+    headings = " ".join([grid.sheet, *header])
     if "event" in columns:
         return True
+    if ABOUT_LINKS.search(headings) and not ABOUT_STATES.search(headings):
+        return False
     if re.search(f"(?i){STATE_WORD}", header[target]):
         return is_chain or len(names_in(moves, source)) < 3
     if grid.is_alone and _SURELY_SOURCES.match(header[source]):

@@ -54,6 +54,12 @@ def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
         fix = gettext("If so, give it a diagram of its own. If not, add the missing way in.")
         return replace(finding, fix=fix).doubted(gettext("Is {state} a machine of its own?", state=boxes[0]))
 
+    # A box with no start of its own may only list what a screen shows, or group states.
+    parents = [machine.state[name].parent for name in orphans]
+    if "inner starts" in machine.unsaid and parents and machine.root.name not in parents:
+        fix = gettext("If so, put that in a note. If not, add `[*] --> NAME` inside it, and the missing ways in.")
+        return replace(finding, fix=fix).doubted(gettext("Does {state} only list its parts?", state=parents[0]))
+
     # Text under `from` may describe states in words, rather than name one.
     phrases = [name for name in orphans if _PHRASE.search(name)]
     if phrases and not _is_diagram(machine):

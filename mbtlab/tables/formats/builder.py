@@ -62,7 +62,8 @@ class TableBuilder:
         outputs = list(map(self._outputs, parsed_actions, draft.actions))
         actions = list(map(self._action, parsed_actions, draft.actions))
 
-        yes_no = {one.name for one in conditions if isinstance(one.subject, Var) and one.domain.kind == "bool"}
+        yes_no = {one.name for one in conditions if one.domain.kind == "bool"}
+        in_words = {one.name for one in conditions if isinstance(one.subject, Var)}  # comparisons speak for themselves
         policy, aggregation = self._policy()
         assumed = [*draft.assumed, *self._types.assumptions(inputs)]
         if policy in ("PRIORITY", "OUTPUT ORDER") and not any(action.ranking for action in actions):
@@ -80,7 +81,7 @@ class TableBuilder:
             waivers=tuple(draft.waivers),
             assumed=tuple(assumed),
             unread=tuple(self._unread),
-            one_of=tuple(run for run in draft.one_of if yes_no.issuperset(run)),
+            one_of=tuple(run for run in draft.one_of if yes_no.issuperset(run) and in_words.intersection(run)),
             alias=draft.alias,
             data=draft.data,
             line=draft.line,

@@ -12,6 +12,7 @@ from mbtlab.core.files.sheets import ROLES, Fit
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.actions import RINGS
+from mbtlab.tables.formats.continued import joined
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.filling import HOW_TO_LABEL, fill, role
 from mbtlab.tables.formats.network import build_all
@@ -52,6 +53,11 @@ def drafts_in(found: Sequence[Grid]) -> list[Draft]:
             gettext("For a state machine, head the columns `from`, `event` and `to`."),
         ]
         raise MbtError(" ".join(sentences))
+    if not all(grid.in_page and not grid.stated for grid in found):
+        return drafts
+    drafts = joined(drafts)
+    for draft in drafts:
+        draft.one_of = _one_of(draft, in_page=True)
     return drafts
 
 
