@@ -233,6 +233,7 @@ def diagram(*lines):
     [
         ["A --> B : pay", "A --> C : drop"],
         ["A --> B : pay", "A --> [*] : delete"],
+        ["A --> B : menu", "A --> C : menu", "B --> A : b", "C --> A : c"],
         ["A --> B : go [n > 0]", "B --> A : back [is admin]"],
         ["A --> B : check / sound", "A --> C : check / faulty", "B --> A : b", "C --> A : c"],
         ["A --> B : go [in a hurry]", "A --> C : go", "B --> A : b", "C --> A : c"],
@@ -251,7 +252,7 @@ def test_a_diagram_in_a_page_gets_one_question(page, lines):
     [
         (["A --> B : pay", "A --> C : drop", "B --> [*]"], "dead-end"),
         (["A --> B : pay", "A --> C : drop", "%% mbtlab: final: B"], "dead-end"),
-        (["A --> A : go", "A --> B : go", "B --> A : b"], "nondeterminism"),
+        (["A --> A : go", "A --> B : go", "B --> A : b [n > 0]"], "nondeterminism"),
         (["A --> A : go [n <= 5]", "A --> B : go [n >= 5]", "B --> A : b"], "nondeterminism"),
         (["A --> A : go [n < 5]", "A --> B : go [n > 5]", "B --> A : b"], "guard-gap"),
         (["[*] --> A", "A --> A : go", "B --> A : b", "C --> B : c"], "unreachable-state"),
@@ -315,6 +316,9 @@ def test_a_section_for_each_state(page):
     "text",
     [
         table("From|To|Trigger class", "A|B|go", "B|A|back"),
+        table("From `door_state`|To `door_state`|event_type", "A|B|go", "B|A|back"),
+        table("現在の注文状態|イベント|次の注文状態", "A|go|B", "B|back|A"),
+        table("|go|back", "[*]|A|-", "A|B|-", "B|-|A"),
         table("Current stage|Event|New stage", "A|go|B", "B|back|A"),
         table("현재 상태 → 다음 상태|허용 여부|트리거", "A → B|✅|go", "B → A|✅|back", "B → B|❌|stay"),
         table("遷移|操作", "A → B|go", "B → A|back", "A → B|go", "編集のみ|edit"),
@@ -328,6 +332,7 @@ def test_looser_headings(page, text):
     "text",
     [
         "## Forbidden transitions\n" + table(LIST, "Open|push|Open", "Shut|pull|Shut"),
+        table("state|event|state|event|state", "A|go|B|back|A", "A|go|B|end|C", "B|back|A|go|B"),
         table("From → To|Why", "Cart → Stock|reads", "Stock → Maker|reads"),
         table("Status|Next state", "good|carry on", "fair|carry on with care", "bad|start again"),
     ],
@@ -402,3 +407,7 @@ def test_a_list_of_relations_is_no_machine(page):
 def test_a_box_that_may_only_list_its_parts(page):
     [question] = findings(page(diagram("[*] --> Home", "state Home {", "Logo", "Clock", "}", "Home --> [*] : quit")))
     assert question.severity == "warning" and "Does Home only list its parts?" in question.why
+
+
+def test_an_end_with_a_remark(page):
+    assert not findings(page(table("From|Allowed targets", "A|B", "B|(terminal - nothing follows)")))

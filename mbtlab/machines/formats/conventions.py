@@ -21,7 +21,7 @@ HEADINGS = {
     rf"|(기존|元の?|前の?|事前|開始)?({STATE_WORD})",
     "event": r"(event|trigger|input|stimulus|on|command|이벤트|입력|트리거|명령"
     r"|イベント|入力|トリガー?|契機|きっかけ|操作)s?"
-    r"(name|명|名)?|triggeredby",
+    r"(name|type|명|名|種別)?|triggeredby",
     "guard": r"(guard|(pre)?condition|가드|(전이|사전)?조건|ガード|(遷移|事前)?条件)+s?",
     "action": r"(action|output|effect|액션|동작|출력|アクション|動作|出力)s?",
     "id": r"id|no|#|transition(id)?|번호|전이|番号|遷移",
@@ -64,7 +64,7 @@ STAYS = re.compile(
 )
 END = re.compile(
     r"(?i)(none|なし|없음|[-–—])? ?[(（](end|none|terminal|final|deleted"
-    r"|종료|최종|없음|삭제|終了|終端|最終|なし|削除|消滅)( ?(state|상태|状態)|\W+terminal)?[)）]|◉"
+    r"|종료|최종|없음|삭제|終了|終端|最終|なし|削除|消滅)( ?(state|상태|状態))?( ?[-–—,:;、].*)?[)）]|◉"
 )
 
 # What a cell may say in place of a source.

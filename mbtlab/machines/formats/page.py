@@ -82,6 +82,8 @@ def _in_page(diagram: Part, lines: list[Span]) -> Part:
         unsaid = {"otherwise"}
         if not _marks_its_ends(machine):
             unsaid.add("ends")
+        if all(transition.guard is True for transition in machine.transitions):
+            unsaid.add("cases")
         starts = sum(bool(_START.search(line)) for line in lines)
         if not starts:
             unsaid.add("start")

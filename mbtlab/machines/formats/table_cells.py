@@ -16,6 +16,8 @@ Rows = list[list[Span]]
 # The marks on a row's heading: `→ Idle` or `Idle (initial)`, and `* Done` or `Done (final)`.
 INITIAL_MARK = re.compile(r"(?i)^(→|->|▶)\s*|\s*\((initial|start|초기|初期)\)$")
 _FINAL_MARK = re.compile(r"(?i)^\*\s*|\s*\((final|end|최종|最終)\)$")
+# What stands between the first word and the last in `From order status` or `次の注文状態`.
+_WHOSE_STATE = re.compile(rf"(?<=\w[ _の])(?!next|new|다음|次)\w+?[ _]?(?=({STATE_WORD})$)")
 # `S1) Idle`, `S1: Idle` or `S1 (Idle)`.
 _NUMBERED_STATE = re.compile(rf"({ID})\s*[):.]?\s+\(?(.+?)\)?")
 
@@ -47,7 +49,8 @@ def columns_by_role(header: list[Span]) -> dict[str, int]:
 
 def _role_of(heading: str) -> str:
     """A heading may name two things, as in `Trigger / condition`. Then it is the event, or else the first of them."""
-    plain = re.sub(r"[(（].*[)）]$|[^\w/／・#]|_", "", heading.lower())  # `Next state (after)` gives `nextstate`
+    heading = _WHOSE_STATE.sub("", heading.lower())
+    plain = re.sub(r"[(（].*[)）]$|[^\w/／・#]|_", "", heading)  # `Next state (after)` gives `nextstate`
     words = re.split("[/／・]", plain)
     roles = [next((role for role in HEADINGS if word and re.fullmatch(HEADINGS[role], word)), "") for word in words]
     if len(roles) > 1 and {"source", "target"} & set(roles):  # the corner of a matrix

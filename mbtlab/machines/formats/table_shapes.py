@@ -123,7 +123,13 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
 def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
     """Whether some cell leads to another row's state. A cell that only repeats its own row's heading shows nothing."""
     table = state_table_in(rows) or []
-    if _is_marked(table) or (grid.is_alone and ABOUT_STATES.search(table[0][0])):
+    if _is_marked(table):
+        return True
+    # A list under unknown headings has several rows for a state, and columns that hold no states at all.
+    names = [row[0] for row in table[1:] if row[0]]
+    if len(set(names)) < len(names) and _share_understood(table) < 1:
+        return False
+    if grid.is_alone and ABOUT_STATES.search(table[0][0]):
         return True
     states = states_by_key(table)
     for heading, *cells in table[1:]:

@@ -222,7 +222,7 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
     headings = [row[0] for row in body]
     # The first state that is listed is the initial one.
     marked = [heading for heading in headings if INITIAL_MARK.search(heading)]
-    outline.listed([_quoted(name) for name in map(state_in, marked + headings) if name])
+    outline.listed([_quoted(name) for name in map(state_in, marked + headings) if name not in ("", TERMINAL)])
 
     states = states_by_key([header, *body])
     exact_names = {unquote(state_in(heading)) for heading in headings}
@@ -238,6 +238,10 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
             for entry in entries_in(cell, states):
                 target = _target_of(entry, cell, states, exact_names)
                 if target is None:
+                    continue
+                if state == TERMINAL:
+                    outline.builder.note(gettext("`{text}` on the arrow from `[*]` is a remark", text=column.event))
+                    _add_arrow(outline, state, target, Label(action=entry.action))
                     continue
                 guard = entry.guard or column.guard
                 if entry.guard and column.guard:
@@ -257,6 +261,8 @@ def _column_label(heading: Span) -> Label:
 def _target_of(entry: Entry, cell: Span, states: dict[str, Span], exact_names: set[str]) -> Span | None:
     """Where an entry leads: a state, `reject` or `stay`. None if it is blank. A state's name wins over those words."""
     target = entry.target
+    if target == TERMINAL:
+        return target
     if key_of(target) not in states and key_of(without_remark(target)) in states:
         target = without_remark(target)
     if key_of(target) in states:

@@ -141,7 +141,7 @@ def _is_precondition(machine: Machine, finding: Finding) -> bool:
 
 
 def _ask_about_clashes(machine: Machine, findings: list[Finding]) -> list[Finding]:
-    """A reader may tell two transitions apart by words that mean nothing here. Two worded alike stay an error."""
+    """A reader may tell two transitions apart by what means nothing here. Limits that overlap stay an error."""
     clashes = [one for one in findings if one.rule == "nondeterminism" and _may_differ_in_words(machine, one)]
     if not clashes:
         return findings
