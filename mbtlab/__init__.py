@@ -37,6 +37,7 @@ __all__ = [
     "simulate",
     "state_table",
     "suite",
+    "tests",
     "to_text",
     "verify",
 ]
@@ -69,6 +70,7 @@ if TYPE_CHECKING:
         simulate,
         state_table,
         suite,
+        tests,
         to_text,
         verify,
     )

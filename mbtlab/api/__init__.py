@@ -19,7 +19,7 @@ from mbtlab.api.models import (
     verify,
 )
 from mbtlab.api.teaching import build_tests, edit, exercise, fixed_point, hand_in, practice, progress, simulate
-from mbtlab.api.testing import combine, coverage, export, generate, mutate, run, suite
+from mbtlab.api.testing import combine, coverage, export, generate, mutate, run, suite, tests
 
 __all__ = [
     "build_tests",
@@ -48,6 +48,7 @@ __all__ = [
     "simulate",
     "state_table",
     "suite",
+    "tests",
     "to_text",
     "verify",
 ]

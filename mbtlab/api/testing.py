@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mbtlab.core.arguments import checked
@@ -112,7 +112,12 @@ def run(
     mapping: MappingFile = None,
     timeout: float | None = 5.0,
     shrink: bool = True,
+    wait: float = 0,
+    instances: int = 1,
+    cover: Criteria = None,
+    seed: int = 0,
     budget: Budget = DEFAULT,
+    **options: Any,
 ) -> Run:
     """Run each test on a new instance of the code, and shrink each failure.
 
@@ -122,6 +127,10 @@ def run(
         mapping: A file, text or dict that ties the model's names to the code's.
         timeout: Seconds for each step. With None, the tests run in the calling thread, and may hang it.
         shrink: Whether to look for a shorter test that fails in the same place.
+        wait: Seconds that the expected state, or an event that the system causes, may take to arrive.
+        instances: So many tests run at once and take turns, each on its own instance.
+        cover, options: With a model, the criterion and the other arguments of `generate`.
+        seed: Picks the inputs that are left free, and the order of turns.
         budget: The limits of the search.
 
     >>> class Door:
@@ -134,7 +143,57 @@ def run(
     """
     from mbtlab.suites import running
 
-    return running.run(suite, adapter, mapping=mapping, timeout=timeout, shrink=shrink, budget=budget)
+    return running.run(
+        suite,
+        adapter,
+        mapping=mapping,
+        timeout=timeout,
+        shrink=shrink,
+        wait=wait,
+        instances=instances,
+        cover=cover,
+        seed=seed,
+        budget=budget,
+        **options,
+    )
+
+
+@checked
+def tests(
+    model: StrPath | Model | Suite,
+    *,
+    cover: Criteria = None,
+    suite: StrPath | None = None,
+    mapping: MappingFile = None,
+    timeout: float | None = None,
+    shrink: bool = True,
+    wait: float = 0,
+    instances: int = 1,
+    seed: int = 0,
+    budget: Budget = DEFAULT,
+    **options: Any,
+) -> Callable[[Any], Any]:
+    """Decorate a pytest function, which then runs once for each test of a model, with that as its `case`.
+
+    Args:
+        model: A model or a suite, or a model's file, which is looked for from the test's own folder upwards.
+        suite: A file of stored tests, to run in place of generated ones.
+        timeout: As for `run`. By default there is none, so the code stays on the thread that made the fixtures.
+        cover, mapping, shrink, wait, instances, seed, budget, options: As for `run`.
+
+    >>> @mbt.tests(mbt.machine("Shut --> Open : push"), cover="transitions")
+    ... def test_door(case):
+    ...     case.run(Door())
+    >>> test_door.pytestmark[0].kwargs["ids"]
+    ['01-push']
+    """
+    from mbtlab.suites import cases, running
+
+    settings = running.Settings(timeout, shrink, wait, instances, seed, budget).checked()
+    return cases.tests(model, cover, suite, mapping, settings, options)
+
+
+tests.__test__ = False  # type: ignore[attr-defined]  # or pytest would collect it wherever it is imported by name
 
 
 @checked
@@ -146,13 +205,14 @@ def export(
     mapping: MappingFile = None,
     template: StrPath | None = None,
     timeout: float | None = 5.0,
+    wait: float = 0,
 ) -> None:
     """Write a suite for other tools, or for people.
 
     Args:
         suite: The tests.
         path: Its suffix names the format: .py, .java, .feature, .csv, .xlsx, .json or .txt.
-        adapter, mapping, timeout: As for `run`. A pytest or JUnit file needs an adapter or a mapping.
+        adapter, mapping, timeout, wait: As for `run`. A pytest or JUnit file needs an adapter or a mapping.
         template: A Jinja template to use in place of the built-in one, for any suffix.
 
     >>> door = mbt.machine("Shut --> Open : push\\nOpen --> Shut : pull")
@@ -162,7 +222,7 @@ def export(
     """
     from mbtlab.suites import exporting
 
-    exporting.export(suite, path, adapter, mapping=mapping, template=template, timeout=timeout)
+    exporting.export(suite, path, adapter, mapping=mapping, template=template, timeout=timeout, wait=wait)
 
 
 @checked

@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mbtlab.cli.options import add_budget, budget
-
-if TYPE_CHECKING:
-    from mbtlab.core.model import Model
-    from mbtlab.core.testing.suite import Suite
+from mbtlab.cli.options import add_budget
 
 
 def add_criterion(parser: ArgumentParser) -> None:
@@ -51,22 +47,9 @@ def add_generation(parser: ArgumentParser) -> None:
     )
 
 
-def generated(model: Model, options: Namespace) -> Suite:
-    """The suite that the options of `add_generation` ask for."""
-    from mbtlab.core.errors import in_file
-    from mbtlab.suites import generate
-
-    with in_file(model.file):
-        return generate(
-            model,
-            options.cover,
-            max_length=options.max_length,
-            budget=budget(options),
-            seed=options.seed,
-            steps=options.steps,
-            unseen=options.unseen,
-            **net_options(options),
-        )
+def generation_options(options: Namespace) -> dict[str, Any]:
+    """What the options of `add_generation` ask of `generate`, besides the criterion, the seed and the budget."""
+    return {"max_length": options.max_length, "steps": options.steps, "unseen": options.unseen, **net_options(options)}
 
 
 def add_harness(parser: ArgumentParser) -> None:
@@ -78,6 +61,13 @@ def add_harness(parser: ArgumentParser) -> None:
         default=5,
         metavar="SECONDS",
         help="for each step (default: 5); with 0 there is no limit, and the code stays on the main thread",
+    )
+    parser.add_argument(
+        "--wait",
+        type=float,
+        default=0,
+        metavar="SECONDS",
+        help="how long the expected state, or an event that the system causes, may take to arrive (default: 0)",
     )
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sized
+from contextlib import ExitStack
 from typing import Any
 
 from mbtlab.core.messages import gettext
@@ -16,10 +17,9 @@ class NetDriver(Driver):
     Its `tokens` are those to ask about in each place, or None for a place of plain tokens.
     """
 
-    def _step(self, step: Expect, scope: dict[str, Any]) -> list[Difference]:
-        if not step.event:
-            self._set_up(step, scope)
-        return super()._step(step, scope)
+    def _create(self, start: Expect, scope: dict[str, Any], cleanup: ExitStack) -> None:
+        super()._create(start, scope, cleanup)
+        self._set_up(start, scope)
 
     def _set_up(self, start: Expect, scope: dict[str, Any]) -> None:
         """Gives the code each token of the first marking, where its place has a mutator."""

@@ -13,6 +13,7 @@ from typing import Any
 
 from mbtlab.core.errors import MbtError, did_you_mean, in_file
 from mbtlab.core.files import sheets
+from mbtlab.core.files.grid import grids
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.surplus import surplus
 from mbtlab.core.files.writing import StrPath, protecting_inputs, write_file
@@ -23,7 +24,9 @@ from mbtlab.core.trace import spell_steps
 from mbtlab.suites import java
 from mbtlab.suites.driver_copy import copy_of
 from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, Location, MappingFile, expectations, is_typed, wiring_of
-from mbtlab.suites.running import require_suite, require_timeout
+from mbtlab.suites.outcomes import Outcomes, written_out
+from mbtlab.suites.player import Player
+from mbtlab.suites.running import require_suite, require_timeout, require_wait
 
 TEMPLATES = {
     ".py": "pytest.py.jinja",
@@ -47,10 +50,43 @@ def export(
     mapping: MappingFile = None,
     template: StrPath | None = None,
     timeout: float | None = TIMEOUT,
+    wait: float = 0,
 ) -> None:
     """Write a suite in the format that the suffix names. A pytest or JUnit file needs a mapping or an adapter."""
+    content = exported(suite, path, adapter, mapping=mapping, template=template, timeout=timeout, wait=wait)
+    with protecting_inputs([*suite.model.files(), template, *_files_of(adapter, mapping)]):
+        write_file(path, content, surplus=_unlike_template if template else None)
+
+
+def is_current(path: StrPath, content: str | bytes) -> bool:
+    """Whether a file holds this already. Git may have changed its line ends, and a workbook knows when it was made."""
+    if not Path(path).is_file():
+        return False
+    new = content.encode() if isinstance(content, str) else content
+    old = Source.open(path, most=None)
+    if Path(path).suffix.lower() == ".xlsx":
+        return _cells(old) == _cells(Source(new, str(path)))
+    return old.content.splitlines() == new.splitlines()
+
+
+def _cells(source: Source) -> list[object]:
+    return [grid.rows for grid in grids(source)]
+
+
+def exported(
+    suite: Suite,
+    path: StrPath,
+    adapter: Adapter,
+    *,
+    mapping: MappingFile,
+    template: StrPath | None,
+    timeout: float | None,
+    wait: float,
+) -> str | bytes:
+    """What `export` writes."""
     require_suite(suite, "export")
     require_timeout(timeout)
+    require_wait(wait)
     suffix = Path(path).suffix.lower()
     source = Source.open(template) if template else Source(built_in(suffix))
 
@@ -60,10 +96,11 @@ def export(
         context |= _java_context(suite, adapter, mapping, Path(path).stem) | {"timeout": timeout}
     elif adapter or mapping or (suffix == ".py" and not template):
         context |= _python_context(Harness.of(suite, adapter, mapping), Path(path).resolve().parent, timeout)
-
-    content = _content(_rendered(source, context), suffix)
-    with protecting_inputs([*suite.model.files(), template, *_files_of(adapter, mapping)]):
-        write_file(path, content, surplus=_unlike_template if template else None)
+        context["wait"] = wait
+        outcomes = Outcomes(Player(suite.model), waits=wait > 0)
+        for entry, test in zip(context["tests"], suite, strict=True):
+            entry["outcomes"] = written_out(test, outcomes)
+    return _content(_rendered(source, context), suffix)
 
 
 def _rendered(template: Source, context: dict[str, Any]) -> str:
@@ -128,12 +165,13 @@ def _context(suite: Suite) -> dict[str, Any]:
     for number, test in enumerate(suite, 1):
         start, *steps = expectations(test)
         text = spell_steps(test.script)
-        tests.append({"number": number, "title": _title(steps), "start": start, "steps": steps, "text": text})
+        tests.append({"number": number, "title": title_of(steps), "start": start, "steps": steps, "text": text})
+        tests[-1]["choices"] = [moment.move.chosen for moment in test.moments[1:]]
     name = suite.model.name or Path(suite.model.file or "model").stem
     return {"name": name, "summary": suite.summary, "tests": tests, "rows": suite.rows(), "data": suite.to_json()}
 
 
-def _title(steps: list[Expect]) -> str:
+def title_of(steps: list[Expect]) -> str:
     """A test is named after its last step. A net's marking would be too long for a name."""
     if not steps:
         return "start"
@@ -198,6 +236,8 @@ def _defined_at(adapter: Any) -> Location:
 
 def _as_python(value: object) -> str:
     """Python's own spelling. An expectation shows only the fields that differ from their defaults."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_python, value))}]"
     if not isinstance(value, Expect):
         return repr(value)
     if value.marking is not None:

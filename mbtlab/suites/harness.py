@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,11 +14,11 @@ from mbtlab.core.budget import DEFAULT
 from mbtlab.core.errors import MbtError, in_file
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.writing import StrPath
-from mbtlab.core.logic.domain import plain_values
+from mbtlab.core.logic.domain import Value, plain, plain_values
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
 from mbtlab.core.notation import notation_of, stepper_of
-from mbtlab.core.stepping import Fault
+from mbtlab.core.stepping import Computed, Fault
 from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.testing.wiring import Section, Wiring
@@ -33,6 +34,7 @@ Adapter: TypeAlias = Callable[[], Any] | str | None
 MappingFile: TypeAlias = StrPath | Mapping[str, Any] | None
 """A path, the text of such a file, or a dict."""
 TIMEOUT = 5.0
+_HOOKS = ("check", "examples")
 
 
 class Location(NamedTuple):
@@ -63,6 +65,8 @@ class Harness(NamedTuple):
         table |= wiring.facts(suite)
         table["used"] = list(dict.fromkeys(step.event for test in suite for step in test.steps))
         table["alike"] = _spelt_alike(suite.model.state_names())
+        if reserved := _reserved(suite.model, table):
+            table["reserved"] = reserved
         return Harness(adapter, table, folder, wiring)
 
     @property
@@ -84,13 +88,13 @@ class Harness(NamedTuple):
         return Path.cwd() if any(Path.cwd() in folder.parents for folder in folders) else None
 
     @contextmanager
-    def driver(self, timeout: float | None) -> Iterator[Driver]:
+    def driver(self, timeout: float | None, wait: float = 0) -> Iterator[Driver]:
         """A driver for the code as it is on disk now."""
         location = self.location if isinstance(self.adapter, str) else None
         with importing_afresh((self.folder, location), self.project):
             try:
                 adapter: Any = load(*location) if location else self.adapter
-                driver = self.wiring.driver(adapter, self.mapping, self.folder, timeout)
+                driver = self.wiring.driver(adapter, self.mapping, self.folder, timeout, wait)
             except Unfit as error:
                 raise MbtError(str(error)) from None
             except (Exception, SystemExit) as error:
@@ -107,6 +111,16 @@ def _read_mapping(mapping: MappingFile, wiring: Wiring, java: bool) -> tuple[dic
     source = Source.open(mapping)
     with in_file(source.file):
         return mappings.read(source, wiring.sections, java=java), Path(mapping).resolve().parent
+
+
+def _reserved(model: Model, table: Mapping[str, Any]) -> list[str]:
+    """The adapter's hooks whose names stand for something else: an event called `check` is just an event."""
+    stepper = stepper_of(model, DEFAULT)
+    _, start = next(iter(stepper.initial()))
+    names = [*stepper.events, *stepper.view(start).values]
+    spellings = {folded(identifier(name)) for name in names if name not in table.get("events", ())}
+    mapped = repr(table)
+    return [hook for hook in _HOOKS if hook in spellings or re.search(rf"'{hook}'[,)}}]|\.{hook}\b", mapped)]
 
 
 def _spelt_alike(states: set[str]) -> list[str]:
@@ -126,20 +140,36 @@ def expectations(trace: Trace) -> list[Expect]:
     return [notation.expect(trace.model, moment, _plain(moment)) for moment in trace.moments]
 
 
+def expectation(model: Model, moment: Moment) -> Expect:
+    return notation_of(model).expect(model, moment, _plain(moment))
+
+
 def _plain(moment: Moment) -> Expect:
     """The expectation of any notation: the states, the known values and the outputs."""
     step, move, view = moment
     known = {name: value for name, value in plain_values(view.values).items() if value is not None}
     inputs = plain_values(step.inputs)
+    outputs: list[Any] = []
+    computed = []
+    for output in move.outputs:
+        if not isinstance(output, Computed):
+            outputs.append(output)
+        elif isinstance(output.value, Value):
+            computed.append(len(outputs))
+            outputs.append(plain(output.value))
+        else:  # it rests on a value that the model does not know, so whatever comes back may be right
+            outputs, computed = [], []
+            break
     return Expect(
         step.event,
         inputs,
         view.active,
         view.enclosing,
         known,
-        move.outputs,
+        tuple(outputs),
         refused=bool(move.fault),
         rejects=move.fault is Fault.REJECTED,
+        computed=tuple(computed),
     )
 
 

@@ -1,9 +1,10 @@
 """make the shortest tests that meet a coverage criterion"""
 
+import json
 from argparse import ArgumentParser, Namespace
 
-from mbtlab.cli.options import add_format, show
-from mbtlab.cli.suite_options import add_generation, add_harness, generated
+from mbtlab.cli.options import add_format, budget, show
+from mbtlab.cli.suite_options import add_generation, add_harness, generation_options
 from mbtlab.core.messages import gettext
 
 
@@ -13,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="OUT", help="export as .py, .java, .feature, .csv, .xlsx, .json, .txt"
     )
+    parser.add_argument("--check", action="store_true", help="write nothing, and exit with 1 if OUT is out of date")
     parser.add_argument("--template", metavar="FILE", help="a Jinja template to export through")
     add_harness(parser)
     add_format(parser)
@@ -20,13 +22,29 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     import mbtlab
-    from mbtlab.suites import export
+    from mbtlab.core.errors import in_file
+    from mbtlab.suites.exporting import export, exported, is_current
+    from mbtlab.suites.preparing import generate_for
 
     if not options.output and (options.template or options.adapter or options.mapping):
         raise mbtlab.MbtError(gettext("--template, --adapter and --mapping are for an export. Name its file with -o."))
-    suite = generated(mbtlab.load(options.file), options)
+    if options.check and not options.output:
+        raise mbtlab.MbtError(gettext("--check compares an export with the model. Name its file with -o."))
+    model = mbtlab.load(options.file)
+    with in_file(model.file):
+        generation = {"seed": options.seed, "budget": budget(options), **generation_options(options)}
+        suite = generate_for(model, options.cover, wait=options.wait, **generation)
+    harness = {name: vars(options)[name] for name in ("mapping", "template", "timeout", "wait")}
+    if options.check:
+        current = is_current(options.output, exported(suite, options.output, options.adapter, **harness))
+        if options.format != "text":
+            print(json.dumps({"file": options.output, "current": current}))
+        elif current:
+            print(gettext("{file} is up to date.", file=options.output))
+        else:
+            print(gettext("{file} is out of date. Run this command without --check.", file=options.output))
+        return not current
     if options.output:
-        harness = {"mapping": options.mapping, "template": options.template, "timeout": options.timeout}
         export(suite, options.output, options.adapter, **harness)
     if options.output and options.format == "text":
         notes = suite.coverage.notes() if suite.coverage else ()

@@ -7,20 +7,25 @@ import enum
 import inspect
 import re
 import sys
+import time
 import traceback
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mbtlab.core.messages import gettext
 from mbtlab.core.testing.expectation import Expect, Mismatch
+from mbtlab.suites.driver.courses import Course, Fixed, has_arrived
 from mbtlab.suites.driver.loading import Unfit
 from mbtlab.suites.driver.matching import Matcher, folded, identifier, status_of
 from mbtlab.suites.driver.waiting import Hung, Progress, call_with_limit
 
 Scope = dict[str, Any]
 _ABSENT = object()
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.002, 0.1
+"""Seconds between two looks at a system that is waited for."""
 _LITERAL = re.compile(r"[\w.+-]+")
 """An output of one word or number, which the code should return as it stands."""
 
@@ -29,6 +34,13 @@ class Difference(NamedTuple):
     expected: str
     actual: str
     advice: str = ""
+
+
+class Judgement(NamedTuple):
+    fitting: list[int]
+    """The positions of the outcomes that the system fits."""
+    difference: Difference
+    """What to report if that is not enough."""
 
 
 def described(error: BaseException) -> str:
@@ -44,15 +56,21 @@ def described(error: BaseException) -> str:
 
 class Driver:
     """Besides the user's keys, the mapping may list the suite's events as `used`, and as `alike` the states
-    that only their exact spelling tells apart."""
+    that only their exact spelling tells apart. `reserved` has the adapter's hooks whose names the model has taken."""
 
     def __init__(
-        self, adapter: Callable[[], Any] | None, mapping: Mapping[str, Any], folder: Path, timeout: float | None
+        self,
+        adapter: Callable[[], Any] | None,
+        mapping: Mapping[str, Any],
+        folder: Path,
+        timeout: float | None,
+        wait: float = 0,
     ) -> None:
-        """The mapping's code may import from `folder`. `timeout` is in seconds, for each step."""
+        """The mapping's code may import from `folder`. `timeout` and `wait` are in seconds, for each step."""
         self.adapter = adapter
         self.mapping = mapping
         self.timeout = timeout
+        self.wait = wait
         self.matcher = Matcher(mapping.get("names", {}), mapping.get("alike", ()))
         self.compared: set[str] = set()
         """What the system has let us see so far."""
@@ -66,38 +84,88 @@ class Driver:
 
     # Running a test
 
-    def attempt(self, test: Sequence[Expect]) -> Mismatch | None:
+    def attempt(self, test: Sequence[Expect | list[Expect]]) -> Mismatch | None:
         """Run a test on a new instance, up to its first mismatch."""
+        return self.follow([Fixed(test)])
+
+    def follow(self, courses: Sequence[Course], turns: Iterable[int] | None = None) -> Mismatch | None:
+        """Run each course on a new instance, up to the first mismatch. `turns` says which takes the next step."""
         progress = Progress()
+        order = repeat(0) if turns is None else turns
         if self.timeout is None:
-            return self._run(test, progress)
+            return self._run(courses, order, progress)
+        limit = self.timeout + self.wait
         try:
-            mismatch: Mismatch | None = call_with_limit(lambda: self._run(test, progress), progress, self.timeout)
+            mismatch: Mismatch | None = call_with_limit(lambda: self._run(courses, order, progress), progress, limit)
         except Hung:
-            silence = gettext("none within {seconds:g} s", seconds=self.timeout)
-            return Mismatch(progress.step, gettext("an answer"), silence, hung=True)
+            silence = gettext("none within {seconds:g} s", seconds=limit)
+            return Mismatch(progress.step, gettext("an answer"), silence, hung=True, instance=progress.instance)
         return mismatch
 
-    def _run(self, test: Sequence[Expect], progress: Progress) -> Mismatch | None:
-        scope = dict(self._shared_scope)
+    def _run(self, courses: Sequence[Course], turns: Iterable[int], progress: Progress) -> Mismatch | None:
+        scopes: dict[int, Scope] = {}
         mismatch = None
         try:
             with ExitStack() as cleanup:
-                self._create(test[0], scope, cleanup)
-                for index, step in enumerate(test):
-                    if index:
-                        progress.begin(index)
-                    if differences := self._step(step, scope):
-                        mismatch = Mismatch(index, *_together(differences))
-                        break
+                mismatch = self._take_turns(courses, turns, scopes, cleanup, progress)
+                progress.begin(progress.instance, progress.step)  # tearing down has a time limit too
         except Unfit:
             raise
         except (Exception, SystemExit) as error:
             # If the clean-up raises after a mismatch, the mismatch is the news.
-            may_be_refusal = test[progress.step].refused and not self._refusals(scope.get("sut"))
-            advice = self._advice(error, may_be_refusal)
-            return mismatch or Mismatch(progress.step, gettext("no exception"), described(error), advice)
+            scope = scopes.get(progress.instance, {})
+            advice = self._advice(error, scope.get("_refused", False) and not self._refusals(scope.get("sut")))
+            raised = Mismatch(progress.step, gettext("no exception"), described(error), advice)
+            return mismatch or raised._replace(instance=progress.instance)
         return mismatch
+
+    def _take_turns(
+        self,
+        courses: Sequence[Course],
+        turns: Iterable[int],
+        scopes: dict[int, Scope],
+        cleanup: ExitStack,
+        progress: Progress,
+    ) -> Mismatch | None:
+        """An instance is made at its first turn, and lives until all are done."""
+        last_step: dict[int, int] = {}
+        ended: set[int] = set()
+        for number in turns:
+            course = courses[number]
+            progress.pause()
+            outcomes = () if number in ended else course.ahead()
+            if not outcomes:
+                ended.add(number)
+                if len(ended) == len(courses):
+                    break
+                continue
+            last_step[number] = last_step.get(number, -1) + 1
+            progress.begin(number, last_step[number])
+            if number not in scopes:
+                scopes[number] = dict(self._shared_scope)
+                self._create(outcomes[0], scopes[number], cleanup)
+                course.begin(self._examples(scopes[number]))
+            fitting, difference = self._step(outcomes, scopes[number])
+            if not course.saw(fitting):
+                return Mismatch(last_step[number], *difference, instance=number)
+
+            # No other instance may have changed.
+            for other in sorted(scopes.keys() - {number}):
+                progress.begin(other, last_step[other])
+                fitting, difference = self._step(courses[other].at_rest(), scopes[other])
+                if not fitting:
+                    return Mismatch(last_step[other], *difference[:2], instance=other, disturbed=True)
+        return None
+
+    def _hook(self, name: str, scope: Scope) -> Any:
+        """What an adapter has under one of the names that the runner looks for. Other code is not asked."""
+        if self.adapter is None or name in self.mapping.get("reserved", ()):
+            return None
+        return getattr(scope["sut"], name) if name in dir(scope["sut"]) else None
+
+    def _examples(self, scope: Scope) -> Mapping[str, Sequence[Any]]:
+        examples = self._hook("examples", scope)
+        return examples if isinstance(examples, Mapping) else {}
 
     def _create(self, start: Expect, scope: Scope, cleanup: ExitStack) -> None:
         """Put a new system under test into the scope, and arrange for its tearing down."""
@@ -115,6 +183,7 @@ class Driver:
             cleanup.callback(lambda: self._awaited(sut.__aexit__(None, None, None), scope))
         cleanup.callback(exec, self.mapping.get("teardown", ""), scope)
         exec(self.mapping.get("before", ""), scope)
+        scope["_check"] = self._hook("check", scope)
 
     def _advice(self, error: BaseException, may_be_refusal: bool) -> str:
         if self.timeout and "thread" in str(error).lower():
@@ -130,20 +199,52 @@ class Driver:
         """The exceptions by which the code says no, in the form that `except` takes."""
         return self._refusal or getattr(sut, "refusal", None) or ()
 
-    def _step(self, step: Expect, scope: Scope) -> list[Difference]:
-        """Cause the step's event, and compare all that can be seen."""
+    def _step(self, outcomes: Sequence[Expect], scope: Scope) -> Judgement:
+        """Cause the step's event, and compare all that can be seen with each outcome. Look again while time is left."""
+        planned = outcomes[0]
+        scope["_refused"] = planned.refused
         returned = None
         refusal = None
         try:
-            if step.event:
-                returned = self._awaited(self._call(step, scope), scope)
+            if planned.event and not planned.awaited:
+                returned = self._awaited(self._call(planned, scope), scope)
         except Unfit:
             raise
         except self._refusals(scope["sut"]) as error:
-            if not step.refused:
-                return [_wrongly_refused(step, error)]
+            if not any(outcome.refused for outcome in outcomes):
+                return Judgement([], _wrongly_refused(planned, error))
             refusal = error
+        answers = [self._answer(outcome, returned, refusal, scope) for outcome in outcomes]
 
+        # An outcome that looks as if nothing had happened yet is believed only when the time is up.
+        worth_waiting_for = {index for index, answer in enumerate(answers) if not (answer or outcomes[index].idle)}
+        deadline = time.monotonic() + self.wait
+        pause = _FIRST_PAUSE
+        while worth_waiting_for and time.monotonic() < deadline:
+            with suppress(Exception):  # what is read may not exist yet; the last look reports that
+                judgement = self._judge(outcomes, answers, scope)
+                if worth_waiting_for.intersection(judgement.fitting):
+                    return judgement
+            time.sleep(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE)
+        fitting, difference = self._judge(outcomes, answers, scope)
+        if self.wait and worth_waiting_for:
+            late = gettext("{actual}, after waiting {seconds:g} s", actual=difference.actual, seconds=self.wait)
+            difference = difference._replace(actual=late)
+        return Judgement(fitting, difference)
+
+    def _judge(self, outcomes: Sequence[Expect], answers: Sequence[Difference | None], scope: Scope) -> Judgement:
+        """One look at the system."""
+        scope["_shown"] = {}
+        found = [self._differences(outcome, answer, scope) for outcome, answer in zip(outcomes, answers, strict=True)]
+        fitting = [index for index, differences in enumerate(found) if not differences]
+        if not has_arrived(outcomes, fitting):
+            return Judgement(fitting, _any_of([_together(differences) for differences in found if differences]))
+        if outcomes[0].event and (failed := self._own_check(scope)):
+            return Judgement([], failed)
+        return Judgement(fitting, Difference("", ""))
+
+    def _differences(self, step: Expect, answer: Difference | None, scope: Scope) -> list[Difference]:
         seen = [self._state(step, scope), *(self._variable(name, value, scope) for name, value in step.values.items())]
         differences = [difference for difference in seen if difference]
         if differences and step.refused:
@@ -151,17 +252,34 @@ class Driver:
             differences = [
                 lasting._replace(expected=gettext("a refusal, which leaves {state}", state=lasting.expected))
             ]
-
-        answer = None
-        if step.rejects and refusal is not None:
-            answer = self._raised_status(step, refusal)
-        elif step.rejects:
-            answer = self._returned_refusal(step, returned, scope)
-        elif step.event and not step.refused and "outputs" not in self._ignored:
-            answer = self._outputs(step, returned)
         if answer and not answer.expected and not differences:
             answer = answer._replace(expected=gettext("a refusal"))
         return [*differences, answer] if answer else differences
+
+    def _answer(self, step: Expect, returned: Any, refusal: BaseException | None, scope: Scope) -> Difference | None:
+        """How what the call returned or raised differs from an outcome."""
+        if refusal is not None and not step.refused:
+            return _wrongly_refused(step, refusal)
+        if step.rejects and refusal is not None:
+            return self._raised_status(step, refusal)
+        if step.rejects:
+            return self._returned_refusal(step, returned, scope)
+        if step.event and not step.refused and "outputs" not in self._ignored:
+            return self._outputs(step, returned)
+        return None
+
+    def _own_check(self, scope: Scope) -> Difference | None:
+        """The adapter's `check()` fails by an assertion, or by returning False."""
+        if not callable(scope["_check"]):
+            return None
+        self.compared.add("check()")
+        try:
+            if self._awaited(scope["_check"](), scope) is not False:
+                return None
+            actual = gettext("it returns False")
+        except AssertionError as error:
+            actual = described(error)
+        return Difference(gettext("`check()` passes"), actual)
 
     # Calling the code
 
@@ -208,6 +326,12 @@ class Driver:
         value = getattr(scope["sut"], code) if code.isidentifier() else eval(code, scope)
         return self._awaited(value() if inspect.ismethod(value) else value, scope)
 
+    def _shown(self, code: str, scope: Scope) -> Any:
+        """Like `_read`, but once for each look, however many outcomes are compared."""
+        if code not in scope["_shown"]:
+            scope["_shown"][code] = self._read(code, scope)
+        return scope["_shown"][code]
+
     def _awaited(self, value: Any, scope: Scope) -> Any:
         """The result of whatever is `async`. All of one test runs in one event loop."""
         if not inspect.isawaitable(value):
@@ -232,10 +356,10 @@ class Driver:
         tests = self.mapping.get("states", {})
         advice = ""
         if tests:
-            shown = [name for name, code in tests.items() if self._read(code, scope)]
+            shown = [name for name, code in tests.items() if self._shown(code, scope)]
             same = set(shown) == set(active) & set(tests)
         elif "state" in self.mapping or "state" in dir(sut) or hasattr(sut, "state"):
-            shown = _as_states(self._read(self.mapping.get("state", "state"), scope))
+            shown = _as_states(self._shown(self.mapping.get("state", "state"), scope))
             # Each innermost state must be shown, and those around them may be.
             none_missing = all(any(self.matcher.is_state(name, one) for one in shown) for name in step.state)
             same = none_missing and all(any(self.matcher.is_state(name, one) for name in active) for one in shown)
@@ -255,7 +379,7 @@ class Driver:
         if name in self._ignored:
             return None
         if code := self.mapping.get("variables", {}).get(name):
-            seen = self._read(code, scope)
+            seen = self._shown(code, scope)
         else:
             seen = self._awaited(getattr(scope["sut"], identifier(name), _ABSENT), scope)
             if seen is _ABSENT or callable(seen):
@@ -269,6 +393,9 @@ class Driver:
             if self.matcher.same(step.result, returned):
                 return None
             return Difference(*(gettext("result {result}", result=repr(one)) for one in (step.result, returned)))
+
+        if step.computed:
+            return self._computed(step, returned)
 
         # An output such as `show the fee` may only describe what happens, so it is compared only if text comes back.
         seen = [] if returned is None else _as_outputs(returned)
@@ -287,6 +414,18 @@ class Driver:
             "" if self._returns_outputs else advice,
         )
 
+    def _computed(self, step: Expect, returned: Any) -> Difference | None:
+        """The code returns all the outputs, or just those that are computed."""
+        self.compared.add("outputs")
+        values = [step.outputs[position] for position in step.computed]
+        seen = _as_outputs(returned)
+        if self.matcher.same(values, seen) or self.matcher.same(list(step.outputs), seen):
+            return None
+        return Difference(
+            gettext("output {output}", output="; ".join(map(repr, values))),
+            gettext("no output") if returned is None else gettext("output {output}", output=repr(returned)),
+        )
+
     def _raised_status(self, step: Expect, refusal: BaseException) -> Difference | None:
         """The code has raised its `refusal`. If that carries a status, it must be the output of the `reject`."""
         status = status_of(refusal)
@@ -298,7 +437,7 @@ class Driver:
         self.compared.add("outputs")
         if matches:
             return None
-        expected = gettext("status {status}", status="; ".join(step.outputs))
+        expected = gettext("status {status}", status="; ".join(map(str, step.outputs)))
         return Difference(expected, gettext("status {status} in {error}", status=status, error=repr(refusal)))
 
     def _returned_refusal(self, step: Expect, returned: Any, scope: Scope) -> Difference | None:
@@ -323,7 +462,7 @@ class Driver:
             actual = gettext("output {output}", output=repr(returned))
             advice = ""
         if wants_output:
-            return Difference(gettext("output {output}", output="; ".join(step.outputs)), actual, advice)
+            return Difference(gettext("output {output}", output="; ".join(map(str, step.outputs))), actual, advice)
         return Difference("", actual) if self._refusals(scope["sut"]) else None
 
 
@@ -336,6 +475,15 @@ def _together(differences: Sequence[Difference]) -> Difference:
         listed(one.actual for one in differences),
         listed(one.advice for one in differences),
     )
+
+
+def _any_of(differences: Sequence[Difference]) -> Difference:
+    """One for a step with several outcomes: what each expects, and what the code did instead of the first."""
+    first, *others = differences or [Difference(gettext("an event of the system's own"), gettext("none"))]
+    expected = first.expected
+    for other in dict.fromkeys(one.expected for one in others if one.expected != first.expected):
+        expected = gettext("{one}; or {other}", one=expected, other=other)
+    return first._replace(expected=expected)
 
 
 def _wrongly_refused(step: Expect, error: BaseException) -> Difference:

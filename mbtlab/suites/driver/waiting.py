@@ -16,11 +16,16 @@ class Progress:
     """Which step a test has come to, and since when. One thread writes it, and the other watches."""
 
     def __init__(self) -> None:
-        self.begin(0)
+        self.begin(0, 0)
 
-    def begin(self, step: int) -> None:
+    def begin(self, instance: int, step: int) -> None:
         self.since = time.monotonic()
+        self.instance = instance
         self.step = step
+
+    def pause(self) -> None:
+        """The time until the next step begins is not the tested code's."""
+        self.since = float("inf")
 
 
 def call_with_limit(work: Callable[[], Any], progress: Progress, seconds: float) -> Any:
