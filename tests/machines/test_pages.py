@@ -411,3 +411,17 @@ def test_a_box_that_may_only_list_its_parts(page):
 
 def test_an_end_with_a_remark(page):
     assert not findings(page(table("From|Allowed targets", "A|B", "B|(terminal - nothing follows)")))
+
+
+def test_a_list_of_screens(page):
+    text = table("ID|名前|遷移元|遷移先", "S1|表紙|なし|S2", "S2|一覧|S1, S3|S1, S3（選択）", "S3|詳細|S2|S2")
+    assert {(one.source, one.target) for one in mbt.load(page(text)).transitions} == {
+        ("S1", "S2"), ("S2", "S1"), ("S2", "S3"), ("S3", "S2")
+    }  # fmt: skip
+
+
+def test_from_and_to_alone_need_a_heading_about_states(page):
+    first, second = table("From|To|Who", "A|B|me", "B|C|me"), table("From|To|Who", "B|D|you")
+    assert [one.kind for one in readings(page("# Imports", first, second))] == ["passed over"] * 2
+    assert len(mbt.load(page("# Transitions", first, "## Refunds", second)).transitions) == 3
+    assert len(mbt.load(page("# Transitions", first, "## Illegal transitions", second)).transitions) == 2

@@ -3,8 +3,8 @@
 from mbtlab.core.files.grid import Grid
 from mbtlab.machines.formats.conventions import START
 from mbtlab.machines.formats.sheet_kinds import SheetKind
-from mbtlab.machines.formats.table_cells import Rows, columns_by_role
-from mbtlab.machines.formats.table_shapes import names_in, sheet_of
+from mbtlab.machines.formats.table_cells import Rows, columns_by_role, names_in
+from mbtlab.machines.formats.table_shapes import sheet_of
 
 
 def joined(first: Grid, second: Grid, kind: SheetKind) -> Grid | None:

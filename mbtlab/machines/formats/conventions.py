@@ -32,10 +32,6 @@ LIKE_EVENTS = (
     re.compile(r"(?i)scenario|method|operation|\bwhen\b|시나리오|메[서소]드|행위|시점|メソッド|タイミング"),
 )
 """Looked for anywhere in a heading, the surer first, if no column is headed as that of the events."""
-ABOUT_LINKS = re.compile(
-    r"(?i)relation|cardinality|depend|protocol|migrat|renam|관계|의존|프로토콜|関係|関連|依存|リレーション|多重度"
-)
-"""Looked for anywhere in a heading. Then `from` and `to` are things, and no states."""
 FORBIDDING = re.compile(
     r"(?i)(invalid|illegal|forbidden|disallowed|prohibited) (state |status )?transition"
     r"|(금지|불가능?|허용되지 않는)[된한]? ?(상태 ?)?전[이환]|(禁止|不正|無効|異常)(な|される|された)?(状態)?遷移"

@@ -6,8 +6,7 @@ from itertools import groupby
 
 from mbtlab.core.files.grid import Grid
 from mbtlab.machines.formats.prose import like
-from mbtlab.machines.formats.table_cells import columns_by_role, without_remark
-from mbtlab.machines.formats.table_shapes import names_in
+from mbtlab.machines.formats.table_cells import columns_by_role, names_in, without_remark
 
 _NUMBER = re.compile(r"^\d[\d.-]*[.)]? +")
 

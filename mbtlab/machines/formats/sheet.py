@@ -12,6 +12,7 @@ from mbtlab.core.files.source import Part, Source
 from mbtlab.machines.formats.continued import joined
 from mbtlab.machines.formats.sections import gathered
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
+from mbtlab.machines.formats.table_shapes import forbids
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.formats.tables import read_list, read_state_table
 from mbtlab.machines.model import Machine
@@ -74,12 +75,16 @@ def _sorted(source: Source) -> _Sorted:
             found.machines.append(Part(line, partial(_refuse, unclear)))
             found.readings.append(Reading(line, "unclear", sheet))
             continue
+        last_kind, last = machines[-1] if machines else (None, grid)
+        # A list whose own heading does not speak of states is one all the same, if it goes on from the last.
+        may_go_on = kind is None and last_kind is SheetKind.TRANSITION_LIST and grid.rows[0] == last.rows[0]
+        if may_go_on and not forbids(grid) and joined(last, grid, SheetKind.TRANSITION_LIST):
+            kind = last_kind
         for start in (line, *grid.continued):
             found.readings.append(Reading(start, kind.value if kind else "passed over", sheet))
         if kind is SheetKind.DECISION_TABLE:
             found.tables.append(grid)
         elif kind:
-            last_kind, last = machines[-1] if machines else (None, grid)
             whole = joined(last, grid, kind) if kind is last_kind else None
             if whole:
                 machines.pop()

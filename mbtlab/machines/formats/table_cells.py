@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mbtlab.core.errors import Span
 from mbtlab.core.logic.scan import masked, split, unquote
-from mbtlab.machines.formats.conventions import HEADINGS, REMARK, STATE_WORD
+from mbtlab.machines.formats.conventions import BLANK, HEADINGS, REMARK, SEPARATOR, STATE_WORD
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like
@@ -61,6 +61,12 @@ def _role_of(heading: str) -> str:
 def without_remark(name: Span) -> Span:
     """`Open` for `Open (first time)`."""
     return like(name, REMARK.sub("", name)) or name
+
+
+def names_in(rows: Rows, column: int) -> set[str]:
+    """The names in a column of a list, roughly: without remarks, and with a cell of several cut up."""
+    pieces = (piece for row in rows for piece in SEPARATOR.split(without_remark(row[column])))
+    return {piece for piece in pieces if piece.isalpha() or not BLANK.fullmatch(piece)}
 
 
 def state_in(heading: Span) -> Span:

@@ -11,15 +11,14 @@ from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import Fit
 from mbtlab.machines.formats.conventions import (
-    ABOUT_LINKS,
     ABOUT_STATES,
     ALLOWING,
     BLANK,
     ERROR,
     FORBIDDING,
+    LIKE_EVENTS,
     REFUSAL,
     REMARKS,
-    SEPARATOR,
     STATE_WORD,
     STAYS,
 )
@@ -30,6 +29,7 @@ from mbtlab.machines.formats.table_cells import (
     columns_by_role,
     entries_in,
     key_of,
+    names_in,
     state_in,
     states_by_key,
     without_remark,
@@ -93,10 +93,9 @@ def list_fit(rows: Rows) -> Fit:
     return Fit.PARTLY
 
 
-def names_in(rows: Rows, column: int) -> set[str]:
-    """The names in a column of a list, roughly: without remarks, and with a cell of several cut up."""
-    pieces = (piece for row in rows for piece in SEPARATOR.split(without_remark(row[column])))
-    return {piece for piece in pieces if piece.isalpha() or not BLANK.fullmatch(piece)}
+def forbids(grid: Grid) -> bool:
+    """Whether its heading says that its rows are what must not happen."""
+    return bool(FORBIDDING.search(grid.sheet)) and not ALLOWING.search(grid.sheet)
 
 
 def is_list_by_content(grid: Grid, rows: Rows) -> bool:
@@ -104,20 +103,19 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     header, *body = rows
     columns = columns_by_role(header)
     source, target = columns["source"], columns["target"]
-    if FORBIDDING.search(grid.sheet) and not ALLOWING.search(grid.sheet) and "verdict" not in columns:
+    if forbids(grid) and "verdict" not in columns:
         return False
     moves = [row for row in body if row[source] != row[target]]
     is_chain = bool(names_in(moves, source) & names_in(moves, target))  # some row goes on from where another leads
-    headings = " ".join([grid.sheet, *header])
     if "event" in columns:
         return True
-    if ABOUT_LINKS.search(headings) and not ABOUT_STATES.search(headings):
-        return False
     if re.search(f"(?i){STATE_WORD}", header[target]):
         return is_chain or len(names_in(moves, source)) < 3
     if grid.is_alone and _SURELY_SOURCES.match(header[source]):
         return True
-    return is_chain and bool(header[source].lower() == "from" or ABOUT_STATES.search(f"{grid.sheet} {header[source]}"))
+    # `From` and `To` also head lists of relations, imports and links.
+    says_when = "guard" in columns or any(words.search(cell) for words in LIKE_EVENTS for cell in header)
+    return is_chain and (says_when or bool(ABOUT_STATES.search(f"{grid.sheet} {header[source]}")))
 
 
 def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
