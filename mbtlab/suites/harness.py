@@ -18,7 +18,7 @@ from mbtlab.core.logic.domain import Value, plain, plain_values
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
 from mbtlab.core.notation import notation_of, stepper_of
-from mbtlab.core.stepping import Computed, Fault
+from mbtlab.core.stepping import Computed, Fault, Stepper
 from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.testing.wiring import Section, Wiring
@@ -63,9 +63,11 @@ class Harness(NamedTuple):
             raise MbtError(gettext("Say what to test: give an adapter, or a mapping with `create:`."))
         # An exported driver has no model at hand, so what it must know of it goes into the mapping.
         table |= wiring.facts(suite)
-        table["used"] = list(dict.fromkeys(step.event for test in suite for step in test.steps))
+        stepper = stepper_of(suite.model, DEFAULT)
+        events = dict.fromkeys(step.event for test in suite for step in test.steps)
+        table["used"] = [event for event in events if event not in stepper.internal]
         table["alike"] = _spelt_alike(suite.model.state_names())
-        if reserved := _reserved(suite.model, table):
+        if reserved := _reserved(stepper, table):
             table["reserved"] = reserved
         return Harness(adapter, table, folder, wiring)
 
@@ -113,13 +115,13 @@ def _read_mapping(mapping: MappingFile, wiring: Wiring, java: bool) -> tuple[dic
         return mappings.read(source, wiring.sections, java=java), Path(mapping).resolve().parent
 
 
-def _reserved(model: Model, table: Mapping[str, Any]) -> list[str]:
+def _reserved(stepper: Stepper[Any], table: Mapping[str, Any]) -> list[str]:
     """The adapter's hooks whose names stand for something else: an event called `check` is just an event."""
-    stepper = stepper_of(model, DEFAULT)
     _, start = next(iter(stepper.initial()))
     names = [*stepper.events, *stepper.view(start).values]
     spellings = {folded(identifier(name)) for name in names if name not in table.get("events", ())}
-    mapped = repr(table)
+    # The mapping may name a hook as some event's method or accessor: `'check'`, or `sut.check(…)`.
+    mapped = repr({key: value for key, value in table.items() if key != "used"})
     return [hook for hook in _HOOKS if hook in spellings or re.search(rf"'{hook}'[,)}}]|\.{hook}\b", mapped)]
 
 

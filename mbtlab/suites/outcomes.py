@@ -104,7 +104,8 @@ class Outcomes:
             passages = (*earlier, own, *later)
             if later:
                 end = self._expect(later[-1].moment)
-                moved = expect._replace(state=end.state, inside=end.inside, values=end.values, idle=False)
+                moved = expect._replace(state=end.state, inside=end.inside, values=end.values)
+                moved = moved._replace(idle=later[-1].after == own.before and not expect.awaited)
                 yield Outcome(passages, own, later[-1].after, moved)
             else:
                 yield Outcome(passages, own, own.after, expect)

@@ -342,6 +342,12 @@ def test_the_manuals_project_passes_and_finds_a_fault(tmp_path):
     assert "After open(name=a), quote(price=1):" in wrong.stdout
 
 
+def test_the_manual_shows_its_project_as_it_is():
+    shown = (SHOP.parent / "running-tests.md").read_text(encoding="utf-8").split("```py\n")[1].split("```")[0]
+    assert (SHOP / "test_order.py").read_text().endswith(shown)
+    assert not mbt.lint(mbt.load(SHOP / "order.fsm")).errors
+
+
 @mbt.tests(payment, cover="states")
 @pytest.mark.filterwarnings("ignore::mbtlab.suites.cases.NeverSeenWarning")
 def test_a_case_takes_an_adapter_that_is_made_already(case):

@@ -82,7 +82,9 @@ def _uncontrollable(survey: Survey) -> Iterator[Finding]:
             gettext(
                 "A test cannot cause `{event}`, so it cannot choose to take {ids}.", event=event, ids=", ".join(ids)
             ),
-            gettext("Use the event that a tester can cause, or add a test double that causes this one."),
+            gettext("Use the event that a tester can cause, or add a test double that causes this one.")
+            + " "
+            + gettext("If the system causes it by itself, waive this, and run the tests with `--wait`."),
             state=first.source,
             event=event,
             line=first.line,
