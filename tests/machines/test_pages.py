@@ -268,7 +268,7 @@ def test_two_machines_in_one_diagram_are_asked_about(page):
     assert question.severity == "warning" and "Is Fan a machine of its own?" in question.why
 
 
-@pytest.mark.parametrize("label", ["otherwise", "/quit"])
+@pytest.mark.parametrize("label", ["otherwise", "/quit", "/api/token answers"])
 def test_a_label_among_events_is_an_event(page, label):
     assert arrows(mbt.load(page(diagram("A --> B : go", f"A --> C : {label}")))) == {"A go B", f"A {label} C"}
 
@@ -425,3 +425,20 @@ def test_from_and_to_alone_need_a_heading_about_states(page):
     assert [one.kind for one in readings(page("# Imports", first, second))] == ["passed over"] * 2
     assert len(mbt.load(page("# Transitions", first, "## Refunds", second)).transitions) == 3
     assert len(mbt.load(page("# Transitions", first, "## Illegal transitions", second)).transitions) == 2
+
+
+def test_words_beside_limits_are_asked_about(page):
+    found = findings(page(diagram("A --> A : count [n >= 5]", "A --> B : count [too few]", "B --> A : back")))
+    assert [(one.rule, one.severity) for one in found] == [("nondeterminism", "warning"), ("guard-gap", "warning")]
+
+
+def test_a_name_that_may_be_short_for_another(page):
+    [question] = findings(
+        page(table(LIST, "NEW|a|PAID_ALL", "NEW|b|PAID_PART", "PAID_ALL / PART|c|terminal", "PAID_PART|d|NEW"))
+    )
+    assert question.severity == "warning" and "Is `PART` the name of a state?" in question.why
+
+
+def test_all_that_a_sheet_never_reaches_is_one_finding(page):
+    [lost] = findings(page("from,event,to", "A,go,A", "B,go,C", "C,go,A", name="list.csv"))
+    assert (lost.severity, lost.elements) == ("error", ("B", "C"))

@@ -60,7 +60,8 @@ STAYS = re.compile(
 )
 END = re.compile(
     r"(?i)(none|なし|없음|[-–—])? ?[(（](end|none|terminal|final|deleted"
-    r"|종료|최종|없음|삭제|終了|終端|最終|なし|削除|消滅)( ?(state|상태|状態))?( ?[-–—,:;、].*)?[)）]|◉"
+    r"|종료|최종|없음|삭제|終了|終端|最終|なし|削除|消滅)( ?(state|상태|状態))?( ?[-–—,:;、].*)?[)）]"
+    r"|◉|(?-i:[Tt]erminal)"
 )
 
 # What a cell may say in place of a source.

@@ -38,7 +38,7 @@ _JUNCTIONS = (
 _MOMENTS = re.compile(r"(?i)(?:on[ _]?)?(entry|enter|exit|do)(?: action)?\s*(?:[/:]\s*|(?=\[.*/))")
 # Words on both sides of a slash with no space around it, which in prose means "or".
 _TIGHT_SLASH = re.compile(r"[\w ]*\w/\w[\w /]*")
-_EVENT_AMONG_EVENTS = re.compile(r"(?i)else|otherwise|그 ?외|それ以外|/[\w-]+")
+_EVENT_AMONG_EVENTS = re.compile(r"(?i)else|otherwise|그 ?외|それ以外|/[\w-]+(/.*)?")
 # What each answer puts before the name of its choice, to make a guard.
 _ANSWERS = {"yes": "", "true": "", "y": "", "예": "", "はい": "", "no": "not ", "false": "not ", "n": "not "}
 _ANSWERS |= {"아니오": "not ", "아니요": "not ", "いいえ": "not "}

@@ -57,11 +57,18 @@ class _Arrow(NamedTuple):
 
 def read_list(grid: Grid, file: str | None) -> Machine:
     machine = _machine(grid, file, partial(_take_list, in_page=grid.in_page))
-    header = sheet_of(grid).rows[0]
-    has_remarks = len(columns_by_role(header)) < len(header)
-    if grid.in_page and has_remarks:
-        return replace(machine, unsaid=machine.unsaid | {"cases"})
-    return machine
+    if not grid.in_page:
+        return machine
+    header, *body = sheet_of(grid).rows
+    unsaid = set(machine.unsaid)
+    if len(columns_by_role(header)) < len(header):  # it has remarks
+        unsaid.add("cases")
+    # A name that only stands beside others, as in `PAID_IN_FULL / PART`, may be short for another.
+    whole = {unquote(without_remark(cell)) for row in body for cell in row}
+    entered = {*machine.root.initial, *(transition.target for transition in machine.transitions)}
+    if {state.name for state in machine.states} - whole - entered:
+        unsaid.add("names")
+    return replace(machine, unsaid=frozenset(unsaid))
 
 
 def read_state_table(grid: Grid, file: str | None) -> Machine:

@@ -21,7 +21,7 @@ def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
         findings = _ask_about_guards(machine, findings)
     if "otherwise" in machine.unsaid and machine.in_page:
         findings = _ask_about_clashes(machine, findings)
-    if machine.in_page:
+    if machine.in_page or machine.unsaid:
         findings = _one_for_each_cell(_one_for_all_unreached(machine, findings))
     return findings
 
@@ -61,7 +61,7 @@ def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
         return replace(finding, fix=fix).doubted(gettext("Does {state} only list its parts?", state=parents[0]))
 
     # Text under `from` may describe states in words, rather than name one.
-    phrases = [name for name in orphans if _PHRASE.search(name)]
+    phrases = [name for name in orphans if _PHRASE.search(name) or "names" in machine.unsaid]
     if phrases and not _is_diagram(machine):
         fix = gettext("If not, write the states that it means, as in `Idle, Busy`. If so, add the missing way in.")
         return replace(finding, fix=fix).doubted(gettext("Is `{text}` the name of a state?", text=phrases[0]))
@@ -137,7 +137,13 @@ def _is_precondition(machine: Machine, finding: Finding) -> bool:
     """Whether the guards are in words or, in a page, there is just one."""
     rows = [one for one in machine.leaving.get(finding.state or "", ()) if one.event == finding.event]
     is_lone = machine.in_page and len(rows) <= 1
-    return is_lone or all(isinstance(value, bool | None) for value in finding.witness.values())
+    return is_lone or _rests_on_words(machine, finding)
+
+
+def _rests_on_words(machine: Machine, finding: Finding) -> bool:
+    """Whether its conditions are in words. In a page one such is enough, as it may only reword a limit."""
+    in_words = [isinstance(value, bool | None) for value in finding.witness.values()]
+    return all(in_words) or (machine.in_page and any(in_words))
 
 
 def _ask_about_clashes(machine: Machine, findings: list[Finding]) -> list[Finding]:
@@ -154,7 +160,7 @@ def _ask_about_clashes(machine: Machine, findings: list[Finding]) -> list[Findin
 
 
 def _may_differ_in_words(machine: Machine, clash: Finding) -> bool:
-    if not all(isinstance(value, bool | None) for value in clash.witness.values()):  # limits overlap
+    if not _rests_on_words(machine, clash):  # limits overlap
         return False
     first, second = (machine.transition[id] for id in clash.elements)
     is_worded_alike = (first.guard, first.actions) == (second.guard, second.actions)
