@@ -80,6 +80,9 @@ class Notation(Protocol[M]):
 
     # Pictures
 
+    has_picture = True
+    """With False, a report on its models shows only the findings."""
+
     def picture(self, model: M, marks: Marks) -> Picture | None:
         """Its diagram, with the named elements marked. With None, a model is drawn as its reachability graph."""
         return None

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 class ParametersNotation(Notation["Parameters"]):
     kind = "parameters"
     suffixes = (".pict", ".txt")
+    has_picture = False
 
     def formats(self, suffix: str) -> Sequence[Format]:
         from mbtlab.inputs import pict

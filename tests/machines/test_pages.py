@@ -6,6 +6,7 @@ import pytest
 
 import mbtlab as mbt
 from mbtlab.core.loading import load_all, readings
+from mbtlab.core.views.report import html as report_html
 
 DOOR = "```mermaid\nstateDiagram-v2\n[*] --> Shut\nShut --> Open : push\nOpen --> Shut : pull\n```\n"
 LIST = "from|event|to"
@@ -442,3 +443,18 @@ def test_a_name_that_may_be_short_for_another(page):
 def test_all_that_a_sheet_never_reaches_is_one_finding(page):
     [lost] = findings(page("from,event,to", "A,go,A", "B,go,C", "C,go,A", name="list.csv"))
     assert (lost.severity, lost.elements) == ("error", ("B", "C"))
+
+
+def test_one_of_several_starts_may_never_end(page):
+    text = diagram("[*] --> Off", "Off --> On : a", "On --> Off : b", "[*] --> New", "New --> [*] : c")
+    [question] = findings(page(text))
+    assert (question.rule, question.severity) == ("trap", "warning")
+
+
+def test_a_remark_after_a_mark(page):
+    text = table("Card|Funds|Result", "✓|✓|pay", "✓|✗ (<= 0)|refuse", "✗ (lost)|-|keep")
+    assert len(mbt.load(page(text)).rules) == 3 and not findings(page(text))
+
+
+def test_a_report_on_parameters_shows_without_a_picture():
+    assert "dead-value" in report_html(mbt.lint(mbt.read('A: x, y\nB: p, q\n[A] <> "x";', ".pict")))

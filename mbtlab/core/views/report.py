@@ -35,7 +35,7 @@ def html(report: Report) -> str:
         sign = badge("passed" if severity == "waived" else severity, f"#{number} {severity}")
         rule = Markup('{}<br><span style="white-space:nowrap">{}</span>').format(sign, row["type"])
         rows.append({**row, "type": rule, "why": prose(row["why"]) + reach})
-    drawn = pictures.html(picture(report, {}))
+    drawn = pictures.html(picture(report, {})) if notation_of(report.model).has_picture else ""
     return render(
         "core/views/templates/report.html",
         report=report,

@@ -21,9 +21,17 @@ def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
         findings = _ask_about_guards(machine, findings)
     if "otherwise" in machine.unsaid and machine.in_page:
         findings = _ask_about_clashes(machine, findings)
+    if machine.in_page and "(start)" in machine.state:
+        findings = [_ask_about_own_machine(one) if one.rule == TRAP.name and one.certain else one for one in findings]
     if machine.in_page or machine.unsaid:
         findings = _one_for_each_cell(_one_for_all_unreached(machine, findings))
     return findings
+
+
+def _ask_about_own_machine(trap: Finding) -> Finding:
+    """Several starts may be those of several machines, of which one never ends."""
+    fix = gettext("If so, give it a diagram or table of its own. If not, add a way out.")
+    return replace(trap, fix=fix).doubted(gettext("There are several starts. Is this a machine of its own?"))
 
 
 def _one_for_all_unreached(machine: Machine, findings: list[Finding]) -> list[Finding]:

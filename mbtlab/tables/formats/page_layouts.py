@@ -47,6 +47,8 @@ class Layout(NamedTuple):
 def usual_layout(grid: Grid) -> Layout | None:
     if len(grid.rows) < 2 or len(grid.rows[0]) < 2:
         return None
+    if grid.in_page:
+        grid = grid._replace(rows=[list(map(_without_remark, row)) for row in grid.rows])
     is_announced = grid.stated == "decision table" or bool(_TITLE.search(f"{grid.sheet} {grid.title}"))
     return (
         _names_on_levels(grid.rows)
@@ -54,6 +56,12 @@ def usual_layout(grid: Grid) -> Layout | None:
         or _condition_in_each_row(grid, is_announced=is_announced)
         or _rule_in_each_row(grid, is_announced=is_announced)
     )
+
+
+def _without_remark(cell: Span) -> Span:
+    """`✗` for `✗ (expired)`, and `N` for `N (too late)`."""
+    mark = re.fullmatch(r"([YN✓✔✗✘○◯×]) ?[(（].*[)）]", cell)
+    return cell[:1] if mark else cell
 
 
 def is_prose(grid: Grid) -> bool:
