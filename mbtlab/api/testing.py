@@ -187,9 +187,10 @@ def tests(
     >>> test_door.pytestmark[0].kwargs["ids"]
     ['01-push']
     """
-    from mbtlab.suites import cases, running
+    from mbtlab.suites import cases
+    from mbtlab.suites.settings import Settings
 
-    settings = running.Settings(timeout, shrink, wait, instances, seed, budget).checked()
+    settings = Settings(timeout, shrink, wait, instances, seed, budget).checked()
     return cases.tests(model, cover, suite, mapping, settings, options)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.domain import Number
 from mbtlab.core.messages import N_, gettext
 
 if TYPE_CHECKING:
@@ -114,6 +115,10 @@ class Model(Shown):
     def searches(self, budget: Budget) -> list[Budget]:
         """The ways to search it, to be tried in turn until one decides the question. The last is a last resort."""
         return [budget]
+
+    def named_numbers(self) -> Mapping[str, Number]:
+        """Its constants, which formulas may use too."""
+        return {}
 
     def with_every_event_caused(self) -> Model:
         """The model as if a test could cause the events that only the system can. Tests that wait are planned on it."""

@@ -40,10 +40,12 @@ def criterion(model: Layered, name: str, budget: Budget) -> Criterion:
 def expect(model: Layered, moment: Moment, plain: Expect) -> Expect:
     """The code shows the machine's state. Where the process stands, and its check points, are for a person."""
     checks = {check for node in model.process.nodes for check in node.checks} if model.process else set()
+    kept = [position for position, text in enumerate(plain.outputs) if position in plain.computed or text not in checks]
     own = plain._replace(
         state=[name for name in plain.state if name in model.machine.state],
         inside=[name for name in plain.inside if name in model.machine.state],
-        outputs=[text for text in plain.outputs if text not in checks],
+        outputs=[plain.outputs[position] for position in kept],
+        computed=tuple(map(kept.index, plain.computed)),
         checks=[text for text in plain.outputs if text in checks],
     )
     return machines.expect(model.machine, moment, own)

@@ -7,7 +7,8 @@ from typing import Any
 
 from mbtlab.core.messages import gettext
 from mbtlab.core.testing.expectation import Expect
-from mbtlab.suites.driver.driving import Difference, Driver
+from mbtlab.suites.driver.comparing import Difference
+from mbtlab.suites.driver.driving import Driver
 from mbtlab.suites.driver.matching import identifier
 
 

@@ -24,7 +24,8 @@ from mbtlab.suites.criteria import Criteria
 from mbtlab.suites.exporting import title_of
 from mbtlab.suites.harness import Harness, MappingFile, expectations, is_typed
 from mbtlab.suites.preparing import suite_to_run
-from mbtlab.suites.running import Run, Settings, require_suite, run_on
+from mbtlab.suites.running import Run, require_suite, run_on
+from mbtlab.suites.settings import Settings
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -26,7 +26,8 @@ from mbtlab.suites.driver_copy import copy_of
 from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, Location, MappingFile, expectations, is_typed, wiring_of
 from mbtlab.suites.outcomes import Outcomes, written_out
 from mbtlab.suites.player import Player
-from mbtlab.suites.running import require_suite, require_timeout, require_wait
+from mbtlab.suites.running import require_suite
+from mbtlab.suites.settings import require_timeout, require_wait
 
 TEMPLATES = {
     ".py": "pytest.py.jinja",

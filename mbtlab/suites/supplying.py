@@ -86,7 +86,9 @@ class Supplier:
         return test
 
     def _with_example(self, test: Trace, index: int, name: str, values: list[Value]) -> Trace:
-        for value in sorted(values, key=lambda value: self._uses[name, value]):
+        # Tests that are run one by one, as in pytest, should not all begin with the same example.
+        first = (len(test.moments) + index) % max(len(values), 1)
+        for value in sorted(values[first:] + values[:first], key=lambda value: self._uses[name, value]):
             for other in with_input(self._player, test, index, name, value):
                 if other.moments[index].move.guards == test.moments[index].move.guards:
                     self._uses[name, value] += 1

@@ -24,8 +24,13 @@ def verify(
     budget: Budget = DEFAULT,
 ) -> Verification:
     """Check CTL or LTL formulas, or else the properties that the model states."""
+    require_model(model, "verify")
+    # Formulas have no numbers but whole ones.
+    constants = {name: str(int(value)) for name, value in model.named_numbers().items() if value.denominator == 1}
+    if constants and isinstance(define, Mapping | None):
+        define = {**constants, **(define or {})}
     question = Question([text for given in formulas for text in listed(given)], define, listed(fairness))
-    with in_file(require_model(model, "verify").file):
+    with in_file(model.file):
         verdicts = notation_of(model).verify(model, question, budget)
         if verdicts is None:
             from mbtlab.temporal import explored

@@ -122,7 +122,8 @@ def test_a_choice_survives_flattening():
 
 def test_edits_keep_them_in_step():
     assert "either" not in apply(SHOP, "delete_transition", {"id": "T5"})
-    renamed = apply(SHOP, "put_variable", {"name": "items", "domain": "0..MOST", "old": "count"})
+    renamed = apply(SHOP, "put_variable", {"name": "items", "domain": "0..3", "old": "count"})
+    assert "var items: 0..MOST" in renamed
     assert "invariant items <= MOST" in renamed
     assert "return price * items" in renamed
     assert "[count < MOST and name == owner]" in apply(SHOP, "put_transition", {"id": "T2", "event": "put"})
@@ -152,3 +153,13 @@ def test_slips_are_named_with_their_line(line, message):
     with pytest.raises(mbt.MbtError, match=message) as caught:
         mbt.machine(SHOP + line)
     assert caught.value.line == SHOP.count("\n") + 1
+
+
+def test_formulas_know_the_constants():
+    counter = mbt.machine("const TOP = 2\nvar n: 0..9\nA --> A : up [n < TOP] / n += 1")
+    assert [verdict.holds for verdict in mbt.verify(counter, "AG n <= TOP", "AG n < TOP")] == [True, False]
+
+
+def test_a_name_of_several_words_is_measured():
+    form = mbt.machine("input full name: text\nA --> B : send / return len(full name)")
+    assert mbt.replay(form, 'send(full name="김 민수")').moments[-1].move.outputs == ("4",)

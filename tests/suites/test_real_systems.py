@@ -1,5 +1,6 @@
 """Running tests on systems that compute, choose, take time, and hold several objects."""
 
+import inspect
 import json
 import random
 import shutil
@@ -273,6 +274,26 @@ def test_what_does_not_arrive_in_time_fails():
     stuck = mbt.run(mbt.machine(JOB), like(Job, takes=60), cover="transitions", wait=0.02, shrink=False)
     assert stuck.failures[0].actual == "state Running, after waiting 0.02 s"
     assert mbt.run(mbt.machine(JOB), like(Job, lag=60), cover="transitions").failed
+
+
+@pytest.mark.slow
+def test_the_commands_wait_and_interleave(tmp_path, capsys):
+    (tmp_path / "job.fsm").write_text(JOB)
+    (tmp_path / "job.py").write_text(f"import time\n{inspect.getsource(Job)}")
+    given = [
+        str(tmp_path / "job.fsm"),
+        "--adapter",
+        f"{tmp_path / 'job.py'}:Job",
+        "--wait",
+        "2",
+        "--cover",
+        "transitions",
+    ]
+    assert main(["run", *given, "--instances", "2", "--format", "json"]) == 0
+    assert "T3" in json.loads(capsys.readouterr().out)["never_seen"]
+    assert main(["generate", *given, "-o", str(tmp_path / "test_job.py")]) == 0
+    assert "awaited=True" in (tmp_path / "test_job.py").read_text(encoding="utf-8")
+    assert pytest_in(tmp_path).returncode == 0
 
 
 def test_one_instance_leaks_into_another():

@@ -37,7 +37,7 @@ def _spelt(value: object) -> str:
     """As SMV writes it."""
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
-    return "?" if value is None else str(value)
+    return "?" if value is None else str(value) or '""'
 
 
 @dataclass(frozen=True, repr=False)

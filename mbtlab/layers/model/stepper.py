@@ -228,4 +228,5 @@ def _joined(first: Move, second: Move) -> Move:
         gaps=first.gaps + second.gaps,
         sure=first.sure and second.sure,
         stores=first.stores + second.stores,
+        chosen=first.chosen + second.chosen,
     )

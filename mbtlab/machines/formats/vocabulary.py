@@ -268,7 +268,8 @@ class Vocabulary:
             return None
         known = {*self._declared, *self.constants}
         written = text[keyword.end() :]
-        names_known = not known.isdisjoint(re.findall(r"\w+", masked(written, brackets=False)))
+        bare = masked(written, brackets=False)
+        names_known = any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", bare) for name in known)
         try:
             value = parse(written)
         except MbtError:

@@ -211,6 +211,9 @@ class Machine(Model):
     def _inputs_in(self, values: Iterable[Expr]) -> set[str]:
         return {var.name for var in variables(*values)} & {one.name for one in self.inputs}
 
+    def named_numbers(self) -> Mapping[str, Number]:
+        return dict(self.constants)
+
     def with_every_event_caused(self) -> Machine:
         return replace(self, internal=()) if self.internal else self
 

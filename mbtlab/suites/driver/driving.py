@@ -3,13 +3,11 @@
 Each test has a `scope`: the names that the mapping's code sees. The system under test is `sut` there.
 """
 
-import enum
 import inspect
-import re
 import sys
 import time
 import traceback
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from itertools import repeat
 from pathlib import Path
@@ -17,23 +15,14 @@ from typing import Any, NamedTuple
 
 from mbtlab.core.messages import gettext
 from mbtlab.core.testing.expectation import Expect, Mismatch
+from mbtlab.suites.driver.comparing import Comparer, Difference, Scope, wrongly_refused
 from mbtlab.suites.driver.courses import Course, Fixed, has_arrived
 from mbtlab.suites.driver.loading import Unfit
-from mbtlab.suites.driver.matching import Matcher, folded, identifier, status_of
+from mbtlab.suites.driver.matching import folded, identifier
 from mbtlab.suites.driver.waiting import Hung, Progress, call_with_limit
 
-Scope = dict[str, Any]
-_ABSENT = object()
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.002, 0.1
 """Seconds between two looks at a system that is waited for."""
-_LITERAL = re.compile(r"[\w.+-]+")
-"""An output of one word or number, which the code should return as it stands."""
-
-
-class Difference(NamedTuple):
-    expected: str
-    actual: str
-    advice: str = ""
 
 
 class Judgement(NamedTuple):
@@ -47,14 +36,14 @@ def described(error: BaseException) -> str:
     """An exception, and the line of the tested code that raised it."""
     text = f"{type(error).__name__}: {error}".strip(": ")
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".py")]
-    if not frames or frames[-1].filename == __file__:
+    if not frames or frames[-1].filename in (__file__, wrongly_refused.__code__.co_filename):
         return text
     last = frames[-1]
     place = f"{Path(last.filename).name}:{last.lineno}"
     return gettext("{error} (in {function}, {place})", error=text, function=last.name, place=place)
 
 
-class Driver:
+class Driver(Comparer):
     """Besides the user's keys, the mapping may list the suite's events as `used`, and as `alike` the states
     that only their exact spelling tells apart. `reserved` has the adapter's hooks whose names the model has taken."""
 
@@ -67,15 +56,10 @@ class Driver:
         wait: float = 0,
     ) -> None:
         """The mapping's code may import from `folder`. `timeout` and `wait` are in seconds, for each step."""
+        super().__init__(mapping)
         self.adapter = adapter
-        self.mapping = mapping
         self.timeout = timeout
         self.wait = wait
-        self.matcher = Matcher(mapping.get("names", {}), mapping.get("alike", ()))
-        self.compared: set[str] = set()
-        """What the system has let us see so far."""
-        self._returns_outputs = False
-        self._ignored = set(mapping.get("ignore", ()))
         self._shared_scope: Scope = {"__name__": "mapping", "Adapter": adapter}
         if mapping:
             sys.path.insert(0, str(folder))
@@ -183,7 +167,8 @@ class Driver:
             cleanup.callback(lambda: self._awaited(sut.__aexit__(None, None, None), scope))
         cleanup.callback(exec, self.mapping.get("teardown", ""), scope)
         exec(self.mapping.get("before", ""), scope)
-        scope["_check"] = self._hook("check", scope)
+        check = self._hook("check", scope)
+        scope["_check"] = check if _needs_no_arguments(check) else None
 
     def _advice(self, error: BaseException, may_be_refusal: bool) -> str:
         if self.timeout and "thread" in str(error).lower():
@@ -194,10 +179,6 @@ class Driver:
                 exception=type(error).__name__,
             )
         return ""
-
-    def _refusals(self, sut: Any) -> Any:
-        """The exceptions by which the code says no, in the form that `except` takes."""
-        return self._refusal or getattr(sut, "refusal", None) or ()
 
     def _step(self, outcomes: Sequence[Expect], scope: Scope) -> Judgement:
         """Cause the step's event, and compare all that can be seen with each outcome. Look again while time is left."""
@@ -212,7 +193,7 @@ class Driver:
             raise
         except self._refusals(scope["sut"]) as error:
             if not any(outcome.refused for outcome in outcomes):
-                return Judgement([], _wrongly_refused(planned, error))
+                return Judgement([], wrongly_refused(planned, error))
             refusal = error
         answers = [self._answer(outcome, returned, refusal, scope) for outcome in outcomes]
 
@@ -256,21 +237,9 @@ class Driver:
             answer = answer._replace(expected=gettext("a refusal"))
         return [*differences, answer] if answer else differences
 
-    def _answer(self, step: Expect, returned: Any, refusal: BaseException | None, scope: Scope) -> Difference | None:
-        """How what the call returned or raised differs from an outcome."""
-        if refusal is not None and not step.refused:
-            return _wrongly_refused(step, refusal)
-        if step.rejects and refusal is not None:
-            return self._raised_status(step, refusal)
-        if step.rejects:
-            return self._returned_refusal(step, returned, scope)
-        if step.event and not step.refused and "outputs" not in self._ignored:
-            return self._outputs(step, returned)
-        return None
-
     def _own_check(self, scope: Scope) -> Difference | None:
         """The adapter's `check()` fails by an assertion, or by returning False."""
-        if not callable(scope["_check"]):
+        if scope["_check"] is None:
             return None
         self.compared.add("check()")
         try:
@@ -321,150 +290,6 @@ class Driver:
             program = compile(code, "mapping", "exec")
         return eval(program, scope)
 
-    def _read(self, code: str, scope: Scope) -> Any:
-        """The value of an attribute, a method without arguments, or an expression."""
-        value = getattr(scope["sut"], code) if code.isidentifier() else eval(code, scope)
-        return self._awaited(value() if inspect.ismethod(value) else value, scope)
-
-    def _shown(self, code: str, scope: Scope) -> Any:
-        """Like `_read`, but once for each look, however many outcomes are compared."""
-        if code not in scope["_shown"]:
-            scope["_shown"][code] = self._read(code, scope)
-        return scope["_shown"][code]
-
-    def _awaited(self, value: Any, scope: Scope) -> Any:
-        """The result of whatever is `async`. All of one test runs in one event loop."""
-        if not inspect.isawaitable(value):
-            return value
-        import asyncio
-
-        async def result() -> Any:
-            return await value
-
-        if "_loop" not in scope:
-            scope["_loop"] = scope["_cleanup"].enter_context(asyncio.Runner())
-        return scope["_loop"].run(result())
-
-    # Comparing
-
-    def _state(self, step: Expect, scope: Scope) -> Difference | None:
-        """The code shows its state by a test for each one, under `states:`, or else by naming it."""
-        if not step.state or "state" in self._ignored:
-            return None
-        sut = scope["sut"]
-        active = (*step.state, *step.inside)
-        tests = self.mapping.get("states", {})
-        advice = ""
-        if tests:
-            shown = [name for name, code in tests.items() if self._shown(code, scope)]
-            same = set(shown) == set(active) & set(tests)
-        elif "state" in self.mapping or "state" in dir(sut) or hasattr(sut, "state"):
-            shown = _as_states(self._shown(self.mapping.get("state", "state"), scope))
-            # Each innermost state must be shown, and those around them may be.
-            none_missing = all(any(self.matcher.is_state(name, one) for one in shown) for name in step.state)
-            same = none_missing and all(any(self.matcher.is_state(name, one) for name in active) for one in shown)
-            if not step.event:
-                advice = gettext("If the code has its own words for the states, list them under `names:` in a mapping.")
-        else:
-            return None
-        self.compared.add("state")
-        if same:
-            return None
-        words = sorted(str(one.name if isinstance(one, enum.Enum) else one) for one in shown)
-        expected = gettext("state {state}", state=", ".join(step.state))
-        return Difference(expected, gettext("state {state}", state=", ".join(words) or gettext("(none)")), advice)
-
-    def _variable(self, name: str, value: Any, scope: Scope) -> Difference | None:
-        """A variable is compared if the mapping says how to read it, or the code has an attribute of its name."""
-        if name in self._ignored:
-            return None
-        if code := self.mapping.get("variables", {}).get(name):
-            seen = self._shown(code, scope)
-        else:
-            seen = self._awaited(getattr(scope["sut"], identifier(name), _ABSENT), scope)
-            if seen is _ABSENT or callable(seen):
-                return None
-        self.compared.add(name)
-        return None if self.matcher.same(value, seen) else Difference(f"{name} = {value!r}", f"{name} = {seen!r}")
-
-    def _outputs(self, step: Expect, returned: Any) -> Difference | None:
-        if step.result is not None:
-            self.compared.add("outputs")
-            if self.matcher.same(step.result, returned):
-                return None
-            return Difference(*(gettext("result {result}", result=repr(one)) for one in (step.result, returned)))
-
-        if step.computed:
-            return self._computed(step, returned)
-
-        # An output such as `show the fee` may only describe what happens, so it is compared only if text comes back.
-        seen = [] if returned is None else _as_outputs(returned)
-        is_literal = all(_LITERAL.fullmatch(text) or text in self.matcher.renamed for text in step.outputs)
-        is_text = bool(seen) and all(isinstance(value, str) for value in seen)
-        if not step.outputs or not (is_literal or is_text):
-            return None
-        self.compared.add("outputs")
-        if self.matcher.same(list(step.outputs), seen):
-            self._returns_outputs = True
-            return None
-        advice = gettext("If the code's methods do not return their outputs, put `ignore: outputs` in a mapping.")
-        return Difference(
-            gettext("output {output}", output="; ".join(step.outputs)),
-            gettext("output {output}", output=repr(returned)) if seen else gettext("no output"),
-            "" if self._returns_outputs else advice,
-        )
-
-    def _computed(self, step: Expect, returned: Any) -> Difference | None:
-        """The code returns all the outputs, or just those that are computed."""
-        self.compared.add("outputs")
-        values = [step.outputs[position] for position in step.computed]
-        seen = _as_outputs(returned)
-        if self.matcher.same(values, seen) or self.matcher.same(list(step.outputs), seen):
-            return None
-        return Difference(
-            gettext("output {output}", output="; ".join(map(repr, values))),
-            gettext("no output") if returned is None else gettext("output {output}", output=repr(returned)),
-        )
-
-    def _raised_status(self, step: Expect, refusal: BaseException) -> Difference | None:
-        """The code has raised its `refusal`. If that carries a status, it must be the output of the `reject`."""
-        status = status_of(refusal)
-        if not step.outputs or "outputs" in self._ignored or status is None:
-            return None
-        matches = self.matcher.is_status(step.outputs, status)
-        if matches is None:
-            return None
-        self.compared.add("outputs")
-        if matches:
-            return None
-        expected = gettext("status {status}", status="; ".join(map(str, step.outputs)))
-        return Difference(expected, gettext("status {status} in {error}", status=status, error=repr(refusal)))
-
-    def _returned_refusal(self, step: Expect, returned: Any, scope: Scope) -> Difference | None:
-        """The code has raised nothing, so it must say no by returning the output of the `reject`.
-
-        Where nothing more than a refusal was expected, the difference leaves `expected` empty.
-        """
-        wants_output = bool(step.outputs) and "outputs" not in self._ignored
-        if wants_output:
-            self.compared.add("outputs")
-        status = getattr(returned, "status_code", returned)
-        if step.outputs and (
-            self.matcher.same(list(step.outputs), _as_outputs(returned)) or self.matcher.is_status(step.outputs, status)
-        ):
-            return None
-        if returned is None:
-            actual = gettext("it is not refused")
-            advice = gettext(
-                "If the code refuses in silence, put `ignore: outputs` in a mapping, and name no `refusal`."
-            )
-        else:
-            actual = gettext("output {output}", output=repr(returned))
-            advice = ""
-        if wants_output:
-            return Difference(gettext("output {output}", output="; ".join(map(str, step.outputs))), actual, advice)
-        return Difference("", actual) if self._refusals(scope["sut"]) else None
-
 
 def _together(differences: Sequence[Difference]) -> Difference:
     def listed(texts: Iterable[str]) -> str:
@@ -486,22 +311,12 @@ def _any_of(differences: Sequence[Difference]) -> Difference:
     return first._replace(expected=expected)
 
 
-def _wrongly_refused(step: Expect, error: BaseException) -> Difference:
-    if step.state and step.marking is None:
-        expected = gettext("it is accepted, with state {state}", state=", ".join(step.state))
-    else:
-        expected = gettext("it is accepted")
-    return Difference(expected, gettext("it is refused: {error}", error=repr(error)))
-
-
-def _as_states(shown: Any) -> list[Any]:
-    """Code with parallel states shows a collection of them."""
-    is_several = isinstance(shown, Collection) and not isinstance(shown, str | enum.Enum)
-    return list(shown) if is_several else [shown]
-
-
-def _as_outputs(returned: Any) -> list[Any]:
-    return list(returned) if isinstance(returned, list | tuple) else [returned]
+def _needs_no_arguments(function: Any) -> bool:
+    try:
+        inspect.signature(function).bind()
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _find_method(sut: Any, name: str) -> Any:

@@ -8,7 +8,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.comments import code_of
 from mbtlab.core.files.source import tidy
 from mbtlab.core.logic.expr import variables
-from mbtlab.core.logic.scan import masked
+from mbtlab.core.logic.scan import masked, split
 from mbtlab.core.logic.show import show, show_name
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.fsm.patching import Text, with_code, with_variable_renamed, without_entries
@@ -160,6 +160,10 @@ class Draft(Text):
         known = self._variables()
         if name != old and name in known and known[name].declared:
             raise MbtError(gettext("`{name}` is declared already.", name=name))
+        if old in known and known[old].line and domain == str(known[old].domain):
+            # The editor shows `0..3`, where the text may say `0..MOST`.
+            _, written = split(self._code(known[old].line or 0), ":", 1)
+            domain = split(written, "=", 1)[0]
         keyword = "input" if is_input else "var"
         code = f"{keyword} {show_name(name)}: {domain}"
         if initial and not is_input:
