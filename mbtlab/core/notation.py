@@ -80,7 +80,7 @@ class Notation(Protocol[M]):
 
     # Pictures
 
-    has_picture = True
+    has_picture: bool = True
     """With False, a report on its models shows only the findings."""
 
     def picture(self, model: M, marks: Marks) -> Picture | None:
