@@ -65,7 +65,9 @@ class Attempts:
 
     def alone(self, test: Trace) -> Failing | None:
         """Try just this run, and again while the system leaves it."""
-        errand = self.errand(test)
+        return self._repeated(test, self.errand(test))
+
+    def _repeated(self, test: Trace, errand: Errand | None) -> Failing | None:
         for _ in range(_REPEATS):
             if hang := self.known_hang(test):
                 return hang
@@ -107,7 +109,11 @@ class Attempts:
         """Whether it takes another instance to make this one fail."""
         if len({turn.instance for turn in clash.turns}) < 2:
             return False
-        return clash.failing.mismatch.disturbed or not self.alone(clash.failing.trace)
+        if clash.failing.mismatch.disturbed:
+            return True
+        # It has not passed alone if the system never went the same way.
+        errand = self.errand(clash.failing.trace)
+        return not self._repeated(clash.failing.trace, errand) and (not errand or errand.is_done)
 
     def shrunk(self, clash: Clash) -> Clash:
         """A leak without the instances, and then without the stretches of steps, that it does not need."""
@@ -124,6 +130,20 @@ class Attempts:
                     clash = self._leak_in(kept) or clash
             if len(clash.turns) == length_before:
                 stretch = stretch // 2 if stretch > 4 else stretch - 1
+        return self._with_plain_inputs(clash, deadline)
+
+    def _with_plain_inputs(self, clash: Clash, deadline: float) -> Clash:
+        """Each input takes its type's default, where the leak still shows then."""
+        index = 0
+        while index < len(clash.turns) and time.monotonic() < deadline:
+            event = clash.turns[index].step.event
+            for var in self.player.stepper.inputs(event) if event else ():
+                turns = list(clash.turns)
+                if index < len(turns) and turns[index].step.inputs.get(var.name) != var.domain.default:
+                    instance, step = turns[index]
+                    turns[index] = Turn(instance, step._replace(inputs={**step.inputs, var.name: var.domain.default}))
+                    clash = self._leak_in(turns) or clash
+            index += 1
         return clash
 
     def _leak_in(self, turns: list[Turn]) -> Clash | None:

@@ -93,6 +93,8 @@ def tests(
     """The decorator that gives a test function its parameter `case`."""
     import pytest
 
+    if not isinstance(source, str | os.PathLike | Model | Suite):
+        raise MbtError(gettext('Say which model the tests are of, as in `@mbt.tests("order.fsm")`.'))
     if (stored or isinstance(source, Suite)) and (cover or options):
         name = "cover" if cover else next(iter(options))
         raise MbtError(gettext("A suite is run as it is. To use `{option}`, give the model.", option=name))

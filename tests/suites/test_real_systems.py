@@ -1,5 +1,6 @@
 """Running tests on systems that compute, choose, take time, and hold several objects."""
 
+import asyncio
 import inspect
 import json
 import random
@@ -268,6 +269,38 @@ def test_the_run_waits_for_states_and_for_the_systems_events(cover, lag, takes):
     assert result.failed == 0
     assert "T3" in result.never_seen
     assert not {"T1", "T2", "T5"} & set(result.never_seen)
+
+
+def test_async_code_works_on_while_the_run_waits():
+    class Lamp:
+        state = "Off"
+
+        async def press(self):
+            asyncio.get_running_loop().call_later(0.01, setattr, self, "state", "On")
+
+    assert mbt.run(mbt.machine("Off --> On : press"), Lamp, cover="transitions", wait=2).failed == 0
+
+
+def test_a_leak_that_shows_only_in_an_output_is_shrunk():
+    till = mbt.machine("var n: 0..999\ninput p: 1..99\nO --> O : add / n += p\nO --> O : total / return n")
+
+    class Till:
+        def __init__(self):
+            Till.sum = 0
+
+        def add(self, p):
+            Till.sum += p
+
+        def total(self):
+            return Till.sum
+
+    [failure] = mbt.run(mbt.suite(till, ["add(p=50), total, add(p=7), total"]), Till, instances=2).failures
+    assert sorted(step[3:] for step in failure.turns) == ["add(p=1)", "start", "start", "total"]
+
+
+def test_the_decorator_needs_a_model():
+    with pytest.raises(mbt.MbtError, match="which model"):
+        mbt.tests(lambda case: None)
 
 
 def test_what_does_not_arrive_in_time_fails():

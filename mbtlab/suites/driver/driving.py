@@ -206,13 +206,22 @@ class Driver(Comparer):
                 judgement = self._judge(outcomes, answers, scope)
                 if worth_waiting_for.intersection(judgement.fitting):
                     return judgement
-            time.sleep(pause)
+            self._sleep(pause, scope)
             pause = min(2 * pause, _LONGEST_PAUSE)
         fitting, difference = self._judge(outcomes, answers, scope)
         if self.wait and worth_waiting_for:
             late = gettext("{actual}, after waiting {seconds:g} s", actual=difference.actual, seconds=self.wait)
             difference = difference._replace(actual=late)
         return Judgement(fitting, difference)
+
+    def _sleep(self, seconds: float, scope: Scope) -> None:
+        """Code that is `async` gets on with its work only while its event loop runs."""
+        if "_loop" not in scope:
+            time.sleep(seconds)
+            return
+        import asyncio
+
+        self._awaited(asyncio.sleep(seconds), scope)
 
     def _judge(self, outcomes: Sequence[Expect], answers: Sequence[Difference | None], scope: Scope) -> Judgement:
         """One look at the system."""
