@@ -18,7 +18,7 @@ def copy_of(driver_class: type[Any]) -> str:
 
     def include(module: str) -> None:
         """Add a module after those of ours that it imports."""
-        source = inspect.getsource(sys.modules[module])
+        source = _without_browser(inspect.getsource(sys.modules[module]))
         imports = [node for node in ast.parse(source).body if isinstance(node, ast.Import | ast.ImportFrom)]
         for node in imports:
             imported = node.module or "" if isinstance(node, ast.ImportFrom) else ""
@@ -30,3 +30,13 @@ def copy_of(driver_class: type[Any]) -> str:
 
     include(driver_class.__module__)
     return "\n\n\n".join(["\n".join(standard_imports), _GETTEXT, *bodies.values()])
+
+
+def _without_browser(source: str) -> str:
+    """What a module does only in a web page needs mbtlab, and pytest does not run there."""
+    lines = source.splitlines()
+    branches = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.If)]
+    for branch in sorted(branches, key=lambda branch: -branch.lineno):
+        if ast.unparse(branch.test) == "sys.platform == 'emscripten'":
+            del lines[branch.lineno - 1 : branch.end_lineno]
+    return "\n".join(lines)

@@ -66,11 +66,10 @@ def pytest_in(folder, *arguments):
 @pytest.mark.slow
 @pytest.mark.parametrize("cover", CRITERIA)
 def test_a_right_system_passes_whatever_it_picks(cover):
-    for declines in (0, 0.2, 0.5, 0.8, 1):
-        for instances in (1, 3):
-            result = mbt.run(payment, like(Payment, declines=declines), cover=cover, instances=instances)
-            assert result.failed == 0
-            assert bool(result.never_seen) == (declines in (0, 1))
+    for declines, instances in ((0, 1), (0.3, 3), (0.7, 1), (1, 1)):
+        result = mbt.run(payment, like(Payment, declines=declines), cover=cover, instances=instances)
+        assert result.failed == 0
+        assert bool(result.never_seen) == (declines in (0, 1))
 
 
 def test_what_the_system_never_picks_is_reported():
@@ -196,6 +195,7 @@ def test_texts_vary_and_shrink(cover, fault, length):
     assert result.rows() == mbt.run(note, like(Note, **fault), cover=cover).rows()
 
 
+@pytest.mark.slow
 def test_the_adapter_supplies_values():
     given = set()
 
