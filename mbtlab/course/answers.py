@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mbtlab.core.browser import IN_BROWSER
 from mbtlab.core.errors import MbtError, in_file
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.writing import update_file
@@ -147,7 +148,7 @@ class AnswerFile:
             self._write(replace(self.read(), learner=learner))
             for answers in answers_in(folder):
                 if answers.learner != learner:
-                    update_file(folder / f"{answers.exercise}.yaml", _text(replace(answers, learner=learner)))
+                    store(folder / f"{answers.exercise}.yaml", replace(answers, learner=learner))
 
     def set_aside(self) -> Path:
         """Rename a damaged file, and carry on with the answers that are in memory."""
@@ -166,10 +167,10 @@ class AnswerFile:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         """Keep other processes from saving. One lock serves the whole folder, since signing changes every file."""
-        from filelock import FileLock, Timeout
-
         with ExitStack() as held:
-            if self.path:
+            if self.path and not IN_BROWSER:  # there, each kernel has a copy of the folder to itself
+                from filelock import FileLock, Timeout
+
                 folder = self.path.parent
                 try:
                     held.enter_context(FileLock(folder.with_name(f".{folder.name}.lock"), timeout=LOCK_SECONDS))
@@ -184,7 +185,7 @@ class AnswerFile:
     def _write(self, answers: Answers) -> None:
         self.answers = replace(answers, saved=datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S.%f UTC"))
         if self.path:
-            update_file(self.path, _text(self.answers))
+            store(self.path, self.answers)
         self._unsaved = {}
 
 
@@ -201,5 +202,6 @@ def answers_in(folder: Path) -> list[Answers]:
     return found
 
 
-def _text(answers: Answers) -> str:
-    return yaml_text(answers.to_data())
+def store(path: Path, answers: Answers) -> None:
+    """Every answer file of a learner is written here, in a browser too."""
+    update_file(path, yaml_text(answers.to_data()))

@@ -26,7 +26,7 @@ class Slide:
 
 def slides(lesson: Path) -> str:
     """Run the lesson, and cut it where its cells' slide types say."""
-    notebook = _run(lesson)
+    notebook = run_lesson(lesson)
     widgets = notebook["metadata"].get("widgets", {}).get(_STATE, {}).get("state", {})
     deck: list[Slide] = []
     for cell in notebook["cells"]:
@@ -47,7 +47,7 @@ def slides(lesson: Path) -> str:
     return page("slides.html", lesson=read_lesson(lesson), deck=deck, styles=Markup("\n".join(sorted(styles))))
 
 
-def _run(lesson: Path) -> Any:
+def run_lesson(lesson: Path) -> Any:
     """The notebook with fresh outputs. It runs in this very Python, whatever kernels are installed."""
     import nbformat
     from jupyter_client.kernelspec import KernelSpecManager

@@ -1,5 +1,6 @@
 """Drives `mbtlab lab` in Chromium, for the browser tests and the benchmarks."""
 
+import atexit
 import json
 import os
 import secrets
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from functools import cache
 from itertools import count
 
 import nbformat
@@ -22,6 +24,15 @@ SETTINGS = {
 }
 PATIENCE_MS = 90_000
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@cache
+def chromium():
+    """Playwright can be started only once in a thread, so all who drive a browser share this."""
+    playwright = sync_playwright().start()
+    atexit.register(playwright.stop)
+    expect.set_options(timeout=30_000)
+    return playwright.chromium
 
 
 class Lab:
@@ -57,16 +68,13 @@ class Lab:
                 self._server.kill()
                 raise RuntimeError((home / "server.log").read_text())
             time.sleep(0.2)
-        expect.set_options(timeout=30_000)
-        self._playwright = sync_playwright().start()
-        self.browser = self._playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        self.browser = chromium().launch(executable_path=shutil.which("chromium"), args=QUIET)
         self._context = self.browser.new_context(viewport={"width": 1200, "height": 1000})
         self._context.set_default_timeout(PATIENCE_MS)
         return self
 
     def __exit__(self, *_):
         self.browser.close()
-        self._playwright.stop()
         self._server.terminate()
         self._server.wait()
 

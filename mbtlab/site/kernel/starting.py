@@ -1,0 +1,56 @@
+"""Makes the browser's kernel like the one that lessons are written for."""
+
+import importlib
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import mbtlab_worker
+from pyodide.ffi import JsException
+
+from mbtlab import notebook
+from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
+
+
+class _Packs:
+    """The last of Python's finders: it fetches the pack of a library that is not there yet."""
+
+    @staticmethod
+    def find_spec(name: str, path: Any = None, target: Any = None) -> Any:
+        if not mbtlab_worker.has_pack(name):
+            return None
+        try:
+            mbtlab_worker.unpack(name)
+        except JsException:
+            message = gettext("`{library}` could not be fetched. Check your connection and try again.", library=name)
+            raise MbtError(message) from None
+        importlib.invalidate_caches()
+        return importlib.machinery.PathFinder.find_spec(name)
+
+
+def start() -> None:
+    sys.meta_path.append(_Packs)
+    sys.dont_write_bytecode = True
+
+    from pyodide_kernel import ipython_shell as shell
+
+    from mbtlab.site.kernel import lacking
+
+    def before_cell(_info: object) -> None:
+        shell.parent_header = shell.kernel.get_parent()  # a widget's shelf goes by it
+
+    shell.events.register("pre_run_cell", before_cell)
+    shell.Completer.use_jedi = False
+    notebook.register(shell)
+    lacking.install(shell)
+
+
+def enter(course: str, notebook_path: str) -> None:
+    """Called before each request. As in Jupyter, a kernel starts in its notebook's folder."""
+    if os.environ.get("JPY_SESSION_NAME") != notebook_path:
+        os.environ["JPY_SESSION_NAME"] = notebook_path
+        folder = Path(course, notebook_path).parent if notebook_path else Path(course)
+        folder.mkdir(parents=True, exist_ok=True)
+        os.chdir(folder)

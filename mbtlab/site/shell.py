@@ -1,0 +1,70 @@
+"""JupyterLite itself: JupyterLab as static files, with the course in its file browser and our extension in it."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mbtlab.course.records import fingerprint
+from mbtlab.site import downloads
+from mbtlab.site.packs import files_in
+
+STATIC = Path(__file__).with_name("static")
+_SCRIPTS = ("files.js", "kernel.js", "notebooks.js", "extension.js")
+"""They are joined into one, which is our extension."""
+_CONFIGURATION = {
+    "appName": "mbtlab",
+    "defaultKernelName": "python3",
+    "exposeAppInBrowser": True,
+    "disabledExtensions": [
+        "@jupyterlite/pyodide-kernel-extension:kernel",  # ours builds on its classes
+        "@jupyterlite/application-extension:service-worker-manager",  # plain HTTP allows none, so nothing may need one
+    ],
+    "settingsOverrides": {
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3, "defaultViewers": {"markdown": "Markdown Preview"}},
+        "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    },
+}
+
+
+def shell(course: Path) -> dict[str, bytes]:
+    """Its files, by their paths in the site."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch)
+        shutil.copytree(course, folder / "files")
+        extensions = [downloads.kernel_extension(), *_widget_extensions(), _own_extension(folder / "mbtlab")]
+        build = {
+            "apps": ["lab"],
+            "no_sourcemaps": True,
+            "no_unused_shared_packages": True,
+            "ignore_sys_prefix": True,
+            "federated_extensions": list(map(str, extensions)),
+        }
+        configuration = {"jupyter-lite-schema-version": 0, "jupyter-config-data": _CONFIGURATION}
+        (folder / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": build}))
+        (folder / "jupyter-lite.json").write_text(json.dumps(configuration))
+        downloads.run("JupyterLite", [sys.executable, "-m", "jupyterlite_core", "build"], folder)
+        return files_in(folder / "_output")
+
+
+def _widget_extensions() -> Iterator[Path]:
+    """The scripts that belong to the installed ipywidgets and anywidget."""
+    for name in ("jupyterlab_widgets", "anywidget"):
+        for path in metadata.files(name) or ():
+            if "labextensions" in path.parts and path.name == "package.json":
+                folder = Path(path.locate()).resolve().parent
+                if (folder / "static").is_dir():
+                    yield folder
+
+
+def _own_extension(folder: Path) -> Path:
+    script = b"(() => {\n" + b"\n".join((STATIC / name).read_bytes() for name in _SCRIPTS) + b"})();\n"
+    worker = (STATIC / "worker.js").read_bytes()  # it is asked for under the same version
+    built = {"load": f"extension.js?{fingerprint(script + worker)}", "extension": "./extension"}
+    folder.mkdir()
+    (folder / "extension.js").write_bytes(script)
+    (folder / "package.json").write_text(json.dumps({"name": "mbtlab", "version": "1", "jupyterlab": {"_build": built}}))
+    return folder

@@ -1,0 +1,63 @@
+// The site's JupyterLab extension. JupyterLab loads an extension as a container of modules, which is written out here.
+
+const BASE = new URL("../../", document.currentScript.src);
+const VERSION = new URL(document.currentScript.src).search;
+
+async function activate(app, shared, kernelSpecs, tracker) {
+  const site = await SITE;
+  const { Notification } = shared.apputils;
+  const say = (level, text, places = {}) => {
+    const message = site.texts[text].replace(/{(\w+)}/g, (_, place) => places[place]);
+    return Notification.emit(message, level, { autoClose: false });
+  };
+
+  const files = new LearnersFiles(app.serviceManager.contents, (file) => say("error", "unsaved", { file }));
+  const Kernel = kernelClass(shared.kernel.PyodideKernel, files, app.serviceManager.sessions);
+  kernelSpecs.register({
+    spec: { name: "python3", display_name: site.texts.kernel, language: "python", argv: [], resources: {} },
+    async create(options) {
+      const kernel = new Kernel(options);
+      const starting = say("in-progress", "starting");
+      kernel.ready
+        .catch((cause) => kernel.isDisposed || say("error", "failed", { cause }))
+        .finally(() => Notification.dismiss(starting));
+      return kernel;
+    },
+  });
+
+  await renewNotebooks(site, files, (places) => say("info", "renewed", places)).catch(console.error);
+  makeLive(site, app, tracker, shared.cells.CodeCell);
+}
+
+// The plugin, made from the modules that JupyterLab and the other extensions share.
+async function plugin(scope) {
+  const load = async (name) => (await Object.values(scope[name])[0].get())();
+  const [services, kernel, notebook, cells, apputils] = await Promise.all(
+    [
+      "@jupyterlite/services",
+      "@jupyterlite/pyodide-kernel",
+      "@jupyterlab/notebook",
+      "@jupyterlab/cells",
+      "@jupyterlab/apputils",
+    ].map(load),
+  );
+  return {
+    id: "mbtlab:site",
+    autoStart: true,
+    requires: [services.IKernelSpecs, notebook.INotebookTracker],
+    activate: (app, ...required) => activate(app, { kernel, cells, apputils }, ...required),
+  };
+}
+
+// A browser may keep any other file of the site, but this one says what is current.
+const SITE = fetch(new URL("kernel/site.json", BASE), { cache: "no-cache" }).then((reply) => reply.json());
+const workers = new Workers();
+
+let sharedModules;
+(window._JUPYTERLAB ??= {}).mbtlab = {
+  init: (scope) => void (sharedModules = scope),
+  async get() {
+    const made = await plugin(sharedModules);
+    return () => ({ __esModule: true, default: made });
+  },
+};

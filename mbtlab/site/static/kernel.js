@@ -1,0 +1,48 @@
+// The page's half of the kernel. `worker.js` is the other half.
+
+// Starts the first worker at once, so that Python loads while JupyterLab does.
+class Workers {
+  #spare = this.#start();
+
+  #start() {
+    return new Worker(new URL(`kernel/worker.js${VERSION}`, BASE), { type: "module" });
+  }
+
+  take() {
+    const worker = this.#spare ?? this.#start();
+    this.#spare = null;
+    return worker;
+  }
+}
+
+// JupyterLite's kernel, with the learner's files brought in before each request, and stored after it.
+function kernelClass(PyodideKernel, files, sessions) {
+  return class extends PyodideKernel {
+    #changes = files.watch();
+
+    constructor(options) {
+      // After a cell's error JupyterLite drops all that waits, a learner's clicks too, unless that was an interrupt.
+      const sendMessage = (message) => {
+        if (message.header.msg_type === "execute_reply") message.metadata = { ...message.metadata, cause: "interrupt" };
+        options.sendMessage(message);
+      };
+      super({ ...options, sendMessage, pyodideUrl: "" });
+      this.disposed.connect(() => this.#changes.stop());
+    }
+
+    initWorker() {
+      return workers.take();
+    }
+
+    async handleMessage(message) {
+      if (!["execute_request", "comm_msg"].includes(message.header.msg_type)) return super.handleMessage(message);
+      const notebook = [...sessions.running()].find((session) => session.kernel?.id === this.id)?.path ?? "";
+      await this._remoteKernel.prepare(notebook, await this.#changes.take());
+      try {
+        await super.handleMessage(message);
+      } finally {
+        await files.keep(this._remoteKernel.changedFiles());
+      }
+    }
+  };
+}

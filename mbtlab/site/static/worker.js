@@ -1,0 +1,155 @@
+// The kernel's worker: JupyterLite's own, with our way to load Python, and with the course as its files.
+
+import { PyodideComlinkKernel } from "./jupyterlite-worker.js";
+
+const COURSE = "/course";
+const PACKAGES = "/lib/python3.14/site-packages";
+// What every page imports. These are fetched side by side while Python starts; any other waits for its import.
+const AT_START = ["IPython", "comm", "mbtlab", "pyodide_kernel", "traitlets"];
+
+let site;
+let pyodide;
+const addressOf = (name) => new URL(site.addresses[name], import.meta.url).href;
+
+async function fetchBytes(name) {
+  const reply = await fetch(addressOf(name));
+  if (!reply.ok) throw new Error(`${name}: ${reply.status}`);
+  return reply.arrayBuffer();
+}
+
+// An import cannot wait for a promise. A worker may block.
+function fetchNow(name) {
+  const request = new XMLHttpRequest();
+  request.open("GET", addressOf(name), false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw new Error(`${name}: ${request.status}`);
+  return request.response;
+}
+
+// The engines
+
+let highs;
+
+// HiGHS's loader awaits only its WebAssembly. Given that at once, it can be run in the middle of a Python call.
+function loadHighs() {
+  const loader = new TextDecoder()
+    .decode(fetchNow("highs.js"))
+    .replace("return async function(moduleArg", "return function(moduleArg")
+    .replace("wasmExports=await createWasm();await run();", "createWasm();run();");
+  const compiled = new WebAssembly.Module(fetchNow("highs.wasm"));
+  const instantiateWasm = (imports, receive) => receive(new WebAssembly.Instance(compiled, imports));
+  return new Function(`${loader}; return Module`)()({ instantiateWasm });
+}
+
+// Python looks into this buffer every few instructions, for the number of a signal. See `core/browser.py`.
+const SIGINT = 2;
+let isTicking = false;
+let looks = 0;
+const ticks = {
+  get 0() {
+    return ++looks % 200 === 0 ? SIGINT : 0;
+  },
+  set 0(_) {},
+};
+
+function tick(shouldTick) {
+  const wasTicking = isTicking;
+  isTicking = shouldTick;
+  pyodide.setInterruptBuffer(shouldTick ? ticks : undefined);
+  return wasTicking;
+}
+
+// The course's files
+
+let known = new Map(); // what each file was like when the page last gave or got it
+
+function survey(folder = COURSE, found = new Map()) {
+  for (const name of pyodide.FS.readdir(folder)) {
+    if ([".", "..", "__pycache__"].includes(name)) continue;
+    const path = `${folder}/${name}`;
+    const { mode, ino, size, mtime } = pyodide.FS.lstat(path);
+    if (pyodide.FS.isDir(mode)) survey(path, found);
+    else if (pyodide.FS.isFile(mode)) found.set(path.slice(COURSE.length + 1), `${ino} ${size} ${+mtime}`);
+  }
+  return found;
+}
+
+function changedFiles() {
+  const before = known;
+  known = survey();
+  const written = [...known.keys()].filter((path) => known.get(path) !== before.get(path));
+  const gone = [...before.keys()].filter((path) => !known.has(path));
+  return [
+    ...written.map((path) => ({ path, bytes: pyodide.FS.readFile(`${COURSE}/${path}`) })),
+    ...gone.map((path) => ({ path, bytes: null })),
+  ];
+}
+
+function takeFiles(changes) {
+  for (const { path, bytes } of changes) {
+    const place = `${COURSE}/${path}`;
+    try {
+      if (bytes) {
+        pyodide.FS.mkdirTree(place.slice(0, place.lastIndexOf("/")));
+        pyodide.FS.writeFile(place, bytes);
+      } else if (known.has(path)) {
+        pyodide.FS.unlink(place);
+      }
+    } catch (error) {
+      console.error(path, error); // such as a file where the course has a folder
+    }
+  }
+  if (changes.length) known = survey();
+}
+
+// Starting
+
+async function start() {
+  site = await (await fetch(new URL("site.json", import.meta.url), { cache: "no-cache" })).json();
+  const early = new Map(AT_START.map((module) => [site.packs[module], fetchBytes(site.packs[module])]));
+  const course = fetchBytes("course.zip");
+  const graphviz = import(addressOf("graphviz.js")).then((library) => library.instance());
+
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    import(addressOf("pyodide/pyodide.js")),
+    import(addressOf("pyodide/pyodide.asm.js")),
+  ]);
+  pyodide = await loadPyodide({
+    createPyodideModule,
+    indexURL: new URL("pyodide/", import.meta.url).href,
+    stdLibURL: addressOf("packs/python.zip"),
+    lockFileContents: { info: site.pyodide, packages: {} },
+  });
+  const unpack = (bytes, extractDir) => pyodide.unpackArchive(bytes, "zip", { extractDir });
+  for (const bytes of early.values()) unpack(await bytes, PACKAGES);
+  unpack(await course, COURSE);
+  known = survey();
+
+  const viz = await graphviz;
+  pyodide.registerJsModule("mbtlab_worker", {
+    graphviz: (dot, engine, format) => viz.renderString(dot, { engine, format }),
+    highs: () => (highs ??= loadHighs()),
+    tick,
+    has_pack: (module) => Object.hasOwn(site.packs, module),
+    unpack: (module) => unpack(fetchNow(site.packs[module]), PACKAGES),
+    text: (name) => (site.addresses[name] ? new TextDecoder().decode(fetchNow(name)) : ""),
+  });
+  pyodide.runPython("import mbtlab.site.kernel.starting as starting; starting.start(); import pyodide_kernel");
+}
+
+const started = start();
+
+Object.assign(PyodideComlinkKernel.prototype, {
+  async initRuntime() {
+    await started;
+    this._pyodide = pyodide;
+  },
+  async initPackageManager() {},
+  async initKernel() {},
+  changedFiles,
+  prepare(notebook, changes) {
+    takeFiles(changes);
+    pyodide.globals.get("starting").enter(COURSE, notebook);
+  },
+});
