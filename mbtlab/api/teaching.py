@@ -100,9 +100,9 @@ def exercise(name: str, *, save: bool = True) -> ExerciseForm:
         save: Whether each change is saved to `answers/<name>.yaml`.
 
     >>> form = mbt.exercise("ev-charger", save=False)
-    >>> form.answer("forbidden", {"state": "Idle", "event": "auth_ok"})
+    >>> form.answer("forbidden", {"state": "Idle", "event": "unplug"})
     >>> form.file.read().parts["forbidden"]["event"]
-    'auth_ok'
+    'unplug'
     """
     from mbtlab import widgets
 

@@ -130,8 +130,7 @@ class AnswerFile:
             others = dict(self.answers.others)
             clashed = current not in (seen, value, None)
             if clashed:
-                earlier = others.get("replaced")
-                others["replaced"] = [*(earlier if isinstance(earlier, list) else []), {part: current}]
+                others["replaced"] = [*_replaced(self.answers), {part: current}]
             self._unsaved[part] = self._seen[part] = value
             self._write(replace(self.answers, parts={**self.answers.parts, part: value}, others=others))
         return clashed
@@ -149,6 +148,29 @@ class AnswerFile:
             for answers in answers_in(folder):
                 if answers.learner != learner:
                     store(folder / f"{answers.exercise}.yaml", replace(answers, learner=learner))
+
+    def take(self, other: Answers) -> list[str]:
+        """Merge in answers from elsewhere, and give the parts that both have answered, but differently.
+
+        For those, the file that was saved later wins, and the other's answer is kept under `replaced`.
+        """
+        with self._locked():
+            own = self.read()
+            older, newer = sorted([own, other], key=lambda answers: answers.saved)
+            differing = [part for part, answer in older.parts.items() if newer.parts.get(part, answer) != answer]
+            replaced: list[Any] = []
+            for entry in [*_replaced(older), *_replaced(newer), *({part: older.parts[part]} for part in differing)]:
+                if entry not in replaced:
+                    replaced.append(entry)
+            others = {**older.others, **newer.others}
+            if replaced:
+                others["replaced"] = replaced
+            learner = own.learner if own.learner.id or not any(other.learner) else other.learner
+            # Loading is no new work, so the time stays, and a still newer file that is loaded next wins.
+            self.answers = Answers(own.exercise, learner, {**older.parts, **newer.parts}, newer.saved, others)
+            if self.path:
+                store(self.path, self.answers)
+        return differing
 
     def set_aside(self) -> Path:
         """Rename a damaged file, and carry on with the answers that are in memory."""
@@ -200,6 +222,12 @@ def answers_in(folder: Path) -> list[Answers]:
         if answers.exercise == path.stem:
             found.append(answers)
     return found
+
+
+def _replaced(answers: Answers) -> list[Any]:
+    """The answers that others have replaced, each as `{part: answer}`."""
+    entries = answers.others.get("replaced")
+    return entries if isinstance(entries, list) else []
 
 
 def store(path: Path, answers: Answers) -> None:

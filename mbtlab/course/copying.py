@@ -85,7 +85,7 @@ def copy_course(folder: Path, release: Path | None = None) -> list[str]:
                 update_file(path, content)
                 updated += 1
             elif new not in (there, known.get(name)):  # both the learner and the course have changed it
-                beside = _put_beside(path, content)
+                beside = put_beside(path, content)
                 notes.append(gettext("Kept your {file}; the new version is {new}.", file=name, new=beside.name))
             known[name] = new
     finally:
@@ -127,7 +127,7 @@ def _lacking_lessons(folder: Path, known: Collection[str]) -> dict[str, bytes]:
     return lacking
 
 
-def _put_beside(path: Path, content: bytes) -> Path:
+def put_beside(path: Path, content: bytes) -> Path:
     """Write a file's new version under a name of its own."""
     suffix = ".yaml.txt" if path.suffix == ".yaml" else path.suffix  # or it would be taken for another exercise
     beside = path.with_name(f"{path.stem}.new-{fingerprint(content)[:4]}{suffix}")

@@ -117,6 +117,7 @@ def _texts() -> dict[str, str]:
         "unsaved": gettext(
             "This browser could not store {file}. Before you close this page, download your work on the start page."
         ),
+        "missing": gettext("This course has no {file}, so here is its start page."),
         "renewed": gettext("Kept your {file}; the new version is {new}."),
     }
 

@@ -15,17 +15,50 @@ from mbtlab.site.packs import files_in
 STATIC = Path(__file__).with_name("static")
 _SCRIPTS = ("files.js", "kernel.js", "notebooks.js", "extension.js")
 """They are joined into one, which is our extension."""
+_UNUSED = (
+    "audio",
+    "cell-toolbar",
+    "celltags",
+    "console",
+    "help",
+    "htmlviewer",
+    "inspector",
+    "lsp",
+    "metadataform",
+    "pdf",
+    "settingeditor",
+    "terminal",
+    "vega5",
+    "video",
+    "workspaces",
+)
+"""JupyterLab's extensions that a learner can do without. Each one slows the start."""
+_NEED_THE_UNUSED = (
+    "@jupyterlab/fileeditor-extension:language-server",
+    "@jupyterlab/notebook-extension:language-server",
+    "@jupyterlab/notebook-extension:update-raw-mimetype",
+    "@jupyterlab/tooltip-extension:consoles",
+    "@jupyterlite/application-extension:lsp-connection-manager",
+)
 _CONFIGURATION = {
     "appName": "mbtlab",
     "defaultKernelName": "python3",
     "exposeAppInBrowser": True,
+    # A page opens only the notebook of its address, since each further one would start a Python of its own.
+    "enableMemoryStorage": True,
+    "workspacesStorageDrivers": ["memoryStorageDriver"],
+    "contentsStorageDrivers": ["asyncStorage"],  # IndexedDB, and never memory in silence
     "disabledExtensions": [
+        *(f"@jupyterlab/{name}-extension" for name in _UNUSED),
+        *_NEED_THE_UNUSED,
+        "@jupyterlab/apputils-extension:splash",  # the page has one of its own
+        "@jupyterlite/application-extension:opener",  # see `static/notebooks.js`
         "@jupyterlite/pyodide-kernel-extension:kernel",  # ours builds on its classes
         "@jupyterlite/application-extension:service-worker-manager",  # plain HTTP allows none, so nothing may need one
     ],
     "settingsOverrides": {
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3, "defaultViewers": {"markdown": "Markdown Preview"}},
-        "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+        "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none", "kernelShutdown": True},
     },
 }
 

@@ -1,4 +1,7 @@
-"""The Hand in button. It lists the answers of the whole course, and bundles them into one file."""
+"""The Hand in button. It lists the answers of the whole course, and bundles them into one file.
+
+It also moves a learner's work to another browser or computer.
+"""
 
 import base64
 from collections.abc import Iterator
@@ -9,6 +12,7 @@ from typing import Any, NamedTuple
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.writing import write_file
 from mbtlab.core.messages import N_, gettext
+from mbtlab.course import moving
 from mbtlab.course.answers import AnswerFile, Answers, Learner
 from mbtlab.course.checking import check, is_blank
 from mbtlab.course.handing_in import Saved, bundle, bundle_path, gather, is_stale
@@ -17,6 +21,8 @@ from mbtlab.widgets.panel import Panel
 
 _HEADINGS = {"exercise": N_("exercise"), "answered": N_("answered"), "missing": N_("missing"), "note": N_("note")}
 """For each key of a row."""
+_LARGEST_MEGABYTES = 7
+"""Of a file to load. Jupyter's server takes messages of 10 MB, and Base64 adds a third."""
 
 
 class _Attempt(NamedTuple):
@@ -37,6 +43,10 @@ class HandIn(Panel):
         """The bundle, once it is made."""
         self.download = ""
         """The bundle's content in Base64, for the link."""
+        self.work = ""
+        """The zip of all the learner's work in Base64, from when it is asked for until the next action."""
+        self.loaded: list[str] = []
+        """What was done with the file that was loaded last."""
         self._faulty_parts_of: dict[_Attempt, list[str]] = {}
         """Kept because checking is slow, and the list is made again whenever the user comes back to it."""
         self._gather()
@@ -53,7 +63,7 @@ class HandIn(Panel):
 
     def context(self) -> dict[str, Any]:
         rows = [{gettext(heading): row[key] for key, heading in _HEADINGS.items()} for row in self.rows]
-        return {"learner": self.learner, "rows": rows}
+        return {"learner": self.learner, "rows": rows, "largest": _LARGEST_MEGABYTES * 10**6}
 
     def look(self, page: str, can_carry: bool) -> None:
         self.act("refresh")
@@ -68,6 +78,21 @@ class HandIn(Panel):
 
     def on_download(self) -> None:
         """The page follows the link once this has answered, so it never gives older answers."""
+        self.on_refresh()
+
+    def handle(self, action: str, arguments: dict[str, Any]) -> None:
+        self.work = ""
+        super().handle(action, arguments)
+
+    def on_download_work(self) -> None:
+        self.work = base64.b64encode(moving.packed(self._course)).decode()
+
+    def on_load(self, file: str, content: str | None) -> None:
+        """`content` is in Base64. The page sends none for a file that is too large for a message."""
+        self.loaded = []
+        if content is None:
+            raise MbtError(gettext("This file is larger than {size} MB.", size=_LARGEST_MEGABYTES), file=file)
+        self.loaded = moving.load(self._course, file, base64.b64decode(content))
         self.on_refresh()
 
     def on_hand_in(self, name: str, id: str) -> None:

@@ -1,8 +1,9 @@
 """The base of every widget. Python renders HTML, and `static/panel.js` merges it into the page.
 
 In a template, `{{ do("name", key=value) }}` on a button calls `on_name(key=value)`. On a form it calls that
-with the form's named fields too, and on an input with `value`, at every change. What the user has typed is
-kept until the template gives that field another value, or gives an element around it another `data-key`.
+with the form's named fields too, and on an input with `value`, at every change (on a file input, with `file`
+and `content`). What the user has typed is kept until the template gives that field another value, or gives an
+element around it another `data-key`.
 
 A click that waits for the kernel is dropped if, by its turn, the page no longer offers the same thing under the same
 `data-key`. So give a list whose buttons go by position a key that changes when the positions do.

@@ -16,9 +16,8 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from mbtlab.core.files.writing import update_file
+from mbtlab.course.moving import KEPT_BY_WIDGETS as FOLDER
 
-FOLDER = ".mbtlab-kept"
-"""Beside the notebook."""
 _shelves_of_run: Counter[str] = Counter()
 """How many shelves each run of a cell has asked for."""
 

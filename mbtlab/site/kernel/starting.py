@@ -1,5 +1,6 @@
 """Makes the browser's kernel like the one that lessons are written for."""
 
+import gc
 import importlib
 import os
 import sys
@@ -45,6 +46,21 @@ def start() -> None:
     shell.Completer.use_jedi = False
     notebook.register(shell)
     lacking.install(shell)
+    _warm_up()
+
+
+def _warm_up() -> None:
+    """Do now, while JupyterLab is still loading, what the first cells of nearly every notebook would wait for."""
+    import mbtlab as mbt
+    import mbtlab.widgets.exercise_form
+    import mbtlab.widgets.machine_editor  # noqa: F401
+    from mbtlab.core.files.source import Source
+    from mbtlab.core.pictures.markup import markdown
+
+    model = mbt.machine(Source("Shut --> Open : push [force > 2] / 열림".encode()).text)  # not a message
+    mbt.draw(model).svg()
+    markdown(str(mbt.lint(model)))
+    gc.freeze()  # all this lives for ever, so no collection need look at it
 
 
 def enter(course: str, notebook_path: str) -> None:

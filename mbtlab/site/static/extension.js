@@ -27,6 +27,7 @@ async function activate(app, shared, kernelSpecs, tracker) {
 
   await renewNotebooks(site, files, (places) => say("info", "renewed", places)).catch(console.error);
   makeLive(site, app, tracker, shared.cells.CodeCell);
+  followAddress(site, app, (file) => say("warning", "missing", { file }));
 }
 
 // The plugin, made from the modules that JupyterLab and the other extensions share.

@@ -50,9 +50,22 @@ function makeLive(site, app, tracker, CodeCell) {
     await runAll(panel, CodeCell);
   }
 
-  app.restored.then(() => {
-    tracker.currentChanged.connect((_, panel) => onShown(panel));
-    if (tracker.currentWidget?.isVisible) onShown(tracker.currentWidget);
+  tracker.currentChanged.connect((_, panel) => onShown(panel));
+}
+
+// The address names the document in front, so that a reload or a bookmark comes back to it.
+async function followAddress(site, app, onMissing) {
+  const path = new URLSearchParams(location.search).get("path") || site.start;
+  await app.restored;
+  app.shell.collapseLeft();
+  app.shell.currentPathChanged.connect((_, { newValue }) => {
+    const address = `?path=${encodeURIComponent(newValue).replaceAll("%2F", "/")}`;
+    if (newValue) history.replaceState(history.state, "", address);
+  });
+  const open = (path) => app.commands.execute("docmanager:open", { path });
+  await open(path).catch(() => {
+    onMissing(path);
+    return open(site.start);
   });
 }
 

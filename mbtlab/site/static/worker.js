@@ -5,7 +5,8 @@ import { PyodideComlinkKernel } from "./jupyterlite-worker.js";
 const COURSE = "/course";
 const PACKAGES = "/lib/python3.14/site-packages";
 // What every page imports. These are fetched side by side while Python starts; any other waits for its import.
-const AT_START = ["IPython", "comm", "mbtlab", "pyodide_kernel", "traitlets"];
+const AT_START = `IPython anywidget chardet comm graphviz ipywidgets jinja2 lark markdown_it markupsafe mbtlab mdurl
+  psygnal pygments pyodide_kernel traitlets typing_extensions yaml`.split(/\s+/);
 
 let site;
 let pyodide;

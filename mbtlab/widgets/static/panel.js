@@ -17,6 +17,14 @@ function download(link) {
   Object.assign(document.createElement("a"), { href: link.href, download: link.download }).click();
 }
 
+function base64Of(file) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(reader.result?.split(",")[1] ?? "");
+    reader.readAsDataURL(file);
+  });
+}
+
 function render({ model, el }) {
   const root = el.appendChild(document.createElement("div"));
   root.className = "mbt tex2jax_ignore mathjax_ignore";
@@ -96,7 +104,7 @@ function render({ model, el }) {
     if (answered) {
       // A link is followed only now that the kernel has made its file afresh.
       const link = [...root.querySelectorAll("a[download]")].find((a) => offerOf(a) === answered.offer);
-      if (link) download(link);
+      if (link && !link.href.endsWith(",")) download(link); // it is empty if that failed
       sendFirst();
     }
     const playing = root.querySelector("[data-after]"); // an element that presses itself, for animation
@@ -110,8 +118,18 @@ function render({ model, el }) {
 
   // What the user does
 
+  async function upload(field) {
+    const [file] = field.files;
+    if (!file) return;
+    const content = file.size > Number(field.dataset.largest) ? null : await base64Of(file);
+    field.value = ""; // so that the same file can be chosen again
+    send(field, { file: file.name, content });
+  }
+
   function changed({ target }) {
-    if (target.matches(FIELDS) && target.dataset.do && target !== composing) {
+    if (target.type === "file") {
+      upload(target);
+    } else if (target.matches(FIELDS) && target.dataset.do && target !== composing) {
       send(target, { value: valueOf(target) }, target);
     }
   }
