@@ -2,8 +2,6 @@
 
 from itertools import product
 
-import pandas as pd
-
 import mbtlab as mbt
 
 
@@ -24,23 +22,23 @@ def as_machine(table):
 
 def with_flat_rates(table, groups):
     """The table, with one more condition and one more rule for each group that gets 30%."""
-    rules = table.to_frame()
+    rows = [line.split(",") for line in mbt.to_text(table).splitlines()]
     for group in groups:
-        rules.insert(0, ("condition", group), "N")
-        others = ["-"] * (len(rules.columns) - 2)
-        rules.loc[group] = ["Y", *others, "30%"]
-    return mbt.load(rules)
+        *conditions, action = rows
+        rule_count = len(action) - 2
+        new_condition = ["condition", group, *["N"] * rule_count, "Y"]
+        rows = [new_condition, *([*condition, "-"] for condition in conditions), [*action, "30%"]]
+    return mbt.read("\n".join(",".join(row) for row in rows))
 
 
 def growth(table, groups):
-    """The sizes of the table and of its state machine, as the groups are added one by one."""
-    rows = []
-    for count in range(len(groups) + 1):
+    """Print the sizes of the table and of its state machine, as the groups are added one by one."""
+    row = "{:14} {:>10} {:>20} {:>23} {:>28}"
+    print(row.format("", "conditions", "rules in the table", "states in the machine", "transitions in the machine"))
+    for count, step in enumerate(["at first", *(f"+ {group}" for group in groups)]):
         grown = with_flat_rates(table, groups[:count])
         machine = as_machine(grown)
-        rows.append([len(grown.conditions), len(grown.rules), len(machine.states), len(machine.transitions)])
-    columns = ["conditions", "rules in the table", "states in the machine", "transitions in the machine"]
-    return pd.DataFrame(rows, ["at first", *(f"+ {group}" for group in groups)], columns)
+        print(row.format(step, len(grown.conditions), len(grown.rules), len(machine.states), len(machine.transitions)))
 
 
 def without_lanes(process):

@@ -131,7 +131,7 @@ def _covering(
     weights = [[level.weight for level in parameter.levels] for parameter in goals.model.parameters]
     shares = [share for share in goals.shares if share.demand.possible]
     share_of_row = [share_for(goals, cells) for cells in required]
-    required_rows = np.zeros((len(required), width), np.int64)
+    required_rows = np.zeros((len(required), width), np.intp)
     other_rows = []
     bound = 0
     for share in shares:
@@ -182,7 +182,7 @@ def _all_combinations(goals: Goals) -> Ints:
             raise MbtError(
                 gettext("There are more than {limit:,} combinations. Ask for a strength instead.", limit=MOST_ROWS)
             )
-        rows = np.zeros((1, len(demand.levels)), np.int64)
+        rows = np.zeros((1, len(demand.levels)), np.intp)
         for group, of_group in zip(groups, choices, strict=True):  # each row so far goes with each choice
             cells = np.tile(ints(of_group), (len(rows), 1))
             rows = rows.repeat(len(of_group), 0)

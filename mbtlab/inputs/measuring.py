@@ -62,7 +62,7 @@ def measure(
     """The t-way coverage of anyone's rows: a list, a DataFrame, or a TSV, CSV or Excel file with a header."""
     goals = Goals(parameters(model, constraints, submodels), strength, distinct=True)
     found, _ = matched(goals.model, rows)
-    levels = np.full((len(found), len(goals.model.names)), -1, np.int64)
+    levels = np.full((len(found), len(goals.model.names)), -1, np.intp)
     problems = []
     for number, row in enumerate(found, 1):
         problems += [gettext("Row {number}: {problem}", number=number, problem=text) for text in row.strange]
@@ -115,7 +115,7 @@ class TupleCoverage(Shown):
         positions = rows[:, -1]
         # A blank cell gets so low a level that each tuple through it has a negative number. Those count as the spare.
         rows = np.where(rows < 0, -tuples.total - 1, rows)
-        first = np.full(tuples.total + 1, len(self.levels), np.int64)
+        first = np.full(tuples.total + 1, len(self.levels), np.intp)
         done = 0
         for chunk in tuples.in_chunks(rows):
             numbers = np.where(chunk < 0, tuples.total, chunk)
@@ -161,7 +161,7 @@ class TupleCoverage(Shown):
     def pair_counts(self) -> Ints:
         """How many rows hold each pair of levels, below the diagonal, or else RULED_OUT or NOT_ASKED."""
         first = self.goals.rules.first
-        counts = np.full((first[-1], first[-1]), NOT_ASKED, np.int64)
+        counts = np.full((first[-1], first[-1]), NOT_ASKED, np.intp)
         for share in self.goals.shares:
             demand = share.demand
             rows = self.goals.rows_of(share, self.levels)
@@ -169,7 +169,7 @@ class TupleCoverage(Shown):
             has_level = np.hstack(
                 [rows[:, [column]] == np.arange(size) for column, size in enumerate(demand.rules.sizes)]
             )
-            together = (has_level.T.astype(float) @ has_level).astype(np.int64)  # numpy multiplies only floats quickly
+            together = (has_level.T.astype(float) @ has_level).astype(np.intp)  # numpy multiplies only floats quickly
             for index, columns in enumerate(demand.tuples.sets):
                 if len(columns) == 2:
                     block = tuple(slice(first[column], first[column + 1]) for column in columns)

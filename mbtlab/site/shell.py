@@ -57,7 +57,10 @@ _CONFIGURATION = {
         "@jupyterlite/application-extension:service-worker-manager",  # plain HTTP allows none, so nothing may need one
     ],
     "settingsOverrides": {
-        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3, "defaultViewers": {"markdown": "Markdown Preview"}},
+        "@jupyterlab/docmanager-extension:plugin": {
+            "autosaveInterval": 3,
+            "defaultViewers": {"markdown": "Markdown Preview"},
+        },
         "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none", "kernelShutdown": True},
     },
 }
@@ -99,5 +102,7 @@ def _own_extension(folder: Path) -> Path:
     built = {"load": f"extension.js?{fingerprint(script + worker)}", "extension": "./extension"}
     folder.mkdir()
     (folder / "extension.js").write_bytes(script)
-    (folder / "package.json").write_text(json.dumps({"name": "mbtlab", "version": "1", "jupyterlab": {"_build": built}}))
+    (folder / "package.json").write_text(
+        json.dumps({"name": "mbtlab", "version": "1", "jupyterlab": {"_build": built}})
+    )
     return folder

@@ -12,7 +12,7 @@ from pathlib import Path
 from IPython.core.interactiveshell import InteractiveShell
 
 shell = InteractiveShell.instance()
-import mbtlab  # noqa: E402, F401 - it teaches the shell `%%model`
+import mbtlab  # noqa: E402 - it teaches the shell `%%model`
 
 
 def value_of(source):

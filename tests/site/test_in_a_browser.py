@@ -1,7 +1,9 @@
 """A built site, on plain HTTP under another machine's name. These share one build, so they stay in one module."""
 
+import base64
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -22,7 +24,7 @@ from tests.site.visitor import Host, Visitor
 pytestmark = pytest.mark.slow
 CHARGER = "exercises/ev-charger.ipynb"
 START = "notebooks/00-start.ipynb"
-SAVED_NOTE = "A browser cannot run this cell."
+SAVED_NOTE = "This output was saved beforehand"
 
 
 def mbtlab(*words, folder=None):
@@ -51,6 +53,11 @@ def text_of(outputs):
     """What outputs say in plain text."""
     texts = [output.get("text") or output.get("data", {}).get("text/plain") or output["evalue"] for output in outputs]
     return "".join("".join(text) for text in texts)
+
+
+def has_plot(outputs):
+    pictures = re.findall(r"svg\+xml;base64,([\w+/=]+)", str(outputs))
+    return "image/png" in str(outputs) or any(b"Matplotlib" in base64.b64decode(picture) for picture in pictures)
 
 
 def downloaded(page, link, folder):
@@ -104,9 +111,11 @@ def test_a_lesson_says_what_it_says_on_a_computer(site, visitor, lesson):
     for cell, text in zip(native, said, strict=True):
         if text.startswith(SAVED_NOTE):
             assert text.endswith(text_of(cell["outputs"]))
+            # A stray import must not pass for a need.
+            assert "lacks pandas" not in text or "dataframe" in str(cell["outputs"]), cell["source"]
+            assert "lacks matplotlib" not in text or has_plot(cell["outputs"]), cell["source"]
         else:
             assert text == text_of(cell["outputs"]), cell["source"]
-    assert sum(text.startswith(SAVED_NOTE) for text in said) <= len(said) // 4
 
 
 @pytest.fixture(scope="module")
@@ -171,7 +180,9 @@ def test_what_a_browser_lacks_is_named(python, code, lack):
 
 def test_two_tabs_share_their_files(visitor, python):
     with visitor.open("exercises/counting.ipynb") as other:
-        python("from pathlib import Path; Path('내 폴더').mkdir(); Path('내 폴더/100%.bin').write_bytes(bytes([0, 255]))")
+        python(
+            "from pathlib import Path; Path('내 폴더').mkdir(); Path('내 폴더/100%.bin').write_bytes(bytes([0, 255]))"
+        )
         look = "from pathlib import Path; print([list(path.read_bytes()) for path in Path().glob('*/100%.bin')])"
         python("")  # its turn comes once the files are stored
         assert visitor.python(other, look) == "[[0, 255]]"

@@ -46,7 +46,7 @@ def binary(columns: int) -> Ints:
     The first row is all 0. Each column has its 1s in a different half of the other rows.
     """
     rows = binary_rows(columns)
-    array = np.zeros((rows, columns), np.int64)
+    array = np.zeros((rows, columns), np.intp)
     for column, ones in enumerate(islice(combinations(range(1, rows), (rows + 1) // 2), columns)):
         array[list(ones), column] = 1
     return array
@@ -58,12 +58,12 @@ def bush(strength: int, levels: int) -> Ints:
     There is a row for each such polynomial, with its value at each element, and then its top coefficient.
     """
     numbers = field(levels)
-    powers = [np.ones(levels, np.int64)]
+    powers = [np.ones(levels, np.intp)]
     while len(powers) < strength:
         powers.append(numbers.multiply[powers[-1], np.arange(levels)])
     # At strength 3, a field of even size has room for the middle coefficient too.
     coefficients = [-1, 1] if strength == 3 and levels % 2 == 0 else [-1]
-    columns = np.vstack([ints(powers).T, np.eye(strength, dtype=np.int64)[coefficients]])
+    columns = np.vstack([ints(powers).T, np.eye(strength, dtype=np.intp)[coefficients]])
     return numbers.dot(numbers.vectors(strength), columns)
 
 
@@ -71,7 +71,7 @@ def paley(rows: int) -> Ints:
     """Paley's two-level orthogonal array, from the squares modulo `rows - 1`, a prime of the form 4n + 3."""
     steps = np.arange(rows - 1)
     squares = np.isin((steps[:, None] - steps) % (rows - 1), steps**2 % (rows - 1))
-    return np.vstack([np.zeros(rows - 1, np.int64), squares])
+    return np.vstack([np.zeros(rows - 1, np.intp), squares])
 
 
 def orthogonal(strength: int, sizes: Sequence[int], most: int) -> Ints | None:
@@ -81,14 +81,14 @@ def orthogonal(strength: int, sizes: Sequence[int], most: int) -> Ints | None:
     """
     strength = min(strength, len(sizes))
     factors = [prime_powers(size) for size in sizes]
-    array = np.zeros((1, len(sizes)), np.int64)
+    array = np.zeros((1, len(sizes)), np.intp)
     for prime in sorted(set[int]().union(*factors)):
         powers = ints([of_size.get(prime, 1) for of_size in factors])
         takes_part = powers > 1
         part = _prime_power_array(strength, powers[takes_part].tolist(), prime, most // len(array))
         if part is None:
             return None
-        digits = np.zeros((len(part), len(sizes)), np.int64)
+        digits = np.zeros((len(part), len(sizes)), np.intp)
         digits[:, takes_part] = part
         # Each row so far goes with each row of the part, which gives its cells one more digit.
         array = (array[:, None] * powers + digits).reshape(-1, len(sizes))
@@ -118,7 +118,7 @@ def _hadamard(strength: int, columns: int) -> Ints:
     """The smallest Paley array with so many columns. For strength 3 it is folded over: its complement follows it."""
     least_rows = columns + 1 if strength == 2 else columns
     rows = next(rows for rows in count(4, 4) if rows >= least_rows and _is_prime(rows - 1))
-    half = np.column_stack([paley(rows), np.zeros(rows, np.int64)])[:, :columns]
+    half = np.column_stack([paley(rows), np.zeros(rows, np.intp)])[:, :columns]
     return half if strength == 2 else np.vstack([half, 1 - half])
 
 
@@ -142,7 +142,7 @@ def _rao_hamming(strength: int, sizes: list[int], prime: int, length: int) -> In
         return np.unique((vectors[first][:, None] + vectors[second]) % prime @ place_values)
 
     reached = [ints([0])] * strength  # by sums from at most 0, 1, … of the subspaces so far
-    array = np.zeros((len(vectors), len(sizes)), np.int64)
+    array = np.zeros((len(vectors), len(sizes)), np.intp)
     for column in sorted(range(len(sizes)), key=lambda column: -sizes[column]):
         subspace = ints([0])
         dependent = reached[-1]
@@ -162,7 +162,7 @@ def _rao_hamming(strength: int, sizes: list[int], prime: int, length: int) -> In
 def _macneish_product(arrays: list[Ints], levels: list[int]) -> Ints:
     """MacNeish's product: a row for each choice of one row from each array, whose cells are its cells' digits."""
     width = min(array.shape[1] for array in arrays)
-    whole = np.zeros((1, width), np.int64)
+    whole = np.zeros((1, width), np.intp)
     for array, size in zip(arrays, levels, strict=True):
         whole = (whole[:, None] * size + array[:, :width]).reshape(-1, width)
     return whole

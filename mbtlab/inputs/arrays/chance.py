@@ -5,12 +5,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Ints: TypeAlias = NDArray[np.int64]
+Ints: TypeAlias = NDArray[np.intp]
+"""Fit for indexing, and so only 32 bits wide in a browser. What can grow past that needs `np.int64`."""
 Flags: TypeAlias = NDArray[np.bool_]
 
 
 def ints(values: ArrayLike) -> Ints:
-    return np.array(values, np.int64)
+    return np.array(values, np.intp)
 
 
 class Chance:
@@ -26,8 +27,11 @@ class Chance:
 
     def array(self, limits: int | Ints, *shape: int) -> Ints:
         """An array of this shape, with each number below its limit."""
-        return (self._bits.random_raw(shape) >> np.uint64(1)).astype(np.int64) % limits
+        return (self._wide(*shape) % limits).astype(np.intp, copy=False)
 
     def order(self, length: int) -> Ints:
         """The numbers below `length`, shuffled."""
-        return self.array(1 << 62, length).argsort(kind="stable")
+        return (self._wide(length) % (1 << 62)).argsort(kind="stable")
+
+    def _wide(self, *shape: int) -> NDArray[np.int64]:
+        return (self._bits.random_raw(shape) >> np.uint64(1)).astype(np.int64)

@@ -33,7 +33,7 @@ class Field(NamedTuple):
 
     def dot(self, first: Ints, second: Ints) -> Ints:
         """The dot product of each vector of `first` with each of `second`."""
-        total = np.zeros((len(first), len(second)), np.int64)
+        total = np.zeros((len(first), len(second)), np.intp)
         for left, right in zip(first.T, second.T, strict=True):
             total = self.add.take(total * self.size + self.multiply[left][:, right])
         return total
@@ -72,7 +72,7 @@ def field(size: int) -> Field:
         if powers[-1] == 1 and len(set(powers)) == size - 1:
             break
     # To multiply, add logarithms.
-    logs = np.zeros(size, np.int64)
+    logs = np.zeros(size, np.intp)
     logs[powers[:-1]] = np.arange(size - 1)
     multiply = ints(powers)[(logs[:, None] + logs) % (size - 1)]
     multiply[0] = multiply[:, 0] = 0

@@ -100,11 +100,11 @@ def _minors(numbers: Field, matrices: Ints) -> Ints:
     By Laplace expansion: the minors of the first rows, for each choice of columns, give those with one row more.
     """
     count, height, width = matrices.shape
-    minors = {tuple[int, ...](): np.ones(count, np.int64)}
+    minors = {tuple[int, ...](): np.ones(count, np.intp)}
     for row in range(height):
         smaller, minors = minors, {}
         for chosen in combinations(range(width), row + 1):
-            total = np.zeros(count, np.int64)
+            total = np.zeros(count, np.intp)
             for place, column in enumerate(chosen):
                 term = numbers.multiply[matrices[:, row, column], smaller[chosen[:place] + chosen[place + 1 :]]]
                 total = numbers.add[numbers.minus[total], term]

@@ -13,6 +13,8 @@ from mbtlab.inputs.arrays.chance import Chance, Flags, Ints, ints
 from mbtlab.inputs.arrays.demand import Demand
 
 _NEVER = 1 << 60
+_RANK = np.int64(1 << 24)
+"""A point of score outweighs any time."""
 _STEPS_PER_JUMP = 1000
 _GRACE = 6000
 """Added to the patience, so that a small search is not given up too soon."""
@@ -48,8 +50,8 @@ class Search:
         """How many rows hold each tuple. One that is not needed never gets below 2."""
         self.holders[~demand.needed] += 2
         self.missing = np.flatnonzero(self.holders == 0)
-        self.tabu_until = np.zeros_like(self.cells)
-        self.tabu_until[:, : len(locked)] = np.where(locked.T, _NEVER, 0)
+        self.tabu_until = np.zeros_like(self.cells, np.int64)
+        self.tabu_until[:, : len(locked)] = np.where(locked.T, np.int64(_NEVER), 0)
         self.boxes = [demand.rules.box(row) for row in rows.tolist()]
         self.time = 0
         """The number of moves so far, by which tabus run out."""
@@ -130,7 +132,7 @@ class Search:
         new = old + touching.strides.take(changed, 0) * shifts[places, rows][:, None]
         scores = np.add.reduce(self.holders.take(new) == 0, 1) - np.add.reduce(self.holders.take(old) == 1, 1)
         self.steps += (old.size + differs.size // 2) // _CELLS_PER_STEP
-        ranking = tabu_until[places, rows] - (scores << 24)  # of equals, the cell that has rested longest
+        ranking = tabu_until[places, rows] - scores * _RANK  # of equals, the cell that has rested longest
         best_first = ranking.argsort(kind="stable").tolist() if rules.constrained else [int(ranking.argmin())]
 
         # Make the best change that breaks no constraint, unless mending a better one that does scores higher.

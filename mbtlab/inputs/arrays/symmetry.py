@@ -21,7 +21,7 @@ from mbtlab.inputs.arrays.tuples import Tuples
 _MOST_TUPLES = 150_000
 _MOST_ORBITS = 2500
 _STEPS_PER_JUMP = 200
-_PLENTY = 1 << 40
+_PLENTY = np.int64(1 << 40)
 """The count of an orbit that the starters need not hold."""
 
 
@@ -152,7 +152,7 @@ class _Starters:
         self.needed = np.bincount(symmetry.orbits, ~tuples.held(extra)) > 0
         """For each orbit, whether the starters must hold it."""
         self.needed[-1] = False  # the spare tuple
-        self.rows = np.zeros((0, len(symmetry.rotation)), np.int64)
+        self.rows = np.zeros((0, len(symmetry.rotation)), np.intp)
         self.closest = 0
         """The fewest orbits that starters of this number have missed."""
         self.fewest = self._fewest_starters()
@@ -161,7 +161,7 @@ class _Starters:
         """A lower bound. Sets that rotate into each other share their orbits, and a row holds one for each set."""
         first_orbits = np.minimum.reduceat(self.symmetry.orbits[:-1], self.tuples.offsets[:-1])  # of each set
         classes = np.unique(first_orbits)
-        orbits_per_class = np.add.reduceat(self.needed, classes, dtype=np.int64)
+        orbits_per_class = np.add.reduceat(self.needed, classes, dtype=np.intp)
         sets_per_class = np.bincount(first_orbits)[classes]
         starters_per_class = (orbits_per_class + sets_per_class - 1) // sets_per_class
         return max(1, int(starters_per_class.max()))
@@ -209,7 +209,7 @@ class _Starters:
             # The best misses the fewest orbits and is not tabu. Of equals, it is the cell that has rested longest.
             tabu_ends = tabu_until[row, column]
             cost = (holders_after == 0).sum(1) + np.where(tabu_ends > time, orbit_count, 0)
-            best = ((cost << 24) + tabu_ends).argmin()
+            best = ((cost << np.int64(24)) + tabu_ends).argmin()
             holders = holders_after[best]
             rows[row[best], column[best]] = level[best]
             held[row[best], touching.sets[column[best]]] = new[best]

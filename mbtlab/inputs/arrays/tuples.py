@@ -73,7 +73,7 @@ class Tuples:
 
     def per_set(self, flags: Flags) -> Ints:
         """How many tuples of each set are flagged."""
-        counts: Ints = np.add.reduceat(flags[:-1], self.offsets[:-1], dtype=np.int64)
+        counts: Ints = np.add.reduceat(flags[:-1], self.offsets[:-1], dtype=np.intp)
         return counts
 
     def table(self, flags: Flags, index: int) -> Flags:
@@ -89,7 +89,7 @@ class Tuples:
         sets, places = sets[order], places[order]
         columns = self.columns[sets, places]
         ranks = np.arange(len(columns)) - np.searchsorted(columns, columns)  # 0, 1, 2, … within each column
-        sets_of = np.full((len(self.sizes), ranks.max() + 1), len(self.sets), np.int64)
+        sets_of = np.full((len(self.sizes), ranks.max() + 1), len(self.sets), np.intp)
         strides_of = np.zeros_like(sets_of)
         sets_of[columns, ranks] = sets
         strides_of[columns, ranks] = self.strides[sets, places]

@@ -61,20 +61,26 @@ class _AbsentLibraries:
 class _SavedOutputs:
     def __init__(self, shell: Any) -> None:
         self._shell = shell
-        self._has_stood_in = False
+        self._lack = ""
+        """What the last cell that showed its saved output needed."""
 
     def after_cell(self, result: Any) -> None:
-        lacks_earlier_cell = self._has_stood_in and isinstance(result.error_in_exec, NameError)
+        lacks_earlier_cell = self._lack and isinstance(result.error_in_exec, NameError)
         if not _met and not lacks_earlier_cell:
             return
         outputs = self._outputs_of(result.info.raw_cell)
         if outputs is None:
             return
-        self._has_stood_in = True
+        self._lack = _met[0] if _met else self._lack
         self._shell._last_traceback = None  # JupyterLite's kernel would show it next
         clear_output()
-        note = gettext("A browser cannot run this cell. This is its saved output, which does not follow your changes.")
-        html = Markup('<p class="mbt-saved" style="color: var(--jp-content-font-color2)"><em>ⓘ {}</em></p>').format(note)
+        note = gettext(
+            "This output was saved beforehand, and does not follow your changes: a browser lacks {name}.",
+            name=self._lack,
+        )
+        html = Markup('<p class="mbt-saved" style="color: var(--jp-content-font-color2)"><em>ⓘ {}</em></p>').format(
+            note
+        )
         display({"text/html": str(html), "text/plain": note}, raw=True)
         for output in outputs:
             if "data" in output:

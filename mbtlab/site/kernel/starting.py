@@ -53,7 +53,7 @@ def _warm_up() -> None:
     """Do now, while JupyterLab is still loading, what the first cells of nearly every notebook would wait for."""
     import mbtlab as mbt
     import mbtlab.widgets.exercise_form
-    import mbtlab.widgets.machine_editor  # noqa: F401
+    import mbtlab.widgets.machine_editor
     from mbtlab.core.files.source import Source
     from mbtlab.core.pictures.markup import markdown
 

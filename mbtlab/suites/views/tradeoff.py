@@ -2,14 +2,10 @@
 
 from itertools import cycle
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
 from mbtlab.core.messages import gettext
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import table
 from mbtlab.core.pictures.picture import FAINT, Marks, Picture
-from mbtlab.core.pictures.plot import Plot
 from mbtlab.suites.scores import Tradeoff
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#263238", "#8c6d31")
@@ -17,6 +13,12 @@ _MARKERS = "osD^v<>PX"
 
 
 def picture(tradeoff: Tradeoff, marks: Marks) -> Picture:
+    # No other result needs matplotlib, which is slow to import, and which a browser lacks.
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    from mbtlab.core.pictures.plot import Plot
+
     figure = Figure(figsize=(7.6, 3.8), layout="constrained")
     axes = figure.subplots()
     scores = sorted(tradeoff.scores.items(), key=lambda pair: (-pair[1].killed, pair[1].suite.steps))
