@@ -84,7 +84,7 @@ def load(course: Path, file: str, content: bytes) -> list[str]:
         own = AnswerFile(one.exercise, folder)
         if parts := own.take(one):
             message = gettext(
-                "In {exercise}, both had answers to {parts}. The newer count, and the others are kept under `replaced`.",
+                "In {exercise}, both had answers to {parts}. The newer count; the others are kept under `replaced`.",
                 exercise=one.exercise,
                 parts=", ".join(parts),
             )

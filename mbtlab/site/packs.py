@@ -87,7 +87,7 @@ def _own_files() -> Files:
 
 def _kernel_files() -> Files:
     """The Python half of JupyterLite's kernel, and its stand-in for ipykernel."""
-    files = {}
+    files: dict[str, bytes] = {}
     wheels = downloads.kernel_extension() / "static" / "pypi"
     for path in [*wheels.glob("pyodide_kernel-*.whl"), *wheels.glob("ipykernel-*.whl")]:
         with zipfile.ZipFile(path) as archive:

@@ -78,9 +78,7 @@ class _SavedOutputs:
             "This output was saved beforehand, and does not follow your changes: a browser lacks {name}.",
             name=self._lack,
         )
-        html = Markup('<p class="mbt-saved" style="color: var(--jp-content-font-color2)"><em>ⓘ {}</em></p>').format(
-            note
-        )
+        html = Markup('<p style="color: var(--jp-content-font-color2)"><em>ⓘ {}</em></p>').format(note)
         display({"text/html": str(html), "text/plain": note}, raw=True)
         for output in outputs:
             if "data" in output:

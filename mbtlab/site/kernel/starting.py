@@ -16,23 +16,20 @@ from mbtlab.core.messages import gettext
 
 
 class _Packs:
-    """The last of Python's finders: it fetches the pack of a library that is not there yet."""
+    """The first of Python's finders. It fetches a library that is not there yet, for a later finder to find."""
 
     @staticmethod
-    def find_spec(name: str, path: Any = None, target: Any = None) -> Any:
-        if not mbtlab_worker.has_pack(name):
-            return None
+    def find_spec(name: str, path: Any = None, target: Any = None) -> None:
         try:
-            mbtlab_worker.unpack(name)
+            if path is None and mbtlab_worker.fetch_pack(name):
+                importlib.invalidate_caches()
         except JsException:
             message = gettext("`{library}` could not be fetched. Check your connection and try again.", library=name)
             raise MbtError(message) from None
-        importlib.invalidate_caches()
-        return importlib.machinery.PathFinder.find_spec(name)
 
 
 def start() -> None:
-    sys.meta_path.append(_Packs)
+    sys.meta_path.insert(0, _Packs)
     sys.dont_write_bytecode = True
 
     from pyodide_kernel import ipython_shell as shell

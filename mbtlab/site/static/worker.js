@@ -3,7 +3,6 @@
 import { PyodideComlinkKernel } from "./jupyterlite-worker.js";
 
 const COURSE = "/course";
-const PACKAGES = "/lib/python3.14/site-packages";
 // What every page imports. These are fetched side by side while Python starts; any other waits for its import.
 const AT_START = `IPython anywidget chardet comm graphviz ipywidgets jinja2 lark markdown_it markupsafe mbtlab mdurl
   psygnal pygments pyodide_kernel traitlets typing_extensions yaml`.split(/\s+/);
@@ -122,8 +121,10 @@ async function start() {
     stdLibURL: addressOf("packs/python.zip"),
     lockFileContents: { info: site.pyodide, packages: {} },
   });
+  const packages = pyodide.pyimport("sysconfig").get_path("purelib");
   const unpack = (bytes, extractDir) => pyodide.unpackArchive(bytes, "zip", { extractDir });
-  for (const bytes of early.values()) unpack(await bytes, PACKAGES);
+  for (const bytes of early.values()) unpack(await bytes, packages);
+  const unpacked = new Set(early.keys());
   unpack(await course, COURSE);
   known = survey();
 
@@ -132,8 +133,12 @@ async function start() {
     graphviz: (dot, engine, format) => viz.renderString(dot, { engine, format }),
     highs: () => (highs ??= loadHighs()),
     tick,
-    has_pack: (module) => Object.hasOwn(site.packs, module),
-    unpack: (module) => unpack(fetchNow(site.packs[module]), PACKAGES),
+    fetch_pack(module) {
+      if (!Object.hasOwn(site.packs, module) || unpacked.has(site.packs[module])) return false;
+      unpack(fetchNow(site.packs[module]), packages);
+      unpacked.add(site.packs[module]);
+      return true;
+    },
     text: (name) => (site.addresses[name] ? new TextDecoder().decode(fetchNow(name)) : ""),
   });
   pyodide.runPython("import mbtlab.site.kernel.starting as starting; starting.start(); import pyodide_kernel");
