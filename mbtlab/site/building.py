@@ -9,6 +9,7 @@
 """
 
 import json
+import re
 import zipfile
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -38,6 +39,12 @@ _FROM_NPM = {
     "highs.wasm": "highs/build/highs.wasm",
     "highs.LICENSE.txt": "highs/LICENSE",
 }
+INDEX = "kernel/site.json"
+_UNVERSIONED = re.compile(
+    r"(lab/)?(index\.html|jupyter-lite\.json)|(api|files|extensions/mbtlab)/[^.].*|build/schemas/all.*"
+    r"|kernel/(.*worker\.js|pyodide/.*\.wasm)"
+)
+"""The files whose address stays the same when their content changes. A page fetches them afresh after an update."""
 _OF_THE_HOST = ("CNAME", "README.md", "LICENSE")
 """What a new repository for GitHub Pages may hold already, besides hidden files."""
 
@@ -56,6 +63,7 @@ def build(folder: Path, release: Path | None, report: Callable[[str], None]) -> 
             files = shell(course)
         files |= _kernel(course, libraries, outputs.result())
         files["index.html"] = _front_page(course).encode()
+        files[INDEX] = _index(course, libraries, files)
         files[".nojekyll"] = b""  # or GitHub Pages would leave out the files whose names start with `_`
 
     _remove_outdated(folder, files)
@@ -68,7 +76,7 @@ def _require_own_folder(folder: Path) -> None:
     """All that the folder holds will be published, so it must be a site's alone."""
     if folder.is_file():
         raise MbtError(gettext("This is a file. Name a folder for the site."), file=str(folder))
-    if folder.is_dir() and "kernel/site.json" not in read_json(folder / WRITTEN):
+    if folder.is_dir() and INDEX not in read_json(folder / WRITTEN):
         others = [path.name for path in folder.iterdir() if path.name[0] != "." and path.name not in _OF_THE_HOST]
         if others:
             message = gettext("This folder holds other things, such as {name}. Name a new one.", name=min(others))
@@ -95,17 +103,25 @@ def _kernel(course: Path, libraries: list[Pack], outputs: Mapping[str, bytes]) -
     files["course.zip"] = zipped(files_in(course), zipfile.ZIP_DEFLATED)
     files |= {f"packs/{pack.name}.zip": pack.content for pack in libraries}
     files |= {f"outputs/{lesson}.json": content for lesson, content in outputs.items()}
+    return {f"kernel/{name}": content for name, content in files.items()}
 
+
+def _index(course: Path, libraries: list[Pack], files: Mapping[str, bytes]) -> bytes:
+    """What the scripts need to know of the site. Browsers never take it from their cache."""
+    versions = {name: fingerprint(content) for name, content in sorted(files.items())}
+    in_kernel = {name.removeprefix("kernel/"): versions[name] for name in files if name.startswith("kernel/")}
+    pyodide_lock = downloads.node_modules() / "pyodide" / "pyodide-lock.json"
     site = {
-        "addresses": {name: f"{quote(name)}?{fingerprint(content)}" for name, content in files.items()},
+        "build": fingerprint(repr(versions).encode()),
+        "addresses": {name: f"{quote(name)}?{version}" for name, version in in_kernel.items()},
+        "unversioned": ["./", *(quote(name) for name in files if _UNVERSIONED.fullmatch(name))],
         "packs": {module: f"packs/{pack.name}.zip" for pack in libraries for module in pack.modules},
-        "pyodide": json.loads((modules / "pyodide" / "pyodide-lock.json").read_bytes())["info"],
+        "pyodide": json.loads(pyodide_lock.read_bytes())["info"],
         "notebooks": sorted(path.relative_to(course).as_posix() for path in course.rglob("*.ipynb")),
         "start": START_PAGE,
         "texts": _texts(),
     }
-    files["site.json"] = json.dumps(site).encode()
-    return {f"kernel/{name}": content for name, content in files.items()}
+    return json.dumps(site).encode()
 
 
 def _texts() -> dict[str, str]:

@@ -8,7 +8,6 @@ from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mbtlab.course.records import fingerprint
 from mbtlab.site import downloads
 from mbtlab.site.packs import files_in
 
@@ -98,8 +97,7 @@ def _widget_extensions() -> Iterator[Path]:
 
 def _own_extension(folder: Path) -> Path:
     script = b"(() => {\n" + b"\n".join((STATIC / name).read_bytes() for name in _SCRIPTS) + b"})();\n"
-    worker = (STATIC / "worker.js").read_bytes()  # it is asked for under the same version
-    built = {"load": f"extension.js?{fingerprint(script + worker)}", "extension": "./extension"}
+    built = {"load": "extension.js", "extension": "./extension"}
     folder.mkdir()
     (folder / "extension.js").write_bytes(script)
     (folder / "package.json").write_text(

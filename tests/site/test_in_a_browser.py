@@ -103,9 +103,9 @@ def test_the_charger_by_clicks_across_a_restart_and_on_to_another_browser(site, 
 
 
 @pytest.mark.parametrize("lesson", [path.name for path in lesson_files(ROOT)])
-def test_a_lesson_says_what_it_says_on_a_computer(site, visitor, lesson):
+def test_a_lesson_says_what_it_says_on_a_computer(site, visitor, page, lesson):
     native = json.loads((site / f"kernel/outputs/notebooks/{lesson}.json").read_bytes())
-    with visitor.open(f"notebooks/{lesson}") as page:
+    with visitor.also_open(page, f"notebooks/{lesson}"):
         said = [text_of(cell["outputs"]) for cell in visitor.cells(page) if cell["cell_type"] == "code"]
         expect(page.locator(".mbt-problem, .jupyter-widgets-error-widget")).to_have_count(0)
     for cell, text in zip(native, said, strict=True):
@@ -119,9 +119,13 @@ def test_a_lesson_says_what_it_says_on_a_computer(site, visitor, lesson):
 
 
 @pytest.fixture(scope="module")
-def python(visitor):
+def page(visitor):
+    return visitor.open(CHARGER)
+
+
+@pytest.fixture(scope="module")
+def python(visitor, page):
     """Runs code in a kernel in `exercises`."""
-    page = visitor.open(CHARGER)
     return lambda code: visitor.python(page, code)
 
 
@@ -168,14 +172,24 @@ print(mbt.lint(mbt.machine("A --> B : e [7 * x + 3 * y == 1013 and x > y]\\nA --
 @pytest.mark.parametrize(
     ("code", "lack"),
     [
-        ("mbt.machine('A --> B : e').to_frame()", "pandas"),
+        ("mbt.state_table(mbt.machine('A --> B : e')).to_frame()", "pandas"),
         ("mbt.read('<scxml><state id=\"A\"/></scxml>', '.scxml')", "lxml"),
         ("import socket; socket.socket()", "socket"),
         ("!dir", "subprocess"),
+        ("input()", "input"),
     ],
 )
 def test_what_a_browser_lacks_is_named(python, code, lack):
     assert python(code).startswith(f"This needs `{lack}`, which a browser lacks.")
+
+
+def test_workbooks_and_korean_encodings_are_read(python):
+    code = """
+mbt.save(mbt.read("condition,회원,Y,N\\naction,fee,1,2"), "fees.xlsx")
+open("door.fsm", "wb").write("닫힘 --> 열림 : 문을 밀다\\n열림 --> 닫힘 : 문을 당기다".encode("cp949"))
+print(mbt.load("fees.xlsx").conditions[0].name, mbt.load("door.fsm").transitions[0].event)
+"""
+    assert python(code) == "회원 문을 밀다"
 
 
 def test_two_tabs_share_their_files(visitor, python):
@@ -224,8 +238,8 @@ def test_an_update_to_a_release_keeps_the_work_and_holds_no_solution(site, tmp_p
         assert visitor.python(page, "import glob; print(glob.glob('/course/solutions/*'))") == "[]"
 
         page.evaluate("(path) => jupyterapp.serviceManager.contents.delete(path)", lesson)
-        page = visitor.open(lesson)
-        said = [text_of(cell["outputs"]) for cell in visitor.cells(page)]
+        with visitor.also_open(page, lesson):
+            said = [text_of(cell["outputs"]) for cell in visitor.cells(page)]
         assert [text.startswith(SAVED_NOTE) for text in said] == [True, True, False]
         assert said[1].endswith("AF_INET\n") and said[2] == "42\n"
 

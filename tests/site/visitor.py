@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
@@ -10,6 +11,11 @@ from tests.browser.lab import PATIENCE_MS, QUIET, chromium
 
 HOST = "room.test"
 """The browser takes it for another machine, and so allows no service worker. It finds no other host at all."""
+_CLOSE = """async () => {
+    const notebook = jupyterapp.shell.currentWidget;
+    await notebook.sessionContext.shutdown();
+    notebook.dispose();
+}"""
 
 
 class _Files(SimpleHTTPRequestHandler):
@@ -83,6 +89,15 @@ class Visitor:
     def open(self, path):
         """A page with that notebook, once it has run by itself."""
         return self.wait_until_live(self.visit(f"lab/index.html?path={path}"))
+
+    @contextmanager
+    def also_open(self, page, path):
+        """A further notebook in the same page, which is quicker than a new page."""
+        page.evaluate("async (path) => { await jupyterapp.commands.execute('docmanager:open', { path }) }", path)
+        try:
+            yield self.wait_until_live(page)
+        finally:
+            page.evaluate(_CLOSE)
 
     def wait_until_live(self, page):
         page.wait_for_selector('.jp-NotebookPanel[data-live="ready"]:not(.lm-mod-hidden)', timeout=2 * PATIENCE_MS)

@@ -23,15 +23,23 @@ from markupsafe import Markup
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 
-LIBRARIES = ("pandas", "matplotlib", "lxml")
+_FOR_SHOWING = ("pandas", "matplotlib")
 _met: list[str] = []
 """What the running cell has asked for in vain. It counts even if the error was caught, as a test run would."""
 
 
+class Lacking(MbtError, ImportError):
+    """It is an `ImportError` too, so that a library which can do without goes on."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            gettext("This needs `{name}`, which a browser lacks. To run it, install mbtlab on a computer.", name=name)
+        )
+
+
 def _refuse(name: str) -> NoReturn:
     _met.append(name)
-    message = gettext("This needs `{name}`, which a browser lacks. To run it, install mbtlab on a computer.", name=name)
-    raise MbtError(message)
+    raise Lacking(name)
 
 
 class _Absent(ModuleType):
@@ -47,7 +55,9 @@ class _AbsentLibraries:
     """A finder and loader of those."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name.partition(".")[0] not in LIBRARIES:
+        if name == "lxml":  # openpyxl asks for it, and does without
+            raise Lacking(name)
+        if name.partition(".")[0] not in _FOR_SHOWING:
             return None
         return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
@@ -107,5 +117,9 @@ def install(shell: Any) -> None:
     subprocess.Popen.__init__ = refusing("subprocess")  # type: ignore[method-assign]
     shell.system = shell.getoutput = refusing("subprocess")
 
-    shell.events.register("pre_run_cell", lambda _info: _met.clear())
+    def before_cell(_info: object) -> None:
+        _met.clear()
+        shell.input = shell.getpass = refusing("input")  # JupyterLite sets its own for each cell, which fail in silence
+
+    shell.events.register("pre_run_cell", before_cell)
     shell.events.register("post_run_cell", _SavedOutputs(shell).after_cell)

@@ -1,7 +1,6 @@
 // The site's JupyterLab extension. JupyterLab loads an extension as a container of modules, which is written out here.
 
 const BASE = new URL("../../", document.currentScript.src);
-const VERSION = new URL(document.currentScript.src).search;
 
 async function activate(app, shared, kernelSpecs, tracker) {
   const site = await SITE;
@@ -50,8 +49,20 @@ async function plugin(scope) {
   };
 }
 
-// A browser may keep any other file of the site, but this one says what is current.
-const SITE = fetch(new URL("kernel/site.json", BASE), { cache: "no-cache" }).then((reply) => reply.json());
+// What the site holds now. A browser may have cached files of an earlier build, which must not mix with the new ones.
+async function currentSite() {
+  const fetchAfresh = (path) => fetch(new URL(path, BASE), { cache: "no-cache" });
+  const site = await (await fetchAfresh("kernel/site.json")).json();
+  const key = `mbtlab build ${BASE.pathname}`;
+  const earlier = localStorage.getItem(key);
+  const isUpdated = earlier && earlier !== site.build;
+  if (isUpdated) await Promise.all(site.unversioned.map(async (path) => (await fetchAfresh(path)).blob()));
+  localStorage.setItem(key, site.build);
+  if (isUpdated) await new Promise(() => location.reload()); // this page goes no further
+  return site;
+}
+
+const SITE = currentSite();
 const workers = new Workers();
 
 let sharedModules;

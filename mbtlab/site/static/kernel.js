@@ -5,7 +5,7 @@ class Workers {
   #spare = this.#start();
 
   #start() {
-    return new Worker(new URL(`kernel/worker.js${VERSION}`, BASE), { type: "module" });
+    return new Worker(new URL("kernel/worker.js", BASE), { type: "module" });
   }
 
   take() {

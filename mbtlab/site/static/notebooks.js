@@ -17,15 +17,13 @@ async function renewNotebooks(site, files, onKept) {
   const course = site.addresses["course.zip"];
   if (localStorage.getItem(key) === course) return;
   const store = await files.store;
-  const isFirstVisit = !localStorage.getItem(key);
   for (const path of site.notebooks) {
     const stored = (await store.getItem(path))?.content;
-    if (isFirstVisit && !stored) continue;
-    // This also replaces what the browser has cached.
-    const reply = await fetch(new URL(`files/${encodeURI(path)}`, BASE), { cache: "no-cache" });
+    if (!stored?.cells) continue;
+    const reply = await fetch(new URL(`files/${path.split("/").map(encodeURIComponent).join("/")}`, BASE));
     const fresh = await reply.json();
     const edition = digestOf(fresh);
-    if (!stored?.cells || edition === stored.metadata[EDITION] || edition === digestOf(stored)) continue;
+    if (edition === stored.metadata[EDITION] || edition === digestOf(stored)) continue;
 
     const save = (where, content) => files.contents.save(escaped(where), { type: "notebook", format: "json", content });
     if (digestOf(stored) === stored.metadata[EDITION]) {
