@@ -13,7 +13,7 @@ from mbtlab.core.files.source import Source
 from mbtlab.core.files.writing import update_file
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.course.answers import AnswerFile, Answers
-from mbtlab.course.copying import FOLDERS, put_beside, read_record
+from mbtlab.course.copying import FOLDERS, START_PAGE, put_beside, read_record
 from mbtlab.course.handing_in import gather, read_submission, renew_bundle
 from mbtlab.course.library import NAME
 from mbtlab.course.records import fingerprint, fingerprint_of
@@ -147,6 +147,8 @@ def _put_files(course: Path, files: dict[str, bytes]) -> Iterator[str]:
         path = course / name
         if path.match("hand-in-*.yaml"):  # it is made afresh from the answers
             continue
+        if name == START_PAGE and path.is_file() and _gist(path.read_bytes()) == _gist(content):
+            continue  # it is open, and Jupyter would ask which version to keep
         if fingerprint_of(path) in (None, given.get(name)):
             update_file(path, content)
         elif _gist(path.read_bytes()) != _gist(content):
