@@ -234,7 +234,7 @@ def test_an_update_to_a_release_keeps_the_work_and_holds_no_solution(site, tmp_p
         page.reload()
         expect(page.get_by_text(f"Kept your {lesson}; the new version is")).to_be_visible()
         expect(page.get_by_label("Element in row 1")).to_have_value("오류")
-        expect(page.get_by_text("New way back")).to_be_visible()
+        expect(page.get_by_role("link", name="New way back")).to_be_visible()
         assert visitor.python(page, "import glob; print(glob.glob('/course/solutions/*'))") == "[]"
 
         page.evaluate("(path) => jupyterapp.serviceManager.contents.delete(path)", lesson)
