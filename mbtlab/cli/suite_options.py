@@ -17,7 +17,8 @@ def add_criterion(parser: ArgumentParser) -> None:
         help="states, transitions, all-transitions (a machine's default), 1-switch, 2-switch, ..., round-trips, "
         "conditions, mcdc, boundaries; rules for a table; tasks, flows, paths for a process; reachability-tree "
         "(a net's default), transitions, states, depth, goals, assertions, deadlocks, sequences for a net. "
-        "Any of these models also has faults (the default of run). Repeat it for several",
+        "Any of these models also has faults (the default of run), and requirements if it states some. "
+        "Repeat it for several",
     )
     parser.add_argument(
         "--unseen",

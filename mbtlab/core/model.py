@@ -10,12 +10,13 @@ from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import Number
 from mbtlab.core.messages import N_, gettext
+from mbtlab.core.stepping import Fault
 
 if TYPE_CHECKING:
     import pandas
 
     from mbtlab.core.logic.domain import Value
-    from mbtlab.core.stepping import View
+    from mbtlab.core.stepping import Move, View
 
 
 class Shown:
@@ -50,6 +51,15 @@ class Waiver(NamedTuple):
     line: int | None = None
 
 
+class Requirement(NamedTuple):
+    """Something that is asked of the system, and the elements of the model that carry it out."""
+
+    id: str
+    elements: tuple[str, ...]
+    words: str = ""
+    line: int | None = None
+
+
 class Unread(NamedTuple):
     """A construct in another tool's file that we cannot interpret."""
 
@@ -70,6 +80,7 @@ class Model(Shown):
     source: str | None = field(default=None, compare=False, init=False)
     """The text that it was read from, if in the notation's own form. A changed copy does not inherit it."""
     waivers: tuple[Waiver, ...] = ()
+    requirements: tuple[Requirement, ...] = field(default=(), compare=False)
     assumed: tuple[str, ...] = field(default=(), compare=False)
     """What the reader had to assume, in sentences for the report."""
     unread: tuple[Unread, ...] = ()
@@ -136,6 +147,20 @@ class Model(Shown):
     def element_ids(self) -> set[str]:
         """The ids that a move can list as fired, even if none ever does."""
         return set()
+
+    def elements(self) -> Mapping[str, object]:
+        """What a requirement may name, each with its definition, by which `diff` tells that it has changed."""
+        return dict.fromkeys(sorted(self.state_names() | self.element_ids()))
+
+    def exercised(self, move: Move, after: View) -> Sequence[str]:
+        """The `elements` that a step exercises: what it fires, and the states that it passes or ends in."""
+        if move.fault:
+            return move.fired if move.fault is Fault.REJECTED else ()
+        return (*move.fired, *move.entered, *after.active, *after.enclosing)
+
+    def required_elements(self) -> list[str]:
+        """The `elements` that its requirements name."""
+        return list(dict.fromkeys(name for requirement in self.requirements for name in requirement.elements))
 
     def named_values(self) -> set[str]:
         """The values that its enumerated variables are declared with."""

@@ -139,6 +139,14 @@ class Trace(Tabular):
         """Where the run ended."""
         return self.moments[-1].view.active
 
+    @property
+    def requirements(self) -> tuple[str, ...]:
+        """The ids of the requirements of which it exercises some element."""
+        if not self.model.requirements:
+            return ()
+        exercised = {name for _, move, view in self.moments for name in self.model.exercised(move, view)}
+        return tuple(one.id for one in self.model.requirements if not exercised.isdisjoint(one.elements))
+
     def rows(self) -> list[dict[str, str]]:
         hidden = self.model.untold()
 

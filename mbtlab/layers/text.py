@@ -5,14 +5,17 @@ from pathlib import PurePath
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.comments import code_of
+from mbtlab.core.files.requirements import parse_requirement, with_elements, with_requirements
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.logic.scan import split, unquote
 from mbtlab.core.messages import gettext
+from mbtlab.core.model import Requirement
 from mbtlab.layers.model import Layered, Send
 from mbtlab.machines.model import Machine
 from mbtlab.processes.model import Process
 from mbtlab.tables.model import Table
+from mbtlab.tables.model.data import DEFAULT_RULE
 
 Part = Machine | Process | Table
 
@@ -25,12 +28,13 @@ def read(source: Source) -> Layered:
     name = ""
     sends = []
     waivers = []
+    requirements = []
     parts: list[Part] = []
     for line in filter(None, map(code_of, source.lines())):
         keyword = line.split()[0].lower()
         rest = line[len(keyword) :].strip()
         tasks, *event = split(line, r"\ssends\s", 1)
-        if event and keyword != "allow":  # the reason of a waiver may have that word
+        if event and keyword not in ("allow", "requirement"):  # their words may have that one
             sends += [Send(unquote(task), unquote(event[0]), line.line) for task in split(tasks, ",")]
         elif keyword == "use" and rest:
             for written in split(rest, ","):
@@ -39,6 +43,8 @@ def read(source: Source) -> Layered:
                 parts.append(part)
         elif keyword == "allow":
             waivers.append(parse_waiver(rest))
+        elif keyword == "requirement":
+            requirements.append(parse_requirement(rest))
         elif keyword == "layers":
             name = unquote(rest)
         else:
@@ -46,7 +52,7 @@ def read(source: Source) -> Layered:
     machine = next((part for part in parts if isinstance(part, Machine)), None)
     if not machine:
         raise MbtError(gettext("The layers need a state machine. Add one, as in `use order.fsm`."))
-    return Layered(
+    model = Layered(
         name=name,
         file=source.file,
         machine=machine,
@@ -56,6 +62,20 @@ def read(source: Source) -> Layered:
         waivers=tuple(waivers),
         unread=tuple(item for part in parts for item in part.unread),
     ).with_source(source.text)
+    aliases = dict(model.process.arrows) if model.process else {}
+    for table in model.tables:
+        aliases |= {f"{table.name}.{rule.name}": model.rule_name(table, rule.name) for rule in table.rules}
+    return with_requirements(model, [*_of_parts(model), *requirements], aliases)
+
+
+def _of_parts(model: Layered) -> list[Requirement]:
+    """The requirements that the parts state. No move names a table's default, so that is left out."""
+    found = [one for part in (model.process, model.machine) if part for one in part.requirements]
+    for table in model.tables:
+        names = {rule.name: [model.rule_name(table, rule.name)] for rule in table.rules}
+        names.setdefault(DEFAULT_RULE, [])
+        found += [with_elements(one, names) for one in table.requirements]
+    return [one._replace(line=None) for one in found]
 
 
 def write(model: Layered) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.logic.domain import BOOL, Domain, Values, spell_values
@@ -42,6 +42,16 @@ class SteppingSmv(Smv):
     def state_names(self) -> set[str]:
         state = Roles(self).state
         return set(map(spell_constant, self.variables[state].values)) if state else set()
+
+    @cached_property
+    def _state(self) -> str | None:
+        return Roles(self).state
+
+    def exercised(self, move: Move, after: View) -> list[str]:
+        if move.fault:
+            return []
+        names = [f"{self._state} = {value}" for value in after.active] if self._state else []
+        return names + [f"{name} = {spell_constant(cast(Constant, value))}" for name, value in after.known.items()]
 
 
 class SmvStepper(Stepper[Configuration]):

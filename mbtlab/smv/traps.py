@@ -54,7 +54,7 @@ class Traps:
         self._encoding = SmvEncoding(model, room)
         self._system = self._encoding.system
         self._stepper = SmvStepper(model, self._encoding)
-        self._of_states = criterion == "states"
+        self._of_states = criterion in ("states", "requirements")
         """Whether the goals are sets of states. Or else they are sets of steps."""
         self._ltl = self._system.fair == self._system.reachable  # LTL would overlook the states outside fair runs
         self._goals: dict[str, BDD] = {}
@@ -67,6 +67,8 @@ class Traps:
             )
         if criterion == "states":
             self._trap_states()
+        elif criterion == "requirements":
+            self._trap_required()
         elif criterion == "transitions":
             self._trap_transitions()
         else:
@@ -121,6 +123,15 @@ class Traps:
             for value in self._model.variables[variable].values:
                 place = roles.place(variable, value)
                 self._add(place, is_at(variable, value), None, place)
+
+    def _trap_required(self) -> None:
+        for element in self._model.required_elements():
+            variable, _, written = element.rpartition(" = ")
+            value = next(one for one in self._model.variables[variable].values if spell_constant(one) == written)
+            if variable in self._stepper.roles.memory:
+                self._add(element, is_at(variable, value), None, self._stepper.roles.place(variable, value))
+            else:
+                self.all.append(Trap(element, "", (), gettext("it is an input, and no state of the model")))
 
     def _trap_transitions(self) -> None:
         """A trap for each arrow, and one for each branch that never applies, so that it is reported as infeasible."""

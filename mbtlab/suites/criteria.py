@@ -10,7 +10,8 @@ from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
 from mbtlab.core.notation import notation_of, stepper_of
 from mbtlab.core.stepping import Move, View
-from mbtlab.core.testing.criterion import Criterion, Unseen
+from mbtlab.core.testing.criterion import REQUIREMENTS, Criterion, Unseen
+from mbtlab.suites.requirements import RequiredElements, require_requirements
 
 Criteria: TypeAlias = str | Sequence[str] | None
 """A criterion's name, several of them, or None for the default."""
@@ -25,6 +26,8 @@ def names_of(model: Model) -> Sequence[str]:
 
 def criterion_of(model: Model, name: str, budget: Budget) -> Criterion:
     notation = notation_of(model)
+    if name == REQUIREMENTS:
+        return RequiredElements(model, criterion_of(model, names_of(model)[0], budget))
     if notation.criteria():
         return notation.criterion(model, name, budget)
     stepper_of(model, budget)  # refuses a model that does not step
@@ -60,10 +63,13 @@ def resolve(model: Model, name: str | None) -> str:
         )
         raise MbtError(message)
     spelt = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("mc/dc", "mcdc")
+    if spelt == REQUIREMENTS:
+        require_requirements(model)
+        return spelt
     if spelt in (*names, FAULTS) or (re.fullmatch(r"[0-9]{1,3}-switch", spelt) and "1-switch" in names):
         return spelt
     problem = gettext("There is no criterion `{name}` for {model}.", name=name, model=model.noun)
-    raise MbtError(problem + did_you_mean(spelt, [*names, FAULTS]))
+    raise MbtError(problem + did_you_mean(spelt, [*names, FAULTS, REQUIREMENTS]))
 
 
 class _SeenStates(Criterion):

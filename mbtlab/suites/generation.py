@@ -8,11 +8,12 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of
-from mbtlab.core.testing.criterion import Request, Unseen
+from mbtlab.core.testing.criterion import REQUIREMENTS, Request, Unseen
 from mbtlab.core.testing.suite import Coverage, Suite
 from mbtlab.core.trace import Trace
 from mbtlab.suites.criteria import FAULTS, Criteria, check_options, check_unseen, each_of, resolve
 from mbtlab.suites.measuring import coverage
+from mbtlab.suites.requirements import suite_by_requirement
 from mbtlab.suites.touring import toured
 
 
@@ -98,6 +99,7 @@ def _generate(model: Model, request: Request) -> Suite:
 
         return Planner(model, request).suite()
     if notation.plans_own_tests:
-        return notation.generate(model, request)
-    suite, _ = toured(model, request)
-    return suite
+        suite = notation.generate(model, request)
+    else:
+        suite, _ = toured(model, request)
+    return suite_by_requirement(suite) if request.criterion == REQUIREMENTS else suite

@@ -6,11 +6,12 @@ from dataclasses import replace
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of
-from mbtlab.core.testing.criterion import Request, Unseen
+from mbtlab.core.testing.criterion import REQUIREMENTS, Request, Unseen
 from mbtlab.core.testing.suite import Coverage
 from mbtlab.suites.criteria import FAULTS, Criteria, check_options, check_unseen, each_of, resolve
 from mbtlab.suites.gauge import Gauge
 from mbtlab.suites.player import Player, Tests
+from mbtlab.suites.requirements import by_requirement
 
 
 def coverage(
@@ -32,6 +33,11 @@ def coverage(
 
 
 def _measured(model: Model, tests: Tests, request: Request) -> Coverage:
+    measured = _items_covered(model, tests, request)
+    return by_requirement(measured) if request.criterion == REQUIREMENTS else measured
+
+
+def _items_covered(model: Model, tests: Tests, request: Request) -> Coverage:
     notation = notation_of(model)
     if request.criterion != FAULTS and not notation.plans_own_tests:
         return Gauge(model, request.criterion, request.budget).measure(tests)

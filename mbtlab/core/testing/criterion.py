@@ -14,6 +14,8 @@ from mbtlab.core.stepping import Move, Stepper, View
 from mbtlab.core.trace import Step, Trace
 
 MAX_ITEMS = 100_000
+REQUIREMENTS = "requirements"
+"""The criterion of any model that states some. A notation that plans its own tests has an item for each element."""
 EXHAUSTED: Any = object()
 """The memory of a run that can cover nothing more."""
 Unseen: TypeAlias = str | Sequence[str]

@@ -66,6 +66,8 @@ class Coverage(Tabular):
     undecided: Mapping[str, str] = field(default_factory=dict)
     """Items for which neither a test nor a proof was found. They count."""
     departures: tuple[Departure, ...] = ()
+    exercised: frozenset[str] = frozenset()
+    """Where an item needs several elements, as a requirement does, those that the tests have exercised."""
 
     @property
     def items(self) -> int:
@@ -137,10 +139,18 @@ class Coverage(Tabular):
         rows = []
         for item in self.missed:
             status = "undecided" if item in self.undecided else "missed"
-            rows.append({"item": item, "status": status, "reason": self.undecided.get(item, "")})
+            rows.append({"item": item, "status": status, "reason": self.undecided.get(item) or self._lack(item)})
         rows += [{"item": item, "status": "infeasible", "reason": why} for item, why in self.infeasible.items()]
         rows += [{"item": item, "status": "covered", "reason": ""} for item in self.elements if item in self.reached]
         return rows
+
+    def _lack(self, item: str) -> str:
+        """What a missed requirement still needs."""
+        if self.criterion != "requirements":
+            return ""
+        if lacking := [name for name in self.elements[item] if name not in self.exercised]:
+            return gettext("it still needs {elements}", elements=", ".join(lacking))
+        return gettext("it names no element")
 
     def notes(self) -> list[str]:
         """A line for each item that is not covered, up to a screenful, and for each departure."""

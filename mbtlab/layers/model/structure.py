@@ -12,6 +12,7 @@ from mbtlab.core.logic.expr import Op, Var
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
+from mbtlab.core.stepping import Move, View
 from mbtlab.machines.model import Machine, Variable
 from mbtlab.machines.model.structure import FEW_VALUES
 from mbtlab.processes.model import Process
@@ -79,6 +80,18 @@ class Layered(Model):
 
     def state_names(self) -> set[str]:
         return {name for part in self.parts for name in part.state_names()}
+
+    def elements(self) -> dict[str, object]:
+        rules = {self.rule_name(table, rule.name): rule for table in self.tables for rule in table.rules}
+        return {**(self.process.elements() if self.process else {}), **rules, **self.machine.elements()}
+
+    def exercised(self, move: Move, after: View) -> list[str]:
+        """Of what is active, only the machine's states count. A task that is refused is not done."""
+        names = list(self.machine.exercised(move, after))
+        if not self.process:
+            return names
+        own = [name for name in names if name in self.machine.state or name not in self.process.node]
+        return [*own, *self.process.exercised(move, after)]
 
     def hidden_states(self) -> set[str]:
         """The code shows the machine's state, and not where the process stands."""

@@ -14,12 +14,13 @@ from itertools import count
 from typing import Any, NamedTuple, Self
 
 from mbtlab.core.errors import MbtError, Span, did_you_mean
+from mbtlab.core.files.requirements import parse_requirement, with_requirements
 from mbtlab.core.files.source import tidy
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.logic.expr import variables
 from mbtlab.core.logic.show import ELSE
 from mbtlab.core.messages import gettext
-from mbtlab.core.model import Unread, Waiver
+from mbtlab.core.model import Requirement, Unread, Waiver
 from mbtlab.machines.formats.labels import says_refusal
 from mbtlab.machines.formats.vocabulary import Settled, Vocabulary
 from mbtlab.machines.model import Action, Assign, Machine, Output, Raise, Return, State, Transition
@@ -80,6 +81,7 @@ class MachineBuilder:
         self._choices: list[tuple[str, ...]] = []
         self._internal: list[str] = []
         self._waivers: list[Waiver] = []
+        self._requirements: list[Requirement] = []
 
         # What the report says about the reading of another tool's file.
         self._partial = False
@@ -250,6 +252,11 @@ class MachineBuilder:
         self._waivers.append(parse_waiver(waiver))
         return self
 
+    def requirement(self, text: str) -> Self:
+        """Tie a requirement to transitions and states: `requirement("REQ-12 : T1, Paid : its words")`."""
+        self._requirements.append(parse_requirement(text))
+        return self
+
     def unread(self, what: str, line: int | None, *, steers: bool = False) -> Self:
         """Note a construct of another tool that has no meaning here. One that `steers` may change the flow."""
         self._vocabulary.unread.append(Unread(what, line))
@@ -294,7 +301,7 @@ class MachineBuilder:
             if _name(event) not in events:
                 problem = gettext("No transition has the event `{event}`.", event=event)
                 raise MbtError(problem + did_you_mean(event, events), event)
-        return Machine(
+        machine = Machine(
             name=str(self.name),
             file=self._file,
             root=states.pop(ROOT),
@@ -316,6 +323,7 @@ class MachineBuilder:
             also_drawn=(self._extra_states, self._extra_transitions),
             aside=self.aside,
         )
+        return with_requirements(machine, self._requirements)
 
     def _add_behaviour(self, state: str, moment: str, actions: Actions) -> None:
         self._behaviour.setdefault((state, moment), []).extend(self._vocabulary.actions(actions))

@@ -8,10 +8,12 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.files.requirements import with_requirements
 from mbtlab.core.files.source import Source, tidy
 from mbtlab.core.logic.expr import all_of
 from mbtlab.core.logic.scan import masked, without_comments
 from mbtlab.core.messages import gettext
+from mbtlab.core.model import Requirement
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.labels import assigned_name
@@ -61,6 +63,13 @@ class _Element(NamedTuple):
         scripts = map(tidy, self.items("actions", str))
         return [action_of(statement, self.line) for script in scripts for statement in statements_of(script)]
 
+    def requirements(self) -> list[str]:
+        """Their ids. GraphWalker's editor leaves several in one text, with commas between them."""
+        is_one_text = isinstance(self.fields.get("requirements"), str)
+        texts = [self.text("requirements")] if is_one_text else self.items("requirements", str)
+        ids = (" ".join(tidy(id).split()) for text in texts for id in text.split(","))
+        return [id for id in ids if id]
+
     def guard(self) -> Span:
         """Its guard in our own language, or as `Code` if it cannot be said there."""
         code = self.text("guard")
@@ -93,7 +102,9 @@ def read(source: Source) -> Machine:
     unguarded = graph.unguarded_rivals()
     machine = graph.machine(unguarded)
     overlapping = set(_overlapping_rivals(machine))
-    return graph.machine(unguarded | overlapping) if overlapping else machine
+    if overlapping:
+        machine = graph.machine(unguarded | overlapping)
+    return with_requirements(machine, graph.requirements(machine))
 
 
 def _parse(text: str) -> object:
@@ -178,6 +189,12 @@ class _Graph:
         if not self._states:
             raise MbtError(gettext("This model has no vertices."), self._models[0].line)
         return builder.initial(self._start(builder), action=setup).build(literal=True)
+
+    def requirements(self, machine: Machine) -> list[Requirement]:
+        """Those of the vertices and edges. The machine has a transition for each edge, in their order."""
+        tagged = [(vertex, self._states[key]) for key, vertex in self._vertices.items()]
+        tagged += [(edge.element, made.id) for edge, made in zip(self._edges, machine.transitions, strict=True)]
+        return [Requirement(id, (name,), "", element.line) for element, name in tagged for id in element.requirements()]
 
     def _add_edges(self, builder: MachineBuilder, rivals: Collection[int]) -> None:
         """Add a transition for each edge. Its event is its name, or a tag if it has none, or both if it has rivals."""

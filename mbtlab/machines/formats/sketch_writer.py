@@ -35,8 +35,9 @@ class SketchWriter(Writer):
                 if state.is_history and state.name in (f"{state.parent}[H]", f"{state.parent}[H*]"):
                     self._ids[state.name] = self._ids[state.parent] + state.name.removeprefix(state.parent)
         self._cited = {id for ids in (*machine.priorities, *machine.choices) for id in ids}
-        """The transitions that a priority, a choice or a waiver names. Only their ids are written."""
+        """The transitions that a priority, a choice, a waiver or a requirement names. Only their ids are written."""
         self._cited |= {element for waiver in machine.waivers for element in waiver.elements}
+        self._cited.update(machine.required_elements())
 
     def quoted(self, text: str) -> str:
         return '"' + self.escaped(text).replace('"', self.quote_mark) + '"'

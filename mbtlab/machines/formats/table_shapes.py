@@ -38,6 +38,7 @@ from mbtlab.machines.formats.table_cells import (
 # A line of `.fsm` that no ordinary cell looks like, and one that counts only if it is alone in its row.
 _STATEMENT = re.compile(
     r"(var|input|allow|(\w+ )?reject) [^:]+:.+|(states|initial|final|hidden|internal) ?:.+|[^:]+: (entry|exit) /.+"
+    r"|requirement [^:]+:.*"
 )
 _STATEMENT_IF_ALONE = re.compile(r"(machine|assume|priority|state) .+|const .+=.+|either \w+\d(, ?\w+\d)+|invariant .+")
 

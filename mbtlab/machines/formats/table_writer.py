@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import quote
-from mbtlab.core.messages import N_
+from mbtlab.core.messages import N_, gettext
 from mbtlab.machines.formats.conventions import NO_NAMES, SEPARATOR
 from mbtlab.machines.formats.fsm.writer import (
     Writer,
@@ -57,6 +58,11 @@ class TableWriter(Writer):
         if machine.root.start or machine.priorities:
             problem = N_("{notation} cannot express priorities, or actions on the initial arrow, in cells.")
             raise self.inexpressible(problem, None)
+        if any(name in machine.transition for name in machine.required_elements()):
+            problem = gettext(
+                "A state table has no ids, so it cannot keep requirements on transitions. Write a transition list."
+            )
+            raise MbtError(problem)
         events = list(dict.fromkeys(one.event for one in machine.transitions if not one.fills_row))
         rows = [["state", *(event_text(event) if event else "(no event)" for event in events)]]
         for state in machine.states:

@@ -53,6 +53,7 @@ def flatten(machine: Model, *, budget: Budget = DEFAULT) -> Machine:
         choices=tuple(tuple(ids) for ids in choices.values() if len(ids) > 1),
         invariants=tuple(replace(one, condition=flat.on_flat_states(one.condition)) for one in machine.invariants),
         waivers=(),
+        requirements=(),
         file=None,
         also_drawn=(0, 0),
     )

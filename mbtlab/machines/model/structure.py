@@ -180,6 +180,9 @@ class Machine(Model):
     def element_ids(self) -> set[str]:
         return set(self.transition)
 
+    def elements(self) -> dict[str, object]:
+        return {**self.state, **self.transition}
+
     def named_values(self) -> set[str]:
         return {value for variable in self.variables for value in variable.domain.values}
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import plain
 from mbtlab.core.messages import gettext
-from mbtlab.core.testing.criterion import Request
+from mbtlab.core.testing.criterion import REQUIREMENTS, Request
 from mbtlab.core.testing.expectation import Expect
 from mbtlab.core.testing.suite import Coverage, Suite
 from mbtlab.core.trace import Moment, Trace
@@ -16,7 +16,7 @@ from mbtlab.nets.criteria.planning import tighter
 from mbtlab.nets.model import Net
 from mbtlab.nets.model.structure import tokens_of
 
-NAMES = (*plans.BY_NAME, "random", "sequences")
+NAMES = (*(name for name in plans.BY_NAME if name != REQUIREMENTS), "random", "sequences")
 _WITH_REFUSALS = ("reachability-tree", "random", "sequences")
 
 

@@ -81,6 +81,31 @@ class Transitions(Toured):
         return moment.move.fired[:1] if has_fired else ()
 
 
+class Required(Toured):
+    """Each rule and place that a requirement names."""
+
+    impossible = N_("no reachable marking enables or marks it")
+    most_edges = 3000
+
+    def list_items(self) -> None:
+        space = self.space
+        first = first_firings(space.graph)
+        for name in self.model.required_elements():
+            target = None
+            if name in first:
+                target = Target(space.graph.source(first[name]), (space.moment(first[name]),))
+            elif name in self.model.places:
+                marked = (state for state in range(len(space.graph)) if self._holds_token(state, name))
+                target = next(map(Target, marked), None)
+            self.aim_at(name, (name,), target)
+
+    def _holds_token(self, state: int, place: str) -> bool:
+        return any(token.place == place for token in tokens_of(self.space.view(state)))
+
+    def covered_at(self, moment: Moment) -> Iterable[str]:
+        return [name for name in self.model.exercised(moment.move, moment.view) if name in self.items]
+
+
 class States(OpenEnded, Toured):
     most_edges = 700
 
@@ -214,4 +239,5 @@ BY_NAME: dict[str, type[Plan]] = {
     "goals": Goals,
     "assertions": Assertions,
     "deadlocks": Deadlocks,
+    "requirements": Required,
 }

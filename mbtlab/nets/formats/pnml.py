@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.files.requirements import parse_requirement, with_requirements
 from mbtlab.core.files.source import Source, tidy
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.files.xml import Element, attribute, children, line, parse, tag
@@ -19,7 +20,7 @@ from mbtlab.nets.model.counting import weights
 __all__ = ["read", "write"]
 _SORTS = {"inhibitor": "inhibitors", "tapninhibitor": "inhibitors", "read": "reads", "test": "reads", "reset": "resets"}
 """The sort of arc that each tool's word for its type means."""
-_STATED = ("GOAL", "ASSERT", "SEQUENCE", "allow")
+_STATED = ("GOAL", "ASSERT", "SEQUENCE", "allow", "requirement")
 _COLOURED = ("hlinitialMarking", "hlinscription", "declaration")
 
 
@@ -71,6 +72,7 @@ def read(source: Source) -> Net:
         waivers=tuple(map(parse_waiver, stated["allow"])),
         unread=tuple(unread),
     )
+    net = with_requirements(net, list(map(parse_requirement, stated["requirement"])))
     return with_claims(net, [*stated["GOAL"], *_final_markings(body, places)], stated["ASSERT"])
 
 

@@ -9,6 +9,7 @@ from itertools import count
 from lxml import etree
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.requirements import requirement_lines
 from mbtlab.core.files.waivers import waiver_text
 from mbtlab.core.files.xml import Element
 from mbtlab.core.messages import gettext
@@ -49,6 +50,7 @@ def _add_our_lines(body: Element, net: Net) -> None:
     lines += [f"ASSERT {assertion.text}" for assertion in net.assertions]
     lines += [f"SEQUENCE {sequence.text}" for sequence in net.sequences]
     lines += [f"allow {waiver_text(waiver)}" for waiver in net.waivers if waiver.line]
+    lines += requirement_lines(net.requirements)
     if lines:
         tool = _add(body, "toolspecific", tool="mbtlab", version="1")
         for text in lines:

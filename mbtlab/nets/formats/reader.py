@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span, did_you_mean
 from mbtlab.core.files.comments import code_of
+from mbtlab.core.files.requirements import parse_requirement, with_requirements
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.logic.domain import Value
@@ -19,7 +20,7 @@ from mbtlab.nets.model.conditions import value_of
 from mbtlab.nets.model.parts import ANY, variables_in
 
 SORTS = ("net", "contracts", "petri")
-KEYWORDS = ("INIT", "GOAL", "ASSERT", "SEQUENCE", "PLACE", "allow")
+KEYWORDS = ("INIT", "GOAL", "ASSERT", "SEQUENCE", "PLACE", "allow", "requirement")
 _ARROW = r"-+>|→"
 # These patterns are for masked text, in which all that stands in quotes or brackets is `_`.
 _ARC = r'("_*"|[\w.]+)\s*(\(_*\))?'  # `ready`, `on(x, y)` or `"a name"`
@@ -84,6 +85,7 @@ class Reader:
             waivers=tuple(map(parse_waiver, self._lines["ALLOW"])),
             assumed=() if initial else (gettext("there is no INIT line, so the net starts with no tokens"),),
         )
+        net = with_requirements(net, list(map(parse_requirement, self._lines["REQUIREMENT"])))
         return with_claims(net, self._lines["GOAL"], self._lines["ASSERT"]).with_source(self._source.text)
 
     def _rule(self, line: Span) -> _Draft:

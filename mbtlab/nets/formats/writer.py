@@ -3,6 +3,7 @@
 import re
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.requirements import requirement_lines
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.messages import gettext
 from mbtlab.nets.model import Arc, Net, Transition
@@ -29,6 +30,7 @@ def net_text(net: Net) -> str:
     for waiver in net.waivers:
         if waiver.line:
             lines.append(f"allow {waiver.rule} {', '.join(map(name_text, waiver.elements))} : {waiver.reason}")
+    lines += requirement_lines(net.requirements)
     return "\n".join(lines) + "\n"
 
 

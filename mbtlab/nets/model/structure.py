@@ -12,7 +12,7 @@ from mbtlab.core.logic.domain import Value, quote
 from mbtlab.core.logic.expr import Expr, Op
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
-from mbtlab.core.stepping import View
+from mbtlab.core.stepping import Move, View
 from mbtlab.nets.model.condition_reader import ConditionReader
 from mbtlab.nets.model.conditions import compared, holds, lookups, value_of
 from mbtlab.nets.model.parts import ANY, Claim, Line, Token, Transition
@@ -115,6 +115,15 @@ class Net(Model):
 
     def element_ids(self) -> set[str]:
         return set(self.transition)
+
+    def elements(self) -> dict[str, object]:
+        return {**self.places, **self.transition}
+
+    def exercised(self, move: Move, after: View) -> list[str]:
+        """The rule that fires, and the places that then hold a token."""
+        if move.fault:
+            return []
+        return [*move.fired[:1], *(token.place for token in tokens_of(after))]
 
 
 def tokens_of(view: View) -> list[Token]:

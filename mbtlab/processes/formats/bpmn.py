@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.files.requirements import parse_requirement, with_requirements
 from mbtlab.core.files.source import Source, tidy
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.files.xml import Element, attribute, children, line, parse, tag
@@ -74,7 +75,7 @@ class _Reader:
         messages = [self._flow(element, ends) for element in self._in_collaborations("messageFlow")]
         if any(tag(element).startswith(("dataObject", "dataStore")) for element in self._contents):
             assumed += (gettext("data objects and stores hold no token back"),)
-        return Process(
+        process = Process(
             name=name_of(self._processes[0]) if len(self._processes) == 1 else "",
             file=file,
             nodes=tuple(self._nodes.values()),
@@ -87,6 +88,10 @@ class _Reader:
             assumed=assumed,
             unread=tuple(self._unread),
         )
+        stated = [Span.at(attribute(element, "text"), line(element)) for element in self._ours("requirement")]
+        # An element may go by its id in the file, too.
+        by_id = {id: key for id, key in self._keys.items() if key in process.node}
+        return with_requirements(process, list(map(parse_requirement, stated)), by_id | process.arrows)
 
     def _in_collaborations(self, name: str) -> list[Element]:
         return [element for collaboration in self._collaborations for element in children(collaboration, name)]

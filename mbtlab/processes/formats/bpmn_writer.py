@@ -3,6 +3,7 @@
 from lxml import etree
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.requirements import requirement_text
 from mbtlab.core.files.waivers import waiver_text
 from mbtlab.core.files.xml import Element
 from mbtlab.core.logic.feel import feel_text
@@ -102,16 +103,18 @@ class _Writer:
                     _add(element, "flowNodeRef").text = self._ids[node.id]
 
     def _declarations(self, holder: Element) -> None:
-        """The types of inputs and the waivers, which BPMN cannot say, stand in a namespace of our own."""
+        """The types of inputs, waivers and requirements, which BPMN cannot say, stand in a namespace of our own."""
         inputs = [var for var in self._process.inputs if OTHER not in var.domain.values]
         waivers = [waiver for waiver in self._process.waivers if waiver.line]
-        if not inputs and not waivers:
+        if not inputs and not waivers and not self._process.requirements:
             return
         extensions = _add(holder, "extensionElements")
         for var in inputs:
             _add(extensions, "mbt:input", name=var.name, type=str(var.domain))
         for waiver in waivers:
             _add(extensions, "mbt:allow", text=waiver_text(waiver))
+        for requirement in self._process.requirements_by_arrow(self._ids):
+            _add(extensions, "mbt:requirement", text=requirement_text(requirement))
 
     def _scope(self, holder: Element, nodes: list[Node]) -> None:
         """Writes the nodes of one level, all that they hold, and the flows between them."""

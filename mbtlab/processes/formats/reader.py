@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span, did_you_mean
 from mbtlab.core.files.comments import code_of
+from mbtlab.core.files.requirements import parse_requirement, with_requirements
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.logic.domain import Domain
 from mbtlab.core.logic.parse import parse_domain
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.messages import gettext
-from mbtlab.core.model import Waiver
+from mbtlab.core.model import Requirement, Waiver
 from mbtlab.processes.formats.conditions import with_conditions
 from mbtlab.processes.model import Flow, Lane, Node, Pool, Process
 from mbtlab.processes.model.parts import ACTIVITIES, Kind
@@ -43,7 +44,7 @@ NODES: dict[str, tuple[Kind, str]] = {
     "link": ("catch", "link"),
 }
 """The kind and the trigger of the node that each keyword declares."""
-_OTHERS = ("process", "pool", "lane", "input", "check", "allow")
+_OTHERS = ("process", "pool", "lane", "input", "check", "allow", "requirement")
 _KEYWORD = re.compile(rf"(?i)({'|'.join([*NODES, *_OTHERS])})(?:\s+|$)")
 _ARROW = r"(?<!-)-++>|→|(?<!~)~++>"  # `->`, `-->` or `→` for a flow, and `~>` for a message
 _COMMA = "[,、]"
@@ -72,6 +73,7 @@ class Reader:
         self._lanes: dict[str, Lane] = {}
         self._inputs: dict[str, Domain] = {}
         self._waivers: list[Waiver] = []
+        self._requirements: list[Requirement] = []
         self._flows: list[Flow] = []
         self._messages: list[Flow] = []
         self._conditions: dict[str, str] = {}
@@ -106,7 +108,7 @@ class Reader:
         for line in arrows:
             self._draw(line)
         flows, assumed = with_conditions(self._flows, self._conditions, self._inputs)
-        return Process(
+        process = Process(
             name=self._name,
             file=self._source.file,
             nodes=tuple(self._nodes.values()),
@@ -117,6 +119,7 @@ class Reader:
             waivers=tuple(self._waivers),
             assumed=assumed,
         ).with_source(self._source.text)
+        return with_requirements(process, self._requirements, process.arrows)
 
     def _move_boundary_events(self) -> None:
         """Each belongs where its activity is, wherever it was declared."""
@@ -162,6 +165,8 @@ class Reader:
             self._inputs[unquote(name)] = parse_domain(domain[0])
         elif word == "allow":
             self._waivers.append(parse_waiver(rest))
+        elif word == "requirement":
+            self._requirements.append(parse_requirement(rest))
         else:
             self._node(word, rest)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.requirements import requirement_lines
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.logic.show import show
@@ -31,6 +32,10 @@ def process_text(process: Process) -> str:
     for waiver in process.waivers:
         if waiver.line:
             lines.append(f"allow {waiver.rule} {', '.join(map(_name, waiver.elements))} : {waiver.reason}")
+    # In text, flows are numbered as they come.
+    ids = {flow.id: f"F{number}" for number, flow in enumerate(process.flows, 1)}
+    ids |= {message.id: f"M{number}" for number, message in enumerate(process.messages, 1)}
+    lines += requirement_lines(process.requirements_by_arrow(ids))
     return "\n".join(lines) + "\n"
 
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.requirements import with_elements
 from mbtlab.core.logic.domain import INT, REAL
 from mbtlab.core.logic.expr import Var, variables
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.messages import N_, gettext
-from mbtlab.core.model import Model
+from mbtlab.core.model import Model, Requirement
+from mbtlab.core.stepping import Move, View
 from mbtlab.processes.model.parts import ACTIVITIES, EVENTS, GATEWAYS, Drawing, Flow, Lane, Node, Pool
 
 
@@ -129,6 +132,31 @@ class Process(Model):
 
     def state_names(self) -> set[str]:
         return {node.id for node in self.nodes if node.name}
+
+    def elements(self) -> dict[str, object]:
+        return {part.id: part for parts in (self.nodes, self.flows, self.messages) for part in parts}
+
+    def exercised(self, move: Move, after: View) -> list[str]:
+        """A node counts once it is done, and not while a token waits at it."""
+        if move.fault:
+            return []
+        return [*move.fired, *(self._source_of[name] for name in move.fired if name in self._source_of)]
+
+    @cached_property
+    def _source_of(self) -> dict[str, str]:
+        return {flow.id: flow.source for flow in self.flows}
+
+    @cached_property
+    def arrows(self) -> dict[str, str]:
+        """The id of each flow that its ends alone can name, by that name: `Review -> Ship`."""
+        named = [(f"{flow.source} -> {flow.target}", flow.id) for flow in (*self.flows, *self.messages)]
+        uses = Counter(arrow for arrow, _ in named)
+        return {arrow: id for arrow, id in named if uses[arrow] == 1}
+
+    def requirements_by_arrow(self, ids: Mapping[str, str]) -> list[Requirement]:
+        """For a writer: with flows named by their ends, or where that is unclear, by the `ids` that it gives them."""
+        names = {**ids, **{id: arrow for arrow, id in self.arrows.items()}}
+        return [with_elements(one, {id: [name] for id, name in names.items()}) for one in self.requirements]
 
     def stated_inputs(self) -> set[str]:
         """The inputs whose values are all known, unlike any number or any text."""

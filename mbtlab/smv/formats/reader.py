@@ -1,23 +1,28 @@
 """SMV text to modules, which are then flattened into one model."""
 
+import re
 from collections.abc import Iterator
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.requirements import parse_requirement, with_requirements
 from mbtlab.core.files.source import Source
 from mbtlab.core.messages import N_, gettext
 from mbtlab.smv.model import Smv
 from mbtlab.smv.model.modules import VARIABLE_SECTIONS, Declaration, Module, flatten
+from mbtlab.smv.roles import Roles
 from mbtlab.temporal.syntax.parser import Parser
 from mbtlab.temporal.syntax.properties import LOGICS, parse_property, shallow
 from mbtlab.temporal.syntax.slips import Wanted
 from mbtlab.temporal.syntax.tokens import END
-from mbtlab.temporal.syntax.tree import BINDING, SECTIONS, Node, constant, name
+from mbtlab.temporal.syntax.tree import BINDING, SECTIONS, Node, constant, name, spell_constant
 
 _REFUSED = {
     "PSLSPEC": N_("PSL is not supported. Write the property as an LTLSPEC or a CTLSPEC."),
     "COMPASSION": N_("COMPASSION is not supported. Put it in the property: `LTLSPEC (G F p -> G F q) -> …`."),
     "FUN": N_("FUN (an uninterpreted function) is not supported. Use an array."),
 }
+_REQUIREMENT = re.compile(r"\s*--\s*mbtlab:\s*requirement\s")
+"""It stands in a comment, so that the file stays NuSMV's."""
 
 
 def read(source: Source) -> Smv:
@@ -34,7 +39,14 @@ def read(source: Source) -> Smv:
                 )
                 raise MbtError(message, line)
             modules[title] = Module(_parameters(parser), tuple(_declarations(parser)), line)
-        return flatten(modules, source.file).with_source(source.text)
+        model = flatten(modules, source.file).with_source(source.text)
+    stated = [parse_requirement(line[found.end() :]) for line in source.lines() if (found := _REQUIREMENT.match(line))]
+    if not stated:
+        return model
+    # The main state variable's values go by their own names elsewhere, so they may here.
+    state = Roles(model).state
+    values = map(spell_constant, model.variables[state].values) if state else ()
+    return with_requirements(model, stated, {value: f"{state} = {value}" for value in values})
 
 
 def _parameters(parser: Parser) -> tuple[str, ...]:

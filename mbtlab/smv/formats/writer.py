@@ -26,6 +26,8 @@ _KEYWORDS = {*RESERVED, "CONSTRAINT", "ITYPE", "SIMPWFF", "NEXTWFF", "CTLWFF", "
 _KEYWORDS |= {"typeof", "floor", "integer", "Integer", "real", "Real", "PRED", "PREDICATES", "MIRROR"}
 # not a message
 _HEADER = "-- Each step is an event that the machine accepts, for some inputs. A run that ends stays where it is."
+# not a message
+_NOT_KEPT = "-- SMV has no transitions to name, so these requirements are not kept: {ids}\n"
 _ENDED = "the run has ended"  # not a message
 
 
@@ -46,7 +48,8 @@ class _Edge(NamedTuple):
 def write(model: Model) -> str:
     """A machine translated to SMV, or an SMV model as it was written."""
     if isinstance(model, Machine):
-        return _Writer(model).text()
+        lost = ", ".join(requirement.id for requirement in model.requirements)
+        return _Writer(model).text() + (_NOT_KEPT.format(ids=lost) if lost else "")
     if model.source is None:
         raise MbtError(gettext("This SMV model has lost the text that it was read from."))
     return model.source

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from mbtlab.core.messages import N_
 from mbtlab.core.model import Model
 from mbtlab.temporal.syntax.declarations import SELECTOR, Assignment, Property, Variable
-from mbtlab.temporal.syntax.tree import Node
+from mbtlab.temporal.syntax.tree import Node, spell_constant
 
 if TYPE_CHECKING:
     from mbtlab.smv.model.names import Names
+
+_MOST_VALUES = 256
 
 
 def title(variable: str) -> str:
@@ -38,6 +40,11 @@ class Smv(Model):
     properties: tuple[Property, ...]
     names: Names = field(compare=False)
     """Resolves the names in further formulas."""
+
+    def elements(self) -> dict[str, object]:
+        """Each value of each variable that has few, as `mode = fast`."""
+        few = [one for one in self.variables.values() if one.section != "IVAR" and len(one.values) <= _MOST_VALUES]
+        return {f"{one.name} = {spell_constant(value)}": None for one in few for value in one.values}
 
     def counts(self) -> dict[str, int]:
         inputs = sum(v.section == "IVAR" and v.name != SELECTOR for v in self.variables.values())

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from mbtlab.core.errors import MbtError, Span, did_you_mean
+from mbtlab.core.files.requirements import with_requirements
 from mbtlab.core.logic.domain import INT, Domain
 from mbtlab.core.logic.expr import Expr, Op, Var, all_of, substitute, variables, walk
 from mbtlab.core.logic.feel import feel_text
@@ -68,7 +69,7 @@ class TableBuilder:
         assumed = [*draft.assumed, *self._types.assumptions(inputs)]
         if policy in ("PRIORITY", "OUTPUT ORDER") and not any(action.ranking for action in actions):
             assumed.append(gettext(_UNRANKED))
-        return Table(
+        table = Table(
             name=str(draft.name),
             file=self._file,
             conditions=tuple(conditions),
@@ -86,6 +87,7 @@ class TableBuilder:
             data=draft.data,
             line=draft.line,
         )
+        return with_requirements(table, draft.requirements, _rule_numbers(table))
 
     # Parsing
 
@@ -288,3 +290,8 @@ def _parse_type(text: str) -> Domain:
         return parse_domain(text)
     values = [unquote(part) for part in split(text[1:-1], ",") if part]
     return Domain("enum", values=tuple(dict.fromkeys(values)))
+
+
+def _rule_numbers(table: Table) -> dict[str, str]:
+    """A rule that is headed `3` is called `R3`, and a requirement may say either."""
+    return {rule.name[1:]: rule.name for rule in table.rules if rule.name[:1] == "R" and rule.name[1:].isdigit()}

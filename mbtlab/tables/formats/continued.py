@@ -1,5 +1,6 @@
 """A decision table that goes on in a second table of its page."""
 
+from mbtlab.core.files.requirements import with_elements
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.draft import Column, Draft
 
@@ -40,6 +41,8 @@ def _take_rules(first: Draft, second: Draft) -> None:
     further = {action.heading: action.cells for action in second.actions}
     for action in first.actions:
         action.cells += further.get(action.heading, [""] * len(second.rules))
-    first.rules += [f"{name}@{second.line}" if name in first.rules else name for name in second.rules]
+    names = {name: [f"{name}@{second.line}" if name in first.rules else name] for name in second.rules}
+    first.rules += [names[name][0] for name in second.rules]
+    first.requirements += [with_elements(one, names) for one in second.requirements]
     first.lines += second.lines
     first.assumed.append(gettext("the rules go on in the table on line {line}", line=second.line))

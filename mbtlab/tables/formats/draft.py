@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from mbtlab.core.logic.domain import Domain
 from mbtlab.core.logic.scan import split
-from mbtlab.core.model import Waiver
+from mbtlab.core.model import Requirement, Waiver
 
 _TYPE = r"(?i)bool(ean)?|int(eger)?|real|date( and time)?|\{.*\}|(real |int )?[-\d.\w]*\s*\.\.\s*[-\d.\w]*"
 """`bool`, `date`, `{gold, silver}`, `0..120` or `real 0..1`."""
@@ -46,6 +46,7 @@ class Draft:
     """Names that conditions or actions use, with their types and no cells."""
     assumptions: list[str] = field(default_factory=list)
     waivers: list[Waiver] = field(default_factory=list)
+    requirements: list[Requirement] = field(default_factory=list)
     lines: list[int | None] = field(default_factory=list)
     line: int | None = None
     assumed: list[str] = field(default_factory=list)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import count
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.requirements import with_elements
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.model.parts import UNDECIDED
@@ -23,6 +24,7 @@ def delete_rule(draft: Draft, rule: str) -> None:
     n = _position(draft, rule)
     for listed in _lists_by_rule(draft):
         del listed[n]
+    draft.requirements = [with_elements(one, {rule: []}) for one in draft.requirements]
 
 
 def move_rule(draft: Draft, rule: str, by: int) -> None:
@@ -37,6 +39,7 @@ def narrow_rule(draft: Draft, rule: str, parts: Sequence[Sequence[str]]) -> None
     n = _position(draft, rule)
     fresh = _free_names(f"{rule}.", 2, draft.rules)
     draft.rules[n : n + 1] = [rule, *(next(fresh) for _ in parts[1:])]
+    draft.requirements = [with_elements(one, {rule: draft.rules[n : n + len(parts)]}) for one in draft.requirements]
     for index, condition in enumerate(draft.conditions):
         condition.cells[n : n + 1] = [cells[index] for cells in parts]
     for action in draft.actions:

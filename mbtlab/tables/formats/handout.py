@@ -50,7 +50,7 @@ def handout_grid(source: Source) -> Grid:
 
     rows = []
     for line, row in zip(lines, labelled, strict=True):
-        if setting := re.match(rf"(?i)\s*({SETTING})\s*[:\s]\s*(\S.*)", line):
+        if setting := re.match(rf"(?i)\s*({SETTING}|requirement(?=[^:]*:))\s*[:\s]\s*(\S.*)", line):
             rows.append([_group(line, setting, 1).strip(), _group(line, setting, 2).strip()])
         elif row and full_row and len(row.cells) < count:
             rows.append([row.label, row.name, *_aligned(row, full_row)])

@@ -17,6 +17,7 @@ from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.filling import HOW_TO_LABEL, fill, role
 from mbtlab.tables.formats.network import build_all
 from mbtlab.tables.formats.page_layouts import is_prose, usual_layout
+from mbtlab.tables.formats.tracing import add_tags, stated_in, without_tags
 from mbtlab.tables.model import Table
 from mbtlab.tables.model.parts import TRUTHS
 
@@ -85,7 +86,7 @@ def read_frame(frame: Any) -> Table:
 def decision_table_fit(grid: Grid) -> Fit:
     """How well a sheet reads as a decision table, to be weighed against reading it as a state machine."""
     try:
-        body = _body(Draft(), grid)
+        body, _ = without_tags(_body(Draft(), grid))
     except MbtError:  # a waiver that cannot be read: whoever reads the sheet says so
         body = grid
     if not body.rows:
@@ -127,7 +128,10 @@ def _body(draft: Draft, grid: Grid) -> Grid:
             draft.name = str(title)
     for directive in grid.directives:
         if not _take_setting(draft, [directive]) and grid.stated == "decision table":
-            raise MbtError(gettext("Write `assume: …`, `allow: …` or `hit policy: …` in this comment."), directive)
+            raise MbtError(
+                gettext("Write `assume: …`, `allow: …`, `requirement …` or `hit policy: …` in this comment."), directive
+            )
+    draft.requirements += filter(None, (stated_in([other]) for other in grid.titles[1:]))
     for row in grid.rows:
         if not _take_setting(draft, row):
             rows.append(row)
@@ -147,11 +151,12 @@ def _draft(grid: Grid) -> Draft | None:
     """None if the grid is no decision table."""
     has_stock_name = re.fullmatch(r"(?i)(sheet|시트|シート|tabelle|feuil) ?\d*", grid.sheet)
     draft = Draft("" if has_stock_name else grid.sheet, line=grid.rows[0][0].line if grid.rows else None)
-    body = _body(draft, grid)
+    body, tags = without_tags(_body(draft, grid))
     if layout := usual_layout(body):
         _refuse_second_table(body.rows)
         draft.assumed += layout.assumed
         fill(draft, layout.rows, is_turned=layout.is_turned)
+        add_tags(draft, tags)
         draft.one_of = _one_of(draft, in_page=grid.in_page)
         return draft
 
@@ -165,6 +170,7 @@ def _draft(grid: Grid) -> Draft | None:
         return None
     column, is_turned, rows = min(ways)
     fill(draft, [row[column:] for row in rows], is_turned=is_turned)
+    add_tags(draft, tags)
     if grid.in_page:
         draft.one_of = _one_of(draft, in_page=True)
     return draft
@@ -211,6 +217,9 @@ def _shortest_full_run(conditions: list[Column], rules: int) -> tuple[str, ...]:
 
 def _take_setting(draft: Draft, row: Sequence[Span]) -> bool:
     """Put a row such as `hit policy,FIRST` or `assume: age > 0` into the draft. False if it is no setting."""
+    if requirement := stated_in(row):
+        draft.requirements.append(requirement)
+        return True
     first, *values = dict.fromkeys(filter(None, row))  # a merged cell repeats its text
     match = re.fullmatch(rf"(?i)(?P<keyword>{SETTING})(?:\s*:\s*(?P<value>.*))?", first)
     if not match:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.requirements import requirement_text
 from mbtlab.core.files.sheets import markdown_escaped, markdown_text
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.expr import Expr, Op, Var
@@ -64,6 +65,7 @@ def rows_of(draft: Draft) -> list[list[str]]:
     for waiver in draft.waivers:
         if waiver.line:  # it was written in the table
             rows.append(["allow", f"{waiver.rule} {', '.join(waiver.elements)} : {waiver.reason}"])
+    rows += [["requirement", requirement_text(one)] for one in draft.requirements]
     return rows
 
 
@@ -106,6 +108,7 @@ def _draft(table: Table, stated: set[str]) -> Draft:
         inputs=[Column(_typed(one), []) for one in table.inputs if one.name in need_a_row],
         assumptions=[] if table.given is True else [_formula(table.given)],
         waivers=list(table.waivers),
+        requirements=list(table.requirements),
     )
 
 

@@ -86,7 +86,7 @@ def expand(table: AnyTable) -> AnyTable:
         written[rule.name] += 1
         name = f"{rule.name}.{written[rule.name]}" if copies[rule.name] > 1 else rule.name
         rules.append(DecisionRule(name, space.cells(point), rule.outputs))
-    return replace(table, rules=tuple(rules))
+    return replace(table, rules=tuple(rules), requirements=())
 
 
 def _that_count(table: TableData, matches: list[DecisionRule]) -> list[DecisionRule]:

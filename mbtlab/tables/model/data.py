@@ -13,10 +13,14 @@ from mbtlab.core.logic.domain import Values
 from mbtlab.core.logic.expr import Expr, all_of, substitute, variables
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Model
+from mbtlab.core.stepping import Move, View
 from mbtlab.tables.model.bits import below, bits
 from mbtlab.tables.model.classes import Classes, is_simple
 from mbtlab.tables.model.parts import IT, Action, Condition, DecisionRule, Input
 from mbtlab.tables.model.space import Space
+
+DEFAULT_RULE = "else"
+"""What a requirement calls the default, which applies when no rule does."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -138,6 +142,16 @@ class TableData(Model):
     def space(self, budget: Budget = DEFAULT) -> Space:
         """Its inputs, cut into classes. The rules are numbered as `ranked` has them."""
         return Space(self.conditions, [rule.cells for rule in self.ranked], self.inputs, self.given, budget)
+
+    def elements(self) -> dict[str, object]:
+        defaults = [action.default for action in self.actions]
+        rules: dict[str, object] = {rule.name: rule for rule in self.rules}
+        return {DEFAULT_RULE: defaults, **rules} if any(one is not None for one in defaults) else rules
+
+    def exercised(self, move: Move, after: View) -> tuple[str, ...]:
+        if move.fault or not move.event:
+            return ()
+        return move.fired or (DEFAULT_RULE,)
 
     def counts(self) -> dict[str, int]:
         tables = [table for table in self.decisions if table.conditions] or [self]

@@ -70,7 +70,9 @@ def minimise(table: AnyTable, overlap: bool, budget: Budget) -> Minimised[AnyTab
         message = gettext("The rules overlap in too many ways to minimise. Raise the limit with --max-states.")
         raise MbtError(message) from None
 
-    shorter = replace(table, rules=rules, policy="ANY" if overlap or table.policy == "ANY" else "UNIQUE")
+    shorter = replace(
+        table, rules=rules, requirements=(), policy="ANY" if overlap or table.policy == "ANY" else "UNIQUE"
+    )
     # The original may be the shorter one, since overlaps and order can say more in fewer rules.
     if len(rules) <= len(table.rules) and _are_proved_equivalent(table, shorter, budget):
         return Minimised(shorter, len(table.rules), is_minimal, overlap)

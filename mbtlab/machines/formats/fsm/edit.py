@@ -144,7 +144,7 @@ class Draft(Text):
         self._pin_ids()
         states = {name, *self.machine.tree.inside(name)}
         ids = {one.id for one in self.machine.transitions if states & {one.source, *one.targets}}
-        changes = self._without_references_to(ids)
+        changes = self._without_references_to(ids, states)
         for state, text in self._reader.mentions:
             if state in states and text.line:
                 # A list loses the entry. Any other line goes, with the block that it opens.

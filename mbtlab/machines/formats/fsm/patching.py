@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.comments import code_of
+from mbtlab.core.files.requirements import parse_requirement, requirement_text, with_elements
 from mbtlab.core.files.source import Source, tidy
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, split, unquote
@@ -28,6 +29,7 @@ _INTERNAL_LIST = re.compile(r"(?i)internal\s*:[^/\[]*")
 _INITIAL_LINE = re.compile(r"(?i)\s*(\[\*\]|initial|초기|初期)")
 _PRIORITY = re.compile(rf"(?i)priority\s+(?P<ids>{ID}(\s*>\s*{ID})+)")
 _EITHER = re.compile(rf"(?i)either\s+(?P<ids>{ID}(\s*[,、，]\s*{ID})+)")
+_REQUIREMENT = re.compile(r"(?i)requirement\s+(?=[^:]+:)(?![^:]*(?:->|→))")
 # All up to a line's first expression: `assume `, `invariant `, `--[ event /`, `: event [` or `: event /`.
 _BEFORE_EXPRESSIONS = re.compile(r"^assume\s|^invariant\s|-\[[^/\]]*/|:[^\[/]*[\[/]")
 
@@ -114,9 +116,10 @@ class Text:
                 lines[transition.line - 1] = with_code(line, f"{transition.id} {code_of(line)}")
         self._set_lines(lines)
 
-    def _without_references_to(self, ids: set[str]) -> Changes:
-        """What `priority`, `either` and `internal:` lines become when these transitions go."""
+    def _without_references_to(self, ids: set[str], states: Collection[str] = ()) -> Changes:
+        """What `priority`, `either`, `requirement` and `internal:` lines become when these elements go."""
         changes: Changes = {}
+        changes.update(self._requirements_with({name: [] for name in (*ids, *states)}).items())
         remaining_events = {transition.event for transition in self.machine.transitions if transition.id not in ids}
         lost_events = set(self.machine.events) - remaining_events
         for number, code in enumerate(map(code_of, self._lines), 1):
@@ -128,6 +131,19 @@ class Text:
                 changes[number] = f"either {', '.join(kept)}" if len(kept) > 1 else None
             elif lost_events and _INTERNAL_LIST.fullmatch(masked(code)):
                 changes[number] = without_entries(code, lost_events)
+        return changes
+
+    def _requirements_with(self, instead: Mapping[str, list[str]]) -> dict[int, str]:
+        """What `requirement` lines become when elements are renamed or go. One that is left with none stays."""
+        changes = {}
+        state_lines = {mention.text.line for mention in self._reader.mentions}
+        for number, code in enumerate(map(code_of, self._lines), 1):
+            keyword = _REQUIREMENT.match(code)
+            if keyword and number not in state_lines:
+                old = parse_requirement(code[keyword.end() :])
+                new = with_elements(old, instead)
+                if new != old:
+                    changes[number] = keyword[0] + requirement_text(new)
         return changes
 
     def _header_end(self) -> int:
@@ -167,6 +183,8 @@ class Text:
         for text in sorted(places.values(), key=lambda text: text.column or 0, reverse=True):
             assert text.line
             lines[text.line - 1] = _with_name_at(lines[text.line - 1], text, new)
+        for number, code in self._requirements_with({old: [new]}).items():
+            lines[number - 1] = with_code(lines[number - 1], code)
         # The reader notes no mentions in `In(State)` or in `allow rule A, State : reason`.
         written = f"(?:{re.escape(old)}|{re.escape(quote(old))})"
         pattern = rf"(?i:(\bin\(|^\s*allow\s+\S+\s+(?:[^:]*,\s*)?)){written}(?=\s*[),:])"
@@ -236,7 +254,7 @@ def with_variable_renamed(line: str, old: str, new: str) -> str:
     code = code_of(line)
     bare = masked(code, brackets=False)
     before = _BEFORE_EXPRESSIONS.search(bare)
-    if not before:
+    if not before or _REQUIREMENT.match(bare):
         return line
     is_course_arrow = before[0].startswith("-")
     start = before.end()

@@ -48,7 +48,18 @@ STEREOTYPES: dict[str, StateKind] = {
 
 _WITHOUT_COLON = ("const", "invariant", "either")
 """Before a colon, these words begin the name of a state."""
-_KEYWORDS = ("machine", "state", "var", "input", "assume", "priority", "allow", "reject", *_WITHOUT_COLON)
+_KEYWORDS = (
+    "machine",
+    "state",
+    "var",
+    "input",
+    "assume",
+    "priority",
+    "allow",
+    "requirement",
+    "reject",
+    *_WITHOUT_COLON,
+)
 CONSTANT = re.compile(r"(?i)const\s[^:>→]*$")
 _REGION_DIVIDER = re.compile(r"-{2,}|\|\|")
 # The start of `reject Idle : stop`, or of `N1 reject Idle : stop`.
@@ -85,6 +96,7 @@ class Statements:
             "assume": self._builder.assume,
             "priority": self._priority,
             "allow": self._builder.allow,
+            "requirement": self._builder.requirement,
             "const": self._const,
             "invariant": self._builder.invariant,
             "either": self._either,

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.requirements import requirement_lines
 from mbtlab.core.logic.domain import BOOL, quote, spell
 from mbtlab.core.logic.expr import Expr, Op, Var
 from mbtlab.core.logic.show import show, show_name
@@ -22,7 +23,8 @@ from mbtlab.machines.model.parts import ROOT
 # Text that needs no quotes, such as `Wait for card` or `log-in`.
 _WORDS = r"[\w.]+(?:[ -][\w.]+)*"
 # A start that would make the reader take a name for an id or a keyword.
-_KEYWORD = rf"(?i)({ID} |(machine|states?|var|input|assume|priority|allow|reject|initial|final|hidden|internal)\b)"
+_OPENERS = "machine|states?|var|input|assume|priority|allow|requirement|reject|initial|final|hidden|internal"
+_KEYWORD = rf"(?i)({ID} |({_OPENERS})\b)"
 _STEREOTYPES = {"choice": "choice", "fork": "fork", "join": "join", "history": "history", "deep history": "history*"}
 
 
@@ -198,12 +200,13 @@ def _list_line(key: str, names: Collection[str]) -> str:
 
 
 def rulings(machine: Machine) -> Iterator[str]:
-    """Choices, priorities and waivers, which name transitions by their ids."""
+    """Choices, priorities, waivers and requirements, which name transitions by their ids."""
     yield from choice_lines(machine)
     yield from (f"priority {winner} > {loser}" for winner, loser in machine.priorities)
     for waiver in machine.waivers:
         what = f"{waiver.rule} {', '.join(map(name_text, waiver.elements))}"
         yield f"allow {what.strip()} : {waiver.reason}"
+    yield from requirement_lines(machine.requirements)
 
 
 class Written(NamedTuple):
@@ -321,7 +324,8 @@ class Writer:
         for transition in self.machine.transitions:
             if transition.fills_row:
                 label = self.written(transition).label
-                yield transition_line("", name_text(transition.source), None, label, rejects=True)
+                id = transition.id if transition.id in self.machine.required_elements() else ""
+                yield transition_line(id, name_text(transition.source), None, label, rejects=True)
 
     def stereotype(self, state: State) -> str | None:
         """The word between `<<` and `>>`. A parallel state needs none if `--` divides it into regions."""

@@ -77,7 +77,7 @@ class _Writer(Writer):
         """What SCXML cannot say. Hidden states get an attribute instead, and priorities become conditions."""
         lines = list(self.row_fillers())
         lines += [line for line in declarations(self.machine, data=False) if not line.startswith("hidden:")]
-        lines += [line for line in rulings(self.machine) if line.startswith(("allow", "either"))]
+        lines += [line for line in rulings(self.machine) if line.startswith(("allow", "either", "requirement"))]
         return lines
 
     def _add_data(self, datamodel: Element) -> None:
