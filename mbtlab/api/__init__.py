@@ -19,7 +19,7 @@ from mbtlab.api.models import (
     verify,
 )
 from mbtlab.api.teaching import build_tests, edit, exercise, fixed_point, hand_in, practice, progress, simulate
-from mbtlab.api.testing import combine, coverage, export, generate, mutate, run, suite, tests
+from mbtlab.api.testing import combine, coverage, export, generate, matrix, mutate, run, suite, tests
 
 __all__ = [
     "build_tests",
@@ -38,6 +38,7 @@ __all__ = [
     "lint",
     "load",
     "machine",
+    "matrix",
     "mutate",
     "practice",
     "progress",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mbtlab.inputs.design import Design
     from mbtlab.suites.criteria import Criteria
     from mbtlab.suites.harness import Adapter, MappingFile
+    from mbtlab.suites.matrix import Matrix
     from mbtlab.suites.player import Tests
     from mbtlab.suites.running import Run
     from mbtlab.suites.scores import Mutation, Tradeoff
@@ -90,7 +91,8 @@ def coverage(
 
     Args:
         model: The model to measure against.
-        tests: A suite, a file, text with one test a line, or a list of tests.
+        tests: A suite, a file, text with one test a line, or a list of tests. Of a sheet with results, only the steps
+            that passed count.
         criterion, unseen: As for `generate`.
         budget: The limits of the search.
         options: A net takes `negative` and `depth`.
@@ -102,6 +104,24 @@ def coverage(
     from mbtlab.suites import measuring
 
     return measuring.coverage(model, tests, criterion, unseen=unseen, budget=budget, **options)
+
+
+@checked
+def matrix(model: Model, tests: Tests | Run, *, budget: Budget = DEFAULT) -> Matrix:
+    """The model's requirements against the tests that exercise them. Its `save` writes .xlsx or .csv.
+
+    Args:
+        model: A model that states requirements.
+        tests: As for `coverage`. A sheet that testers have filled in, or the result of `run`, adds the results.
+        budget: The limits of the search.
+
+    >>> door = mbt.machine("Shut --> Open : push\\nOpen --> Shut : pull\\nrequirement D-1 : T1, T2")
+    >>> mbt.matrix(door, "push").lines[0].lacking
+    ('T2',)
+    """
+    from mbtlab.suites import matrix
+
+    return matrix.matrix(model, tests, budget=budget)
 
 
 @checked

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Tabular
 from mbtlab.core.trace import Step, spell_steps
 
@@ -14,6 +14,29 @@ class Difference(NamedTuple):
     new: str
 
 
+_CHANGES = {
+    "changed": N_("The change touches the requirement {id}, at {elements}."),
+    "moved": N_("The requirement {id} now lies on other elements."),
+    "reworded": N_("The requirement {id} has other words."),
+    "added": N_("The requirement {id} is new."),
+    "removed": N_("The requirement {id} is gone."),
+}
+
+
+class Touched(NamedTuple):
+    """A requirement that a change touches."""
+
+    id: str
+    change: str
+    """`changed`, `moved`, `reworded`, `added` or `removed`."""
+    words: str = ""
+    elements: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        sentence = gettext(_CHANGES[self.change], id=self.id, elements=", ".join(self.elements))
+        return f"{sentence} ({self.words})" if self.words else sentence
+
+
 @dataclass(frozen=True, repr=False)
 class Comparison(Tabular):
     columns = ("after", "old", "new")
@@ -22,6 +45,7 @@ class Comparison(Tabular):
     complete: bool = True
     suspected: tuple[Difference, ...] = ()
     """Those that rest on an unknown value, or on a part that was not interpreted."""
+    requirements: tuple[Touched, ...] = ()
 
     @property
     def same(self) -> bool:
@@ -45,16 +69,18 @@ class Comparison(Tabular):
         ]
 
     def to_json(self) -> dict[str, Any]:
+        touched = [{**one._asdict(), "elements": list(one.elements)} for one in self.requirements]
         return {
             "same": self.same,
             "complete": self.complete,
             "differences": [_as_json(difference) for difference in self.differences],
             "suspected": [_as_json(difference) for difference in self.suspected],
+            **({"requirements": touched} if touched else {}),
         }
 
     def __repr__(self) -> str:
         told = [gettext("After {after}:\n  old: {old}\n  new: {new}", **row) for row in self.rows()]
-        return "\n".join([self.summary, *told])
+        return "\n".join([self.summary, *told, *map(str, self.requirements)])
 
 
 def _as_json(difference: Difference) -> dict[str, Any]:

@@ -147,6 +147,12 @@ class Trace(Tabular):
         exercised = {name for _, move, view in self.moments for name in self.model.exercised(move, view)}
         return tuple(one.id for one in self.model.requirements if not exercised.isdisjoint(one.elements))
 
+    def last_exercised(self) -> set[str]:
+        """The elements that its last step fires or enters, without the states that were active already."""
+        *earlier, (_, move, view) = self.moments
+        already = {name for before in earlier[-1:] for name in self.model.exercised(Move(""), before.view)}
+        return (set(self.model.exercised(move, view)) - already) | set(move.fired)
+
     def rows(self) -> list[dict[str, str]]:
         hidden = self.model.untold()
 

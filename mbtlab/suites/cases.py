@@ -46,6 +46,11 @@ class Case:
         self._settings = settings
 
     @property
+    def requirements(self) -> tuple[str, ...]:
+        """The ids of those that it exercises."""
+        return self.trace.requirements
+
+    @property
     def id(self) -> str:
         """Such as `07-pay_refused_in_Paid`, which `pytest -k` and any shell take as it is."""
         words = re.sub(r"\W+", "_", title_of(expectations(self.trace)[1:])).strip("_")
@@ -117,9 +122,20 @@ def tests(
         if isinstance(mapping, os.PathLike) or (isinstance(mapping, str) and not is_typed(mapping)):
             table = _found(mapping, folder)
         cases = [Case(suite, number, table, settings) for number in range(1, len(suite) + 1)]
-        return cast(Function, pytest.mark.parametrize("case", cases, ids=[case.id for case in cases])(function))
+        marked = [_with_marks(case) for case in cases]
+        return cast(Function, pytest.mark.parametrize("case", marked, ids=[case.id for case in cases])(function))
 
+    # Declare the mark, so that --strict-markers accepts it. Only a plugin has a public way to.
+    if config := getattr(pytest.mark, "_config", None):
+        config.addinivalue_line("markers", "requirement(id): a requirement that the test exercises")  # not a message
     return decorate
+
+
+def _with_marks(case: Case) -> object:
+    import pytest
+
+    marks = [pytest.mark.requirement(id=id) for id in case.requirements]
+    return pytest.param(case, marks=marks) if marks else case
 
 
 def _found(path: StrPath, folder: Path) -> Path:

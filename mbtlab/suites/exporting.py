@@ -28,6 +28,7 @@ from mbtlab.suites.outcomes import Outcomes, written_out
 from mbtlab.suites.player import Player
 from mbtlab.suites.running import require_suite
 from mbtlab.suites.settings import require_timeout, require_wait
+from mbtlab.suites.sheet_columns import testers_entry
 
 TEMPLATES = {
     ".py": "pytest.py.jinja",
@@ -38,6 +39,8 @@ TEMPLATES = {
     ".json": "suite.json.jinja",
     ".txt": "suite.txt.jinja",
 }
+_SHEETS = (".csv", ".xlsx")
+_FOR_TESTERS = {"result": ("pass", "fail", "blocked"), "notes": ()}
 _COUNT = re.compile(r"0|[1-9][0-9]{0,8}")
 """A cell that Excel should hold as a number. It would drop a leading zero, and round a long number."""
 _WORD = re.compile(rb"[^\s\d,.:()=]+")
@@ -56,7 +59,7 @@ def export(
     """Write a suite in the format that the suffix names. A pytest or JUnit file needs a mapping or an adapter."""
     content = exported(suite, path, adapter, mapping=mapping, template=template, timeout=timeout, wait=wait)
     with protecting_inputs([*suite.model.files(), template, *_files_of(adapter, mapping)]):
-        write_file(path, content, surplus=_unlike_template if template else None)
+        write_file(path, content, surplus=_unlike_template if template else _beyond_an_export)
 
 
 def is_current(path: StrPath, content: str | bytes) -> bool:
@@ -65,13 +68,14 @@ def is_current(path: StrPath, content: str | bytes) -> bool:
         return False
     new = content.encode() if isinstance(content, str) else content
     old = Source.open(path, most=None)
-    if Path(path).suffix.lower() == ".xlsx":
+    if Path(path).suffix.lower() in _SHEETS:
         return _cells(old) == _cells(Source(new, str(path)))
     return old.content.splitlines() == new.splitlines()
 
 
 def _cells(source: Source) -> list[object]:
-    return [grid.rows for grid in grids(source)]
+    """Column by column, without those that testers fill in."""
+    return [[column for column in grid.turned().rows if column[0] not in _FOR_TESTERS] for grid in grids(source)]
 
 
 def exported(
@@ -122,14 +126,13 @@ def _content(text: str, suffix: str) -> str | bytes:
     """What to write for a template's text. That of a sheet is CSV, and is written again so that cells stay text."""
     if suffix == ".java":
         return java.in_ascii(text)
-    if suffix not in (".csv", ".xlsx"):
+    if suffix not in _SHEETS:
         return text
     rows = list(csv.reader(io.StringIO(text)))
     if suffix == ".csv":
         return sheets.csv_bytes(rows)
-    return sheets.excel_bytes(
-        {"Tests": [[int(cell) if _COUNT.fullmatch(cell) else cell for cell in row] for row in rows]}
-    )
+    typed = [[int(cell) if _COUNT.fullmatch(cell) else cell or None for cell in row] for row in rows]
+    return sheets.excel_bytes({"Tests": typed}, sheets.Look(to_fill=_FOR_TESTERS))
 
 
 def _files_of(adapter: Adapter, mapping: MappingFile) -> list[StrPath]:
@@ -140,10 +143,21 @@ def _files_of(adapter: Adapter, mapping: MappingFile) -> list[StrPath]:
     return files
 
 
+def _beyond_an_export(suffix: str, old: bytes, new: bytes) -> str:
+    """A sheet has the same columns before and after testers have filled it in, so its cells must be looked at."""
+    if lost := surplus(suffix, old, new):
+        return lost
+    if suffix in _SHEETS:
+        name = f"tests{suffix}"
+        if cell := testers_entry(grids(Source(old, name)), grids(Source(new, name))):
+            return gettext("This sheet has been filled in, as in row {row}, and that would be lost.", row=cell.line)
+    return ""
+
+
 def _unlike_template(suffix: str, old: bytes, new: bytes) -> str:
     """What a user's template writes bears no mark of ours. An earlier result is known by its words."""
-    if suffix in (".csv", ".xlsx"):
-        return surplus(suffix, old, new)
+    if suffix in _SHEETS:
+        return _beyond_an_export(suffix, old, new)
     old_words = set(_WORD.findall(old))
     new_words = set(_WORD.findall(new))
     if 2 * len(old_words & new_words) < min(len(old_words), len(new_words)):
@@ -168,8 +182,16 @@ def _context(suite: Suite) -> dict[str, Any]:
         text = spell_steps(test.script)
         tests.append({"number": number, "title": title_of(steps), "start": start, "steps": steps, "text": text})
         tests[-1]["choices"] = [moment.move.chosen for moment in test.moments[1:]]
+        tests[-1]["requirements"] = test.requirements
     name = suite.model.name or Path(suite.model.file or "model").stem
-    return {"name": name, "summary": suite.summary, "tests": tests, "rows": suite.rows(), "data": suite.to_json()}
+    return {
+        "name": name,
+        "summary": suite.summary,
+        "tests": tests,
+        "requirements": suite.model.requirements,
+        "rows": suite.rows(),
+        "data": suite.to_json(),
+    }
 
 
 def title_of(steps: list[Expect]) -> str:
@@ -262,6 +284,11 @@ def _as_csv_line(cells: list[object]) -> str:
     return out.getvalue().removesuffix("\r\n")
 
 
+def _as_tag(id: str) -> str:
+    """Without the spaces and signs that Gherkin or JUnit do not allow in a tag."""
+    return re.sub(r"[\s\x00-\x1f@#,()&|!\\]+", "_", id)
+
+
 def _as_statement(java_code: str) -> str:
     code = java_code.rstrip()
     return code if not code or code.endswith((";", "}")) else code + ";"
@@ -270,6 +297,7 @@ def _as_statement(java_code: str) -> str:
 _FILTERS: dict[str, Any] = {
     "python": _as_python,
     "identifier": _as_identifier,
+    "tag": _as_tag,
     "cells": _as_csv_line,
     "json": lambda value, indent=None: json.dumps(value, indent=indent, ensure_ascii=False),
     "java": java.text,

@@ -10,8 +10,9 @@ from mbtlab.core.testing.criterion import REQUIREMENTS, Request, Unseen
 from mbtlab.core.testing.suite import Coverage
 from mbtlab.suites.criteria import FAULTS, Criteria, check_options, check_unseen, each_of, resolve
 from mbtlab.suites.gauge import Gauge
-from mbtlab.suites.player import Player, Tests
+from mbtlab.suites.player import Player, Tests, is_sheet
 from mbtlab.suites.requirements import by_requirement
+from mbtlab.suites.results import play, remarks_on
 
 
 def coverage(
@@ -29,7 +30,24 @@ def coverage(
         tests = list(tests)  # each criterion goes through them
     names = dict.fromkeys(resolve(model, name) for name in each_of(criterion, unseen))
     check_unseen(names, unseen)
-    return Coverage.joined([_measured(model, tests, Request(name, budget, options, unseen=unseen)) for name in names])
+    requests = [Request(name, budget, options, unseen=unseen) for name in names]
+    if is_sheet(tests):
+        return _of_sheet(model, tests, requests)
+    return Coverage.joined([_measured(model, tests, request) for request in requests])
+
+
+def _of_sheet(model: Model, sheet: Tests, requests: list[Request]) -> Coverage:
+    """If testers have filled in results, only the steps that passed count."""
+    player = Player(notation_of(model).for_tests(model), requests[0].budget)
+    scripts = player.scripts(sheet)
+    played = play(player, scripts)
+    counted = [test.counted for test in played if test.passed]
+    return replace(
+        Coverage.joined([_measured(model, counted, request) for request in requests]),
+        departures=tuple(departure for test in played for departure in test.departures),
+        results=tuple(test.tried for test in played if test.tried),
+        remarks=remarks_on(scripts),
+    )
 
 
 def _measured(model: Model, tests: Tests, request: Request) -> Coverage:

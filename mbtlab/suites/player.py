@@ -23,14 +23,16 @@ from mbtlab.core.notation import notation_of, stepper_of
 from mbtlab.core.statespace.graph import bound_by
 from mbtlab.core.statespace.replay import is_systems_choice, only, outcomes
 from mbtlab.core.stepping import REFUSALS, Computed, Move, Stepper
+from mbtlab.core.testing.results import Entry
 from mbtlab.core.testing.suite import Departure, Script, Suite, moment_json
 from mbtlab.core.trace import Moment, Step, Trace, vocabulary
 from mbtlab.suites import stored
+from mbtlab.suites.case_sheets import Terms
 
 Tests: TypeAlias = Suite | Trace | StrPath | Iterable[Suite | Trace | str | Iterable[str | Step]]
 """A suite, a file, text with one test a line, or a list of tests and suites."""
 START = Step("")
-_SUFFIX = re.compile(r"(?i)\.(json|txt|suite|csv|tsv|xlsx)$")
+_SUFFIX = re.compile(r"(?i)\.(json|txt|suite|csv|tsv|xlsx|xlsm)$")
 _LONGEST_FILE_NAME = 80
 
 
@@ -39,23 +41,23 @@ def suite(model: Model, tests: Tests, *, budget: Budget = DEFAULT) -> Suite:
     model = notation_of(require_model(model, "suite")).for_tests(model)
     player = Player(model, budget)
     traces = []
-    for number, script in enumerate(scripts(tests, vocabulary(player.stepper)), 1):
+    for number, script in enumerate(player.scripts(tests), 1):
         trace, departures = player.follow(script, number)
-        if departures and departures[-1].ends:
-            raise MbtError(str(departures[-1]), script.line, file=str(tests) if _is_file(tests) else None)
+        if ending := next((departure for departure in departures if departure.ends), None):
+            raise MbtError(str(ending), ending.row or script.line, file=str(tests) if is_file(tests) else None)
         traces.append(trace)
     return Suite(model=model, tests=tuple(traces))
 
 
-def scripts(tests: Tests, events: Collection[str]) -> list[Script]:
+def scripts(tests: Tests, events: Collection[str], terms: Terms | None = None) -> list[Script]:
     """Tests in any form that users give them, as steps. Knowing the `events` helps to read names with odd signs."""
     if not isinstance(events, Mapping):
         events = set(events)
     if isinstance(tests, str | os.PathLike):
         # A suite's file may be as long as we write them, so the usual limit on a file's size is lifted.
-        source = Source.open(tests, most=None) if _is_file(tests) else Source(str(tests))
+        source = Source.open(tests, most=None) if is_file(tests) else Source(str(tests))
         with in_file(source.file):
-            return stored.read(source, events)
+            return stored.read(source, events, terms)
     if isinstance(tests, Trace):
         return [_script(tests, events)]
     if not isinstance(tests, Iterable) or isinstance(tests, bytes | Mapping):
@@ -69,13 +71,17 @@ def scripts(tests: Tests, events: Collection[str]) -> list[Script]:
     return [_script(test, events) for test in listed]
 
 
-def _is_file(tests: object) -> bool:
+def is_file(tests: object) -> bool:
     """Whether this names a file, and is not the text of the tests."""
     if not isinstance(tests, str):
         return isinstance(tests, os.PathLike)
     if "\n" in tests or tests.lstrip().startswith("{"):
         return False
     return bool(_SUFFIX.search(tests)) or (len(tests) < _LONGEST_FILE_NAME and Path(tests).is_file())
+
+
+def is_sheet(tests: object) -> bool:
+    return is_file(tests) and Path(str(tests)).suffix.lower() in stored.SHEETS
 
 
 def _script(test: object, events: Collection[str]) -> Script:
@@ -157,10 +163,21 @@ class Player:
             raise MbtError(departures[-1].why)
         return trace
 
+    def scripts(self, tests: Tests) -> list[Script]:
+        """The tests as steps. A sheet may be in a team's own words, which the model's names help to read."""
+        events = vocabulary(self.stepper)
+        if not is_sheet(tests):
+            return scripts(tests, events)
+        inputs: dict[str, Sequence[str]] = dict.fromkeys(self._start_names, ())
+        inputs |= self.stepper.parameters or {
+            event: [var.name for var in self.stepper.inputs(event)] for event in self.stepper.events
+        }
+        return scripts(tests, events, Terms(self.model.state_names(), inputs))
+
     def follow_all(self, tests: Tests) -> tuple[list[Trace], tuple[Departure, ...]]:
         traces = []
         all_departures = []
-        for number, script in enumerate(scripts(tests, vocabulary(self.stepper)), 1):
+        for number, script in enumerate(self.scripts(tests), 1):
             trace, departures = self.follow(script, number)
             traces.append(trace)
             all_departures += departures
@@ -168,12 +185,14 @@ class Player:
 
     def follow(self, script: Script, number: int = 1) -> tuple[Trace, list[Departure]]:
         """The run as far as the model can follow the test, and each place where the two part."""
-        script = self._with_start(script)
+        script = self.with_start(script)
         start, configuration = self.advance(None, script.steps[0])
         moments = [start]
         departures = []
         for index, step in enumerate(script.steps[1:], 1):
             recorded = script.recorded[index - 1] if script.recorded else {}
+            if script.entries and script.entries[index].problem:
+                break
             try:
                 moment, configuration = self._as_recorded(configuration, step, recorded)
             except MbtError as error:
@@ -190,7 +209,7 @@ class Player:
                 why = gettext("`{step}` in {state} is {outcome}.", step=step, state=state, outcome=moment.outcome)
                 departures.append(Departure(number, index, why, ends=False))
             moments.append(moment)
-        return Trace(self.model, tuple(moments)), departures
+        return Trace(self.model, tuple(moments)), _with_rows(departures, script, number)
 
     def _as_recorded(self, configuration: Hashable, step: Step, recorded: Mapping[str, Any]) -> tuple[Moment, Hashable]:
         """Where the system chooses, what a test expects says which choice it means, as in `pay -> Declined`."""
@@ -201,7 +220,7 @@ class Player:
                     return other, its_after
         return moment, after
 
-    def _with_start(self, script: Script) -> Script:
+    def with_start(self, script: Script) -> Script:
         """With its start as the first step. A written test may name that, as `INIT2` or `start(n=3)`."""
         first = script.steps[0] if script.steps else None
         if first and not first.event:
@@ -211,8 +230,18 @@ class Player:
         elif first and first.event == "start" and first.inputs and first.inputs.keys() <= self._start_inputs:
             start = Step("", first.inputs)
         else:
-            return script._replace(steps=(START, *script.steps))
+            entries = (Entry(), *script.entries) if script.entries else ()
+            return script._replace(steps=(START, *script.steps), entries=entries)
         return script._replace(steps=(start, *script.steps[1:]), recorded=script.recorded[1:])
+
+
+def _with_rows(departures: list[Departure], script: Script, number: int) -> list[Departure]:
+    """For a test from a sheet: each departure with its row, and one more for each row that matches nothing."""
+    if not script.entries:
+        return departures
+    unmatched = [Departure(number, step, entry.problem) for step, entry in enumerate(script.entries) if entry.problem]
+    in_order = sorted([*departures, *unmatched], key=lambda departure: departure.step)
+    return [one._replace(row=script.entries[one.step].row, name=script.name) for one in in_order]
 
 
 def _disagreement(recorded: Mapping[str, Any], moment: Moment) -> str:
@@ -223,11 +252,13 @@ def _disagreement(recorded: Mapping[str, Any], moment: Moment) -> str:
             return gettext("after `{step}` the test expects it to be accepted, but the model refuses it.", step=step)
         return gettext("after `{step}` the test expects a refusal, but the model accepts it.", step=step)
 
-    if _listed(recorded.get("active", view.active)) != _listed(view.active):
+    # A team's sheet names one state, which may be a composite one, or one of several that are active.
+    is_outside = "within" in recorded and recorded["within"] not in (*view.active, *view.enclosing, *move.fired)
+    if is_outside or _listed(recorded.get("active", view.active)) != _listed(view.active):
         return gettext(
             "after `{step}` the test expects {expected}, but the model is in {state}.",
             step=step,
-            expected=", ".join(recorded["active"]),
+            expected=recorded["within"] if is_outside else ", ".join(recorded["active"]),
             state=", ".join(view.active),
         )
 

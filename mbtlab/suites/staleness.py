@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from mbtlab.core.budget import DEFAULT, Budget
-from mbtlab.core.difference import Comparison
+from mbtlab.core.difference import Comparison, Touched
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Tabular
 from mbtlab.core.statespace import compare
@@ -14,6 +14,7 @@ from mbtlab.core.statespace.sides import in_words
 from mbtlab.core.trace import Moment, Step, spell_steps
 from mbtlab.suites import player
 from mbtlab.suites.telling import parting
+from mbtlab.suites.touching import touched
 
 
 class Stale(NamedTuple):
@@ -34,6 +35,10 @@ class Staleness(Tabular):
     @property
     def same(self) -> bool:
         return self.comparison.same and not self.stale
+
+    @property
+    def requirements(self) -> tuple[Touched, ...]:
+        return self.comparison.requirements
 
     @property
     def summary(self) -> str:
@@ -70,6 +75,8 @@ def diff(
 ) -> Comparison | Staleness:
     """How two models differ in behaviour, and which tests of the old one expect what the new one does not do."""
     comparison = compare(old, new, budget=budget, most=most)
+    if old.requirements or new.requirements:
+        comparison = replace(comparison, requirements=tuple(touched(old, new, comparison, budget)))
     if suite is None:
         return comparison
     suite = player.suite(old, suite, budget=budget)

@@ -1,4 +1,4 @@
-"""Stored suites: the JSON or the sheet that `generate` writes, or text with one test a line."""
+"""Stored suites: the JSON that `generate` writes, a sheet, or text with one test a line."""
 
 import json
 import re
@@ -7,27 +7,26 @@ from pathlib import PurePath
 from typing import Any
 
 from mbtlab.core.errors import MbtError, Span
-from mbtlab.core.files.grid import grids
 from mbtlab.core.files.source import Source
 from mbtlab.core.logic.domain import Real, Value, plain
-from mbtlab.core.logic.names import OTHER, UNSET
-from mbtlab.core.logic.parse import parse_value
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.logic.show import show_name
 from mbtlab.core.messages import gettext
 from mbtlab.core.testing.suite import FORMAT, Script
 from mbtlab.core.trace import Step, Trace
+from mbtlab.suites import case_sheets
 
+SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
 _COMMENT = re.compile(r"^\s*#|\s#(\s|$)")
 """A line that begins with #, or a # that stands alone. One that touches a name is part of it."""
 _REFUSED = re.compile(r"(?i)refused(\s+in\s|$)")
 _FRACTION = re.compile(r"-?\d+(/[1-9]\d*)?")
 
 
-def read(source: Source, events: Collection[str] = ()) -> list[Script]:
+def read(source: Source, events: Collection[str] = (), terms: case_sheets.Terms | None = None) -> list[Script]:
     suffix = PurePath(source.file or "").suffix.lower()
-    if suffix in (".csv", ".tsv", ".xlsx"):
-        return _from_sheet(source)
+    if suffix in SHEETS:
+        return case_sheets.read(source, events, terms or case_sheets.Terms())
     if suffix in (".py", ".java", ".feature"):
         raise MbtError(gettext("Tests are not read back from `{suffix}`. Export them as .json.", suffix=suffix))
     if source.text.lstrip().startswith("{"):
@@ -134,52 +133,3 @@ def _check_shape(step: Any, place: str) -> None:
         raise MbtError(gettext("{place} has an input that is not a number, a text, true or false.", place=place))
     if not all(isinstance(text, str) and _FRACTION.fullmatch(text) for text in step.get("exact", {}).values()):
         raise MbtError(gettext('{place} must give each "exact" input as a fraction, as in "1/3".', place=place))
-
-
-def _from_sheet(source: Source) -> list[Script]:
-    """A row for each step, under the headings that `export` writes. Only `test` and `event` are needed."""
-    for grid in grids(source):
-        headings = [cell.casefold() for cell in grid.rows[0]]
-        if "test" in headings and "event" in headings:
-            break
-    else:
-        raise MbtError(gettext("A sheet of tests has the columns `test` and `event`, as `generate` writes it."))
-    tests: dict[str, list[dict[str, Span]]] = {}
-    number = ""
-    for cells in grid.rows[1:]:
-        row = dict(zip(headings, cells, strict=True))
-        number = row["test"] or number  # a blank cell means the same test as above
-        tests.setdefault(number, []).append(row)
-    return [_script_of_rows(rows) for rows in tests.values()]
-
-
-def _script_of_rows(rows: list[dict[str, Span]]) -> Script:
-    steps, recorded = [], []
-    for row in rows:
-        inputs = _named_values(row.get("inputs", ""))
-        via = tuple(map(str, split(row["transitions"], ","))) if row.get("transitions") else None
-        if row.get("step") == "0":
-            steps.append(Step("", inputs, via))
-            continue
-        steps.append(Step(str(row["event"]), inputs, via))
-        expected: dict[str, Any] = {"values": _named_values(row.get("values", ""))}
-        if row.get("expect"):
-            expected["rejected"] = row["expect"].casefold() == "refused"
-        if row.get("state"):
-            expected["active"] = [str(row["state"])]
-        if row.get("outputs"):
-            expected["outputs"] = [str(row["outputs"])]
-        recorded.append(expected)
-    return Script(tuple(steps), tuple(recorded), rows[0]["event"].line)
-
-
-def _named_values(cell: str) -> dict[str, Value]:
-    """`a = 1, b = Gold`. A `?` stands for a value that is not known."""
-    values = {}
-    for pair in filter(None, split(cell, ",")):
-        name, *value = split(pair, "=", 1)
-        if not value:
-            raise MbtError(gettext("Write each value in `{cell}` as name = value.", cell=cell), pair)
-        if value[0] != "?":
-            values[unquote(name)] = value[0] if value[0] in (OTHER, UNSET) else parse_value(value[0])
-    return values

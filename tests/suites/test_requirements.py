@@ -125,7 +125,7 @@ def test_other_notations_keep_them_there_and_back(text, suffix, other, tmp_path)
         TABLE + 'requirement,A-1,"R1, R3"\nrequirement,A-2,R1\n',
         "## Decision table\n\n| age | member | Result | Requirement |\n|-|-|-|-|\n"
         "| <18 | - | 0 | A-1, A-2 |\n| >=18 | Y | 5 | |\n| >=18 | N | 9 | A-1 |\n",
-        "決定表\n要件ID,age,member,結果\nA-1;A-2,<18,-,0\n,>=18,Y,5\nA-1,>=18,N,9\n",
+        ",条件,条件,動作\n要件ID,age,member,fee\nA-1;A-2,<18,-,0\n,>=18,Y,5\nA-1,>=18,N,9\n",
     ],
 )
 def test_a_table_takes_them_as_its_author_would_write_them(text):

@@ -5,11 +5,14 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
+from typing import Any, NamedTuple
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
+from mbtlab.core.pictures.colours import TONES
 
 EXCEL_COLUMNS, EXCEL_ROWS, EXCEL_CHARACTERS = 16_384, 1_048_576, 32_767
+_WIDEST = 60
 ROLES = {
     "condition": "conditions?|조건|条件",
     "input": "inputs?|입력|入力",
@@ -38,6 +41,17 @@ class Fit(IntEnum):
     """It has a mark that only this kind of sheet has."""
 
 
+class Look(NamedTuple):
+    """What makes a long sheet easier to work in."""
+
+    frozen: str = "A2"
+    """The first cell that scrolls."""
+    tones: Mapping[str, str] = {}
+    """The tone of the cells that hold just one of these words."""
+    to_fill: Mapping[str, Sequence[str]] = {}
+    """The headings of the columns that are left to a person, each with the words to offer there."""
+
+
 def csv_text(rows: Rows, separator: str = ",") -> str:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
     out = io.StringIO()
@@ -63,7 +77,7 @@ def markdown_escaped(text: str) -> str:
     return re.sub(r"[\\`*|&]|<(?![\s=\d])|(?<!\w)_|(?<=\])\(", lambda match: "\\" + match[0], text)
 
 
-def excel_bytes(sheets: Mapping[str, Rows]) -> bytes:
+def excel_bytes(sheets: Mapping[str, Rows], look: Look | None = None) -> bytes:
     """A workbook with a sheet for each title: bold headings, columns that fit, and no text taken for a formula."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -79,14 +93,45 @@ def excel_bytes(sheets: Mapping[str, Rows]) -> bytes:
         for column in sheet.iter_cols():
             column[0].font = Font(bold=True)
             width = max(len(str(cell.value or "").encode("gb18030")) for cell in column)  # CJK is twice as wide
-            sheet.column_dimensions[column[0].coordinate.rstrip("1")].width = min(width + 2, 60)
+            sheet.column_dimensions[column[0].coordinate.rstrip("1")].width = min(width + 2, _WIDEST)
             for cell in column:
                 if isinstance(cell.value, str):
                     cell.data_type = "s"
                     cell.quotePrefix = _as_text(cell.value) != cell.value  # so that editing it keeps it text
+        if look:
+            _dress(sheet, look)
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()
+
+
+def _dress(sheet: Any, look: Look) -> None:
+    from openpyxl.styles import Alignment, Border, PatternFill, Side
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    def fill(tone: str) -> PatternFill:
+        return PatternFill("solid", fgColor=TONES[tone].fill.removeprefix("#"))
+
+    sheet.freeze_panes = look.frozen
+    sheet.print_title_rows = "1:1"
+    sheet.page_setup.orientation = "landscape"
+    for heading, *cells in sheet.iter_cols():
+        dimensions = sheet.column_dimensions[heading.column_letter]
+        offered = look.to_fill.get(heading.value)
+        for cell in cells:
+            if cell.value in look.tones:
+                cell.fill = fill(look.tones[cell.value])
+            elif offered is not None:
+                cell.fill = fill("note")
+                cell.border = Border(bottom=Side("hair"), left=Side("hair"))
+            elif dimensions.width >= _WIDEST:
+                cell.alignment = Alignment(wrap_text=True)
+        if offered is not None:
+            dimensions.width = 12 if offered else 40
+        if offered and cells:
+            choice = DataValidation(type="list", formula1=f'"{",".join(offered)}"')  # other words are allowed too
+            choice.add(f"{cells[0].coordinate}:{cells[-1].coordinate}")
+            sheet.add_data_validation(choice)
 
 
 def _require_room(number: int, row: Sequence[object]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,6 +12,7 @@ from mbtlab.core.logic.domain import Value, exact, plain, plain_values
 from mbtlab.core.logic.show import show_name
 from mbtlab.core.messages import N_, gettext, ngettext
 from mbtlab.core.model import Model, Tabular
+from mbtlab.core.testing.results import LABELS, Entry, Tried
 from mbtlab.core.trace import Moment, Step, Trace, spell_steps, value_text
 
 FORMAT = 1
@@ -38,6 +40,10 @@ class Script(NamedTuple):
     recorded: tuple[Mapping[str, Any], ...] = ()
     """What a stored suite expects after each event, as `moment_json` gives it."""
     line: int | None = None
+    name: str = ""
+    """Its id in a sheet."""
+    entries: tuple[Entry, ...] = ()
+    """From a sheet, one for each step."""
 
 
 class Departure(NamedTuple):
@@ -48,8 +54,18 @@ class Departure(NamedTuple):
     why: str
     ends: bool = True
     """False for an invalid attempt, after which the test goes on."""
+    row: int | None = None
+    name: str = ""
+    """With `row`, where it stands in a sheet."""
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"test": self.test, "step": self.step, "why": self.why, "ends": self.ends}
+        return {**data, "row": self.row, "name": self.name} if self.row else data
 
     def __str__(self) -> str:
+        if self.row:
+            places = {"test": self.name or self.test, "step": self.step, "row": self.row, "why": self.why}
+            return gettext("Test {test}, step {step}, in row {row}: {why}", **places)
         return gettext("Test {test}, step {step}: {why}", test=self.test, step=self.step, why=self.why)
 
 
@@ -68,6 +84,10 @@ class Coverage(Tabular):
     departures: tuple[Departure, ...] = ()
     exercised: frozenset[str] = frozenset()
     """Where an item needs several elements, as a requirement does, those that the tests have exercised."""
+    results: tuple[Tried, ...] = ()
+    """How each test went, if its sheet says. Only the steps that passed have then been counted."""
+    remarks: tuple[str, ...] = ()
+    """How a sheet's own words were understood."""
 
     @property
     def items(self) -> int:
@@ -113,7 +133,15 @@ class Coverage(Tabular):
             sentences.append(gettext("{some} of {all} cannot be covered by any test.", **numbers))
         if self.undecided:
             sentences.append(ngettext("{count} is undecided.", "{count} are undecided.", len(self.undecided)))
+        if self.results:
+            sentences.append(self.tally)
         return " ".join(sentences)
+
+    @property
+    def tally(self) -> str:
+        counts = Counter(tried.result for tried in self.results)
+        told = ", ".join(f"{gettext(label)} {counts[result]:,}" for result, label in LABELS.items() if counts[result])
+        return gettext("Only steps that passed count. Tests: {tally}.", tally=told)
 
     @staticmethod
     def joined(parts: Sequence[Coverage]) -> Coverage:
@@ -159,7 +187,8 @@ class Coverage(Tabular):
             if row["status"] != "covered":
                 line = f"{gettext(STATUSES[row['status']])}: {row['item']}"
                 lines.append(f"{line} ({row['reason']})" if row["reason"] else line)
-        return [*abridged(lines), *map(str, self.departures)]
+        troubles = [str(tried) for tried in self.results if tried.needs_attention]
+        return [*abridged(lines), *troubles, *map(str, self.departures), *self.remarks]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -170,7 +199,9 @@ class Coverage(Tabular):
             "missed": self.missed,
             "infeasible": [{"item": item, "reason": why} for item, why in self.infeasible.items()],
             "undecided": [{"item": item, "reason": why} for item, why in self.undecided.items()],
-            "departures": [departure._asdict() for departure in self.departures],
+            "departures": [departure.to_json() for departure in self.departures],
+            **({"results": [tried.to_json() for tried in self.results]} if self.results else {}),
+            **({"remarks": list(self.remarks)} if self.remarks else {}),
         }
 
     def __repr__(self) -> str:
@@ -231,18 +262,39 @@ class Suite(Tabular):
                 "values": _cell(view.values),
                 "outputs": "; ".join(move.outputs),
                 "transitions": ", ".join(move.fired),
+                **self._tags(test.moments[index]),
             }
             for number, test in enumerate(self.tests, 1)
             for index, (step, move, view) in enumerate(test.moments)
             if index or step.inputs or move.args or not test.steps
         ]
 
+    def _tags(self, moment: Moment) -> dict[str, str]:
+        """A step's cell for requirements, if the model has any."""
+        if not self.model.requirements:
+            return {}
+        return {"requirements": ", ".join(Trace(self.model, (moment,)).requirements)}
+
     def to_json(self) -> dict[str, Any]:
-        tests = [
+        tests: list[dict[str, Any]] = [
             {"start": moment_json(test.moments[0]), "steps": list(map(moment_json, test.moments[1:]))} for test in self
         ]
+        stated = {}
+        if self.model.requirements:
+            stated["requirements"] = [
+                {"id": id, "elements": list(elements), "words": words}
+                for id, elements, words, _ in self.model.requirements
+            ]
+            for data, test in zip(tests, self, strict=True):
+                data["requirements"] = list(test.requirements)
         proof = {"minimal": self.minimal, "lower_bound": self.lower_bound, "length": self.steps}
-        return {"format": FORMAT, **(self.coverage.to_json() if self.coverage else {}), **proof, "tests": tests}
+        return {
+            "format": FORMAT,
+            **(self.coverage.to_json() if self.coverage else {}),
+            **proof,
+            **stated,
+            "tests": tests,
+        }
 
     def __repr__(self) -> str:
         lines = [self.summary, *(self.coverage.notes() if self.coverage else ())]

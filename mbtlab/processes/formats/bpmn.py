@@ -75,7 +75,7 @@ class _Reader:
         messages = [self._flow(element, ends) for element in self._in_collaborations("messageFlow")]
         if any(tag(element).startswith(("dataObject", "dataStore")) for element in self._contents):
             assumed += (gettext("data objects and stores hold no token back"),)
-        process = Process(
+        read = Process(
             name=name_of(self._processes[0]) if len(self._processes) == 1 else "",
             file=file,
             nodes=tuple(self._nodes.values()),
@@ -90,8 +90,8 @@ class _Reader:
         )
         stated = [Span.at(attribute(element, "text"), line(element)) for element in self._ours("requirement")]
         # An element may go by its id in the file, too.
-        by_id = {id: key for id, key in self._keys.items() if key in process.node}
-        return with_requirements(process, list(map(parse_requirement, stated)), by_id | process.arrows)
+        by_id = {id: key for id, key in self._keys.items() if key in read.node}
+        return with_requirements(read, list(map(parse_requirement, stated)), by_id | read.arrows)
 
     def _in_collaborations(self, name: str) -> list[Element]:
         return [element for collaboration in self._collaborations for element in children(collaboration, name)]

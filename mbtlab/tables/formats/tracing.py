@@ -86,7 +86,7 @@ def _holds_tags(row: list[Span], rows: list[list[Span]]) -> bool:
 
 def _ids(cell: str) -> list[str]:
     """A cell's ids stand apart by commas or semicolons, or by spaces where each is plainly an id."""
-    ids = []
+    ids: list[str] = []
     for piece in re.split(r"\s*[,;、，]\s*", cell):
         words = piece.split()
         ids += words if all(map(_ID.fullmatch, words)) else [piece]
