@@ -103,18 +103,19 @@ class _Reader:
 
     def script(self, rows: list[Row], *, is_marked_by_test: bool) -> Script:
         read: list[_Read] = []
-        above = None
+        above: Row = {}
         for row in rows:
             entry = _entry(row)
             if is_marked_by_test and words.result_of(rows[0]["result"]) is Result.PASSED:
                 entry = entry._replace(result=Result.PASSED)
             event = row.get("event")
-            is_merged = above is not None and event is not None and event.line == above.line and not row.get("step")
+            # A merged cell is the very same in each of its rows.
+            is_merged = event is above.get("event") and (not row.get("step") or row["step"] is above["step"])
             if event is None or (event and not is_merged) or row.get("step") == "0":
                 read.append(self._row(row, entry))
             elif read:  # a further check of the step above
                 read[-1] = read[-1]._replace(entry=_worse(read[-1].entry, entry))
-            above = event
+            above = row
         recorded = tuple(one.expected for one in read if one.step.event)
         entries = tuple(one.entry for one in read)
         return Script(tuple(one.step for one in read), recorded, entries[0].row if read else None, entries=entries)
@@ -192,8 +193,8 @@ def _worse(first: Entry, second: Entry) -> Entry:
 
 def _exported_expectation(row: Row) -> dict[str, Any]:
     expected: dict[str, Any] = {}
-    if "expected" not in row or row.get("values"):
-        expected["values"] = _named_values(row.get("values", ""))
+    if "values" in row:
+        expected["values"] = _named_values(row["values"])
     if row.get("expect"):
         expected["rejected"] = row["expect"].casefold() == "refused"
     if row.get("state"):

@@ -120,6 +120,9 @@ def test_other_notations_keep_them_there_and_back(text, suffix, other, tmp_path)
     "text",
     [
         TABLE + 'requirement,,"A-1, A-2",,A-1\n',
+        "                   R1        R2     R3\ncondition  age     <18       >=18   >=18\n"
+        "condition  member  -         Y      N\naction     fee     0         5      9\n"
+        "requirement        A-1, A-2         A-1\n",
         TABLE + "note,요구사항,A-1 A-2,-,A-1\n",
         TABLE + "requirement A-1 : R1, R3\nrequirement,A-2 : 1\n",
         TABLE + 'requirement,A-1,"R1, R3"\nrequirement,A-2,R1\n',
@@ -146,6 +149,21 @@ def test_a_format_that_cannot_keep_them_says_so(tmp_path):
         mbt.save(mbt.machine(ORDER), tmp_path / "order.states.csv")
     mbt.save(mbt.machine("A --> B : go\nrequirement R-1 : T1"), tmp_path / "a.smv")
     assert "not kept: R-1" in (tmp_path / "a.smv").read_text()
+
+
+def test_bpmn_keeps_them_on_nodes_that_have_no_name(tmp_path):
+    mbt.save(mbt.read(PROCESS, ".process"), tmp_path / "a.bpmn")
+    nameless = mbt.read((tmp_path / "a.bpmn").read_text("utf-8").replace(' name="Long"', ""), ".bpmn")
+    mbt.save(nameless, tmp_path / "b.bpmn")
+    back = mbt.load(tmp_path / "b.bpmn")
+    flow, task, gateway = back.requirements[0].elements
+    assert (back.arrows[f"{gateway} -> Refuse"], task, back.node[gateway].kind) == (flow, "Refuse", "xor")
+
+
+def test_a_state_may_begin_with_the_word():
+    machine = mbt.machine("requirement check --> B : go\nrequirement check : entry / beep")
+    assert machine.state["requirement check"].entry
+    assert not machine.requirements
 
 
 def test_edits_carry_them_along():

@@ -138,6 +138,19 @@ def test_a_result_for_each_test_and_a_column_for_each_input(order, tmp_path):
     assert mbt.coverage(mbt.read("condition,age,<18,>=18\naction,fee,0,5", ".csv"), path).percent == 100
 
 
+def test_a_step_that_the_model_refuses_is_named_and_a_merged_step_is_taken_once(order, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["TC", "Step", "Action", "Result"], ["A", 1, "cancel order", "OK"], [None, None, None, "NG"]]:
+        book.active.append(row)
+    book.active.append(["B", 1, "ship", "OK"])
+    book.active.merge_cells("B2:B3")
+    book.active.merge_cells("C2:C3")
+    book.save(tmp_path / "a.xlsx")
+    measured = mbt.coverage(order, tmp_path / "a.xlsx", "transitions")
+    assert [(one.name, one.row) for one in measured.departures] == [("B", 4)]
+    assert (measured.results[0].result, measured.results[0].entry.row, measured.covered) == ("failed", 3, 0)
+
+
 def test_the_command_writes_a_matrix_in_which_text_stays_text(order, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     mbt.save(order, "order.fsm")

@@ -95,8 +95,6 @@ def _heading(content: bytes, suffix: str) -> list[str]:
 
 def _of_columns(old: Iterable[object], new: Iterable[object]) -> str:
     kept = {str(heading) for heading in new}
-    if "transitions" in kept:  # an export of tests has this column only while its model has requirements
-        kept.add("requirements")
     for heading in old:
         if heading not in (None, "") and str(heading) not in kept:
             return gettext("This sheet has the column `{column}`, which would be lost.", column=heading)

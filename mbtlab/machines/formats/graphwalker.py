@@ -65,8 +65,9 @@ class _Element(NamedTuple):
 
     def requirements(self) -> list[str]:
         """Their ids. GraphWalker's editor leaves several in one text, with commas between them."""
-        is_one_text = isinstance(self.fields.get("requirements"), str)
-        texts = [self.text("requirements")] if is_one_text else self.items("requirements", str)
+        value = self.fields.get("requirements")
+        listed = value if isinstance(value, list) else [value]
+        texts = [str(item) for item in listed if isinstance(item, str | float)]  # `2.1` may stand without quotes
         ids = (" ".join(tidy(id).split()) for text in texts for id in text.split(","))
         return [id for id in ids if id]
 

@@ -90,7 +90,8 @@ class _Reader:
         )
         stated = [Span.at(attribute(element, "text"), line(element)) for element in self._ours("requirement")]
         # An element may go by its id in the file, too.
-        by_id = {id: key for id, key in self._keys.items() if key in read.node}
+        elements = read.elements()
+        by_id = {id: key for id, key in self._keys.items() if key in elements}
         return with_requirements(read, list(map(parse_requirement, stated)), by_id | read.arrows)
 
     def _in_collaborations(self, name: str) -> list[Element]:

@@ -3,7 +3,7 @@
 from lxml import etree
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.files.requirements import requirement_text
+from mbtlab.core.files.requirements import requirement_text, with_elements
 from mbtlab.core.files.waivers import waiver_text
 from mbtlab.core.files.xml import Element
 from mbtlab.core.logic.feel import feel_text
@@ -113,8 +113,9 @@ class _Writer:
             _add(extensions, "mbt:input", name=var.name, type=str(var.domain))
         for waiver in waivers:
             _add(extensions, "mbt:allow", text=waiver_text(waiver))
-        for requirement in self._process.requirements_by_arrow(self._ids):
-            _add(extensions, "mbt:requirement", text=requirement_text(requirement))
+        ids = {name: [id] for name, id in self._ids.items()}
+        for requirement in self._process.requirements:
+            _add(extensions, "mbt:requirement", text=requirement_text(with_elements(requirement, ids)))
 
     def _scope(self, holder: Element, nodes: list[Node]) -> None:
         """Writes the nodes of one level, all that they hold, and the flows between them."""

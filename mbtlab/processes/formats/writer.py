@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.files.requirements import requirement_lines
+from mbtlab.core.files.requirements import requirement_lines, with_elements
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import gettext
+from mbtlab.core.model import Requirement
 from mbtlab.processes.formats.reader import NODES
 from mbtlab.processes.model import Flow, Node, Process
 
@@ -32,11 +33,16 @@ def process_text(process: Process) -> str:
     for waiver in process.waivers:
         if waiver.line:
             lines.append(f"allow {waiver.rule} {', '.join(map(_name, waiver.elements))} : {waiver.reason}")
-    # In text, flows are numbered as they come.
-    ids = {flow.id: f"F{number}" for number, flow in enumerate(process.flows, 1)}
-    ids |= {message.id: f"M{number}" for number, message in enumerate(process.messages, 1)}
-    lines += requirement_lines(process.requirements_by_arrow(ids))
+    lines += requirement_lines(_requirements(process))
     return "\n".join(lines) + "\n"
+
+
+def _requirements(process: Process) -> list[Requirement]:
+    """Flows are named by their ends. Where two share those, they go by the numbers that the reader will give them."""
+    names = {flow.id: [f"F{number}"] for number, flow in enumerate(process.flows, 1)}
+    names |= {message.id: [f"M{number}"] for number, message in enumerate(process.messages, 1)}
+    names |= {id: [arrow] for arrow, id in process.arrows.items()}
+    return [with_elements(one, names) for one in process.requirements]
 
 
 def _pool_contents(process: Process, pool: str) -> Iterator[str]:

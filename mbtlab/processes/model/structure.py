@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.files.requirements import with_elements
 from mbtlab.core.logic.domain import INT, REAL
 from mbtlab.core.logic.expr import Var, variables
 from mbtlab.core.logic.names import OTHER
 from mbtlab.core.messages import N_, gettext
-from mbtlab.core.model import Model, Requirement
+from mbtlab.core.model import Model
 from mbtlab.core.stepping import Move, View
 from mbtlab.processes.model.parts import ACTIVITIES, EVENTS, GATEWAYS, Drawing, Flow, Lane, Node, Pool
 
@@ -152,11 +150,6 @@ class Process(Model):
         named = [(f"{flow.source} -> {flow.target}", flow.id) for flow in (*self.flows, *self.messages)]
         uses = Counter(arrow for arrow, _ in named)
         return {arrow: id for arrow, id in named if uses[arrow] == 1}
-
-    def requirements_by_arrow(self, ids: Mapping[str, str]) -> list[Requirement]:
-        """For a writer: with flows named by their ends, or where that is unclear, by the `ids` that it gives them."""
-        names = {**ids, **{id: arrow for arrow, id in self.arrows.items()}}
-        return [with_elements(one, {id: [name] for id, name in names.items()}) for one in self.requirements]
 
     def stated_inputs(self) -> set[str]:
         """The inputs whose values are all known, unlike any number or any text."""

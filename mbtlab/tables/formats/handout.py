@@ -10,6 +10,7 @@ from mbtlab.core.files.source import Source
 from mbtlab.core.logic.scan import masked
 from mbtlab.tables.formats.filling import role
 from mbtlab.tables.formats.layout import LABEL, SETTING, read_grids
+from mbtlab.tables.formats.tracing import TAG_HEADING
 from mbtlab.tables.model import Table
 
 _TEST = r"(?:[<>=≤≥≠!]=? ?|(?:under|over) (?=\d))?(?:\d[^\s,]* (?:이상|이하|미만|초과|이내)\b|[^\s,]+)"
@@ -52,6 +53,8 @@ def handout_grid(source: Source) -> Grid:
     for line, row in zip(lines, labelled, strict=True):
         if setting := re.match(rf"(?i)\s*({SETTING}|requirement(?=[^:]*:))\s*[:\s]\s*(\S.*)", line):
             rows.append([_group(line, setting, 1).strip(), _group(line, setting, 2).strip()])
+        elif full_row and (tags := _tags(line)):
+            rows.append([tags.label, tags.name, *_aligned(tags, full_row)] if len(tags.cells) <= count else [line])
         elif row and full_row and len(row.cells) < count:
             rows.append([row.label, row.name, *_aligned(row, full_row)])
         elif row:
@@ -67,6 +70,12 @@ def _labelled(line: Span) -> _Labelled | None:
     if not match:
         return None
     return _Labelled(line, _group(line, match, 1), _group(line, match, 2), _cells(line, match.end(), _CELL))
+
+
+def _tags(line: Span) -> _Labelled | None:
+    """The line that gives each rule's requirements. It has a label, and no name."""
+    match = re.match(rf"(?i)\s*({TAG_HEADING})  ", line)
+    return _Labelled(line, _group(line, match, 1), line[:0], _cells(line, match.end(), _WIDE_CELL)) if match else None
 
 
 def _rule_count(rows: list[_Labelled]) -> int:

@@ -13,7 +13,8 @@ from mbtlab.tables.formats.filling import role
 from mbtlab.tables.model.data import DEFAULT_RULE
 
 _WORD = r"(?:requirements?|reqs?\.?|요구 ?사항|요건|要件|要求(?:事項)?)"
-_HEADING = re.compile(rf"(?i){_WORD}(?:[ _]?(?:ids?|no\.?|번호|番号))?:?")
+TAG_HEADING = rf"{_WORD}(?:[ _]?(?:ids?|no\.?|번호|番号))?:?"
+_HEADING = re.compile(f"(?i){TAG_HEADING}")
 _STATEMENT = re.compile(rf"(?i){_WORD}(?:\s*[:：]\s*|,\s|\s+)(?P<rest>[^:：,]+[:：].*)")
 """`requirement REQ-1 : R1 : words`, with a colon or a new cell after the keyword if one likes."""
 _ID = re.compile(r"[^\W\d][\w.#/-]*\d\w*|\d+(\.\d+){2,}|#\d+")
@@ -94,15 +95,16 @@ def _ids(cell: str) -> list[str]:
 
 
 def add_tags(draft: Draft, tags: Tags) -> None:
-    """Give the ids to the rules of a filled draft. Those beside no rule belong to the default."""
-    by_line, by_column = dict(tags.by_line), dict(tags.by_column)
+    """Give the ids to the rules of a filled draft. The default can have some too."""
+    if not tags.by_line and not tags.by_column:
+        return
+    columns = [*draft.conditions, *draft.actions]
+    cells_of = {rule: [Span.of(column.cells[n]) for column in columns] for n, rule in enumerate(draft.rules)}
+    cells_of.setdefault(DEFAULT_RULE, [Span.of(action.default) for action in draft.actions if action.default])
     tagged = []
-    for number, rule in enumerate(draft.rules):
-        cells = [Span.of(column.cells[number]) for column in (*draft.conditions, *draft.actions)]
-        if cell := by_line.pop(_last_line(cells), None) or by_column.pop(_last_column(cells), None):
+    for rule, cells in cells_of.items():
+        if cell := tags.by_line.get(_last_line(cells)) or tags.by_column.get(_last_column(cells)):
             tagged.append((rule, cell))
-    if any(action.default for action in draft.actions):
-        tagged += [(DEFAULT_RULE, cell) for cell in (*by_line.values(), *by_column.values())]
     draft.requirements[:0] = [Requirement(id, (rule,), "", cell.line) for rule, cell in tagged for id in _ids(cell)]
 
 

@@ -113,6 +113,8 @@ class Statements:
         # In `input : entry / beep`, the word is the name of a state.
         is_name = head in self._sure_states or keyword == head.lower()
         names_a_state = label is not None and (is_name or (keyword in _WITHOUT_COLON and _is_behaviour(label)))
+        if keyword == "requirement" and label is not None and _is_behaviour(split(label, ":")[0]):
+            names_a_state = True  # as in `requirement check : entry / beep`
 
         if _REGION_DIVIDER.fullmatch(line):
             self._outline.next_region(line)
