@@ -60,7 +60,11 @@ _CONFIGURATION = {
             "autosaveInterval": 3,
             "defaultViewers": {"markdown": "Markdown Preview"},
         },
-        "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none", "kernelShutdown": True},
+        "@jupyterlab/notebook-extension:tracker": {
+            "windowingMode": "none",
+            "kernelShutdown": True,
+            "autoStartDefaultKernel": True,
+        },
     },
 }
 
