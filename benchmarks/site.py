@@ -17,6 +17,7 @@ EDITS = 9
 
 def seconds_to_form(visitor):
     """From asking for the address until the EV charger's form shows. Also gives the page."""
+    time.sleep(2)  # the browser has only just been started, and is still busy with that
     start = time.perf_counter()
     page = visitor.visit("lab/index.html?path=exercises/ev-charger.ipynb")
     page.wait_for_selector('[aria-label="Type in row 1"]')
