@@ -1,5 +1,5 @@
 title: Choose a notation
-lesson: 01-state-machines
+lesson: 06-choosing-and-layering
 minutes: 15
 intro: |
   Before you draw anything, ask what the logic is really about: the **state** that something is in, a

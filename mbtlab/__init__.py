@@ -12,6 +12,7 @@ __all__ = [
     "MachineBuilder",
     "MbtError",
     "build_tests",
+    "changed",
     "combine",
     "coverage",
     "diff",
@@ -37,6 +38,7 @@ __all__ = [
     "save",
     "simulate",
     "state_table",
+    "step",
     "suite",
     "tests",
     "to_text",
@@ -46,6 +48,7 @@ __all__ = [
 if TYPE_CHECKING:
     from mbtlab.api import (
         build_tests,
+        changed,
         combine,
         coverage,
         diff,
@@ -71,6 +74,7 @@ if TYPE_CHECKING:
         save,
         simulate,
         state_table,
+        step,
         suite,
         tests,
         to_text,

@@ -4,6 +4,7 @@ Their examples are tested, with `mbt` as this package.
 """
 
 from mbtlab.api.models import (
+    changed,
     diff,
     draw,
     explore,
@@ -18,11 +19,12 @@ from mbtlab.api.models import (
     to_text,
     verify,
 )
-from mbtlab.api.teaching import build_tests, edit, exercise, fixed_point, hand_in, practice, progress, simulate
+from mbtlab.api.teaching import build_tests, edit, exercise, fixed_point, hand_in, practice, progress, simulate, step
 from mbtlab.api.testing import combine, coverage, export, generate, matrix, mutate, run, suite, tests
 
 __all__ = [
     "build_tests",
+    "changed",
     "combine",
     "coverage",
     "diff",
@@ -48,6 +50,7 @@ __all__ = [
     "save",
     "simulate",
     "state_table",
+    "step",
     "suite",
     "tests",
     "to_text",

@@ -131,11 +131,12 @@ def draw(value: Shown, marks: Marks | None = None) -> Picture:
 
 
 @checked
-def lint(model: Model, *, budget: Budget = DEFAULT) -> Report:
+def lint(model: Model, *, criterion: int | None = None, budget: Budget = DEFAULT) -> Report:
     """What is wrong with a model, worst first, each finding with a reason and a fix.
 
     Args:
         model: A state machine, decision table, process, net or layered model.
+        criterion: Report on just this one of the six criteria, by its number.
         budget: The limits of the search. A report that was cut short has `.complete` false.
 
     >>> [finding.rule for finding in mbt.lint(mbt.machine("Shut --> Locked : lock")).errors]
@@ -143,7 +144,27 @@ def lint(model: Model, *, budget: Budget = DEFAULT) -> Report:
     """
     from mbtlab.core import lint as linting
 
-    return linting.lint(model, budget=budget)
+    report = linting.lint(model, budget=budget)
+    return report if criterion is None else report.under(criterion)
+
+
+@checked
+def changed(model: Model, old: str = "", new: str = "", *, add: str = "") -> Model:
+    """A copy of a model, with a change to its text. It is for asking "what if?", and leaves the model as it is.
+
+    Args:
+        model: Any model that can be written as text.
+        old: A piece of its text, as `to_text` gives it.
+        new: What to put in each place where `old` stands.
+        add: Lines to add at the end.
+
+    >>> door = mbt.machine("Shut --> Open : push")
+    >>> mbt.changed(door, "push", "kick", add="Open --> Shut : pull").events
+    ('kick', 'pull')
+    """
+    from mbtlab.core import loading
+
+    return loading.changed(model, old, new, add)
 
 
 @checked

@@ -110,6 +110,23 @@ def exercise(name: str, *, save: bool = True) -> ExerciseForm:
 
 
 @checked
+def step(lesson: str, name: str, *, save: bool = True) -> ExerciseForm:
+    """One checked step of a lesson, which gives its feedback at once.
+
+    Args:
+        lesson: The lesson, as its notebook is named. Its steps are in `notebooks/steps/<lesson>.yaml`.
+        name: The step.
+        save: Whether each change is saved to `answers/<lesson>.yaml`.
+
+    >>> list(mbt.step("01-state-machines", "cancel", save=False).parts)
+    ['cancel']
+    """
+    from mbtlab import widgets
+
+    return widgets.step(lesson, name, save=save)
+
+
+@checked
 def practice(subject: str = "defects", seed: int = 1, *topics: str) -> ExerciseForm:
     """A generated problem, as a form like an exercise's.
 

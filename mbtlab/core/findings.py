@@ -125,6 +125,12 @@ class Report(Tabular):
     def complete(self) -> bool:
         return not self.incomplete
 
+    def under(self, criterion: int) -> Report:
+        """The report with only the findings of one of the six criteria."""
+        if criterion not in range(1, 7):
+            raise MbtError(gettext("The criteria are numbered 1 to 6, so there is no {given}.", given=criterion))
+        return replace(self, findings=tuple(found for found in self.findings if found.criterion == criterion))
+
     def having(self, severity: Severity) -> tuple[Finding, ...]:
         """The findings of that severity that are not waived."""
         return tuple(f for f in self.findings if f.severity == severity and not f.waived)

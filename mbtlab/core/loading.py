@@ -220,3 +220,11 @@ def _format_for(source: Source, formats: Iterator[Format]) -> Format:
     if left_over is None:
         raise MbtError(gettext("There is no model here that mbtlab can read."))
     return left_over
+
+
+def changed(model: Model, old: str, new: str, added: str) -> Model:
+    """The model that its text gives with `new` in place of `old`, and with the `added` lines at its end."""
+    text = to_text(model)
+    if old not in text or (new and not old):
+        raise MbtError(gettext("The model's text has no `{old}`. `mbt.to_text` shows how it is written.", old=old))
+    return read(f"{text.replace(old, new).rstrip()}\n{added}\n")

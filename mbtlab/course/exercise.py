@@ -45,6 +45,16 @@ class Part:
             raise ExerciseError(gettext("The part `{part}` of this exercise has no `{key}`.", part=self.name, key=key))
         return self.spec[key]
 
+    def for_item(self, key: str, item: str | None) -> Any:
+        """The value of a key that is given by item in a part with items. One text there serves them all."""
+        value = self.spec.get(key)
+        return value.get(item) if item is not None and isinstance(value, dict) else value
+
+    def method(self, item: str | None) -> str:
+        """What to say of a miss that nothing else explains: the part's `method`, or else its first hint."""
+        hints = self.spec.get("hints") or [""]
+        return str(self.for_item("method", item) or hints[0])
+
     def once(self, key: str, work_out: Callable[[], T]) -> T:
         """What `work_out` gives, kept in the cache under `key`."""
         if key not in self.cache:

@@ -12,6 +12,7 @@ from mbtlab.core.files.writing import update_file
 from mbtlab.core.files.yaml_text import read_yaml, yaml_text
 from mbtlab.core.messages import gettext
 from mbtlab.course.answers import FORMAT, MEDIA_TYPE, Answers, Learner
+from mbtlab.course.library import Library
 from mbtlab.course.practice import is_practice
 
 _NOTEBOOK_START = re.compile(r'\s*\{\s*"(cells|metadata|nbformat)')
@@ -72,7 +73,7 @@ def bundle_path(course: Path, learner: Learner) -> Path:
 def renew_bundle(course: Path, answers: Answers) -> None:
     """Put changed answers into the learner's bundle, if one was made, so that it never holds older ones."""
     path = bundle_path(course, answers.learner)
-    if is_practice(answers.exercise) or not path.is_file():
+    if is_practice(answers.exercise) or not path.is_file() or Library(course).is_lesson(answers.exercise):
         return
     held = {one.exercise: one for one in read_submission(Source.open(path))}
     if all(one.learner.id == answers.learner.id for one in held.values()):

@@ -9,6 +9,7 @@ from typing import Any
 from mbtlab.core.errors import did_you_mean
 from mbtlab.core.messages import N_, gettext
 from mbtlab.course.exercise import ExerciseError
+from mbtlab.course.steps import MISSED
 
 NAME = "<name>"
 Shape = Any
@@ -36,7 +37,7 @@ KINDS: dict[str, Shape] = {
         "values": float,
     },
     "cell": {"cells": _CELLS, "inputs": _TEXTS},
-    "choice": {"options": _NAMES, "items": _TEXTS, "also": object, "feedback": {NAME: object}},
+    "choice": {"options": _NAMES, "items": _TEXTS, "also": object, "feedback": {NAME: object}, "method": object},
     "findings": {"defects": _CLAIMS, "defensible": _CLAIMS, "inputs": _TEXTS},
     "formula": {"logic": str, "names": _TEXTS, "types": _TEXTS, "feedback": _TEXTS},
     "interview": {
@@ -61,16 +62,29 @@ KINDS: dict[str, Shape] = {
         "roles": {NAME: {"accepts": _NAMES, "refuses": _NAMES}},
     },
     "net": {"start": str},
-    "number": {"items": _TEXTS, "tolerance": str, "feedback": {NAME: object}},
+    "number": {
+        **dict.fromkeys(("tolerance", "test"), str),
+        **dict.fromkeys(("counts", "method"), object),
+        "items": _TEXTS,
+        "feedback": {NAME: object},
+    },
     "pairwise": {"parameters": str, "strength": float, "at_most": float},
     "process": {"start": str, "lint": _NAMES},
-    "suite": {"cover": str, "at_most": float, "inputs": _TEXTS},
+    "suite": {"cover": str, "through": _NAMES, "ends_in": _NAMES, "at_most": float, "inputs": _TEXTS},
     "table": {"start": str, "minimal": bool},
     "text": {"items": _TEXTS},
     "trial": {"system": str, "at_most": float, "faults": _TEXTS},
 }
+_STEP: Shape = {
+    "answer!": object,
+    "slip": object,
+    "practice": str,
+    "see": {"replay": str, "generate": str, "verify": str, "lint": bool},
+    "drawn": bool,
+}
+"""What a lesson's step has, besides the keys of its kind."""
 _DEFINITION: Shape = {
-    **dict.fromkeys(("title", "intro", "model", "lesson"), str),
+    **dict.fromkeys(("title", "intro", "model", "lesson", "replaced_by"), str),
     **dict.fromkeys(("minutes", "order"), float),
     "vary": {NAME: object},
     "variants": {NAME: object},
@@ -104,7 +118,7 @@ _PUBLIC = {
     "number": ["items"],
     "pairwise": ["parameters", "strength", "at_most"],
     "process": ["start", "lint"],
-    "suite": ["cover", "at_most", "inputs"],
+    "suite": ["cover", "through", "ends_in", "at_most", "inputs"],
     "table": ["start", "minimal"],
     "text": ["items"],
     "trial": ["system", "at_most"],
@@ -125,14 +139,21 @@ _WILL_DO: dict[type, Any] = {str: str | int | float, float: int | float}
 """YAML reads `12` as a number even where text is meant."""
 
 
-def check_definition(definition: Any) -> None:
+def check_definition(definition: Any, further: Shape = None) -> None:
+    """`further` has more keys for every part."""
     _check(definition, _DEFINITION, "")
     for name, part in definition["parts"].items():
         kind = str((part or {}).get("kind"))
         if kind not in KINDS:
             raise ExerciseError(gettext("The part `{part}` needs a `kind`.", part=name) + did_you_mean(kind, KINDS))
-    for key, shape in _shapes_of_parts(definition).items():
+    for key, shape in _shapes_of_parts(definition, further).items():
         _check(definition.get(key), shape, key)
+
+
+def check_steps(steps: Any) -> None:
+    check_definition(steps, _STEP)
+    if MISSED in steps["parts"]:
+        raise ExerciseError(gettext("A step cannot be called `{name}`. Pick another name.", name=MISSED))
 
 
 def check_solution(solution: Any, definition: Any) -> None:
@@ -142,7 +163,7 @@ def check_solution(solution: Any, definition: Any) -> None:
 
 def for_learners(definition: dict[str, Any]) -> dict[str, Any]:
     """A definition that has been checked, with only the keys that learners may see, and nothing of its variants."""
-    top = ("title", "intro", "model", "lesson", "minutes", "order", "shared", "parts")
+    top = ("title", "intro", "model", "lesson", "replaced_by", "minutes", "order", "shared", "parts")
     public = {key: value for key, value in definition.items() if key in top}
     public["parts"] = {}
     allowed_in_some_part = set()
@@ -155,12 +176,14 @@ def for_learners(definition: dict[str, Any]) -> dict[str, Any]:
     return public
 
 
-def _shapes_of_parts(definition: Any) -> Shape:
+def _shapes_of_parts(definition: Any, further: Shape = None) -> Shape:
     """The shapes of `parts` and `shared`, which depend on the kinds of the exercise's parts."""
     parts = {name: _ANY_PART | KINDS[part["kind"]] for name, part in definition["parts"].items()}
     shared: Shape = {}
     for part in parts.values():
         shared |= part
+    if further:
+        parts = {name: part | further for name, part in parts.items()}
     return {"parts": parts, "shared": shared}
 
 

@@ -26,6 +26,8 @@ class Lesson(NamedTuple):
     """The sum of its slides' timings."""
     run: float
     """The share of its code cells that have been run and saved."""
+    has_steps: bool
+    """Whether any cell opens a checked step."""
 
 
 def read_notebook(path: Path) -> dict[str, Any]:
@@ -54,6 +56,7 @@ def read_lesson(path: Path) -> Lesson:
         title=heading[1] if heading else path.stem,
         minutes=sum(cell["metadata"].get("mbtlab", {}).get("minutes", 0) for cell in cells),
         run=len(run_cells) / max(len(code_cells), 1),
+        has_steps=any("mbt.step(" in cell["source"] for cell in code_cells),
     )
 
 

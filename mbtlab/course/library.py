@@ -12,7 +12,7 @@ from mbtlab.core.errors import MbtError, did_you_mean, in_file
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.yaml_text import read_yaml
 from mbtlab.core.messages import gettext
-from mbtlab.course import keys, practice, variants
+from mbtlab.course import keys, practice, steps, variants
 from mbtlab.course.exercise import Exercise, ExerciseError, Files
 
 _PACKAGE = Path(__file__).parents[1]
@@ -49,16 +49,30 @@ class Library:
             names += [path.stem for path in sorted((folder / "exercises").glob("*.yaml"))]
         return list(dict.fromkeys(names))
 
+    def lessons(self) -> list[str]:
+        """The lessons that have checked steps. Each name loads as an exercise, whose parts are the steps."""
+        return sorted({path.stem for course in self.courses for path in (course / steps.FOLDER).glob("*.yaml")})
+
+    def is_lesson(self, name: str) -> bool:
+        """Whether the name is that of a lesson's steps. An exercise of the same name comes first."""
+        return name in self.lessons() and name not in self.names()
+
     def course_of(self, name: str) -> Path:
         if NAME.fullmatch(name):  # a name from a handed-in file must not lead out of the folder
-            for course in self.courses:
-                if (course / "exercises" / f"{name}.yaml").is_file():
-                    return course
+            for folder in (Path("exercises"), steps.FOLDER):
+                for course in self.courses:
+                    if (course / folder / f"{name}.yaml").is_file():
+                        return course
         raise MbtError(gettext("There is no exercise `{name}`.", name=name) + did_you_mean(name, self.names()))
 
     def files(self, name: str) -> Files:
         """The definition, and the solution if the same course has it."""
         course = self.course_of(name)
+        if self.is_lesson(name):
+            path = course / steps.FOLDER / f"{name}.yaml"
+            with in_file(str(path)):
+                keys.check_steps(_read(path))
+            return steps.files_of(_read(path))
         definition = _read(course / "exercises" / f"{name}.yaml")
         solution_file = course / "solutions" / f"{name}.yaml"
         return Files(definition, _read(solution_file) if solution_file.is_file() else None)
@@ -103,6 +117,8 @@ class Library:
             return practice.problem(name)
         course = self.course_of(name)
         definition, solution = self.files(name)
+        if self.is_lesson(name):
+            return Exercise.of(name, definition, solution)
         if variants.varies(definition):
             values = variants.values_for(name, definition, learner_id, course)
             definition = variants.filled(definition, values)

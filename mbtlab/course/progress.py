@@ -9,13 +9,14 @@ from typing import Literal, NamedTuple
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Shown
+from mbtlab.course.answers import Answers
 from mbtlab.course.checking import check
 from mbtlab.course.handing_in import Gathered, gather
 from mbtlab.course.lessons import lesson_files, read_lesson
 from mbtlab.course.library import Library
 
 MOSTLY = 0.9
-"""A lesson is done when this share of its cells has been run."""
+"""A lesson without checked steps is done when this share of its cells has been run."""
 Status = Literal["done", "started", "to do"]
 
 
@@ -71,23 +72,29 @@ def _items(library: Library, course: Path) -> Iterator[Item]:
         placed = _exercise(library, gathered, course, name)
         by_lesson.setdefault(placed.lesson, []).append(placed)
     for path in lesson_files(course):
-        yield _lesson(path)
+        yield _lesson(library, gathered, path)
         yield from (placed.item for placed in sorted(by_lesson.pop(path.stem, [])))
     for others in by_lesson.values():
         yield from (placed.item for placed in sorted(others))
 
 
-def _lesson(path: Path) -> Item:
+def _lesson(library: Library, gathered: Gathered, path: Path) -> Item:
     try:
         lesson = read_lesson(path)
+        answers = _newest(gathered, path.stem)
+        has_steps = library.is_lesson(path.stem) and (lesson.has_steps or answers is not None)
+        steps = check(library.load(path.stem), answers.parts if answers else {}).parts if has_steps else {}
     except MbtError as error:
         return Item("lesson", path.stem, _link(path), 0, "started", str(error))
-    status: Status = "to do"
-    if lesson.run >= MOSTLY:
-        status = "done"
-    elif lesson.run:
-        status = "started"
-    return Item("lesson", lesson.title, _link(path), lesson.minutes, status)
+    right = sum(bool(verdict.passed) for verdict in steps.values())
+    # A learner may have run and kept a notebook from before its lesson had steps. That still counts.
+    was_run_through = not lesson.has_steps and lesson.run >= MOSTLY
+    if was_run_through or (steps and right == len(steps)):
+        return Item("lesson", lesson.title, _link(path), lesson.minutes, "done")
+    if not (lesson.run or answers):
+        return Item("lesson", lesson.title, _link(path), lesson.minutes, "to do")
+    detail = gettext("Steps done: {done} of {all}.", done=right, all=len(steps)) if steps else ""
+    return Item("lesson", lesson.title, _link(path), lesson.minutes, "started", detail)
 
 
 def _exercise(library: Library, gathered: Gathered, course: Path, name: str) -> _Placed:
@@ -102,17 +109,22 @@ def _exercise(library: Library, gathered: Gathered, course: Path, name: str) -> 
 
 
 def _status(library: Library, gathered: Gathered, name: str) -> tuple[Status, str]:
-    """How far the newest answers to an exercise are, and the words for that. Raises if their file is damaged."""
+    """How far the newest answers to an exercise are, and the words for that."""
+    answers = _newest(gathered, name)
+    if answers is None:
+        return "to do", ""
+    result = check(library.load(name, answers.learner.id), answers.parts)
+    status: Status = "done" if result.passed else "started"
+    return status, result.standing
+
+
+def _newest(gathered: Gathered, name: str) -> Answers | None:
+    """None if nothing is answered yet. Raises if the file is damaged."""
     for path, error in gathered.left_out.items():
         if path.stem == name:
             raise error
     files = gathered.by_exercise.get(name)
-    if not files or not files[0].answers.parts:
-        return "to do", ""
-    answers = files[0].answers
-    result = check(library.load(name, answers.learner.id), answers.parts)
-    status: Status = "done" if result.passed else "started"
-    return status, result.standing
+    return files[0].answers if files and files[0].answers.parts else None
 
 
 def _link(path: Path) -> str:

@@ -1,7 +1,7 @@
 """A learners' copy of a course. Only what is listed here goes into it.
 
-That is the start page, the lessons, each chosen exercise's notebook and public keys, the built-in lessons'
-models and programs, and any file that one of these names.
+That is the start page, the lessons with their steps, each chosen exercise's notebook and public keys, the
+built-in lessons' models and programs, and any file that one of these names.
 """
 
 import json
@@ -25,8 +25,9 @@ from mbtlab.course.lessons import for_learners, lesson_files
 from mbtlab.course.library import BUILT_IN, Library
 from mbtlab.course.records import fingerprint, read_json, write_json
 from mbtlab.course.roster import Enrolled
+from mbtlab.course.steps import FOLDER as STEPS
 
-_LESSON_DATA = r"notebooks/\w+/\w+\.(py|yaml|fsm|csv|process|layers)"
+_LESSON_DATA = r"notebooks/\w+/[\w-]+\.(py|yaml|fsm|csv|process|layers)"
 """The models and programs that come with the built-in lessons."""
 LOG = Path("solutions", "released.json")
 """In the instructor's course: what `grade` needs to know of its releases."""
@@ -148,7 +149,8 @@ def _files(
     notebooks = [START_PAGE] if START_PAGE in others else []
     notebooks += [f"notebooks/{path.name}" for path in lesson_files(course)]
     notebooks += [f"exercises/{name}.ipynb" for name in definitions]
-    waiting = [*notebooks, *(name for name in given if name in others and name not in notebooks)]
+    steps = [(STEPS / f"{path.stem}.yaml").as_posix() for path in lesson_files(course)]
+    waiting = [*notebooks, *(name for name in {*given, *steps} if name in others and name not in notebooks)]
 
     # An exercise's own files go in only if it is chosen, whoever names them.
     of_exercises = {f"exercises/{name}{end}" for name in [*left_out, *definitions] for end in (".yaml", ".ipynb")}

@@ -43,6 +43,13 @@ def exercise(name: str, *, save: bool = True) -> ExerciseForm:
     return ExerciseForm(name, save=save)
 
 
+def step(lesson: str, name: str, *, save: bool = True) -> ExerciseForm:
+    """One checked step of a lesson. It saves each change to `answers/<lesson>.yaml`, unless `save` is off."""
+    from mbtlab.widgets.step_form import StepForm
+
+    return StepForm(lesson, name, save=save)
+
+
 def practice(subject: str = "defects", seed: int = 1, *topics: str) -> ExerciseForm:
     """A generated problem. The same subject, seed and topics give the same one."""
     from mbtlab.course.practice import practice_name

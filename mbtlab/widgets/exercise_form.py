@@ -20,6 +20,7 @@ from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.library import Library
 from mbtlab.course.practice import is_practice
 from mbtlab.course.verdict import Result
+from mbtlab.course.views.result import unfinished_html
 from mbtlab.showing import draw
 from mbtlab.widgets.panel import Panel, collect_garbage
 from mbtlab.widgets.part_form import Change, PartForm
@@ -31,6 +32,15 @@ _KINDS_OF_TESTS = ("suite", "trial")
 
 class CheckFailed(MbtError):
     """Raised by `check`, since only an exception makes nbval fail a notebook."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(repr(result))
+        self.result = result
+
+    def _render_traceback_(self) -> list[str]:
+        """Unfinished work is no error, so a notebook shows how it stands, in place of the red box."""
+        display({"text/html": unfinished_html(self.result)}, raw=True)
+        return super()._render_traceback_()
 
 
 class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
@@ -93,10 +103,10 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
         self._tell(gettext("A cell replaced what the form held. That is kept in the file, under `replaced`."))
 
     def check(self) -> Result:
-        """Check the saved answers. Raises until they are right."""
+        """Check the saved answers. Raises until they are right, which a notebook shows as a calm status."""
         result = check(self._require_exercise(), self.file.read().parts)
         if not result.passed:
-            raise CheckFailed(repr(result))
+            raise CheckFailed(result)
         return result
 
     def change(self, part: str, change: Change) -> None:
@@ -141,15 +151,21 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
     def reload(self) -> None:
         """Build the form from what the file holds now."""
         self._open_file()
-        self._head = _Head(self)
+        self._head = self._new_head()
         if self._unsaved_part:
             # The file may have been mended since, so saving is tried again. If that fails, the head says so.
             with suppress(MbtError):
                 self.change(self._unsaved_part, lambda answer: answer)
-        parts = self.exercise.parts.values() if self.exercise else ()
-        self.parts = {part.name: PartForm(part, number, self.file, self.change) for number, part in enumerate(parts, 1)}
+        self.parts = self._new_parts()
         self.children = [self._head, *self.parts.values()]
         self._update_copies()
+
+    def _new_head(self) -> "Head":
+        return Head(self)
+
+    def _new_parts(self) -> dict[str, PartForm]:
+        parts = self.exercise.parts.values() if self.exercise else ()
+        return {part.name: PartForm(part, number, self.file, self.change) for number, part in enumerate(parts, 1)}
 
     def _open_file(self) -> None:
         """Read the answers and, for a personal exercise, load the variant of the learner whom they name."""
@@ -211,7 +227,7 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
         return f"<exercise {self.name}>"
 
 
-class _Head(Panel):
+class Head(Panel):
     """The top of the form: the title, the learner's name, any trouble with the file, and the introduction."""
 
     template = "exercise_head.html"

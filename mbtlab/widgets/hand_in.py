@@ -129,6 +129,8 @@ class HandIn(Panel):
         """For each exercise, the answers that are handed in."""
         self.rows: list[dict[str, str]] = []
         for exercise in sorted(gathered.by_exercise):
+            if self._library.is_lesson(exercise):  # a lesson's steps are not handed in
+                continue
             newest, *older = gathered.by_exercise[exercise]
             self.newest.append(newest)
             self.rows.append(self._row(newest, older))

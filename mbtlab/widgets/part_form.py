@@ -53,11 +53,17 @@ class PartForm(ipywidgets.VBox):  # type: ignore[misc]
         self.shown_answer = self.answer
         """The answer as this form last showed or changed it."""
         self.widget = widget_for(self.part, self.answer, self.save)
-        self.question = _Question(self)
-        self.marking = _Marking(self)
+        self.question = self.new_question()
+        self.marking = self.new_marking()
         self.children = [self.question]
         if self.opened:
             self.unfold()
+
+    def new_question(self) -> "Question":
+        return Question(self)
+
+    def new_marking(self) -> "Marking":
+        return Marking(self)
 
     def unfold(self) -> None:
         self.opened = True
@@ -82,7 +88,7 @@ class PartForm(ipywidgets.VBox):  # type: ignore[misc]
         return f"<part {self.part.name}>"
 
 
-class _Question(Workspace[Any]):
+class Question(Workspace[Any]):
     """A part's title and prompt, and the fields for its answer unless it has a widget."""
 
     template = "part_question.html"
@@ -135,7 +141,7 @@ class _Question(Workspace[Any]):
         self.owner.change(lambda rows: [row for position, row in enumerate(rows or ()) if position != index])
 
 
-class _Marking(Panel):
+class Marking(Panel):
     """What stands under a part's answer: its verdict, the hints one by one, and at last the solution."""
 
     template = "part_marking.html"

@@ -14,6 +14,8 @@ def exercises_set(people: Sequence[Person], library: Library, log: Log) -> list[
     takers: Counter[str] = Counter()
     for person in people:
         takers.update({submission.exercise for submission in person.submissions if submission.result})
+    for lesson in filter(library.is_lesson, list(takers)):  # a lesson's steps come with their answers
+        del takers[lesson]
     released = [name for name in log.chosen if name in takers]
     # One who is ahead of the class does not make this the grading of the latest release.
     if released and 2 * max(takers[name] for name in released) >= max(takers.values()):

@@ -28,6 +28,8 @@ def confirmed(submission: Submission, library: Library) -> Submission:
     if not submission.result or not submission.answers or is_practice(submission.exercise):
         return submission
     name = submission.exercise
+    if library.is_lesson(name):  # steps have no notebook that checks them
+        return submission
     try:
         run = _run_notebook(library.course_of(name), submission.answers)
     except subprocess.TimeoutExpired:

@@ -1,10 +1,15 @@
-"""Tests of the part's `model` that meet the criterion `cover` in `at_most` steps."""
+"""Tests of the part's `model` that meet the criterion `cover` in `at_most` steps.
+
+Without `cover` it asks for one path, which goes `through` these transitions, events or states, and `ends_in` these.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import gettext
+from mbtlab.core.loading import read
+from mbtlab.core.messages import and_list, gettext
+from mbtlab.core.model import Model
 from mbtlab.core.testing.suite import Suite
 from mbtlab.core.trace import spell_steps
 from mbtlab.course.exercise import Part
@@ -36,19 +41,53 @@ def written(answer: Any) -> str:
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
-    machine = machine_of(part, "model")
-    criterion = part.needs("cover")
-    tests = suite(machine, written(answer))
-    measured = coverage(machine, tests, criterion)
-    missed = measured.missed
-    if missed:
-        text = gettext("{summary} One that is missed: {item}.", summary=measured.summary, item=missed[0])
-        yield Remark(text, 0.5 + 0.5 * len(missed) / measured.items, f"misses {missed[0]}", measured)
+    tests = suite(model_of(part), written(answer))
+    if "through" in part.spec or "ends_in" in part.spec:
+        yield from _off_the_path(part, tests)
+    else:
+        yield from _uncovered(part, tests)
     yield from _masking(tests)
     most = part.spec.get("at_most")
     if most is not None and tests.steps > most:
         text = gettext("The tests take {steps} steps, and {most} are allowed.", steps=tests.steps, most=most)
         yield Remark(text, 0.5, "too many steps")  # not a message
+
+
+def model_of(part: Part) -> Model:
+    """The part's model, in any notation that the test builder takes."""
+    model = part.once("tested", lambda: read(part.needs("model")))
+    return machine_of(part, "model") if model.kind == "machine" else model
+
+
+def _uncovered(part: Part, tests: Suite) -> Iterator[Remark]:
+    measured = coverage(tests.model, tests, part.needs("cover"))
+    missed = measured.missed
+    if missed:
+        text = gettext("{summary} One that is missed: {item}.", summary=measured.summary, item=missed[0])
+        yield Remark(text, 0.5 + 0.5 * len(missed) / measured.items, f"misses {missed[0]}", measured)
+
+
+def _off_the_path(part: Part, tests: Suite) -> Iterator[Remark]:
+    if len(tests) != 1:
+        yield Remark(gettext("Give one path, as a single test. Remove any other."), 1, "not one path")  # not a message
+        return
+    path = tests[0]
+    passed: set[str] = set()
+    for moment in path.moments:
+        passed.update(moment.view.active)
+        if not moment.move.fault:
+            passed.update([moment.move.event, *moment.move.fired])
+    for name in part.spec.get("through") or ():
+        if name not in passed:
+            yield Remark(gettext("Your path does not go through `{name}`.", name=name), 1, f"misses {name}")
+    ends = part.spec.get("ends_in") or ()
+    if not set(ends) <= set(path.active):
+        text = gettext(
+            "Your path ends in {actual}, and it should end in {wanted}.",
+            actual=and_list(path.active),
+            wanted=and_list(ends),
+        )
+        yield Remark(text, 1, "ends elsewhere")
 
 
 def _masking(tests: Suite) -> Iterator[Remark]:

@@ -16,6 +16,8 @@ class _Question(NamedTuple):
     title: str
     prompt: str
     hint: str
+    counts: str
+    """Its name in `judging/slips.py`."""
 
 
 _QUESTIONS = {
@@ -23,16 +25,19 @@ _QUESTIONS = {
         N_("All transitions"),
         N_("How many items does all-transitions coverage have?"),
         N_("Draw the state table. A blank cell is an item too, even in a final state."),
+        "all-transitions",
     ),
     "1-switch": _Question(
         N_("Pairs of transitions"),
         N_("How many 1-switches are there?"),
         N_("For each state, multiply the arrows in by the arrows out, and add up. A loop counts as both."),
+        "1-switch",
     ),
     "round-trips": _Question(
         N_("Round trips"),
         N_("How many round trips are there?"),
         N_("Find each loop that visits no state twice. It counts once for each state on it."),
+        "round-trips",
     ),
     "shortest": _Question(
         N_("The shortest suite"),
@@ -41,11 +46,13 @@ _QUESTIONS = {
             "A state must be entered as often as it is left, "
             "except that a test may start in the first and end anywhere."
         ),
+        "fewest-steps",
     ),
     "measure": _Question(
         N_("What one test covers"),
         N_("How many different 1-switches does the test `{test}` cover?"),
         N_("Write the test as transition ids. List the neighbouring pairs, and count each pair only once."),
+        "covered-1-switch",
     ),
 }
 TOPICS = tuple(_QUESTIONS)
@@ -76,6 +83,7 @@ def problem(random: Random, topics: Sequence[str]) -> Files:
         "measure": (pairs.covered, _listed(sorted(pairs.reached))),
     }
 
+    test = spell_steps(walk.steps)
     parts = {}
     solution: dict[str, Any] = {"answers": {}, "parts": {}}
     for topic in topics or TOPICS:
@@ -84,12 +92,12 @@ def problem(random: Random, topics: Sequence[str]) -> Files:
             "kind": "number",
             "title": gettext(question.title),
             "points": 1,
-            "prompt": gettext(question.prompt, test=spell_steps(walk.steps)),
+            "prompt": gettext(question.prompt, test=test),
             "hints": [gettext(question.hint)],
         }
         answer, explanation = solved[topic]
         solution["answers"][topic] = answer
-        solution["parts"][topic] = {"explanation": explanation}
+        solution["parts"][topic] = {"explanation": explanation, "counts": question.counts, "test": test}
     return Files({"title": gettext("Count the coverage items"), "model": text, "parts": parts}, solution)
 
 

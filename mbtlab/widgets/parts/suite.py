@@ -12,15 +12,20 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.model import Model
 from mbtlab.core.trace import Trace, spell_steps
 from mbtlab.course.exercise import Part
-from mbtlab.course.judging import machine_of
-from mbtlab.course.kinds.suite import stored, written
+from mbtlab.course.kinds.suite import model_of, stored, written
 from mbtlab.suites import suite
 from mbtlab.widgets.suite_builder import Built, SuiteBuilder
 
 
+class _PathBuilder(SuiteBuilder):
+    """For a part that asks for one path: there is no coverage to show, and no second test."""
+
+    template = "parts/path.html"
+
+
 def builder_for(part: Part, answer: Any, save: Callable[[Any], None]) -> SuiteBuilder:
     """A builder that holds the answer's tests, and saves the answer anew at each change."""
-    machine = machine_of(part, "model")
+    machine = model_of(part)
     tests: list[Trace] = []
     other_lines: list[str] = []
     ends_in_test = False
@@ -34,7 +39,10 @@ def builder_for(part: Part, answer: Any, save: Callable[[Any], None]) -> SuiteBu
     def save_as_text(built: Built) -> None:
         save(_answer_text(other_lines, built))
 
-    builder = SuiteBuilder(machine, [part.needs("cover")], tests, changed=save_as_text)
+    if "cover" in part.spec:
+        builder = SuiteBuilder(machine, [part.spec["cover"]], tests, changed=save_as_text)
+    else:
+        builder = _PathBuilder(machine, (), tests, changed=save_as_text)
     if ends_in_test:
         builder.restore(Built(finished=tuple(tests[:-1]), in_progress=tests[-1]))
         builder.redraw()
