@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -49,6 +49,9 @@ class FedMachine:
         self._machine = machine = model.machine
         self.base = Interpreter(machine, budget)
         """The machine alone, to which the tables' results are plain inputs."""
+        self._coarse = Interpreter(machine, replace(budget, values=1))
+        """The same, but it does not try the values that it stores one by one."""
+        self._consulted_on = cache(self._find_consulted)
         self._variables = [variable.name for variable in machine.variables]
         self._table_inputs = {name: one for table in model.tables for name, one in table.input.items()}
 
@@ -88,7 +91,7 @@ class FedMachine:
         gap = Move(event, fault=Fault.GAP), configuration
 
         found: Outcomes = []
-        for way in self._ways(self._consulted(self._by_event(self.base, configuration).get(event, []))):
+        for way in self._ways(self._consulted_on(configuration).get(event, [])):
             when = substitute(way.when, {**values, **self._stored(configuration)})
             _refuse_missing_inputs(event, when)
             if when is False:
@@ -124,6 +127,9 @@ class FedMachine:
                 if possible is not False:
                     sure = move.sure and bool(possible) and not any(var.unknown for var in variables(when))
                     yield move._replace(when=when, fired=way.rules + move.fired, sure=sure), after
+
+    def _find_consulted(self, configuration: Configuration) -> dict[str, list[Table]]:
+        return {event: self._consulted(moves) for event, moves in self._by_event(self._coarse, configuration).items()}
 
     def _consulted(self, outcomes: Outcomes) -> list[Table]:
         """The tables whose results these moves read."""

@@ -14,9 +14,9 @@ from mbtlab.core.statespace.search import BreadthFirst
 from mbtlab.suites.faults.choices import Chooser
 from mbtlab.suites.faults.herd import Call, Herd, Place, Position, Result
 
-_STRAY = 0.5
+_STRAY = 0.8
 """What it is worth to have set a fault off, where catching one is worth 1."""
-_CHASED = 4
+_CHASED = 2
 """How many mutants are chased at each turn."""
 _FAILURES = 2
 """After so many chases have failed, a mutant is left to the solver."""
