@@ -13,7 +13,10 @@ def main(names):
         for figure in import_module(f"benchmarks.{name}").measure():
             value = "not measured" if figure.value is None else f"{float(f'{figure.value:.3g}'):g} {figure.unit}"
             bounds = (("≤", figure.at_most), ("≥", figure.at_least))
-            target = " ".join(f"{sign} {bound:g}" for sign, bound in bounds if bound) + " **missed**" * figure.missed
+            target = (
+                " ".join(f"{sign} {bound:g}" for sign, bound in bounds if bound is not None)
+                + " **missed**" * figure.missed
+            )
             print(f"| {figure.what} | {value} | {target} | {figure.note} |", flush=True)
             missed += figure.missed
     return bool(missed)

@@ -27,7 +27,8 @@ class Figure(NamedTuple):
     def missed(self):
         if self.value is None:
             return False
-        return self.value > (self.at_most or self.value) or self.value < (self.at_least or self.value)
+        is_over = self.at_most is not None and self.value > self.at_most
+        return is_over or self.value < (self.at_least or self.value)
 
 
 def seconds(work, repeat=5):

@@ -142,7 +142,7 @@ def run(
     """Run each test on a new instance of the code, and shrink each failure.
 
     Args:
-        suite: The tests. A model stands for its default suite.
+        suite: The tests. A model stands for its suite by `"faults"`, made for what the adapter shows.
         adapter: A class, any function that makes a new instance, or `"FILE.py:CLASS"`.
         mapping: A file, text or dict that ties the model's names to the code's.
         timeout: Seconds for each step. With None, the tests run in the calling thread, and may hang it.

@@ -128,13 +128,9 @@ class Notation(Protocol[M]):
     def measure(self, model: M, tests: Sequence[Trace], request: Request) -> Coverage:
         raise MbtError(gettext("Tests of {model} are not made in this way.", model=model.called))
 
-    def faults(self, model: M) -> Iterable[Seed]:
-        """The faults to seed in the model, to judge a suite by."""
-        raise MbtError(
-            gettext(
-                "There are no faults to seed in {model}. Give a machine, table, process or net.", model=model.called
-            )
-        )
+    def faults(self, model: M) -> Iterable[Seed] | None:
+        """The faults to seed in the model, to judge a suite by. None if this notation seeds none."""
+        return None
 
     def finer_faults(self, model: M, sight: Sight) -> Iterable[Seed]:
         """Further faults, too many to list for a person, which the criterion `faults` must catch as well."""

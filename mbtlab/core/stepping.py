@@ -173,6 +173,10 @@ class Stepper(Generic[C]):
         """The inputs that the event's guards and actions may use."""
         raise NotImplementedError
 
+    def moves_of(self, configuration: C, event: str, /) -> Iterable[tuple[Move, C]]:
+        """Those of the `moves` that have this event."""
+        return [(move, after) for move, after in self.moves(configuration) if move.event == event]
+
     def assumed(self, configuration: C, /) -> Expr:
         """What is known about the inputs here."""
         return True

@@ -10,11 +10,10 @@ from mbtlab.core.model import Model, require_model
 from mbtlab.core.notation import notation_of
 from mbtlab.core.testing.criterion import REQUIREMENTS, Request, Unseen
 from mbtlab.core.testing.suite import Coverage, Suite
-from mbtlab.core.trace import Trace
 from mbtlab.suites.criteria import FAULTS, Criteria, check_options, check_unseen, each_of, resolve
 from mbtlab.suites.measuring import coverage
 from mbtlab.suites.requirements import suite_by_requirement
-from mbtlab.suites.touring import toured
+from mbtlab.suites.touring import toured, without_beginnings
 
 
 def generate(
@@ -73,22 +72,10 @@ def _joined(suites: list[Suite], unseen: Unseen, budget: Budget, options: dict[s
     if measured.reached >= wanted.reached and all(suite.lower_bound is not None for suite in suites):
         return replace(longest, coverage=measured)  # whatever meets both criteria meets this one, so its bound holds
 
-    kept = _without_beginnings([test for suite in (longest, *others) for test in suite])
+    kept = without_beginnings([test for suite in (longest, *others) for test in suite])
     bound = max(suite.lower_bound or 0 for suite in suites) or None
     measured = coverage(model, kept, names, unseen=unseen, budget=budget, **options)
     return Suite(model=model, tests=tuple(kept), coverage=measured, lower_bound=bound)
-
-
-def _without_beginnings(tests: list[Trace]) -> list[Trace]:
-    """The tests, longest first, but for those that another begins with."""
-    kept = []
-    beginnings: set[tuple[str, ...]] = set()
-    for test in sorted(tests, key=lambda test: -len(test.moments)):
-        steps = tuple(f"{moment.step} {moment.move.fired}" for moment in test.moments)
-        if steps not in beginnings:
-            kept.append(test)
-            beginnings.update(steps[:length] for length in range(1, len(steps) + 1))
-    return kept
 
 
 def _generate(model: Model, request: Request) -> Suite:
@@ -101,5 +88,5 @@ def _generate(model: Model, request: Request) -> Suite:
     if notation.plans_own_tests:
         suite = notation.generate(model, request)
     else:
-        suite, _ = toured(model, request)
+        suite = toured(model, request)
     return suite_by_requirement(suite) if request.criterion == REQUIREMENTS else suite

@@ -16,7 +16,7 @@ from mbtlab.suites.criteria import names_of
 from mbtlab.suites.generation import generate
 from mbtlab.suites.player import Player, Tests, suite
 from mbtlab.suites.scores import Mutant, Mutation, Tradeoff
-from mbtlab.suites.telling import Examiner, parting, picked
+from mbtlab.suites.telling import Examiner, faults_of, parting, picked
 
 
 def mutate(
@@ -31,7 +31,7 @@ def mutate(
 
     Where there are more than `most` faults to seed, `seed` picks that many, evenly by operator.
     """
-    faults = list(notation_of(require_model(model, "mutate")).faults(model))
+    faults = faults_of(require_model(model, "mutate"))
     if not isinstance(most, int) or most < 1:
         raise MbtError(gettext("`most` is a number of mutants, at least 1, and not {value}.", value=repr(most)))
     if tests is None:

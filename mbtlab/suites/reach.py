@@ -5,13 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from mbtlab.core.budget import Budget
-from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model
-from mbtlab.core.notation import notation_of
 from mbtlab.core.statespace import Graph, explore
+from mbtlab.core.testing.criterion import Criterion
 from mbtlab.core.testing.suite import Coverage, Departure
-from mbtlab.suites.criteria import criterion_of
 from mbtlab.suites.routes import Routes
 from mbtlab.suites.symbolic_routes import SymbolicRoutes
 
@@ -22,16 +20,11 @@ _FIRST_LOOK = 1000
 class Reach:
     """`possible` holds every test and maybe more, so it proves what cannot be. Every test in `certain` is real."""
 
-    def __init__(self, model: Model, name: str, budget: Budget) -> None:
-        if notation_of(model).plans_own_tests:
-            message = gettext(
-                "Tests of {model} cannot be built by clicking. Write them, and use `mbt.coverage`.", model=model.noun
-            )
-            raise MbtError(message)
+    def __init__(self, model: Model, name: str, criterion: Criterion, budget: Budget) -> None:
         self.model = model
         self.name = name
         self._budget = budget
-        self.criterion = criterion_of(model, name, budget)
+        self.criterion = criterion
         self.possible = self._possible_routes()
         if not self.criterion.listed:
             # Its items are only those that were seen, and these stand-ins keep that from passing for full coverage.

@@ -226,7 +226,7 @@ class Routes:
         when = all_of([move.when, given])
         if given is not True and self._can_hold(when) is False:
             return
-        conditional = self.criterion.conditional_items(move)
+        conditional = [one for one in self.criterion.conditional_items(move) if one[0] in self.criterion.items]
         always = frozenset(item for item, condition in conditional if condition is True)
         yield _Variant(given, always)
 

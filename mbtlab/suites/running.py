@@ -8,15 +8,15 @@ from typing import Any
 
 from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, in_file
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Tabular
 from mbtlab.core.testing.suite import Suite, abridged
 from mbtlab.core.trace import Trace
 from mbtlab.suites.attempts import Attempts
-from mbtlab.suites.criteria import Criteria
+from mbtlab.suites.criteria import FAULTS, Criteria, each_of, resolve
 from mbtlab.suites.harness import TIMEOUT, Adapter, Harness, MappingFile
 from mbtlab.suites.player import Player
-from mbtlab.suites.preparing import suite_to_run
+from mbtlab.suites.preparing import cover_to_run, suite_to_run, unseen_by
 from mbtlab.suites.runner import Failure, Runner
 from mbtlab.suites.settings import Settings
 
@@ -56,7 +56,31 @@ class Run(Tabular):
             sentences.append(gettext("Not compared, as the model does not know it: {names}.", names=names))
         if self.never_seen:
             sentences.append(gettext("The system was never seen to take {names}.", names=", ".join(self.never_seen)))
+        if self.survivors:
+            sentences.append(
+                ngettext(
+                    "{count} seeded fault would survive this run.",
+                    "{count} seeded faults would survive this run.",
+                    len(self.survivors),
+                )
+            )
         return " ".join(sentences)
+
+    @property
+    def survivors(self) -> dict[str, str]:
+        """The seeded faults that these tests cannot catch, each with the reason."""
+        measured = self.suite.coverage
+        if measured is None or measured.criterion != FAULTS:
+            return {}
+        return {**measured.undecided, **measured.infeasible}
+
+    @property
+    def notes(self) -> list[str]:
+        """The advice, and a line for each survivor, up to a screenful."""
+        lines = [
+            gettext("survives: {fault} ({reason})", fault=fault, reason=why) for fault, why in self.survivors.items()
+        ]
+        return [*self.advice, *abridged(lines)]
 
     @property
     def advice(self) -> list[str]:
@@ -96,14 +120,15 @@ class Run(Tabular):
         ]
         counts = {"passed": self.passed, "failed": self.failed, "compared": list(self.compared)}
         never_seen = {"never_seen": list(self.never_seen)} if self.never_seen else {}
-        return {**counts, **never_seen, "failures": failures}
+        survivors = {"survivors": list(self.survivors)} if self.survivors else {}
+        return {**counts, **never_seen, **survivors, "failures": failures}
 
     def __repr__(self) -> str:
         told = [
             gettext("After {after}:\n  expected: {expected}\n  actual:   {actual}\n  tests:    {tests}", **row)
             for row in self.rows()
         ]
-        return "\n".join([self.summary, *abridged(told), *self.advice])
+        return "\n".join([self.summary, *abridged(told), *self.notes])
 
 
 def _some_of(tests: list[int]) -> str:
@@ -133,6 +158,9 @@ def run(
     """
     settings = Settings(timeout, shrink, wait, instances, seed, budget).checked()
     if isinstance(suite, Model):
+        names = each_of(cover_to_run(suite, cover, options))
+        if FAULTS in (resolve(suite, name) for name in names if name != "random") and not options.get("unseen"):
+            options["unseen"] = unseen_by(suite, adapter, mapping, timeout)
         with in_file(suite.file):
             suite = suite_to_run(suite, cover, wait=wait, seed=seed, budget=budget, **options)
     elif isinstance(suite, Suite) and (cover or options):

@@ -8,6 +8,7 @@ from mbtlab.core.logic.expr import (
     Expr,
     Op,
     Var,
+    compares_numbers,
     defined,
     extreme_name,
     greatest,
@@ -15,7 +16,6 @@ from mbtlab.core.logic.expr import (
     least,
     negate,
     substitute,
-    variables,
 )
 from mbtlab.core.testing.faults import with_one
 
@@ -82,7 +82,7 @@ def _wrong_extremes(extreme: Op, names: Sequence[Var]) -> Iterator[Expr]:
     """`min` or `max` is left out or swapped, or has a slip inside. Its tree holds each part twice."""
     _, first, second = extreme.args
     right, wrong = (least, greatest) if extreme_name(extreme) == "min" else (greatest, least)
-    yield from (first, second, wrong(first, second))
+    yield from (first, second, wrong(first, second), Op("+", (first, second)))
     yield from (right(slip, second) for slip in _slips(first, names))
     yield from (right(first, slip) for slip in _slips(second, names))
 
@@ -106,7 +106,7 @@ def _wrong_operators(expr: Op) -> Iterator[Expr]:
 def _wrong_comparisons(comparison: Op) -> Iterator[Expr]:
     yield from (True, False, negate(comparison))
     left, right = comparison.args
-    if all(var.domain.numeric for var in variables(comparison)):
+    if compares_numbers(comparison):
         yield from (Op(other, comparison.args) for other in COMPARISONS)
     elif isinstance(left, Var) and is_constant(right):
         yield from (Op(comparison.op, (left, other)) for other in left.domain.values[:_OTHER_VALUES])

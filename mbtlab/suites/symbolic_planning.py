@@ -22,10 +22,14 @@ _FEW_EDGES = 100
 Test = list[Step]
 
 
-def planned(routes: SymbolicRoutes, gauge: Gauge, max_length: int | None, budget: Budget) -> tuple[Tour, list[Test]]:
+def planned(
+    routes: SymbolicRoutes, items: set[str], gauge: Gauge, max_length: int | None, budget: Budget
+) -> tuple[Tour, list[Test]]:
     """The tour that gives the bound, and the tests."""
     own_tests = {
-        item: list(test) for item, test in routes.shortest_tests.items() if len(test) - 1 <= (max_length or inf)
+        item: list(test)
+        for item, test in routes.shortest_tests.items()
+        if item in items and len(test) - 1 <= (max_length or inf)
     }
     edges = list(routes.edges)
     tour = shortest(edges, set(own_tests), max_length, budget)

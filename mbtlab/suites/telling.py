@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
+from mbtlab.core.notation import notation_of
 from mbtlab.core.statespace import compare
 from mbtlab.core.stepping import REFUSALS
 from mbtlab.core.testing.faults import Seed
@@ -54,6 +56,16 @@ def alike(expected: Moment, seen: Moment) -> bool:
         if value is not None and their_value is not None and value != their_value:
             return False
     return set(expected.view.active) == set(seen.view.active)
+
+
+def faults_of(model: Model) -> list[Seed]:
+    faults = notation_of(model).faults(model)
+    if faults is None:
+        message = gettext(
+            "There are no faults to seed in {model}. Give a machine, table, process or net.", model=model.noun
+        )
+        raise MbtError(message)
+    return list(faults)
 
 
 def picked(faults: list[Seed], most: int, seed: int) -> list[Seed]:

@@ -10,7 +10,7 @@ from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model
 from mbtlab.core.testing.criterion import Request
 from mbtlab.core.testing.suite import Suite
-from mbtlab.core.trace import Step
+from mbtlab.core.trace import Step, Trace
 from mbtlab.suites.criteria import names_of, resolve
 from mbtlab.suites.gauge import Gauge
 from mbtlab.suites.random_walks import random_walks
@@ -22,8 +22,7 @@ from mbtlab.suites.tours.walks import Size
 from mbtlab.suites.varying import varied
 
 
-def toured(model: Model, request: Request) -> tuple[Suite, Gauge]:
-    """The suite, and the gauge that measured it."""
+def toured(model: Model, request: Request) -> Suite:
     is_random = request.criterion == "random"
     gauge = Gauge(model, _measure_of_walks(model) if is_random else request.criterion, request.budget)
     criterion = gauge.reach.criterion
@@ -33,9 +32,36 @@ def toured(model: Model, request: Request) -> tuple[Suite, Gauge]:
     chance = random.Random(request.seed)
     if is_random:
         walks = random_walks(gauge.player, criterion.untestable, chance, request.steps, max_length)
-        return _played(gauge, walks), gauge
+        return _played(gauge, walks)
     suite = _shortest_suite(gauge, max_length, request.budget)
-    return replace(suite, tests=varied(suite.tests, gauge, chance)), gauge
+    return replace(suite, tests=varied(suite.tests, gauge, chance))
+
+
+def completing(model: Model, tests: list[Trace], request: Request) -> list[Trace]:
+    """Further tests, for the items of the criterion that these do not cover."""
+    gauge = Gauge(model, request.criterion, request.budget)
+    criterion = gauge.criterion
+    covered = {item for test in tests for item in gauge.items_of(test)}
+    if criterion.listed:
+        # With fewer items there are far fewer combinations of them to search.
+        criterion.items = {item: elements for item, elements in criterion.items.items() if item not in covered}
+        if not criterion.items:
+            return []
+    lacking = gauge.reach.certain.items - covered
+    _, further = _toured(gauge, lacking, request.max_length or criterion.longest, request.budget)
+    return list(varied([gauge.player.play(test) for test in further], gauge, random.Random(request.seed)))
+
+
+def without_beginnings(tests: list[Trace]) -> list[Trace]:
+    """The tests, longest first, but for those that another begins with."""
+    kept = []
+    beginnings: set[tuple[str, ...]] = set()
+    for test in sorted(tests, key=lambda test: -len(test.moments)):
+        steps = tuple(f"{moment.step} {moment.move.fired}" for moment in test.moments)
+        if steps not in beginnings:
+            kept.append(test)
+            beginnings.update(steps[:length] for length in range(1, len(steps) + 1))
+    return kept
 
 
 def _measure_of_walks(model: Model) -> str:
@@ -46,11 +72,7 @@ def _measure_of_walks(model: Model) -> str:
 def _shortest_suite(gauge: Gauge, max_length: int | None, budget: Budget) -> Suite:
     """Tests keep to the routes that are certain. The proof that none are shorter needs all that are possible."""
     certain, possible = gauge.reach.certain, gauge.reach.possible
-    if isinstance(certain, SymbolicRoutes):
-        tour, tests = planned(certain, gauge, max_length, budget)
-    else:
-        tour = shortest(certain.edges, certain.items, max_length, budget)
-        tests = [[certain.step(edge) for edge in walk] for walk in tour.walks]
+    tour, tests = _toured(gauge, certain.items, max_length, budget)
     suite = _played(gauge, tests)
     measured = suite.coverage
     assert measured
@@ -65,6 +87,14 @@ def _shortest_suite(gauge: Gauge, max_length: int | None, budget: Budget) -> Sui
         too_far = dict.fromkeys(certain.items - measured.reached, why)
         measured = replace(measured, undecided={**too_far, **measured.undecided})
     return replace(suite, coverage=measured, minimal=minimal, lower_bound=min(bound.steps, suite.steps))
+
+
+def _toured(gauge: Gauge, items: set[str], max_length: int | None, budget: Budget) -> tuple[Tour, list[list[Step]]]:
+    routes = gauge.reach.certain
+    if isinstance(routes, SymbolicRoutes):
+        return planned(routes, items, gauge, max_length, budget)
+    tour = shortest(routes.edges, items, max_length, budget)
+    return tour, [[routes.step(edge) for edge in walk] for walk in tour.walks]
 
 
 def _played(gauge: Gauge, tests: list[list[Step]]) -> Suite:

@@ -85,6 +85,10 @@ class Domain(NamedTuple):
         return self.kind in ("int", "real")
 
     @property
+    def unbounded(self) -> "Domain":
+        return self._replace(low=None, high=None)
+
+    @property
     def lengths(self) -> "Domain":
         """Those that a text may have."""
         return Domain("int", self.low or 0, self.high)

@@ -43,8 +43,9 @@ class Completer:
         self._any_division = any(defined(assign.value) is not True for assign in machine.assignments)
 
     def on(self, chart: Chart, brancher: Brancher) -> Completer:
-        """A copy that runs on a patched chart of the same machine."""
+        """A copy that runs on a patched chart of the same machine. Like faulty code, it checks no ranges."""
         twin = copy(self)
+        twin._domains = {name: domain.unbounded for name, domain in self._domains.items()}
         twin.selector = Selector(chart, brancher, self._choice_of)
         twin._chart = chart
         return twin

@@ -83,9 +83,13 @@ class Interpreter(Stepper[Configuration]):
     def moves(self, configuration: Configuration) -> Iterator[Outcome]:
         for event in self._chart.offers(configuration.active):
             if event is not None and event in self._alphabet:
-                for run in self._completer.complete(self._begin(configuration, {}), event):
-                    yield from self._outcomes(run, event, configuration)
+                yield from self.moves_of(configuration, event)
         self.effort = self._brancher.effort
+
+    def moves_of(self, configuration: Configuration, event: str) -> Iterator[Outcome]:
+        if event in self._chart.offers(configuration.active):
+            for run in self._completer.complete(self._begin(configuration, {}), event):
+                yield from self._outcomes(run, event, configuration)
 
     def fire(self, configuration: Configuration, event: str, inputs: Values) -> list[Outcome]:
         known_event = self._known_as(event)

@@ -1,15 +1,15 @@
 """The finer faults of a state machine: each slip that code can have in a guard, an action or a check of the state."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mbtlab.core.logic.domain import Value, spell
-from mbtlab.core.logic.expr import Expr, Op, Var, all_of, has_unknown, is_constant, substitute, variables
+from mbtlab.core.logic.expr import Expr, Op, Var, has_unknown, is_constant, is_text, substitute, variables
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import gettext
 from mbtlab.core.testing.faults import Seed, with_one
 from mbtlab.core.testing.sight import Sight
-from mbtlab.machines.model import Action, Assign, Machine, Transition
+from mbtlab.machines.model import Action, Assign, Machine, Return, Transition
 from mbtlab.machines.model.cells import resting_states, row
 from mbtlab.machines.model.reduction import read_by
 from mbtlab.machines.mutants.common import action_text, beside_target, sample, wrong_targets
@@ -73,20 +73,27 @@ def _action_slips(
 ) -> Iterator[tuple[str, str, tuple[Action, ...]]]:
     """What is done wrongly, what should have been, and all the actions then."""
     for index, action in enumerate(actions):
-        if not isinstance(action, Assign) or has_unknown(action.value):
+        if not isinstance(action, Assign | Return) or has_unknown(action.value):
             continue
-        for wrong in _wrong_assignments(machine, action, names):
+        wrong_ones: Iterable[Action]
+        if isinstance(action, Assign):
+            wrong_ones = _wrong_assignments(machine, action, names)
+        else:
+            wrong_ones = map(Return, slips(action.value, names))
+        for wrong in wrong_ones:
             yield action_text(wrong), action_text(action), with_one(actions, index, wrong)
-        # An action that reads what the next one changes, or changes what it reads, is done after it.
         for following in actions[index + 1 : index + 2]:
-            if isinstance(following, Assign) and (_reads(action, following.name) or _reads(following, action.name)):
+            if _reads(action, following) or _reads(following, action):  # so their order matters
                 first, second = action_text(action), action_text(following)
                 swapped = (*actions[:index], following, action, *actions[index + 2 :])
                 yield f"{second}; {first}", f"{first}; {second}", swapped
 
 
-def _reads(action: Assign, name: str) -> bool:
-    return any(var.name == name for var in variables(action.value))
+def _reads(action: Action, other: Action) -> bool:
+    """Whether the one reads the variable that the other sets."""
+    if not isinstance(action, Assign | Return) or not isinstance(other, Assign):
+        return False
+    return any(var.name == other.name for var in variables(action.value))
 
 
 def _wrong_assignments(machine: Machine, action: Assign, names: Sequence[Var]) -> Iterator[Assign]:
@@ -105,9 +112,11 @@ def _wrong_starts(seeder: Seeder) -> Iterator[Seed]:
         if variable.initial is None:
             continue
         for value in (*slips(variable.initial, ()), *variable.domain.values[:_OTHER_VALUES]):
-            if isinstance(value, Value) and value != variable.initial and variable.domain.holds(value):
+            if isinstance(value, Value) and value != variable.initial:
                 change = gettext("{name} starts as {value}", name=variable.name, value=spell(value))
-                wrong = with_one(machine.variables, index, replace(variable, initial=value))
+                wrong = with_one(
+                    machine.variables, index, replace(variable, initial=value, domain=variable.domain.unbounded)
+                )
                 yield seeder.with_start(Fault("wrong start", variable.name, change), variables=wrong)
 
 
@@ -156,14 +165,14 @@ def _narrowed_inputs(seeder: Seeder, event: str, inputs: Sequence[Var]) -> Itera
     machine = seeder.machine
     valid = [t for t in machine.handling[event] if not t.rejects]
     for var in inputs:
-        ends = [end for end in (var.domain.low, var.domain.high) if end is not None] if var.domain.numeric else []
-        for end in ends:
-            is_end = Op("==", (var, end))
+        size = Op("len", (var,)) if is_text(var) else var
+        for end in dict.fromkeys(end for end in (var.domain.low, var.domain.high) if end is not None):
+            is_end = Op("==", (size, end))
             refusals = {
                 t.source: Transition(f"{t.source} refuses", t.source, (), event, is_end, rejects=True) for t in valid
             }
             priorities = [(own.id, t.id) for own in refusals.values() for t in seeder.cell(own.source, event)]
-            change = gettext("{event} is refused when {condition}", event=event, condition=show(all_of([is_end])))
+            change = gettext("{event} is refused when {condition}", event=event, condition=show(is_end))
             if valid:
                 fault = Fault("shifted boundary", valid[0].id, change)
                 yield seeder.edited(fault, list(refusals.values()), priorities=(*machine.priorities, *priorities))

@@ -77,7 +77,7 @@ class Seeder:
 
     def _remade(self, fault: Fault, site: Site, **changes: Any) -> Seed:
         make = partial(replace, self.machine, **changes)
-        return Seed(*fault, make, Local((site,), lambda _: Interpreter(make(), DEFAULT)))
+        return Seed(*fault, make, Local((site,), lambda _: Interpreter(make(), DEFAULT).patched((), ())))
 
     def _mutant(self, edit: _Edit) -> Machine:
         return replace(self.machine, transitions=edit.applied_to(self.machine.transitions), priorities=edit.priorities)

@@ -60,6 +60,8 @@ class Driver(Comparer):
         self.adapter = adapter
         self.timeout = timeout
         self.wait = wait
+        self.raises_refusals = False
+        """Whether the code says no by an exception. It is known once an instance has been made."""
         self._shared_scope: Scope = {"__name__": "mapping", "Adapter": adapter}
         if mapping:
             sys.path.insert(0, str(folder))
@@ -167,6 +169,7 @@ class Driver(Comparer):
             cleanup.callback(lambda: self._awaited(sut.__aexit__(None, None, None), scope))
         cleanup.callback(exec, self.mapping.get("teardown", ""), scope)
         exec(self.mapping.get("before", ""), scope)
+        self.raises_refusals = bool(self._refusals(sut))
         check = self._hook("check", scope)
         scope["_check"] = check if _needs_no_arguments(check) else None
 

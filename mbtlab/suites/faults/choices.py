@@ -4,7 +4,7 @@ An event whose inputs have few values is tried with them all. Any other gets val
 guards that it meets there, and values drawn between those limits, which show a wrong sum where 0 and 1 would not.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -15,7 +15,7 @@ from random import Random
 from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.boundary import beside, boundary_values, thresholds
 from mbtlab.core.logic.domain import Domain, Number, Real, Value, Values, exact, plain
-from mbtlab.core.logic.expr import Expr, Var, substitute
+from mbtlab.core.logic.expr import Expr, Var, substitute, within
 from mbtlab.core.stepping import REFUSALS
 from mbtlab.core.trace import Step
 from mbtlab.suites.faults.herd import Call, Herd, Place
@@ -32,18 +32,17 @@ _QUARTER = Real(1, 4)
 
 class Chooser:
     def __init__(
-        self, herd: Herd, starts: Sequence[Step], untestable: Collection[str], examples: Iterable[Step], chance: Random
+        self, herd: Herd, starts: Sequence[Step], examples: Iterable[Step], chance: Random, *, is_finite: bool
     ) -> None:
         """`examples` are steps that have passed guards somewhere. Those may be too narrow to hit by drawing."""
         self._herd = herd
         self._stepper = herd.stepper
         self._starts = starts
         self._chance = chance
-        self.events = [event for event in self._stepper.events if event not in untestable]
-        self.is_complete = not any(start.inputs for start in starts) and all(
-            self._every_input(event) for event in self.events
-        )
-        """Whether every step that a test could take has been offered, so that finding nothing is a proof."""
+        self.events = [event for event in self._stepper.events if event not in self._stepper.internal]
+        has_few_inputs = all(map(self._every_input, self.events)) and not any(start.inputs for start in starts)
+        self.is_complete = is_finite and has_few_inputs
+        """Whether every step that a test could take is offered, so that a search can end with a proof."""
         self._examples: dict[str, dict[object, Values]] = {}
         for step in examples:
             by_way = self._examples.setdefault(step.event, {})
@@ -115,7 +114,7 @@ class Chooser:
     def _values(self, var: Var, guards: list[Expr]) -> list[Value]:
         domain = var.domain
         if domain.kind == "text":
-            return boundary_values(var, *guards)[var]
+            return boundary_values(var, within(var, domain), *guards)[var]
         if not domain.numeric:
             return list(domain.values or (False, True))
         limits = thresholds(*guards).get(var, [])

@@ -6,7 +6,7 @@ somewhere else, with nothing to show for it yet, is a stray. It is followed unti
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -24,7 +24,8 @@ from mbtlab.suites.player import starts_for
 from mbtlab.suites.telling import alike
 
 _PATCHES_KEPT = 2000
-_PATIENCE = 100
+_PATIENCE = 60
+_FEW_VALUES = 12
 _NOWHERE = View((), {})
 
 
@@ -83,11 +84,13 @@ class Herd:
         self.stepper = stepper_of(model, budget)
         self.sight = sight
         self.seeds: list[Seed] = []
-        self.firings: Counter[int | None] = Counter()
-        """How many steps have been worked out for each mutant, and under None for the model."""
+        self.effort = 0
+        """How many steps have been worked out."""
+        self._effort_for: Counter[int] = Counter()
         self.costly: list[int] = []
         """The faults on which so much has been spent that more trying is unlikely to help."""
         self._place = cache(Place)
+        self._values_seen: dict[str, set[object]] = defaultdict(set)
         self._calls: dict[Hashable, Call] = {}
         self._looks: dict[Hashable, int] = {}
         self._verdicts: dict[tuple[int, int], Verdict] = {}
@@ -109,6 +112,11 @@ class Herd:
                     continue
             self.seeds.append(seed)
         self.outset = Position(self._place(self.stepper, None), apart)
+
+    def outline(self, place: Place) -> Hashable:
+        """A place without its amounts, which are the variables that have had many values."""
+        few = (value for name, value in place.view.values.items() if len(self._values_seen[name]) <= _FEW_VALUES)
+        return place.view.active, *few
 
     def call(self, step: Step) -> Call:
         typed_inputs = ((name, type(value), value) for name, value in step.inputs.items())  # since True equals 1
@@ -142,7 +150,6 @@ class Herd:
         """What the call does where no local fault acts."""
         known = place.exits.get(call)
         if known is None:
-            self.firings[None] += 1
             known = self._fire(place.stepper, place, call)
             if place.stepper is self.stepper:
                 states = (*place.view.active, *place.view.enclosing, *known.move.entered)
@@ -157,8 +164,8 @@ class Herd:
             return plain
         key = fault, place, call
         if key not in self._detours:
-            self.firings[fault] += 1
-            if self.firings[fault] == _PATIENCE:
+            self._effort_for[fault] += 1
+            if self._effort_for[fault] == _PATIENCE:
                 self.costly.append(fault)
             self._detours[key] = self._fire(self._patched(fault), place, call)
         return self._detours[key]
@@ -185,6 +192,7 @@ class Herd:
 
     def _fire(self, stepper: Stepper[Any], place: Place, call: Call) -> Exit:
         step = call.step
+        self.effort += 1
         try:
             (move, after), *_ = (
                 outcomes(stepper, place.configuration, step) if step.event else starts_for(stepper, step)
@@ -192,5 +200,8 @@ class Herd:
         except MbtError as error:
             move, after = Move(step.event, fault=Fault.RANGE, why=error.message), place.configuration
         to = self._place(place.stepper, after)
+        if stepper is self.stepper and place.configuration is not None:
+            for name, value in to.view.values.items():
+                self._values_seen[name].add(value)
         seen = to.view.active, *to.view.values.items(), move.fault, move.outputs
         return Exit(move, to, self._looks.setdefault(seen, len(self._looks)))

@@ -4,10 +4,9 @@ The walker catches most faults. Those that lie deep are caught by the tests of t
 their mutant with the model, which also proves that the rest cannot be caught.
 """
 
-from bisect import bisect_left
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
-from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext, ngettext
@@ -17,30 +16,27 @@ from mbtlab.core.testing.criterion import Request
 from mbtlab.core.testing.faults import Seed
 from mbtlab.core.testing.sight import Sight
 from mbtlab.core.testing.suite import Coverage, Suite
-from mbtlab.core.trace import Trace, spell_steps
+from mbtlab.core.trace import Step, Trace
 from mbtlab.suites.criteria import FAULTS, names_of
 from mbtlab.suites.faults.choices import Chooser
 from mbtlab.suites.faults.herd import Herd
+from mbtlab.suites.faults.sites import Sites, whole_graph
 from mbtlab.suites.faults.walking import Search, Test, Walker
 from mbtlab.suites.player import Player
-from mbtlab.suites.telling import Examiner, picked
-from mbtlab.suites.touring import toured
+from mbtlab.suites.telling import Examiner, faults_of, picked
+from mbtlab.suites.touring import completing, toured, without_beginnings
 
 MAX_APART = 2000
 """The most mutants that are each run by themselves. A large suite leaves room for fewer."""
 _MAX_APART_STEPS = 200_000
-MAX_COMPARED = 20_000
+MAX_COMPARED = 8000
 """How much may be compared by the solver, counted as the elements of the model for each mutant."""
-_WHOLE_SEARCH = 20_000
+_HARD_SEARCHES, _HARD_COMPARISONS = 20, 2
+"""After so many that decide nothing, no more are tried."""
+_PAIRS = 200
+_SHARE = 16
+_WHOLE_SEARCH = 5000
 _IN_GUARDS = ("boundaries", "mcdc")
-
-
-class Basis(NamedTuple):
-    """The suite of an ordinary criterion, whose items the suite for `faults` must cover too."""
-
-    suite: Suite
-    items_of: Callable[[Trace], set[str]]
-    untestable: Collection[str] = ()
 
 
 class Planner:
@@ -52,24 +48,32 @@ class Planner:
         sight = Sight.of(model, start.view.values, request.unseen)
         seeds = _seeds(model, sight)
 
-        self._bases = _bases(model, request)
-        self._given = [test for basis in self._bases for test in basis.suite]
-        self._untestable = self._bases[0].untestable
-        seeds, self._skipped = _affordable(seeds, sum(len(test.moments) for test in self._given), request.seed)
+        # The default criterion's suite is a first guide to the model, and refuses one whose tests would be flaky.
+        self._request = request._replace(criterion=names_of(model)[0])
+        notation = notation_of(model)
+        self._given = (notation.generate if notation.plans_own_tests else toured)(model, self._request)
+        self._untestable = player.stepper.internal
+        seeds, self._skipped = _affordable(seeds, self._given.steps, request.seed)
         self._herd = Herd(player.model, seeds, sight, budget)
         examples = (step for test in self._given for step in test.steps)
-        self._chooser = Chooser(self._herd, player.starts, self._untestable, examples, Random(request.seed))
+        # Hundreds of questions may go to the solver, so each gets little of its effort.
+        pairs = budget.states or _PAIRS + 4 * len(model.state_names())
+        sparing = replace(budget, states=pairs, rlimit=budget.rlimit // _SHARE)
+        self._graph = whole_graph(model, budget) if any(seed.local for seed in seeds) else None
+        is_finite = self._graph is not None and self._graph.is_exact
+        self._chooser = Chooser(self._herd, player.starts, examples, Random(request.seed), is_finite=is_finite)
         self._walker = Walker(self._herd, self._chooser, request.max_length)
-        self._examiner = Examiner(player, budget)
+        self._examiner = Examiner(player, sparing if self._graph else budget)
         self._comparisons_left = MAX_COMPARED // sum(model.counts().values())
+        self._failed_searches = self._failed_comparisons = 0
         self._equivalent: set[int] = set()
+        self._too_hard: set[int] = set()
         self._out_of_sight: set[int] = set()
 
     def suite(self) -> Suite:
         self._plan()
         tests = [self._player.play([call.step for call in test]) for test in self._pruned(self._walker.tests)]
-        for basis in self._bases:
-            tests += _lacking(basis, tests)
+        tests = self._completed(tests)
         return Suite(model=self._player.model, tests=tuple(tests), coverage=self._coverage(self._walker.left))
 
     def measure(self, tests: Sequence[Trace]) -> Coverage:
@@ -85,7 +89,8 @@ class Planner:
         walker.walk()
         for test in self._given:
             walker.adopt(self._calls(test))
-        for count, fault in enumerate(sorted(walker.left), 1):
+        self._settle_at_sites()
+        for count, fault in enumerate(sorted(walker.left - self._equivalent - self._too_hard), 1):
             self._settle(fault)
             if count % 100 == 0:
                 self._budget.report(ngettext("{count} mutant", "{count} mutants", count))
@@ -109,26 +114,64 @@ class Planner:
                 walker.adopt(search.calls)
 
     def _search(self, fault: int, *, noticed: bool) -> Search:
-        """Call by call, where the calls are few enough. Otherwise the solver compares the mutant with the model."""
-        herd = self._herd
-        if self._chooser.is_complete:
-            search = self._walker.search(fault, herd.outset, noticed=noticed, effort=_WHOLE_SEARCH)
+        """By the cheapest means that decides: call by call, or else by the solver."""
+        walker = self._walker
+        if self._chooser.is_complete or (noticed and self._graph and self._failed_searches < _HARD_SEARCHES):
+            search = walker.search(fault, self._herd.outset, noticed=noticed, effort=_WHOLE_SEARCH)
             if search.calls or search.is_proof:
                 return search
-        if self._comparisons_left <= 0:
+            self._failed_searches += 1
+        return self._compare(fault, noticed=noticed)
+
+    def _settle_at_sites(self) -> None:
+        """Set off the local faults that are still dormant, or prove that nothing does."""
+        walker = self._walker
+        faults = {}
+        for fault in sorted(walker.dormant):
+            local = self._herd.seeds[fault].local
+            if local and all(site.state and site.event for site in local.sites):
+                faults[fault] = local
+        if not (faults and self._graph):
+            return
+        for fault, (steps, is_proof) in Sites(self._graph).search(faults).items():
+            if is_proof:
+                self._equivalent.add(fault)
+            elif steps is None:
+                self._too_hard.add(fault)
+            elif fault in walker.dormant and (calls := self._confirmed(fault, [steps], noticed=False).calls):
+                walker.adopt(calls)
+
+    def _compare(self, fault: int, *, noticed: bool) -> Search:
+        herd = self._herd
+        if self._comparisons_left <= 0 or self._failed_comparisons == _HARD_COMPARISONS:
             return Search(None)
         self._comparisons_left -= 1
         try:
             runs, is_same = self._examiner.runs_apart(herd.seeds[fault].make(), herd.sight if noticed else None)
         except MbtError:
             return Search(None)
-        for run in runs:
-            if not any(step.event in self._untestable for step in run.steps):
-                calls = self._calls(run)
-                result = herd.follow(herd.outset, calls, {fault})
-                if result.caught if noticed else result.set_off:
-                    return Search(calls)
-        return Search(None, is_proof=is_same)
+        scripts = [[moment.step for moment in run.moments] for run in runs]
+        search = self._confirmed(fault, scripts, noticed=noticed)._replace(is_proof=is_same)
+        if not (runs or is_same):
+            self._failed_comparisons += 1
+        return search
+
+    def _confirmed(self, fault: int, runs: list[list[Step]], *, noticed: bool) -> Search:
+        """The first of the solver's runs that a test can take, and that does to the mutant what was asked."""
+        herd = self._herd
+        for steps in runs:
+            calls = [herd.call(step) for step in steps]
+            result = herd.follow(herd.outset, calls, {fault})
+            is_shown = result.caught if noticed else result.set_off
+            if is_shown and all(step.event not in self._untestable for step in steps) and self._can_play(steps):
+                return Search(calls)
+        return Search(None)
+
+    def _can_play(self, steps: list[Step]) -> bool:
+        try:
+            return all(moment.move.sure for moment in self._player.play(steps).moments)
+        except MbtError:
+            return False
 
     def _calls(self, test: Trace) -> Test:
         return [self._herd.call(moment.step) for moment in test.moments]
@@ -140,6 +183,15 @@ class Planner:
         for test in reversed(tests):
             walker.replay(test)
         return walker.tests[::-1]
+
+    def _completed(self, tests: list[Trace]) -> list[Trace]:
+        """With tests for what the ordinary criteria still lack, such as a boundary on which both sides act alike."""
+        if notation_of(self._model).plans_own_tests:
+            return without_beginnings([*tests, *self._given])
+        default, *others = names_of(self._model)
+        for name in (default, *(name for name in others if name in _IN_GUARDS)):
+            tests = tests + completing(self._model, tests, self._request._replace(criterion=name))
+        return tests
 
     def _only_unseen(self) -> set[int]:
         """Of the faults that no test can notice, those that the tests would if they saw everything."""
@@ -187,7 +239,7 @@ def _seeds(model: Model, sight: Sight) -> list[Seed]:
     """The faults to catch, each once."""
     notation = notation_of(model)
     listed: dict[str, Seed] = {}
-    for fault in (*notation.faults(model), *notation.finer_faults(model, sight)):
+    for fault in (*faults_of(model), *notation.finer_faults(model, sight)):
         listed.setdefault(fault.change, fault)
     return list(listed.values())
 
@@ -198,42 +250,3 @@ def _affordable(seeds: list[Seed], steps: int, seed: int) -> tuple[list[Seed], i
     apart = [fault for fault in seeds if not fault.local]
     tried = picked(apart, min(MAX_APART, _MAX_APART_STEPS // max(steps, 1)), seed)
     return [*local, *tried], len(apart) - len(tried)
-
-
-def _bases(model: Model, request: Request) -> list[Basis]:
-    """The suites of the default criterion, and of those that look inside guards."""
-    notation = notation_of(model)
-    default, *others = names_of(model)
-    if notation.plans_own_tests:
-        return [Basis(notation.generate(model, request._replace(criterion=default)), _beginnings)]
-    bases = []
-    for name in (default, *(name for name in others if name in _IN_GUARDS)):
-        suite, gauge = toured(model, request._replace(criterion=name))
-        if name == default or gauge.reach.criterion.items:
-            bases.append(Basis(suite, gauge.items_of, gauge.reach.criterion.untestable))
-    return bases
-
-
-def _beginnings(test: Trace) -> set[str]:
-    """Where a criterion's items are its notation's secret, each of its tests stands for them."""
-    script = test.script
-    return {spell_steps(script[:length]) for length in range(len(script) + 1)}
-
-
-def _lacking(basis: Basis, tests: list[Trace]) -> list[Trace]:
-    """As much of the basis as covers the items that these tests do not."""
-    covered = {item for test in tests for item in basis.items_of(test)}
-    added = []
-    for test in basis.suite:
-        if new := basis.items_of(test) - covered:
-            beginning = _shortest_beginning(test, new, basis)
-            added.append(beginning)
-            covered |= basis.items_of(beginning)
-    return added
-
-
-def _shortest_beginning(test: Trace, items: set[str], basis: Basis) -> Trace:
-    def up_to(step: int) -> Trace:
-        return Trace(test.model, test.moments[: step + 1])
-
-    return up_to(bisect_left(range(len(test.moments)), True, key=lambda step: basis.items_of(up_to(step)) >= items))

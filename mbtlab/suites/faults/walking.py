@@ -5,7 +5,7 @@ the shortest way to notice one mutant. Every plan is tried on all the mutants, s
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 from math import inf
 from typing import NamedTuple
@@ -22,8 +22,8 @@ _FAILURES = 2
 """After so many chases have failed, a mutant is left to the solver."""
 _CHASE = 500
 """How many new steps may be worked out in one chase."""
+_EFFORT = 200_000
 _PLACES_ALIKE = 3
-"""On the way to a fault, so many places are tried that differ only in their values, if those have no end."""
 
 Test = list[Call]
 
@@ -39,6 +39,16 @@ class Search(NamedTuple):
     """With no calls: whether there are none."""
 
 
+def _worth_seeking(herd: Herd) -> set[int]:
+    """The local faults. Where the state is seen, one wrong target of a transition stands for the others."""
+    sought: dict[str | int, int] = {}
+    for fault, seed in enumerate(herd.seeds):
+        if seed.local:
+            is_one_of_many = seed.operator == "wrong target" and herd.sight.sees_state
+            sought[seed.element if is_one_of_many else fault] = fault
+    return set(sought.values())
+
+
 class Walker:
     def __init__(self, herd: Herd, chooser: Chooser, longest: int | None) -> None:
         self.tests: list[Test] = []
@@ -50,8 +60,10 @@ class Walker:
         self._chooser = chooser
         self._longest = longest or inf
         self._position = herd.outset
-        self._sought = {fault for fault in self.left if herd.seeds[fault].local}
+        self._sought = _worth_seeking(herd)
         """Those of the faults left that are still worth a search."""
+        self._allowance = _EFFORT // max(len(self._sought), 1)
+        """How many new steps may be worked out to weigh the plans of one turn."""
         self._failures: Counter[int] = Counter()
 
     def walk(self) -> None:
@@ -89,6 +101,7 @@ class Walker:
         """The shortest calls from here after which a test has noticed the mutant, or else merely set it off."""
         herd = self._herd
         found: list[tuple[Place, Place]] = []
+        is_new = self._novelty()
 
         def onward(pair: tuple[Place, Place]) -> Iterator[tuple[Call, tuple[Place, Place]]]:
             ours, theirs = pair
@@ -99,16 +112,31 @@ class Walker:
                     found.append(goal := (expected.to, herd.outset.place))  # no real pair has a mutant at the outset
                     yield call, goal
                     return
-                yield call, (expected.to, actual.to)
+                after = expected.to, actual.to
+                if after not in pairs and is_new(*after):
+                    yield call, after
 
-        limit = herd.firings[None] + herd.firings[fault] + effort
+        limit = herd.effort + effort
         pairs = BreadthFirst([(position.place, position.strays.get(fault, position.place))], onward)
         for _ in pairs:
             if found:
                 return Search(pairs.path(found[0]))
-            if herd.firings[None] + herd.firings[fault] > limit or len(pairs) > 10 * effort:
+            if herd.effort > limit or len(pairs) > 10 * effort:
                 return Search(None)
         return Search(None, is_proof=self._chooser.is_complete)
+
+    def _novelty(self) -> Callable[..., bool]:
+        """For one search, a test of whether places are worth going on from. Of those with one outline, a few are."""
+        met: Counter[Hashable] = Counter()
+
+        def is_new(*places: Place) -> bool:
+            if self._chooser.is_complete:
+                return True
+            key = *map(self._herd.outline, places), places[0] is places[-1]
+            met[key] += 1
+            return met[key] <= _PLACES_ALIKE
+
+        return is_new
 
     # Plans
 
@@ -140,13 +168,12 @@ class Walker:
     def _approaches(self) -> Iterator[tuple[_Plan, frozenset[int]]]:
         """Ways that end by passing the site of a sought fault, shortest first, from here or in a new test."""
         herd, outset = self._herd, self._herd.outset.place
-        alike: Counter[tuple[str, ...]] = Counter()
+        is_new = self._novelty()
 
         def onward(place: Place) -> Iterator[tuple[Call, Place]]:
             for call in self._chooser.calls(place):
                 to = herd.exit(place, call).to
-                if to not in places and (self._chooser.is_complete or alike[to.view.active] < _PLACES_ALIKE):
-                    alike[to.view.active] += 1
+                if to not in places and is_new(to):
                     yield call, to
 
         places = BreadthFirst([outset, self._position.place], onward)
@@ -181,7 +208,10 @@ class Walker:
 
     def _best(self, plans: Iterable[_Plan]) -> _Plan | None:
         best, most = None, -inf
+        enough = self._herd.effort + self._allowance
         for plan in filter(self._fits, plans):
+            if best and self._herd.effort > enough:
+                break
             position, caught, set_off = self._try(plan)
             if not caught and not set_off & self.dormant:
                 continue

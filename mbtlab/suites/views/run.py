@@ -33,6 +33,6 @@ def picture(run: Run, extra: Marks) -> Picture:
 def html(run: Run) -> str:
     sign = badge("error", gettext("failed")) if run.failures else badge("passed", gettext("passed"))
     head = Markup('<p style="margin:6px 0">{} {}</p>').format(sign, run.summary)
-    advice = Markup().join(map(paragraph, run.advice))
+    advice = Markup().join(map(paragraph, run.notes))
     drawn = pictures.html(picture(run, {})) if run.failures else ""
     return head + advice + coverage.folded(run.rows(), N_("{count:,} more failures")) + drawn
