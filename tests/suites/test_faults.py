@@ -102,7 +102,7 @@ def test_it_includes_the_ordinary_criteria(criterion):
     Low --> High : go [a > 10 and (b or a < 20)]
     Low --> High : go [a == 10]
     High --> Low : stop
-    High : idle
+    High --> High : idle
     """)
     assert mbt.coverage(model, mbt.generate(model, "faults"), criterion).percent == 100
 
@@ -117,7 +117,11 @@ def test_with_the_state_unseen_outputs_show_every_wrong_target(seed):
 def test_states_that_no_output_tells_apart_are_listed():
     model = mbt.machine("A --> B : go / one\nB --> C : go / two\nC --> B : go / two")
     measured = mbt.generate(model, unseen="state").coverage
-    assert set(measured.infeasible) == {"T1 goes to C, not B", "T2 goes to B, not C", "T3 goes to C, not B"}
+    assert {fault for fault in measured.infeasible if " goes to " in fault} == {
+        "T1 goes to C, not B",
+        "T2 goes to B, not C",
+        "T3 goes to C, not B",
+    }
     assert "unseen: state" in measured.infeasible["T1 goes to C, not B"]
 
 

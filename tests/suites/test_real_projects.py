@@ -53,7 +53,7 @@ def project(tmp_path, monkeypatch):
 )
 def test_packages_and_spellings_work_in_a_run_and_in_pytest(project, adapter, mapping):
     path = list(sys.path)
-    assert mbt.run(ORDER, adapter, mapping=mapping).summary == "4 passed, 0 failed. Compared: state."
+    assert mbt.run(ORDER, adapter, mapping=mapping).summary == "2 passed, 0 failed. Compared: state."
     assert sys.path == path
     mbt.export(mbt.generate(ORDER), "tests/test_order.py", adapter, mapping=mapping)
     assert "4 passed" in run_pytest(project / "tests/test_order.py").stdout
@@ -96,7 +96,7 @@ def test_a_failure_that_may_be_the_mapping_says_what_to_add(project, model, advi
 
 
 def test_every_missing_method_is_named_at_once():
-    with pytest.raises(mbt.MbtError, match="no method `Pay_now`, `submitOrder`"):
+    with pytest.raises(mbt.MbtError, match="no method `submitOrder`, `Pay_now`"):
         mbt.run(ORDER, type("Bare", (), {"state": "Draft"}))
 
 

@@ -205,6 +205,8 @@ def test_the_adapter_supplies_values():
 
     mails = ["a@example.org", "b@example.org"]
     assert mbt.run(mbt.machine(NOTE), like(Note, examples={"word": mails}, stored=stored)).failed == 0
+    assert given and given <= set(mails)
+    assert mbt.run(mbt.machine(NOTE), like(Note, examples={"word": mails}, stored=stored), cover="1-switch").failed == 0
     assert given == set(mails)
     for examples, message in (({"wrod": mails}, "word"), ({"word": [3]}, "not such a value"), ({"word": "a"}, "list")):
         with pytest.raises(mbt.MbtError, match=message):

@@ -4,7 +4,8 @@ An event whose inputs have few values is tried with them all. Any other gets val
 guards that it meets there, and values drawn between those limits, which show a wrong sum where 0 and 1 would not.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -48,12 +49,20 @@ class Chooser:
             by_way = self._examples.setdefault(step.event, {})
             if len(by_way) < _EXAMPLES:
                 by_way.setdefault(step.via, step.inputs)
+        self._values_seen: dict[str, set[object]] = defaultdict(set)
         self.calls = cache(self._calls)
+
+    def outline(self, place: Place) -> Hashable:
+        """A place without its amounts, which are the variables that have had many values."""
+        few = (value for name, value in place.view.values.items() if len(self._values_seen[name]) <= _FEW)
+        return place.view.active, *few
 
     def _calls(self, place: Place) -> list[Call]:
         """Those with the most telling values come first."""
         if place.configuration is None:
             return [self._herd.call(start) for start in self._starts]
+        for name, value in place.view.values.items():
+            self._values_seen[name].add(value)
         calls = []
         for event in self.events:
             for inputs in self._every_input(event) or self._some_inputs(place, event):

@@ -6,7 +6,7 @@ somewhere else, with nothing to show for it yet, is a stray. It is followed unti
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -25,7 +25,6 @@ from mbtlab.suites.telling import alike
 
 _PATCHES_KEPT = 2000
 _PATIENCE = 60
-_FEW_VALUES = 12
 _NOWHERE = View((), {})
 
 
@@ -90,7 +89,6 @@ class Herd:
         self.costly: list[int] = []
         """The faults on which so much has been spent that more trying is unlikely to help."""
         self._place = cache(Place)
-        self._values_seen: dict[str, set[object]] = defaultdict(set)
         self._calls: dict[Hashable, Call] = {}
         self._looks: dict[Hashable, int] = {}
         self._verdicts: dict[tuple[int, int], Verdict] = {}
@@ -112,11 +110,6 @@ class Herd:
                     continue
             self.seeds.append(seed)
         self.outset = Position(self._place(self.stepper, None), apart)
-
-    def outline(self, place: Place) -> Hashable:
-        """A place without its amounts, which are the variables that have had many values."""
-        few = (value for name, value in place.view.values.items() if len(self._values_seen[name]) <= _FEW_VALUES)
-        return place.view.active, *few
 
     def call(self, step: Step) -> Call:
         typed_inputs = ((name, type(value), value) for name, value in step.inputs.items())  # since True equals 1
@@ -200,8 +193,5 @@ class Herd:
         except MbtError as error:
             move, after = Move(step.event, fault=Fault.RANGE, why=error.message), place.configuration
         to = self._place(place.stepper, after)
-        if stepper is self.stepper and place.configuration is not None:
-            for name, value in to.view.values.items():
-                self._values_seen[name].add(value)
         seen = to.view.active, *to.view.values.items(), move.fault, move.outputs
         return Exit(move, to, self._looks.setdefault(seen, len(self._looks)))

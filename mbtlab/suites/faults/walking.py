@@ -77,6 +77,9 @@ class Walker:
     def adopt(self, test: Test) -> None:
         """Begin a new test with as much of this one as does any good, and walk on from there."""
         if self.replay(test):
+            # A fault that was given up as too hard to set off may have been set off now.
+            strays = [fault for fault in self._position.strays if self._failures[fault] < _FAILURES]
+            self._sought.update(fault for fault in strays if self._herd.seeds[fault].local)
             self.walk()
 
     def replay(self, test: Test) -> bool:
@@ -132,7 +135,7 @@ class Walker:
         def is_new(*places: Place) -> bool:
             if self._chooser.is_complete:
                 return True
-            key = *map(self._herd.outline, places), places[0] is places[-1]
+            key = *map(self._chooser.outline, places), places[0] is places[-1]
             met[key] += 1
             return met[key] <= _PLACES_ALIKE
 
