@@ -89,7 +89,7 @@ class Herd:
         self.costly: list[int] = []
         """The faults on which so much has been spent that more trying is unlikely to help."""
         self._place = cache(Place)
-        self._calls: dict[Hashable, Call] = {}
+        self._calls: dict[object, Call] = {}
         self._looks: dict[Hashable, int] = {}
         self._verdicts: dict[tuple[int, int], Verdict] = {}
         self._detours: dict[tuple[int, Place, Call], Exit] = {}
