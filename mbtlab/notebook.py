@@ -1,13 +1,17 @@
 """The wiring into IPython: how models and results show, and the `%%model` cell magic."""
 
+import json
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, speak
 
 
 def register(shell: Any) -> None:
     """Teach an IPython shell both. The class `Shown` is given by its name, so that nothing is imported yet."""
+    _speak_folders_language()
     shell.display_formatter.formatters["text/html"].for_type_by_name("mbtlab.core.model", "Shown", _html)
 
     def model(line: str, cell: str) -> object:
@@ -32,6 +36,13 @@ def register(shell: Any) -> None:
         return shell.user_ns[name]
 
     shell.register_magic_function(model, "cell")
+
+
+def _speak_folders_language() -> None:
+    """A notebook in a copy of the course is in the language that the copy remembers, however Jupyter was started."""
+    for record in (Path(".mbtlab.json"), Path("..", ".mbtlab.json")):
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            speak(json.loads(record.read_bytes())["language"])
 
 
 def _html(value: Any) -> str:

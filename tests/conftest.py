@@ -19,6 +19,12 @@ def skip_unless_ci(reason):
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
+@pytest.fixture(autouse=True)
+def language_is_restored(monkeypatch):
+    """A command that takes `--lang` sets this for its process, which here is that of all tests."""
+    monkeypatch.setenv("MBTLAB_LANG", "")
+
+
 @pytest.fixture(scope="session")
 def missing():
     """Call with a reason when a test lacks something: that skips it, but fails it in CI."""

@@ -6,6 +6,8 @@ import sys
 from argparse import Action, ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
+from mbtlab.core.messages import language, languages, speak
+
 if TYPE_CHECKING:
     from pathlib import Path
 
@@ -61,6 +63,17 @@ def show_json(data: object) -> None:
     import json
 
     print(json.dumps(data))
+
+
+def add_language(parser: ArgumentParser) -> None:
+    parser.add_argument("--lang", choices=languages(), help="default: the course folder's, or MBTLAB_LANG, or en")
+
+
+def choose_language(options: Namespace, course: Path | None = None) -> None:
+    """Speak the language that was asked for, or else the one that the course's folder remembers."""
+    from mbtlab.course.copying import language_of
+
+    speak(options.lang or (course and language_of(course)) or language())
 
 
 def add_course(parser: ArgumentParser) -> None:

@@ -9,32 +9,73 @@ Never build a sentence from fragments, and never read a message back. Rule names
 are not messages.
 """
 
+import io
+import os
 from collections.abc import Iterable
-from gettext import NullTranslations
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
 
-_catalogue = NullTranslations()
+ENGLISH = "en"
+VARIABLE = "MBTLAB_LANG"
+LOCALE = Path(__file__).parents[1] / "locale"
+"""It has a folder for each language, with the catalogues `messages/*.po` and `course/*.po`."""
 
 
-def use(catalogue: NullTranslations) -> None:
-    """Take all messages from this catalogue from now on."""
-    global _catalogue
-    _catalogue = catalogue
+def languages() -> list[str]:
+    return [ENGLISH, *sorted(folder.parent.name for folder in LOCALE.glob("*/messages"))]
+
+
+def language() -> str:
+    """The one that the environment names. A value such as `ko_KR.UTF-8` names `ko`, and an unknown one English."""
+    return _known(os.environ.get(VARIABLE, ""))
+
+
+def speak(code: str) -> None:
+    """Use this language from now on, and in the processes that this one starts."""
+    os.environ[VARIABLE] = code
+
+
+@cache
+def _known(named: str) -> str:
+    code = named.strip()[:2].lower()
+    return code if code and code in languages() else ENGLISH
+
+
+@cache
+def _catalogue(code: str) -> NullTranslations:
+    catalogue = NullTranslations()
+    if code != ENGLISH:
+        import polib
+
+        for path in sorted((LOCALE / code / "messages").glob("*.po")):
+            catalogue.add_fallback(GNUTranslations(io.BytesIO(polib.pofile(str(path)).to_binary())))
+    return catalogue
 
 
 def gettext(message: str, /, **places: object) -> str:
     """The message in the user's language, with its places filled in."""
-    translated = _catalogue.gettext(message)
-    return translated.format(**places) if places else translated
+    translated = _catalogue(language()).gettext(message)
+    return fitted(translated.format(**places)) if places else translated
 
 
 def ngettext(singular: str, plural: str, count: int, /, **places: object) -> str:
     """The form of a message that suits `count`, which also fills the place `{count}`."""
-    return plural_form(singular, plural, count).format(count=f"{count:,}", **places)
+    return fitted(plural_form(singular, plural, count).format(count=f"{count:,}", **places))
+
+
+def fitted(sentence: str) -> str:
+    """The sentence with its grammar fitted to the names that have been put into it."""
+    if sentence.isascii() or language() != "ko":
+        return sentence
+    from mbtlab.core.korean import with_particles
+
+    return with_particles(sentence)
 
 
 def plural_form(singular: str, plural: str, count: int) -> str:
     """That form with its places still open, for a template to fill."""
-    return _catalogue.ngettext(singular, plural, count)
+    return _catalogue(language()).ngettext(singular, plural, count)
 
 
 def N_(message: str) -> str:

@@ -16,8 +16,10 @@ from mbtlab.core.errors import MbtError, in_file
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.writing import update_file
 from mbtlab.core.files.yaml_text import read_yaml, yaml_text
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, language
 from mbtlab.course.library import Library
+from mbtlab.course.translating.catalogue import catalogue_of
+from mbtlab.course.translating.exercises import swapped_answers
 
 FORMAT = 1
 _KEYS = ("format", "exercise", "learner", "id", "saved", "answers")
@@ -63,7 +65,7 @@ class Answers:
         return Answers(
             exercise=data["exercise"].strip(),
             learner=Learner(*("" if value is None else str(value).strip() for value in signature)),
-            parts={str(name): answer for name, answer in (parts or {}).items()},
+            parts=_swapped(data["exercise"].strip(), {str(name): answer for name, answer in (parts or {}).items()}),
             saved=str(data.get("saved") or ""),
             others={key: value for key, value in data.items() if key not in _KEYS},
         )
@@ -71,12 +73,20 @@ class Answers:
     def to_data(self) -> dict[str, Any]:
         head = {"exercise": self.exercise, "learner": self.learner.name, "id": self.learner.id, "saved": self.saved}
         filled_in = {key: value for key, value in head.items() if value}
-        return {"format": FORMAT, **filled_in, "answers": dict(self.parts), **self.others}
+        return {"format": FORMAT, **filled_in, "answers": _swapped(self.exercise, self.parts), **self.others}
 
     @staticmethod
     def load(path: Path | str) -> Answers:
         with in_file(str(path)):
             return Answers.of(read_yaml(Source.open(path)))
+
+
+def _swapped(exercise: str, parts: Mapping[str, Any]) -> dict[str, Any]:
+    """A file has the English names, and a learner sees those of their language. This turns each into the other."""
+    catalogue = catalogue_of(exercise, language())
+    if catalogue is None:
+        return dict(parts)
+    return swapped_answers(parts, Library().as_written(exercise).definition, catalogue)
 
 
 class AnswerFile:

@@ -9,15 +9,16 @@ from typing import Any
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.writing import update_file
-from mbtlab.core.messages import gettext, ngettext
+from mbtlab.core.messages import ENGLISH, gettext, language, ngettext
 from mbtlab.course.lessons import for_learners
 from mbtlab.course.library import BUILT_IN
 from mbtlab.course.records import fingerprint, fingerprint_of, read_json, write_json
+from mbtlab.course.translating.notebooks import in_language
 
 FOLDERS = ("notebooks", "exercises", "solutions")
 START_PAGE = "notebooks/00-start.ipynb"
 RECORD = Path(".mbtlab.json")
-"""In a copy: what each file held when it was put there, whether it is a release, and which release it follows."""
+"""In a copy: what each file held when it was put there, whether it is a release, which it follows, and its language."""
 
 
 def material(course: Path, *folders: str) -> Iterator[tuple[str, bytes]]:
@@ -63,6 +64,8 @@ def copy_course(folder: Path, release: Path | None = None) -> list[str]:
     if release is None and "follows" in record and Path(record["follows"]).exists():
         release = Path(record["follows"])
 
+    _switch(folder, record)
+
     if release is not None:
         files = _released_files(release)
         record |= {"released": True, "follows": str(release.resolve())}
@@ -70,7 +73,7 @@ def copy_course(folder: Path, release: Path | None = None) -> list[str]:
         files = _lacking_lessons(folder, known)
         record["released"] = True
     else:
-        files = dict(material(BUILT_IN, *FOLDERS))
+        files = {name: in_language(name, content, language()) for name, content in material(BUILT_IN, *FOLDERS)}
 
     # The record goes first, so that a copy that was cut short is still known for what it is.
     write_record(folder, record)
@@ -99,6 +102,38 @@ def copy_course(folder: Path, release: Path | None = None) -> list[str]:
     return [*notes, summary]
 
 
+def language_of(folder: Path) -> str | None:
+    """The language that a copy of the course remembers. None if the folder is no such copy."""
+    return str(read_record(folder).get("language", ENGLISH)) if (folder / RECORD).is_file() else None
+
+
+def switch_language(folder: Path) -> None:
+    """Put a copy of the course into the language that is spoken now."""
+    record = read_record(folder)
+    _switch(folder, record)
+    write_record(folder, record)
+
+
+def _switch(folder: Path, record: dict[str, Any]) -> None:
+    """The files are translated where they are, cell by cell, so all that the learner has added to them stays."""
+    written_in = record.get("language", ENGLISH)
+    if written_in == language():
+        return
+    known = record.setdefault("files", {})
+    for name, content in list(material(folder, *FOLDERS)):
+        new = in_language(name, content, language(), written_in=written_in)
+        if new != content:
+            update_file(folder / name, new)
+        if name in known and (BUILT_IN / name).is_file() and not record.get("released"):
+            # The learner has changed the file if it differs from what the course has in the new language.
+            source = (BUILT_IN / name).read_bytes()
+            if known[name] == fingerprint(in_language(name, source, written_in)):
+                known[name] = fingerprint(in_language(name, source, language()))
+        elif known.get(name) == fingerprint(content):
+            known[name] = fingerprint(new)
+    record["language"] = language()
+
+
 def _released_files(release: Path) -> dict[str, bytes]:
     """The files of a release, which is a folder or a zip, by relative path."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -112,7 +147,9 @@ def _released_files(release: Path) -> dict[str, bytes]:
             candidates = [Path(scratch), *Path(scratch).iterdir()]  # a zip of a folder has that folder on top
         for candidate in candidates:
             if is_release(candidate):
-                return dict(material(candidate, "notebooks", "exercises"))
+                written_in = language_of(candidate) or ENGLISH
+                files = material(candidate, "notebooks", "exercises")
+                return {name: in_language(name, content, language(), written_in=written_in) for name, content in files}
     raise MbtError(
         gettext("This is not a release: a folder that `mbtlab release` made, or its zip."), file=str(release)
     )
@@ -123,7 +160,9 @@ def _lacking_lessons(folder: Path, known: Collection[str]) -> dict[str, bytes]:
     lacking = {}
     for name, content in material(BUILT_IN, "notebooks"):
         if name not in known and not (folder / name).exists():
-            lacking[name] = for_learners(BUILT_IN / name) if name.endswith(".ipynb") else content
+            lacking[name] = (
+                for_learners(BUILT_IN / name) if name.endswith(".ipynb") else in_language(name, content, language())
+            )
     return lacking
 
 

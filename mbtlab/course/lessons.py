@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import Source
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import ENGLISH, gettext, language
+from mbtlab.course.translating.notebooks import catalogues, translated_cell
 
 _SPARE = re.compile(r"(?i).*\..*|untitled\d*|.*[-_ ](copy|복사본|사본|の?コピー)[ (\d)]*|.*\(\d+\)|.*-checkpoint")
 """The stems that Jupyter, a file manager, a browser or an upgrade gives to a scratch notebook or a spare copy."""
@@ -66,9 +67,11 @@ def lesson_files(course: Path) -> list[Path]:
     return [path for path in notebooks if not path.name.startswith("00") and not _SPARE.fullmatch(path.stem)]
 
 
-def for_learners(path: Path, left_out: Collection[str] = ()) -> bytes:
+def for_learners(path: Path, left_out: Collection[str] = (), written_in: str = ENGLISH) -> bytes:
     """A notebook without outputs, widget state, the instructor's notes, solutions, or links to what is left out."""
     notebook = read_notebook(path)
+    for catalogue in catalogues(path.stem, written_in, language()):
+        notebook["cells"] = [translated_cell(cell, catalogue) for cell in notebook["cells"]]
     metadata = notebook.get("metadata", {})
     public = {
         "cells": [_public_cell(cell, left_out) for cell in notebook["cells"] if not _is_private(cell)],

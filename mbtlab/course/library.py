@@ -11,9 +11,11 @@ from typing import Any
 from mbtlab.core.errors import MbtError, did_you_mean, in_file
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.yaml_text import read_yaml
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, language
 from mbtlab.course import keys, practice, steps, variants
 from mbtlab.course.exercise import Exercise, ExerciseError, Files
+from mbtlab.course.translating.catalogue import catalogue_of
+from mbtlab.course.translating.exercises import translated
 
 _PACKAGE = Path(__file__).parents[1]
 BUILT_IN = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent
@@ -66,7 +68,16 @@ class Library:
         raise MbtError(gettext("There is no exercise `{name}`.", name=name) + did_you_mean(name, self.names()))
 
     def files(self, name: str) -> Files:
-        """The definition, and the solution if the same course has it."""
+        """The definition, and the solution if the same course has it, in the user's language."""
+        definition, solution = self.as_written(name)
+        catalogue = catalogue_of(name, language())
+        if catalogue is None:
+            return Files(definition, solution)
+        return Files(
+            translated(definition, definition, catalogue), solution and translated(solution, definition, catalogue)
+        )
+
+    def as_written(self, name: str) -> Files:
         course = self.course_of(name)
         if self.is_lesson(name):
             path = course / steps.FOLDER / f"{name}.yaml"

@@ -17,15 +17,16 @@ from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.files.source import tidy
 from mbtlab.core.files.writing import update_file
 from mbtlab.core.files.yaml_text import yaml_text
-from mbtlab.core.messages import and_list, gettext, ngettext
+from mbtlab.core.messages import ENGLISH, and_list, gettext, language, ngettext
 from mbtlab.course import keys, variants
 from mbtlab.course.authoring import validate
-from mbtlab.course.copying import START_PAGE, material, read_record, write_record
+from mbtlab.course.copying import START_PAGE, language_of, material, read_record, write_record
 from mbtlab.course.lessons import for_learners, lesson_files
 from mbtlab.course.library import BUILT_IN, Library
 from mbtlab.course.records import fingerprint, read_json, write_json
 from mbtlab.course.roster import Enrolled
 from mbtlab.course.steps import FOLDER as STEPS
+from mbtlab.course.translating.notebooks import in_language
 
 _LESSON_DATA = r"notebooks/\w+/[\w-]+\.(py|yaml|fsm|csv|process|layers)"
 """The models and programs that come with the built-in lessons."""
@@ -128,7 +129,7 @@ def _sound_definitions(library: Library, chosen: list[str], ids: list[str], resu
 
 def _public(library: Library, name: str, ids: list[str]) -> dict[str, Any]:
     """The definition's public keys, and each learner's values in place of the recipe for them."""
-    public = keys.for_learners(library.files(name).definition)
+    public = keys.for_learners(library.as_written(name).definition)
     if library.is_personal(name):
         shown = variants.places(public)  # a value that only the solution uses may be the answer
         drawn = {}
@@ -143,6 +144,7 @@ def _files(
     course: Path, definitions: dict[str, Any], left_out: list[str], given: Collection[str], result: Release
 ) -> dict[str, bytes]:
     """What one course folder gives to the release, by relative path. It may replace what others have `given`."""
+    written_in = language_of(course) or ENGLISH
     others = dict(material(course, "notebooks", "exercises"))
     files = {f"exercises/{name}.yaml": yaml_text(public).encode() for name, public in definitions.items()}
 
@@ -163,13 +165,13 @@ def _files(
         name = waiting.pop()
         if name.endswith(".ipynb"):
             try:
-                files[name] = for_learners(course / name, left_out)
+                files[name] = for_learners(course / name, left_out, written_in)
             except MbtError as error:
                 result.problems.append(str(error))
                 result.held_back.add(name)
                 continue
         elif name not in files:
-            files[name] = others[name]
+            files[name] = in_language(name, others[name], language(), written_in=written_in)
         named = _named_in(name, _text_of(name, files[name]), unnamed)
         unnamed -= set(named)
         waiting += named
@@ -212,7 +214,7 @@ def _changed_variants(out: Path, homework: dict[str, Any]) -> list[str]:
     earlier = Library(out)
     for name in set(homework) & set(earlier.names(out)):
         try:
-            before = earlier.files(name).definition.get("variants") or {}
+            before = earlier.as_written(name).definition.get("variants") or {}
         except MbtError:  # edited there, and broken
             continue
         changed = 0
@@ -233,7 +235,7 @@ def _changed_variants(out: Path, homework: dict[str, Any]) -> list[str]:
 def _write(out: Path, files: dict[str, bytes], result: Release) -> None:
     """Replace or take out only those files that are still as an earlier release left them."""
     record = read_record(out)
-    record["released"] = True
+    record |= {"released": True, "language": language()}
     written: dict[str, str] = record.setdefault("files", {})
     there = {name: fingerprint(content) for name, content in material(out, "notebooks", "exercises")}
     write_record(out, record)

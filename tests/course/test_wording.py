@@ -40,13 +40,10 @@ REVIEW = {"kind": "findings", "model": "A --> B : go", "defects": [DEFECT]}
         (REVIEW, [{"type": "guard gap or overlap", "element": "A"}]),
     ],
 )
-def test_a_mistake_has_the_same_key_in_every_language(spec, answer):
+def test_a_mistake_has_the_same_key_in_every_language(spec, answer, monkeypatch):
     english = remarks(spec, answer)
-    messages.use(Bracketed())
-    try:
-        translated = remarks(spec, answer)
-    finally:
-        messages.use(NullTranslations())
+    monkeypatch.setattr(messages, "_catalogue", lambda code: Bracketed())
+    translated = remarks(spec, answer)
     assert english and all("«" in remark.text for remark in translated)
     assert [remark.mistake for remark in translated] == [remark.mistake for remark in english]
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mbtlab.cli.options import add_course, add_format, library, progress, show
+from mbtlab.cli.options import add_course, add_format, add_language, choose_language, library, progress, show
 from mbtlab.core.messages import gettext
 
 
@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit with 1 unless everything passes")
     add_course(parser)
     add_format(parser)
+    add_language(parser)
 
 
 def run(options: Namespace) -> int:
@@ -25,6 +26,7 @@ def run(options: Namespace) -> int:
 
     from mbtlab.course.grading import grade
 
+    choose_language(options)
     book = grade(
         Path(options.handed),
         Path(options.output),

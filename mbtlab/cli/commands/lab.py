@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from mbtlab.cli.options import add_language, choose_language
+
 FOLDER = "mbtlab-course"
 _SWITCHES = ("--copy-only", "--no-browser", "--allow-root", "--debug", "--autoreload", "-y")
 """The options that take no value."""
@@ -14,6 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     parser.set_defaults(passes_options_on=True)
+    add_language(parser)
 
 
 def run(options: Namespace) -> int:
@@ -22,12 +25,14 @@ def run(options: Namespace) -> int:
     from mbtlab.cli.options import progress
     from mbtlab.course.copying import START_PAGE, copy_around, copy_course
 
-    # argparse cannot tell DIR from the value of an option that it does not know. So it only takes out `--from`.
+    # argparse cannot tell DIR from the value of an option that it does not know. So it only takes out ours.
     own = ArgumentParser(add_help=False, allow_abbrev=False)
     own.add_argument("--from")
+    own.add_argument("--lang")
     _, other_words = own.parse_known_args(options.words)
     folder, for_jupyter = _split(other_words)
     course = copy_around(Path(folder or ".").resolve()) or Path(folder or FOLDER).resolve()
+    choose_language(options, course)
     for line in copy_course(course, options.release and Path(options.release)):
         progress(line)
     if options.copy_only:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mbtlab.cli.options import add_course, library, progress
+from mbtlab.cli.options import add_course, add_language, choose_language, library, progress
 from mbtlab.core.messages import gettext
 
 
@@ -11,6 +11,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--only", action="append", default=[], metavar="NAME", help="this exercise; may be repeated")
     parser.add_argument("--roster", metavar="FILE", help="the class list, which homework needs")
     add_course(parser)
+    add_language(parser)
 
 
 def run(options: Namespace) -> int:
@@ -19,6 +20,7 @@ def run(options: Namespace) -> int:
     from mbtlab.course.releasing import release
     from mbtlab.course.roster import read_roster
 
+    choose_language(options)
     roster = read_roster(Path(options.roster)) if options.roster else []
     result = release(library(options), Path(options.output), only=options.only, roster=roster)
     for line in [*result.notes, *result.problems]:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mbtlab.cli.options import progress
+from mbtlab.cli.options import add_language, choose_language, progress
 from mbtlab.core.messages import gettext
 
 
@@ -14,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="RELEASE",
         help="a release, or its zip; default: the release that you are in, or the built-in course with its solutions",
     )
+    add_language(parser)
 
 
 def run(options: Namespace) -> int:
@@ -26,6 +27,7 @@ def run(options: Namespace) -> int:
     here = copy_around(Path.cwd())
     if not release and here and is_release(here):
         release = here
+    choose_language(options, release)
     megabytes = round(build(Path(options.folder), release, progress) / 10**6)
 
     if release:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mbtlab.cli.options import FileNames, progress
+from mbtlab.cli.options import FileNames, add_language, choose_language, progress
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 
@@ -12,6 +12,7 @@ def configure(parser: ArgumentParser) -> None:
         "lessons", nargs="*", action=FileNames, metavar="NOTEBOOK", help="default: every built-in lesson"
     )
     parser.add_argument("-o", "--output", default="slides", metavar="DIR", help="default: slides")
+    add_language(parser)
 
 
 def run(options: Namespace) -> int:
@@ -23,6 +24,7 @@ def run(options: Namespace) -> int:
     from mbtlab.course.records import write_generated
     from mbtlab.course.slides import slides
 
+    choose_language(options)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # a lesson may write files as it runs
         if not options.lessons:
             copy_course(Path(scratch))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from markupsafe import Markup, escape
 
 from mbtlab.core import messages
@@ -62,8 +63,21 @@ def environment(folder: Path) -> Environment:
     )
     made.policies["ext.i18n.trimmed"] = True
     made.install_gettext_callables(messages.gettext, messages.plural_form, newstyle=True)  # type: ignore[attr-defined]
+    for name in ("gettext", "ngettext"):
+        made.globals[name] = _fitting(made.globals[name])
     made.filters["prose"] = prose
     return made
+
+
+def _fitting(translate: Any) -> Any:
+    """Jinja fills in a message's places by itself, so its grammar is fitted afterwards."""
+
+    @pass_context
+    def fitting(context: Any, /, *words: Any, **places: Any) -> Any:
+        sentence = translate(context, *words, **places)
+        return type(sentence)(messages.fitted(str(sentence)))
+
+    return fitting
 
 
 @cache
