@@ -1,5 +1,6 @@
 title: Repair the robot arm
 lesson: 12-function-nets
+replaced_by: car-hire
 order: 1
 minutes: 15
 intro: |

@@ -68,7 +68,7 @@ def _items(library: Library, course: Path) -> Iterator[Item]:
     """Each lesson followed by its exercises, and then the exercises that belong to none."""
     gathered = gather(course)
     by_lesson: dict[str, list[_Placed]] = {}
-    for name in library.names(course):
+    for name in _current(library, gathered, course):
         placed = _exercise(library, gathered, course, name)
         by_lesson.setdefault(placed.lesson, []).append(placed)
     for path in lesson_files(course):
@@ -76,6 +76,23 @@ def _items(library: Library, course: Path) -> Iterator[Item]:
         yield from (placed.item for placed in sorted(by_lesson.pop(path.stem, [])))
     for others in by_lesson.values():
         yield from (placed.item for placed in sorted(others))
+
+
+def _current(library: Library, gathered: Gathered, course: Path) -> list[str]:
+    """The exercises to list. One that is `replaced_by` another keeps its place only for a learner who has begun it."""
+    names = library.names(course)
+    for name in list(names):
+        try:
+            successor = library.files(name).definition.get("replaced_by")
+        except MbtError:  # its own row reports that
+            continue
+        if successor not in names:
+            continue
+        if name not in gathered.by_exercise:
+            names.remove(name)
+        elif successor not in gathered.by_exercise:
+            names.remove(successor)
+    return names
 
 
 def _lesson(library: Library, gathered: Gathered, path: Path) -> Item:
