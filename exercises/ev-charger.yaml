@@ -6,6 +6,18 @@ intro: |
   A team is about to generate its tests from this model of a charging session, and has asked you to review it.
   `charged` is the energy delivered so far, and `remaining` is the paid time that is left. Both are whole
   numbers, 0 or more, which the tester picks at each step.
+
+  Each arrow is a **transition**, labelled `event [guard]`. It can be taken only when its guard is true. The black dot is
+  the start. Hold the model against these **six criteria**, which lesson 3 teaches in full:
+
+  | | Ask | If not, there is |
+  |---|---|---|
+  | 1 | Can every state be reached from the start? | An **unreachable state** |
+  | 2 | Can every state be left, unless it is an intended end? | A **dead end**, with no arrow out, or a **trap**, whose arrows never lead away |
+  | 3 | Does an event in a state have just one outcome? | **Nondeterminism**: two arrows can be taken at once, so tests pass or fail by chance |
+  | 4 | Of the guards for one state and event, is exactly one true, whatever the values? | An **overlap**, or a **gap** about which the model says nothing |
+  | 5 | Can a test see every state, and cause every event? | **Mixed abstraction**: steps inside the code, with nothing to check |
+  | 6 | Does the model say which events must be refused? | No **negative transition**, so no test ever tries what is forbidden |
 model: |
   machine EV charger
   states: Idle, Authenticating, Charging, Paused, Ended, Settled, Error

@@ -41,6 +41,7 @@ parts:
         process: There is one thing with a life cycle here, and no work that is handed from role to role.
       fee:
         state machine: The fee depends on two values, and not on the order of events.
+        process: Nobody does a task to work out the fee. It follows from two values at once.
   model:
     shows: [fee]
     behaves_like:

@@ -11,6 +11,13 @@ parts:
       A wrong target shows on one transition, and a sneak path only on an invalid attempt. A wrong limit needs the value
       beside it, and leftovers from the previous step need a pair. A hidden counter needs a long test, such as a random
       walk. A mistake that the model shares with the code is found only by review.
+    method:
+      a: The fault shows whenever T8 is taken, so some criterion in the list is sure to catch it.
+      b: Find the cell for `tap` in Broken in the state table. Which criterion tries such cells?
+      c: The fault shows at one value only, which is the limit of a guard.
+      d: The fault needs T9 and then T7, with nothing in between, whatever the values.
+      e: The shortest test that shows it takes T6 five times. Does any of these criteria ask for that?
+      f: The model has the same mistake as the code, and every test expects what the model says.
     feedback:
       a:
         all-transitions: That is sure to catch it, but so is an earlier one in the list.

@@ -17,8 +17,11 @@ answers:
 parts:
   checksum:
     feedback:
-      all: {12: "`<= 3` and `>= 3` both hold at exactly 3, which makes that a group of its own."}
+      all: {12: "`<= 3` and `>= 3` both hold at exactly 3, which makes that a group of its own.", 36: "Count the three groups of `lines`, and not its six values.", 8: "You added the numbers of values. They combine, so multiply."}
       checksum: {9: "a rule with `-` or a range stands for several combinations."}
+    method:
+      all: Multiply the numbers of values of the three conditions, with three groups for `lines`.
+      checksum: For each rule, multiply the numbers of values that its cells accept. Then add up the nine rules.
     explanation: |
       3 × 2 × 3 = 18, and the rules add up to 18 as well. The checksum is right, and the table is still wrong: one
       combination is counted twice, and another not at all.

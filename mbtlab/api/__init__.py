@@ -19,7 +19,18 @@ from mbtlab.api.models import (
     to_text,
     verify,
 )
-from mbtlab.api.teaching import build_tests, edit, exercise, fixed_point, hand_in, practice, progress, simulate, step
+from mbtlab.api.teaching import (
+    build_tests,
+    edit,
+    exercise,
+    fixed_point,
+    hand_in,
+    practice,
+    progress,
+    revise,
+    simulate,
+    step,
+)
 from mbtlab.api.testing import combine, coverage, export, generate, matrix, mutate, run, suite, tests
 
 __all__ = [
@@ -46,6 +57,7 @@ __all__ = [
     "progress",
     "read",
     "replay",
+    "revise",
     "run",
     "save",
     "simulate",

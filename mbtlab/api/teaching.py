@@ -131,7 +131,7 @@ def practice(subject: str = "defects", seed: int = 1, *topics: str) -> ExerciseF
     """A generated problem, as a form like an exercise's.
 
     Args:
-        subject: `"defects"`, `"tables"`, `"counting"` or `"fixpoints"`.
+        subject: `"defects"`, `"tables"`, `"counting"`, `"ideas"` or `"fixpoints"`.
         seed: The same seed gives the same problem.
         topics: What it must be about, such as `"dead-end"`.
 
@@ -141,6 +141,18 @@ def practice(subject: str = "defects", seed: int = 1, *topics: str) -> ExerciseF
     from mbtlab import widgets
 
     return widgets.practice(subject, seed, *topics)
+
+
+@checked
+def revise() -> ExerciseForm:
+    """A generated problem on the first idea that was missed in a lesson's step, and has not been made up for since.
+
+    >>> mbt.revise().name.startswith("practice-")
+    True
+    """
+    from mbtlab import widgets
+
+    return widgets.revise()
 
 
 @checked

@@ -50,6 +50,29 @@ def step(lesson: str, name: str, *, save: bool = True) -> ExerciseForm:
     return StepForm(lesson, name, save=save)
 
 
+def revise() -> ExerciseForm:
+    """A problem on the first idea that was missed in a step. With none, a first problem on finding defects."""
+    from pathlib import Path
+
+    from mbtlab.core.messages import gettext
+    from mbtlab.course.revising import due
+
+    revision = next(due(Path.cwd()), None)
+    if revision is None:
+        form = practice()
+        form.tell(gettext("No missed step is waiting for you, so here is a problem on lesson 3's six criteria."))
+        return form
+    form = exercise(revision.problem)
+    notice = gettext(
+        "You missed step {number} of “{lesson}”, so here is a problem like it. "
+        "Once it is right, run this cell again for the next.",
+        number=list(revision.lesson.parts).index(revision.step.name) + 1,
+        lesson=revision.lesson.title,
+    )
+    form.tell(notice)
+    return form
+
+
 def practice(subject: str = "defects", seed: int = 1, *topics: str) -> ExerciseForm:
     """A generated problem. The same subject, seed and topics give the same one."""
     from mbtlab.course.practice import practice_name

@@ -84,7 +84,7 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
         if not holds_own_work:
             self.change(part, lambda _: new)
         elif new == given_before:
-            self._tell(gettext("Your changes in the form are kept, since the cell gives what it gave before."))
+            self.tell(gettext("Your changes in the form are kept, since the cell gives what it gave before."))
         elif is_tests:
             self.change(part, lambda typed: _with_typed_lines(new, str(as_stored(typed)), given_before))
         else:
@@ -100,7 +100,7 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
         # A file that has not been opened has seen no answer, and so keeps the one that it replaces.
         AnswerFile(self.name, self.file.path.parent).change(part, lambda _: new)
         self.change(part, lambda _: new)
-        self._tell(gettext("A cell replaced what the form held. That is kept in the file, under `replaced`."))
+        self.tell(gettext("A cell replaced what the form held. That is kept in the file, under `replaced`."))
 
     def check(self) -> Result:
         """Check the saved answers. Raises until they are right, which a notebook shows as a calm status."""
@@ -179,7 +179,7 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
         except MbtError as error:
             self.trouble = str(error)
 
-    def _tell(self, notice: str) -> None:
+    def tell(self, notice: str) -> None:
         self.notice = notice
         self._head.redraw()
 

@@ -53,8 +53,8 @@ parts:
       ASSERT count(holding) <= 1
     slip: |
       net Blocks, first draft
-      pickup(x):  ontable(x), not holding(x) -> holding(x)
-      putdown(x): holding(x) -> ontable(x)
+      pickup(x):  ontable(x) -> holding(x)
+      putdown(x): holding(x), not holding(_) -> ontable(x)
       INIT ontable(B1), ontable(B2)
       ASSERT count(holding) <= 1
     hints:

@@ -1,5 +1,6 @@
 """Every checked step of every lesson, and the mechanism that they share."""
 
+import ast
 import json
 import re
 
@@ -10,8 +11,10 @@ from mbtlab.course.answers import Answers
 from mbtlab.course.authoring import flaws
 from mbtlab.course.checking import check_part
 from mbtlab.course.copying import copy_course
-from mbtlab.course.lessons import read_notebook
+from mbtlab.course.lessons import lesson_files, read_notebook
 from mbtlab.course.library import BUILT_IN, Library
+from mbtlab.course.practice import ideas
+from mbtlab.course.revising import problem_for
 
 LIBRARY = Library()
 STEPS = [(lesson, step) for lesson in LIBRARY.lessons() for step in LIBRARY.load(lesson).parts]
@@ -133,3 +136,123 @@ def test_a_damaged_file_is_reported_and_kept(course):
     path.write_text("[oops")
     assert "Set it aside" in mbt.step(FIRST, "cancel").children[0].frame["html"]
     assert path.read_text() == "[oops"
+
+
+@pytest.mark.slow
+def test_a_missed_idea_comes_back_until_its_problem_is_solved(course):
+    assert mbt.revise().name == "practice-defects-1"
+    try_step("cancel", "The order is cancelled")
+    try_step("blank-cell", 20)
+    try_step("blank-cell", 16)
+    for topic, number in [("+runs", 1), ("+all-transitions", 5)]:
+        form = mbt.revise()
+        assert form.name.endswith(topic) and f"step {number} of “State machines”" in form.notice
+        for name, part in form.exercise.parts.items():
+            form.answer(name, part.solution)
+    assert mbt.revise().name == "practice-defects-1"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", LIBRARY.lessons())
+def test_the_problem_of_each_step_can_be_solved(lesson):
+    for step in LIBRARY.load(lesson).parts.values():
+        if "practice" in step.spec:
+            assert list(flaws(LIBRARY.load(problem_for(lesson, step)))) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("topic", ideas.TOPICS)
+def test_each_idea_gives_varied_problems_that_explain_their_misses(topic):
+    problems = [LIBRARY.load(f"practice-ideas-{seed}+{topic}") for seed in range(12)]
+    for problem in problems:
+        part = problem.parts["question"]
+        assert check_part(part, {"question": part.solution}).passed
+        for answer in likely_wrong_answers(part):
+            assert answer == part.solution or not UNEXPLAINED.search(said(part, answer))
+    assert len({str(problem.parts["question"].solution) for problem in problems}) > 1
+    assert mbt.practice("ideas", 1, topic).parts["question"].question.frame["html"]
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in lesson_files(BUILT_IN) if path.name < "14"], ids=lambda path: path.stem
+)
+def test_outside_running_tests_a_cell_is_a_model_or_a_few_calls(path):
+    assert path.stem in LIBRARY.lessons()
+    programming = (ast.FunctionDef, ast.ClassDef, ast.For, ast.comprehension, ast.Lambda, ast.If, ast.BinOp)
+    for cell in read_notebook(path)["cells"]:
+        if (
+            cell["cell_type"] == "code"
+            and not cell["source"].startswith("%%model")
+            and "running-tests" not in path.name
+        ):
+            assert not any(isinstance(node, programming) for node in ast.walk(ast.parse(cell["source"]))), cell[
+                "source"
+            ]
+
+
+@pytest.mark.parametrize(
+    ("part", "item", "number", "slip"),
+    [
+        ("items", "transitions", 7, "counted the refusals"),
+        ("items", "transitions", 5, "number of events"),
+        ("items", "all-transitions", 6, "forgot the blank cells"),
+        ("items", "all-transitions", 20, "number of cells"),
+        ("items", "all-transitions", 16, "final states"),
+        ("items", "1-switch", 10, "guards make some impossible"),
+        ("items", "round-trips", 3, "number of loops"),
+        ("items", "round-trips", 99, "99 is too high. List the loops"),
+        ("measured", "transitions", 6, "taken twice"),
+        ("measured", "transitions", 4, "different events"),
+        ("measured", "round-trips", 4, "each return to a state"),
+        ("fewest", "steps", 6, "each arrow once"),
+        ("fewest", "tests", 14, "stated refusal"),
+    ],
+)
+@pytest.mark.slow
+def test_the_slip_behind_a_count_is_worked_out_from_the_model(part, item, number, slip):
+    counting = LIBRARY.load("counting").parts[part]
+    assert slip in said(counting, counting.solution | {item: number})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", LIBRARY.names())
+def test_no_miss_in_an_exercise_goes_unexplained(name):
+    for part in LIBRARY.load(name).parts.values():
+        if part.spec["kind"] not in ("choice", "number"):
+            continue
+        answers = likely_wrong_answers(part)
+        if part.spec["kind"] == "number":
+            answers.append(dict.fromkeys(part.spec["items"], 977) if "items" in part.spec else 977)
+        for answer in answers:
+            for text in check_part(part, {part.name: answer}).feedback:
+                assert not text.endswith(("too high.", "too low.", "best fit."))
+
+
+@pytest.mark.slow
+def test_a_replaced_exercise_is_listed_only_for_those_who_began_it(course):
+    def nets():
+        return [(item.title, item.status) for item in mbt.progress().items if item.title.startswith("Repair the")]
+
+    assert nets() == [("Repair the car hire", "to do")]
+    mbt.exercise("blocks-arm").answer("repair", LIBRARY.load("blocks-arm").parts["repair"].solution)
+    assert nets() == [("Repair the robot arm", "done")]
+
+
+@pytest.mark.slow
+def test_an_unsure_author_offers_questions_to_click():
+    talk = mbt.exercise("capstone", save=False).parts["questions"].widget
+    talk.act("ask", question="Do members get an SMS?")
+    assert "What do members pay?</button>" in talk.frame["html"] and "first week" not in talk.frame["html"]
+    talk.act("ask", question="What do members pay?")
+    assert "first week" in talk.frame["html"]
+
+
+def test_a_changed_copy_and_the_lint_for_one_criterion():
+    door = mbt.machine("Shut --> Open : push\nOpen --> Shut : pull")
+    stuck = mbt.changed(door, "push", "kick", add="Shut --> Locked : lock")
+    assert (door.events, set(stuck.events)) == (("push", "pull"), {"kick", "pull", "lock"})
+    assert [finding.rule for finding in mbt.lint(stuck, criterion=2).findings] == ["dead-end"]
+    with pytest.raises(mbt.MbtError, match="has no `shove`"):
+        mbt.changed(door, "shove", "kick")
+    with pytest.raises(mbt.MbtError, match="1 to 6"):
+        mbt.lint(door, criterion=7)

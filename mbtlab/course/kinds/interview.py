@@ -5,7 +5,7 @@ that the requirement leaves open, and the part is scored on those.
 
 Cues alone would answer "Do members get an SMS?" with what members pay. So where the part lists `words` that any
 question may hold, a reply is given only if those, its cues and its own `words` account for every word of the question.
-Otherwise the author offers the `question` of each reply that came near.
+Otherwise the author offers the `question` of the nearest replies, for the learner to choose from.
 """
 
 import re
@@ -26,7 +26,7 @@ _WORD = re.compile(r"[a-z']+|[가-힣]+|[一-龯]+|[ァ-ヶー]+")
 
 
 def reply(part: Part, question: str) -> Mapping[str, Any]:
-    """The author's `text`, with the `gap` that the question is about, if any."""
+    """The author's `text`, with any `gap` that the question is about. When unsure, some questions are `offered`."""
     asked = unicodedata.normalize("NFKC", question).casefold().replace("’", "'")
     replies: list[Mapping[str, Any]] = part.needs("replies")
     for stored in replies:
@@ -39,13 +39,25 @@ def reply(part: Part, question: str) -> Mapping[str, Any]:
         if _accounts_for(asked, [*part.spec["words"], *stored["cues"], *stored.get("words", ())]):
             return stored
 
-    offered = [f"“{stored['question']}”" for stored in near[:_MAX_OFFERED] if "question" in stored]
+    offered = _nearest_questions(replies, asked)
     if not offered:
         return {"text": gettext("I am not sure what you mean. Ask about one situation, in the words of my note.")}
-    text = gettext("I am not sure what you mean. I can answer this: {questions}", questions=" ".join(offered))
+    text = gettext("I am not sure what you mean. Is it one of these questions?")
+    unsure = {"text": text, "offered": offered}
     # An unusual wording must not cost the mark, where only one gap can be meant.
     gaps = {stored["gap"] for stored in near if "gap" in stored}
-    return {"text": text, "gap": gaps.pop()} if len(gaps) == 1 else {"text": text}
+    return {**unsure, "gap": gaps.pop()} if len(gaps) == 1 else unsure
+
+
+def _nearest_questions(replies: list[Mapping[str, Any]], asked: str) -> list[str]:
+    """The stored questions of which some cue occurs. One that shares nothing would only give a gap away."""
+
+    def share_of_cues(stored: Mapping[str, Any]) -> float:
+        return sum(_occurs(cue, asked) for cue in stored["cues"]) / max(len(stored["cues"]), 1)
+
+    related = [stored for stored in replies if "question" in stored and share_of_cues(stored)]
+    related.sort(key=share_of_cues, reverse=True)
+    return [stored["question"] for stored in related[:_MAX_OFFERED]]
 
 
 def _occurs(pattern: object, text: str) -> bool:

@@ -14,7 +14,7 @@ from mbtlab.core.errors import MbtError, did_you_mean
 from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Exercise, Files
 
-SUBJECTS = ("counting", "defects", "fixpoints", "tables")
+SUBJECTS = ("counting", "defects", "fixpoints", "ideas", "tables")
 _NAME = re.compile(r"practice-(?P<subject>.*?)-\d+(?P<topics>(?:\+[^+]+)*)")
 
 
@@ -42,6 +42,10 @@ def _subject(name: str) -> Subject | None:
             from mbtlab.course.practice import fixpoints
 
             return fixpoints
+        case "ideas":
+            from mbtlab.course.practice import ideas
+
+            return ideas
         case "tables":
             from mbtlab.course.practice import tables
 

@@ -61,7 +61,7 @@ _EVENTS = ("send", "check", "hold", "undo", "finish")
 
 
 def problem(random: Random, topics: Sequence[str]) -> Files:
-    text = _machine(random)
+    text = random_machine(random)
     model = machine(text)
     walks = generate(model, "random", seed=random.randrange(10**6), steps=30, max_length=random.randint(5, 7))
     walk = max(walks, key=lambda test: len(test.steps))
@@ -101,7 +101,7 @@ def problem(random: Random, topics: Sequence[str]) -> Files:
     return Files({"title": gettext("Count the coverage items"), "model": text, "parts": parts}, solution)
 
 
-def _machine(random: Random) -> str:
+def random_machine(random: Random) -> str:
     """The text of a random machine: a chain of states, an arrow that goes back, and a few more anywhere."""
     final = _STATES[-1]
     others = _STATES[: random.randint(3, 4)]

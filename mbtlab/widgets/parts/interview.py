@@ -19,7 +19,7 @@ class Interview(Panel):
         super().__init__()
 
     def context(self) -> dict[str, Any]:
-        return {"talk": [(question, reply(self.part, question)["text"]) for question in self.asked]}
+        return {"talk": [(question, reply(self.part, question)) for question in self.asked]}
 
     def on_ask(self, question: str) -> None:
         """A question is shown, with its reply, only once it has been saved."""
