@@ -28,6 +28,7 @@ _RIEUL = 8
 
 
 def with_particles(sentence: str) -> str:
+    """After a sign, such as `>`, nobody can tell how it is read, and both forms stay."""
     return _PARTICLE.sub(_fitted, sentence)
 
 
