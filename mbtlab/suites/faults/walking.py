@@ -5,11 +5,12 @@ the shortest way to notice one mutant. Every plan is tried on all the mutants, s
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 from math import inf
 from typing import NamedTuple
 
+from mbtlab.core.logic.domain import Number
 from mbtlab.core.statespace.search import BreadthFirst
 from mbtlab.suites.faults.choices import Chooser
 from mbtlab.suites.faults.herd import Call, Herd, Place, Position, Result
@@ -23,7 +24,7 @@ _FAILURES = 2
 _CHASE = 500
 """How many new steps may be worked out in one chase."""
 _EFFORT = 200_000
-_PLACES_ALIKE = 3
+_PLACES_ALIKE, _RECORDS = 3, 8
 
 Test = list[Call]
 
@@ -47,6 +48,30 @@ def _worth_seeking(herd: Herd) -> set[int]:
             is_one_of_many = seed.operator == "wrong target" and herd.sight.sees_state
             sought[seed.element if is_one_of_many else fault] = fault
     return set(sought.values())
+
+
+class _Novelty:
+    """Keeps a search finite where the places are not: of those with one outline, it goes on from only a few."""
+
+    def __init__(self, chooser: Chooser) -> None:
+        self._chooser = chooser
+        self._admitted: Counter[Hashable] = Counter()
+        self._greatest: dict[Hashable, Number] = {}
+
+    def admits(self, *places: Place) -> bool:
+        """The first is the model's. One with the greatest amount so far may be on the way to a limit."""
+        if self._chooser.is_complete:
+            return True
+        outline = *map(self._chooser.outline, places), places[0] is places[-1]
+        is_record = False
+        for name, value in places[0].view.values.items():
+            if isinstance(value, Number) and value > self._greatest.setdefault((outline, name), value):
+                self._greatest[outline, name] = value
+                is_record = True
+        if self._admitted[outline] >= (_RECORDS if is_record else _PLACES_ALIKE):
+            return False
+        self._admitted[outline] += 1
+        return True
 
 
 class Walker:
@@ -104,7 +129,7 @@ class Walker:
         """The shortest calls from here after which a test has noticed the mutant, or else merely set it off."""
         herd = self._herd
         found: list[tuple[Place, Place]] = []
-        is_new = self._novelty()
+        is_new = _Novelty(self._chooser).admits
 
         def onward(pair: tuple[Place, Place]) -> Iterator[tuple[Call, tuple[Place, Place]]]:
             ours, theirs = pair
@@ -127,19 +152,6 @@ class Walker:
             if herd.effort > limit or len(pairs) > 10 * effort:
                 return Search(None)
         return Search(None, is_proof=self._chooser.is_complete)
-
-    def _novelty(self) -> Callable[..., bool]:
-        """For one search, a test of whether places are worth going on from. Of those with one outline, a few are."""
-        met: Counter[Hashable] = Counter()
-
-        def is_new(*places: Place) -> bool:
-            if self._chooser.is_complete:
-                return True
-            key = *map(self._chooser.outline, places), places[0] is places[-1]
-            met[key] += 1
-            return met[key] <= _PLACES_ALIKE
-
-        return is_new
 
     # Plans
 
@@ -171,7 +183,7 @@ class Walker:
     def _approaches(self) -> Iterator[tuple[_Plan, frozenset[int]]]:
         """Ways that end by passing the site of a sought fault, shortest first, from here or in a new test."""
         herd, outset = self._herd, self._herd.outset.place
-        is_new = self._novelty()
+        is_new = _Novelty(self._chooser).admits
 
         def onward(place: Place) -> Iterator[tuple[Call, Place]]:
             for call in self._chooser.calls(place):
