@@ -36,10 +36,13 @@ class CheckFailed(MbtError):
     def __init__(self, result: Result) -> None:
         super().__init__(repr(result))
         self.result = result
+        self._is_shown = False
 
     def _render_traceback_(self) -> list[str]:
         """Unfinished work is no error, so a notebook shows how it stands, in place of the red box."""
-        display({"text/html": unfinished_html(self.result)}, raw=True)
+        if not self._is_shown:  # IPython asks again, for its history
+            self._is_shown = True
+            display({"text/html": unfinished_html(self.result)}, raw=True)
         return super()._render_traceback_()
 
 

@@ -69,7 +69,7 @@ parts:
     title: Repair the card
     prompt: |
       The café now gives a free cup for every **five**. Somebody has changed the model, but customers complain that they must
-      buy six. Change one number in the text under the diagram.
+      buy six. Change one number in the text under the diagram. You can ignore the warning on the right.
     start: |
       var stamps: 0..6 = 0
 

@@ -153,8 +153,8 @@ parts:
       - Completed
     answer: DB_commit
     feedback:
-      ChoosingPayment: The customer sees that page, and gets there by pressing *check out*.
-      PG_API_call: Its name is the programmer's. But pressing *pay* causes it, and the customer sees "please wait". Call it Paying.
+      ChoosingPayment: The customer sees that page, and gets there by pressing “check out”.
+      PG_API_call: Its name is the programmer's. But pressing “pay” causes it, and the customer sees "please wait". Call it Paying.
       Completed: The customer sees the confirmation, and a test can check it.
     explanation: |
       Merge it into the state before it. With `hidden: DB_commit` and `internal: api returns, committed` in the model, the

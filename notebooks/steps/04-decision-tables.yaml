@@ -107,7 +107,7 @@ parts:
       - 35%
     answer: 5%
     feedback:
-      10%: "*Very loyal* fits best, but `FIRST` does not look for the best fit. It reads the rules from the left."
+      10%: "“Very loyal” fits best, but `FIRST` does not look for the best fit. It reads the rules from the left."
       20%: That is the greatest, which `COLLECT MAX` would give.
       35%: That is the sum. Under `FIRST`, only one rule counts.
     explanation: |

@@ -23,7 +23,7 @@ parts:
     prompt: Move the token by pressing the buttons. Have the claim sent back and corrected, and then paid.
     through: [Correct, Pay]
     answer: Submit, Review, In order? send back, Correct, Review, In order? yes, Pay
-    slip: Submit, Review, In order? yes, Pay
+    slip: Submit, Review, In order? send back, Correct, Review, In order? yes
     explanation: |
       That path is a test case. Only a task with a token can be done, so *Pay* before *Review* would be refused. That is a
       test too, since finance must not pay a claim that nobody has reviewed.
@@ -56,9 +56,9 @@ parts:
       - It goes to the director
     answer: It waits at Approved for ever
     feedback:
-      It goes on to Pay: It would, if *Approved* had a ×. But it has a +, and that waits for a token on every way in.
-      It goes to the director: "*Large?* is exclusive. It has sent its one token to the manager, and no flow leads from there to the director."
-    explanation: The join waits for a second token, which was never sent.
+      It goes on to Pay: It would, if “Approved” had a ×. But it has a +, and that waits for a token on every way in.
+      It goes to the director: "“Large?” is exclusive. It has sent its one token to the manager, and no flow leads from there to the director."
+    explanation: One token was sent, and the join waits for two. That is also why *Pay* can never run.
     see: {lint: true}
     practice: ideas+tokens
   one-approval:

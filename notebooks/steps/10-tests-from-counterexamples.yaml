@@ -62,7 +62,7 @@ parts:
     answer: No run takes that step, so no test can cover it
     feedback:
       The test has passed: No test was made, and no code was run. A test would have been the counterexample, and there is none.
-      The checker did not search far enough: A random walk might give up too early. The checker says *true* only when it has examined every run.
+      The checker did not search far enough: A random walk might give up too early. The checker says “true” only when it has examined every run.
     explanation: |
       The checker has *proved* that the item is **infeasible**. The largest coin is 100, so one coin never buys a drink.
     practice: ideas+traps

@@ -24,7 +24,7 @@ parts:
       at the least?
     answer: 9
     feedback:
-      3: Three rows use each value once, which is *each choice*. They hold only three of the pairs.
+      3: Three rows use each value once, which is “each choice”. They hold only three of the pairs.
       6: You added the two numbers of values. Each system goes with each browser, so multiply.
       12: That is the number of values of all four parameters. Count the pairs of two of them.
       54: That is how many pairs there are in all. But one row holds six of them at once.

@@ -46,7 +46,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         yield from _off_the_path(part, tests)
     else:
         yield from _uncovered(part, tests)
-    yield from _masking(tests)
+        yield from _masking(tests)
     most = part.spec.get("at_most")
     if most is not None and tests.steps > most:
         text = gettext("The tests take {steps} steps, and {most} are allowed.", steps=tests.steps, most=most)
@@ -74,9 +74,13 @@ def _off_the_path(part: Part, tests: Suite) -> Iterator[Remark]:
     path = tests[0]
     passed: set[str] = set()
     for moment in path.moments:
-        passed.update(moment.view.active)
-        if not moment.move.fault:
-            passed.update([moment.move.event, *moment.move.fired])
+        if moment.move.fault:
+            text = gettext("`{step}` is refused where your path tries it. Go back, and leave it out.", step=moment.step)
+            yield Remark(text, 1, "a refused step")  # not a message
+            return
+        passed.update([moment.move.event, *moment.move.fired])
+        if tests.model.kind == "machine":  # in a process, an active task is not done yet
+            passed.update(moment.view.active)
     for name in part.spec.get("through") or ():
         if name not in passed:
             yield Remark(gettext("Your path does not go through `{name}`.", name=name), 1, f"misses {name}")
