@@ -9,7 +9,7 @@ from pathlib import Path
 from mbtlab.core.errors import MbtError, did_you_mean, in_file
 from mbtlab.core.files.writing import write_file
 from mbtlab.core.messages import gettext
-from mbtlab.course import variants
+from mbtlab.course import steps, variants
 from mbtlab.course.checking import check, is_blank
 from mbtlab.course.exercise import Exercise, Part
 from mbtlab.course.kinds.listing import kind_of
@@ -72,6 +72,8 @@ def validate(library: Library, name: str, learner_ids: Sequence[str] = ()) -> li
 
     Homework is tried in the variants of these learners, or else in a sample of its variants.
     """
+    if library.is_lesson(name):
+        return _step_problems(library, name)
     problems = []
     for find in (_solution_problems(library, name, learner_ids), _notebook_problems(library, name)):
         try:
@@ -80,6 +82,15 @@ def validate(library: Library, name: str, learner_ids: Sequence[str] = ()) -> li
         except MbtError as error:
             problems.append(str(error))
     return list(dict.fromkeys(problems))
+
+
+def _step_problems(library: Library, lesson: str) -> list[str]:
+    file = str(library.course_of(lesson) / steps.FOLDER / f"{lesson}.yaml")
+    try:
+        with in_file(file):
+            return [str(MbtError(flaw, file=file)) for flaw in flaws(library.load(lesson))]
+    except MbtError as error:
+        return [str(error)]
 
 
 def _solution_problems(library: Library, name: str, learner_ids: Sequence[str]) -> Iterator[MbtError]:

@@ -1,5 +1,6 @@
 """A lesson as slides: one HTML file that needs no network. Widgets appear as they first look."""
 
+import re
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from mbtlab.course.pages import page
 from mbtlab.course.slide_content import output_html, prose, with_images
 
 _STATE = "application/vnd.jupyter.widget-state+json"
+_STEP = re.compile(r"mbt\.step\((?P<names>[^()=]*)\)")  # mbt.step("01-state-machines", "cancel")
 
 
 @dataclass
@@ -26,7 +28,7 @@ class Slide:
 
 def slides(lesson: Path) -> str:
     """Run the lesson, and cut it where its cells' slide types say."""
-    notebook = run_lesson(lesson)
+    notebook = run_lesson(lesson, blank_steps=True)
     widgets = notebook["metadata"].get("widgets", {}).get(_STATE, {}).get("state", {})
     deck: list[Slide] = []
     for cell in notebook["cells"]:
@@ -47,8 +49,11 @@ def slides(lesson: Path) -> str:
     return page("slides.html", lesson=read_lesson(lesson), deck=deck, styles=Markup("\n".join(sorted(styles))))
 
 
-def run_lesson(lesson: Path) -> Any:
-    """The notebook with fresh outputs. It runs in this very Python, whatever kernels are installed."""
+def run_lesson(lesson: Path, *, blank_steps: bool = False) -> Any:
+    """The notebook with fresh outputs. It runs in this very Python, whatever kernels are installed.
+
+    With `blank_steps`, its checked steps do not show the answers that are saved beside it.
+    """
     import nbformat
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
@@ -56,6 +61,9 @@ def run_lesson(lesson: Path) -> Any:
     from nbclient.exceptions import CellExecutionError
 
     notebook = nbformat.from_dict(read_notebook(lesson))
+    for cell in notebook["cells"]:
+        if blank_steps and cell["cell_type"] == "code":
+            cell["source"] = _STEP.sub(r"mbt.step(\g<names>, save=False)", cell["source"])
     own_kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, own_kernel, resources={"metadata": {"path": str(lesson.parent)}})
     try:
@@ -72,7 +80,7 @@ def _blocks(cell: Any, widgets: dict[str, Any]) -> Iterator[Markup]:
         yield prose(cell["source"])
         return
     code = cell["source"].removeprefix("import mbtlab as mbt").strip()  # not a message
-    if code:
+    if code and not (code.startswith("mbt.step(") and "\n" not in code):  # a step speaks for itself
         yield Markup('<pre class="code">{}</pre>').format(code)
     for output in cell["outputs"]:
         yield output_html(output, widgets)

@@ -97,14 +97,20 @@ parts:
     practice: ideas+counters
   blank-cell:
     kind: number
-    title: What the model does not say
-    prompt: Each blank cell of the table above is a question that nobody has answered. How many are there?
+    title: What a model does not say
+    prompt: Here is a help desk's ticket. Picture its state table, or sketch it on paper. How many cells are blank?
+    model: |
+      final: Closed
+      New --> Open : take
+      Open --> Solved : solve
+      Solved --> Open : take
+      Solved --> Closed : close
     counts: blank-cells
-    answer: 16
-    slip: 8
+    answer: 8
+    slip: 5
     explanation: |
-      Of 5 × 4 = 20 cells, only 4 hold an arrow. One of the blank ones is *pay* in Paid. A shop must refuse a second payment, but
-      tests that only follow arrows will never try it. Lesson 3 shows how to put such a refusal into the model.
+      Of 4 × 3 = 12 cells, only 4 hold an arrow. Each of the others is a question that nobody has answered, such as whether a
+      new ticket can be closed at once.
     practice: counting+all-transitions
   send-back:
     kind: model

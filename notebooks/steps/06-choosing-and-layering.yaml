@@ -3,21 +3,18 @@ parts:
   doubling:
     kind: number
     title: Predict
-    prompt: |
-      Those are three more yes/no conditions, which makes six. The table grows from 5 rules to 8. How many states does the
-      machine need?
-    answer: 64
+    prompt: Veterans are to get the 30% too, and so are children. How many states does the machine need then?
+    answer: 256
     feedback:
-      8: That is the table's size, and the machine's for three conditions. It needs a state for every combination of six.
-      11: You added a state for each new condition. Each one can be true or false in every state that there is already.
-      12: You added two states for each condition. Their values combine, so multiply.
-      14: You added two states for each new condition. Each one doubles the states that there are.
-      32: Nearly. Start from 8, and double it three times.
-      36: That is 6 × 6. Each of the six conditions has two values, so multiply six twos.
+      10: That is the number of rules in the table. The machine needs a state for every combination.
+      66: You added a state for each new condition. Each can be true or false in every state that there is already.
+      68: You added two states for each new condition. Their values combine with all the others, so multiply.
+      128: That is one more condition, and there are two. Each of them doubles the states.
+      192: You added 64 states twice. The second condition doubles the 128 that the first has made.
+      2048: That is the number of transitions, eight from each state.
     hints:
-      - Each new condition doubles the number of combinations.
-    explanation: |
-      Six conditions have 2 × 2 × 2 × 2 × 2 × 2 combinations. The next cell draws both models at each size, and counts.
+      - See how the column of states grows from one line to the next.
+    explanation: Eight conditions have 256 combinations, with 2,048 transitions between them. The table needs 10 rules.
     practice: ideas+notations
   choose:
     kind: choice

@@ -43,6 +43,7 @@ parts:
     counts: all-transitions
     answer: 56
     slip: 54
+    see: {generate: all-transitions}
     explanation: |
       There are 12 valid transitions and 44 blank cells. Each blank cell ends a test, so it takes 44 tests. The valid
       transitions are covered on the way.

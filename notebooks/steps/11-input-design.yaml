@@ -19,19 +19,19 @@ parts:
   fewest-rows:
     kind: number
     title: Predict
-    prompt: |
-      Look at just `os` and `browser`. Every pair of their values needs a row. So how many rows must a pairwise suite have,
-      at the least?
-    answer: 9
+    prompt: The shop supports two more browsers, five in all. How many rows must a pairwise suite now have, at the least?
+    answer: 15
     feedback:
-      3: Three rows use each value once, which is “each choice”. They hold only three of the pairs.
-      6: You added the two numbers of values. Each system goes with each browser, so multiply.
-      12: That is the number of values of all four parameters. Count the pairs of two of them.
-      54: That is how many pairs there are in all. But one row holds six of them at once.
-      81: That is every combination of all four. Pairwise looks at only two parameters at a time.
+      5: Five rows use each value once, which is “each choice”. But each browser must meet each system.
+      8: You added the numbers of browsers and systems. Each goes with each, so multiply.
+      9: Nine rows have room for only nine pairs of a system and a browser.
+      11: One more row for each new browser puts it with only one system. It must meet all three.
+      135: That is every combination of all four. Pairwise looks at only two parameters at a time.
     hints:
-      - Multiply the numbers of values of the two parameters.
-    explanation: And nine are enough, because the same rows can hold the pairs of the other parameters too. Here they are.
+      - Every pair of a system and a browser needs a row of its own.
+    explanation: |
+      5 × 3 = 15, and the same rows can hold all the other pairs too. The two largest parameters set the least size. Further
+      small ones add few rows, or none.
     practice: ideas+pairs
   ruled-out:
     kind: choice

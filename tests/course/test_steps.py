@@ -15,6 +15,7 @@ from mbtlab.course.lessons import lesson_files, read_notebook
 from mbtlab.course.library import BUILT_IN, Library
 from mbtlab.course.practice import ideas
 from mbtlab.course.revising import problem_for
+from mbtlab.course.slides import slides
 
 LIBRARY = Library()
 STEPS = [(lesson, step) for lesson in LIBRARY.lessons() for step in LIBRARY.load(lesson).parts]
@@ -113,11 +114,11 @@ def test_a_notebook_that_was_run_before_it_had_steps_is_still_done(course):
 @pytest.mark.slow
 def test_steps_that_are_open_together_share_a_file_and_note_their_misses(course):
     forms = {step: mbt.step(FIRST, step) for step in ("cancel", "blank-cell")}
-    for step, answer in [("cancel", "The order is cancelled"), ("blank-cell", 20), ("blank-cell", 16)]:
+    for step, answer in [("cancel", "The order is cancelled"), ("blank-cell", 12), ("blank-cell", 8)]:
         forms[step].change(step, lambda _, answer=answer: answer)
         forms[step].parts[step].marking.act("check")
     saved = Answers.load(course / f"notebooks/answers/{FIRST}.yaml")
-    assert saved.parts == {"cancel": "The order is cancelled", "blank-cell": 16, "missed": ["cancel", "blank-cell"]}
+    assert saved.parts == {"cancel": "The order is cancelled", "blank-cell": 8, "missed": ["cancel", "blank-cell"]}
     assert saved.others == {}
     assert mbt.hand_in().newest == []
 
@@ -127,7 +128,7 @@ def test_a_release_gives_feedback_on_steps(tmp_path, cli, monkeypatch):
     assert cli("release", tmp_path / "out", "--only", "counting")[0] == 0
     monkeypatch.chdir(tmp_path / "out/notebooks")
     assert Library.around(tmp_path / "out").course_of(FIRST) == tmp_path / "out"
-    assert "That is the whole table" in try_step("blank-cell", 20)
+    assert "That is the whole table" in try_step("blank-cell", 12)
 
 
 @pytest.mark.slow
@@ -142,8 +143,8 @@ def test_a_damaged_file_is_reported_and_kept(course):
 def test_a_missed_idea_comes_back_until_its_problem_is_solved(course):
     assert mbt.revise().name == "practice-defects-1"
     try_step("cancel", "The order is cancelled")
-    try_step("blank-cell", 20)
-    try_step("blank-cell", 16)
+    try_step("blank-cell", 12)
+    try_step("blank-cell", 8)
     for topic, number in [("+runs", 1), ("+all-transitions", 5)]:
         form = mbt.revise()
         assert form.name.endswith(topic) and f"step {number} of “State machines”" in form.notice
@@ -256,3 +257,26 @@ def test_a_changed_copy_and_the_lint_for_one_criterion():
         mbt.changed(door, "shove", "kick")
     with pytest.raises(mbt.MbtError, match="1 to 6"):
         mbt.lint(door, criterion=7)
+
+
+@pytest.mark.slow
+def test_an_instructors_own_steps_are_validated_released_and_kept_off_the_slides(tmp_path, cli, monkeypatch):
+    assert cli("new", "door", "--course", tmp_path)[0] == 0
+    (steps := tmp_path / "notebooks/steps/20-own.yaml").parent.mkdir(parents=True)
+    steps.write_text("parts: {sum: {kind: number, prompt: Add 2 and 3., answer: 5, explanation: Well added.}}")
+    cell = {"cell_type": "code", "id": "a", "metadata": {}, "outputs": [], "execution_count": None}
+    cell["source"] = 'import mbtlab as mbt\nmbt.step("20-own", "sum")'
+    lesson = tmp_path / "notebooks/20-own.ipynb"
+    lesson.write_text(json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}))
+    assert "20-own" in cli("validate", "--course", tmp_path)[1]
+    assert cli("release", tmp_path / "out", "--course", tmp_path, "--only", "door")[0] == 0
+    assert (tmp_path / "out/notebooks/steps/20-own.yaml").read_bytes() == steps.read_bytes()
+
+    monkeypatch.chdir(lesson.parent)
+    assert "Well added" in try_step("sum", 5, "20-own")
+    deck = slides(lesson)
+    assert "Add 2 and 3" in deck and "Well added" not in deck and "mbt.step" not in deck
+
+    steps.write_text("parts: {sum: {kind: number, anser: 5}}")
+    status, out, _ = cli("validate", "--course", tmp_path)
+    assert (status, "Did you mean `answer`" in out) == (1, True)

@@ -18,7 +18,9 @@ def run(options: Namespace) -> int:
     for name in options.names:
         exercises.course_of(name)  # a name that is no exercise is bad usage
     failed = False
-    for name in options.names or exercises.names(exercises.courses[0]):
+    course = exercises.courses[0]
+    lessons = [lesson for lesson in exercises.lessons() if exercises.course_of(lesson) == course]
+    for name in options.names or [*exercises.names(course), *lessons]:
         problems = validate(exercises, name)
         if problems:
             print(gettext("{name} is not ready:", name=name), *problems, sep="\n  ")
