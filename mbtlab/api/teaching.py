@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from mbtlab.course.progress import Progress
     from mbtlab.suites.player import Tests
     from mbtlab.widgets.editor import Editor
+    from mbtlab.widgets.exam_paper import ExamPaper
     from mbtlab.widgets.exercise_form import ExerciseForm
     from mbtlab.widgets.fixed_point import FixedPoints
     from mbtlab.widgets.hand_in import HandIn
@@ -127,11 +128,11 @@ def step(lesson: str, name: str, *, save: bool = True) -> ExerciseForm:
 
 
 @checked
-def practice(subject: str = "defects", seed: int = 1, *topics: str) -> ExerciseForm:
+def practice(subject: str = "defects", seed: int = 1, *topics: str) -> ExerciseForm | ExamPaper:
     """A generated problem, as a form like an exercise's.
 
     Args:
-        subject: `"defects"`, `"tables"`, `"counting"`, `"ideas"` or `"fixpoints"`.
+        subject: `"defects"`, `"tables"`, `"counting"`, `"ideas"` or `"fixpoints"`; or `"exam"`, for a timed paper.
         seed: The same seed gives the same problem.
         topics: What it must be about, such as `"dead-end"`.
 

@@ -10,6 +10,7 @@ from mbtlab.widgets.listing import editor_for, simulator_for
 if TYPE_CHECKING:
     from mbtlab.core.findings import Finding
     from mbtlab.widgets.editor import Editor
+    from mbtlab.widgets.exam_paper import ExamPaper
     from mbtlab.widgets.exercise_form import ExerciseForm
     from mbtlab.widgets.simulator import Simulator
 
@@ -55,11 +56,12 @@ def revise() -> ExerciseForm:
     from pathlib import Path
 
     from mbtlab.core.messages import gettext
+    from mbtlab.course.practice import practice_name
     from mbtlab.course.revising import due
 
     revision = next(due(Path.cwd()), None)
     if revision is None:
-        form = practice()
+        form = exercise(practice_name("defects", 1))
         form.tell(gettext("No missed step is waiting for you, so here is a problem on lesson 3's six criteria."))
         return form
     form = exercise(revision.problem)
@@ -73,8 +75,13 @@ def revise() -> ExerciseForm:
     return form
 
 
-def practice(subject: str = "defects", seed: int = 1, *topics: str) -> ExerciseForm:
+def practice(subject: str = "defects", seed: int = 1, *topics: str) -> ExerciseForm | ExamPaper:
     """A generated problem. The same subject, seed and topics give the same one."""
-    from mbtlab.course.practice import practice_name
+    from mbtlab.course.practice import EXAM, practice_name
 
+    if subject == EXAM:
+        from mbtlab.course.practice.exam import paper
+        from mbtlab.widgets.exam_paper import ExamPaper
+
+        return ExamPaper(paper(seed, topics))
     return exercise(practice_name(subject, seed, topics))

@@ -15,6 +15,8 @@ from mbtlab.core.messages import gettext
 from mbtlab.course.exercise import Exercise, Files
 
 SUBJECTS = ("counting", "defects", "fixpoints", "ideas", "tables")
+EXAM = "exam"
+"""Asked for as a subject is, but a timed paper and no exercise: see `exam/`."""
 _NAME = re.compile(r"practice-(?P<subject>.*?)-\d+(?P<topics>(?:\+[^+]+)*)")
 
 
@@ -71,7 +73,7 @@ def problem(name: str) -> Exercise:
     subject = _subject(subject_name)
     if not match or not subject:
         text = gettext("There is no practice called `{name}`.", name=name)
-        raise MbtError(text + did_you_mean(subject_name, SUBJECTS))
+        raise MbtError(text + did_you_mean(subject_name, [*SUBJECTS, EXAM]))
     topics = match["topics"].split("+")[1:]
     for topic in topics:
         if topic not in subject.TOPICS:
