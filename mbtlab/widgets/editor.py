@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from mbtlab.core import loading
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.comments import has_code
 from mbtlab.core.files.source import Source
 from mbtlab.core.findings import Finding, Remedy, Report
 from mbtlab.core.lint import lint
@@ -14,7 +15,6 @@ from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
 from mbtlab.core.pictures.picture import Mark, Picture
 from mbtlab.core.trace import spell_steps
-from mbtlab.machines.formats.fsm.edit import has_code
 from mbtlab.showing import draw
 from mbtlab.widgets.workspace import Workspace
 
@@ -63,6 +63,10 @@ class Editor(Workspace[str]):
     def read_text(self, text: str) -> Model:
         return loading.read(text)
 
+    def is_begun(self, text: str) -> bool:
+        """Whether there is anything to read yet. Until then, the editor shows no error."""
+        return has_code(text)
+
     @property
     def model(self) -> Model:
         """The current model. While the text has an error, this raises it."""
@@ -79,7 +83,7 @@ class Editor(Workspace[str]):
         self.text = work
         self.text_error: MbtError | None = None
         try:
-            self.report = lint(self._read(work), budget=LIVE) if has_code(work) else None
+            self.report = lint(self._read(work), budget=LIVE) if self.is_begun(work) else None
         except MbtError as error:
             self.text_error = error
 

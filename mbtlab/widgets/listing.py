@@ -28,7 +28,7 @@ def editor_for(kind: str) -> type[Editor]:
 
             return ParametersEditor
         case "process":
-            from mbtlab.widgets.text_editors import ProcessEditor
+            from mbtlab.widgets.process_editor import ProcessEditor
 
             return ProcessEditor
         case "net":

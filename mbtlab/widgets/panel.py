@@ -47,6 +47,9 @@ _ELEMENT_LABELS = {
     "event": N_("event {name}"),
     "place": N_("place {name}"),
     "node": N_("node {name}"),
+    "flow": N_("flow {name}"),
+    "lane": N_("lane {name}"),
+    "pool": N_("pool {name}"),
 }
 
 

@@ -9,13 +9,6 @@ from mbtlab.core.model import Model
 from mbtlab.widgets.editor import Editor
 
 
-class ProcessEditor(Editor):
-    """A tab says how to write a process."""
-
-    template = "process_editor.html"
-    suffix = ".process"
-
-
 class NetEditor(Editor):
     """A tab says how to write a net."""
 

@@ -58,6 +58,32 @@ def test_a_process_is_repaired_as_text(lab):
     expect(page.locator(".mbt-summary")).to_have_text("1 note.")
 
 
+def test_a_process_is_edited_by_clicks(lab):
+    cell = "%%model claim\nprocess\nlane Clerk\n  start S\n  task Pay  # by wire\nlane Boss\n  end E\nS -> Pay -> E"
+    page = lab.run(cell, "mbt.edit(claim)")
+    text = page.get_by_label("The model as text")
+
+    def press(*names):
+        for name in names:
+            page.locator(".mbt").get_by_role("button", name=name, exact=True).first.click()
+            lab.settle(page)
+
+    press("+ Gateway")
+    page.locator(".mbt").get_by_label("Name", exact=True).fill("큰 금액?")
+    page.get_by_label("Stands in").select_option(label="Boss")
+    press("Add", "flow F1")
+    page.get_by_label("To", exact=True).fill("큰 금액?")
+    press("Apply", "node 큰 금액?", "node Pay")
+    page.get_by_label("Condition", exact=True).fill("sum < 100")
+    press("Add", "node 큰 금액?", "node E")
+    page.get_by_label("Condition", exact=True).fill("else")
+    press("Add", "node Pay", "lane /Boss", "node E", "Delete", "↶ Undo")
+    expect(text).to_have_value(
+        "process\nlane Clerk\n  start S\nlane Boss\n  end E\n  xor 큰 금액?\n  task Pay  # by wire\n"
+        "S -> 큰 금액?\nPay -> E\n큰 금액? -> Pay : [sum < 100]\n큰 금액? -> E : [else]\n"
+    )
+
+
 def test_one_click_runs_all_the_layers(lab):
     page = lab.run('mbt.simulate(mbt.load("notebooks/returns/returns.layers"))')
     for task in ("Request return", "Collect", "Receive", "Inspect"):

@@ -66,10 +66,14 @@ def with_requirements(model: M, stated: Sequence[Requirement], aliases: Mapping[
     return replace(model, requirements=tuple(by_id.values())).with_source(model.source)
 
 
+def spaced(name: str) -> str:
+    """An element's name with its arrow or equals sign written in the one way that models know."""
+    return re.sub(r" ?= ?", " = ", re.sub(r" ?(?:-+>|→) ?", " -> ", " ".join(name.split())))
+
+
 def _element(written: str, known: Mapping[str, str], requirement: Requirement) -> str:
     """The element that a name means. Any arrow or equals sign in it may be spaced at will."""
-    spaced = re.sub(r" ?= ?", " = ", re.sub(r" ?(?:-+>|→) ?", " -> ", " ".join(written.split())))
-    for name in (written, spaced):
+    for name in (written, spaced(written)):
         if name in known:
             return str(known[name])
     problem = gettext(

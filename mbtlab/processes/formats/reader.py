@@ -16,6 +16,7 @@ from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Requirement, Waiver
 from mbtlab.processes.formats.conditions import with_conditions
+from mbtlab.processes.formats.outline import Arrow, Declaration, Mention, Outline, Place
 from mbtlab.processes.model import Flow, Lane, Node, Pool, Process
 from mbtlab.processes.model.parts import ACTIVITIES, Kind
 
@@ -68,9 +69,10 @@ class _Label(NamedTuple):
 class Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._nodes: dict[str, Node] = {}
-        self._pools: dict[str, Pool] = {}
-        self._lanes: dict[str, Lane] = {}
+        self.outline = Outline()
+        self.nodes: dict[str, Node] = {}
+        self.pools: dict[str, Pool] = {}
+        self.lanes: dict[str, Lane] = {}
         self._inputs: dict[str, Domain] = {}
         self._waivers: list[Waiver] = []
         self._requirements: list[Requirement] = []
@@ -85,8 +87,9 @@ class Reader:
         self._pool = ""
         self._lane = ""
         self._open: list[Span] = []  # the subprocesses that are not closed yet
+        self._read_lines()
 
-    def process(self) -> Process:
+    def _read_lines(self) -> None:
         # Declarations are read first, so that other lines may name what is declared further down.
         arrows = []
         checks = []
@@ -107,15 +110,17 @@ class Reader:
         self._move_boundary_events()
         for line in arrows:
             self._draw(line)
+
+    def process(self) -> Process:
         flows, assumed = with_conditions(self._flows, self._conditions, self._inputs)
         process = Process(
             name=self._name,
             file=self._source.file,
-            nodes=tuple(self._nodes.values()),
+            nodes=tuple(self.nodes.values()),
             flows=flows,
             messages=tuple(self._messages),
-            pools=tuple(self._pools.values()),
-            lanes=tuple(self._lanes.values()),
+            pools=tuple(self.pools.values()),
+            lanes=tuple(self.lanes.values()),
             waivers=tuple(self._waivers),
             assumed=assumed,
         ).with_source(self._source.text)
@@ -125,16 +130,17 @@ class Reader:
         """Each belongs where its activity is, wherever it was declared."""
         for written in self._hosts:
             self._activity(written)
-        for node in list(self._nodes.values()):
+        for node in list(self.nodes.values()):
             if node.host:
-                host = self._nodes[node.host]
-                self._nodes[node.id] = replace(node, pool=host.pool, lane=host.lane, parent=host.parent)
+                host = self.nodes[node.host]
+                self.nodes[node.id] = replace(node, pool=host.pool, lane=host.lane, parent=host.parent)
 
     def _declare(self, line: Span) -> None:
         if line == "}":
             if not self._open:
                 raise MbtError(gettext("This `}` closes no subprocess."), line)
-            self._open.pop()
+            self.outline.block_ends[unquote(self._open.pop())] = line.line or 0
+            self._note_place(line)
             return
         if not (match := _KEYWORD.match(line)):
             hint = did_you_mean(line.split()[0], [*NODES, *_OTHERS])
@@ -153,11 +159,11 @@ class Reader:
             self._name = unquote(rest)
         elif word == "pool":
             self._pool, self._lane = unquote(rest), ""
-            if self._pool not in self._pools:
-                self._pools[self._pool] = Pool(self._fresh(rest), self._pool)
+            if self._pool not in self.pools:
+                self.pools[self._pool] = Pool(self._fresh(rest), self._pool)
         elif word == "lane":
             self._lane = f"{self._pool}/{unquote(rest)}"
-            self._lanes[self._lane] = Lane(self._lane, unquote(rest), self._pool)
+            self.lanes[self._lane] = Lane(self._lane, unquote(rest), self._pool)
         elif word == "input":
             name, *domain = split(rest, ":", 1)
             if not domain:
@@ -169,6 +175,14 @@ class Reader:
             self._requirements.append(parse_requirement(rest))
         else:
             self._node(word, rest)
+        if word not in ("input", "allow", "requirement"):
+            self._note_place(line)
+        if word in ("pool", "lane"):
+            self.outline.headings[line.line or 0] = self._lane or self._pool
+
+    def _note_place(self, line: Span) -> None:
+        parent = unquote(self._open[-1]) if self._open else ""
+        self.outline.places[line.line or 0] = Place(self._pool, self._lane, parent)
 
     def _node(self, word: str, text: Span) -> None:
         """Declares the nodes of a line such as `task A, B : a check`, from what follows its keyword."""
@@ -190,6 +204,9 @@ class Reader:
             raise MbtError(gettext("Say which link it jumps to: `goto Name : Link`."), text)
         if manner:
             self._hosts.append(host)
+        self.outline.declarations[text.line or 0] = Declaration(
+            word, tuple(split(names, _COMMA)), manner, host, detail[0] if detail else "", opens
+        )
 
         # After the colon stand the checks of an activity, or the code of an error or a link.
         code = unquote(detail[0]) if detail and trigger else None
@@ -197,7 +214,7 @@ class Reader:
         for written in split(names, _COMMA):
             name = self._fresh(written)
             default_code = name if word == "link" else ""
-            self._nodes[name] = Node(
+            self.nodes[name] = Node(
                 id=name,
                 kind="boundary" if manner else kind,
                 name=name,
@@ -220,7 +237,8 @@ class Reader:
         if not what or not what[0]:
             raise MbtError(gettext("Say what to verify: `check Task : what a tester should see`."), text)
         node = self._activity(name)
-        self._nodes[node.id] = replace(node, checks=node.checks + _checks(what[0]))
+        self.outline.checks[text.line or 0] = node.id
+        self.nodes[node.id] = replace(node, checks=node.checks + _checks(what[0]))
 
     def _draw(self, line: Span) -> None:
         """Reads a chain such as `A -> B, C -> D : label`. The label belongs to the last arrow."""
@@ -234,6 +252,7 @@ class Reader:
                 ends = self._end(source, is_message), self._end(target, is_message)
                 flow = Flow(self._new_id(is_message), *ends, label.name, line=line.line)
                 self._check_ends(flow, is_message, source, target)
+                self.outline.arrows.append(Arrow(*ends, is_message, *label, id=flow.id, line=line.line or 0))
                 if is_message:
                     self._messages.append(flow)
                 else:
@@ -241,7 +260,7 @@ class Reader:
 
     def _new_id(self, is_message: bool) -> str:
         candidates = self._message_ids if is_message else self._flow_ids
-        return next(name for name in candidates if name not in self._nodes and name not in self._pools)
+        return next(name for name in candidates if name not in self.nodes and name not in self.pools)
 
     def _add_flow(self, flow: Flow, condition: str, source: Span) -> None:
         if condition.lower() == "else":
@@ -250,7 +269,7 @@ class Reader:
             flow = replace(flow, default=True)
         elif condition:
             self._conditions[flow.id] = condition
-        if condition and self._nodes[flow.source].kind in ("and", "race"):
+        if condition and self.nodes[flow.source].kind in ("and", "race"):
             raise MbtError(
                 gettext("`{source}` does not decide by conditions. Make it `xor` or `or`.", source=source), condition
             )
@@ -258,25 +277,25 @@ class Reader:
 
     def _check_ends(self, flow: Flow, is_message: bool, source: Span, target: Span) -> None:
         if is_message:
-            pools = {self._nodes[end].pool if end in self._nodes else end for end in (flow.source, flow.target)}
+            pools = {self.nodes[end].pool if end in self.nodes else end for end in (flow.source, flow.target)}
             if len(pools) == 1:
                 raise MbtError(gettext("A message goes from one pool to another. Inside a pool, write `->`."), source)
-            receiver = self._nodes.get(flow.target)
+            receiver = self.nodes.get(flow.target)
             if receiver and receiver.kind not in (*ACTIVITIES, "start", "catch", "boundary"):
                 raise MbtError(
                     gettext("`{target}` cannot receive a message. Send it to a task or a `message`.", target=target),
                     target,
                 )
-        elif self._nodes[flow.source].kind == "end":
+        elif self.nodes[flow.source].kind == "end":
             raise MbtError(gettext("`{source}` is an end, so no flow leaves it.", source=source), source)
-        elif self._nodes[flow.target].kind in ("start", "boundary"):
+        elif self.nodes[flow.target].kind in ("start", "boundary"):
             raise MbtError(
                 gettext("No flow may enter `{target}`. Lead it to the step after that event.", target=target), target
             )
 
     def _end(self, written: Span, may_be_pool: bool) -> str:
         """The id of a declared element that an arrow names."""
-        known = self._nodes | self._pools if may_be_pool else self._nodes
+        known = self.nodes | self.pools if may_be_pool else self.nodes
         if not written:
             raise MbtError(gettext("This arrow lacks an end. Write `A -> B`."), written)
         if (name := unquote(written)) not in known:
@@ -288,10 +307,11 @@ class Reader:
                 ),
                 written,
             )
+        self.outline.mentions.append(Mention(name, written))
         return name
 
     def _activity(self, written: Span) -> Node:
-        node = self._nodes[self._end(written, False)]
+        node = self.nodes[self._end(written, False)]
         if node.kind not in ACTIVITIES:
             raise MbtError(gettext("`{id}` is not a task or a subprocess.", id=node.id), written)
         return node
@@ -300,8 +320,9 @@ class Reader:
         """The name of a new element, which nothing else may have."""
         if not (name := unquote(written)):
             raise MbtError(gettext("A name is missing here."), written)
-        if name in self._nodes or name in self._pools:
+        if name in self.nodes or name in self.pools:
             raise MbtError(gettext("`{name}` is declared already. Give each element its own name.", name=name), written)
+        self.outline.mentions.append(Mention(name, written))
         return name
 
 

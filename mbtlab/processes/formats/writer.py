@@ -21,18 +21,18 @@ def process_text(process: Process) -> str:
         raise MbtError(
             gettext("The flow `{id}` dangles, which the text form cannot say.", id=loose[0].id), loose[0].line
         )
-    lines = [f"process {_name(process.name)}" if process.name else "process"]
-    lines += [f"input {_name(var.name)}: {var.domain}" for var in process.inputs if OTHER not in var.domain.values]
+    lines = [f"process {name_text(process.name)}" if process.name else "process"]
+    lines += [f"input {name_text(var.name)}: {var.domain}" for var in process.inputs if OTHER not in var.domain.values]
     if any(not node.pool for node in process.nodes):
         lines += _pool_contents(process, "")
     for pool in process.pools:
-        lines += [f"pool {_name(pool.id)}", *_pool_contents(process, pool.id)]
+        lines += [f"pool {name_text(pool.id)}", *_pool_contents(process, pool.id)]
     lines.append("")
     lines += [_arrow(flow, "->") for flow in process.flows]
     lines += [_arrow(message, "~>") for message in process.messages]
     for waiver in process.waivers:
         if waiver.line:
-            lines.append(f"allow {waiver.rule} {', '.join(map(_name, waiver.elements))} : {waiver.reason}")
+            lines.append(f"allow {waiver.rule} {', '.join(map(name_text, waiver.elements))} : {waiver.reason}")
     lines += requirement_lines(_requirements(process))
     return "\n".join(lines) + "\n"
 
@@ -50,7 +50,7 @@ def _pool_contents(process: Process, pool: str) -> Iterator[str]:
     yield from _declared(process, [node for node in nodes if not node.lane], "")
     for lane in process.lanes:
         if lane.pool == pool:
-            yield f"lane {_name(lane.name or lane.id)}"
+            yield f"lane {name_text(lane.name or lane.id)}"
             yield from _declared(process, [node for node in nodes if node.lane == lane.id], "  ")
 
 
@@ -62,11 +62,11 @@ def _declared(process: Process, nodes: list[Node], indent: str) -> Iterator[str]
         word = words.get((kind, "" if kind == "task" else node.type))
         if not word:
             raise MbtError(gettext("The text form cannot say what `{id}` is.", id=node.id), node.line)
-        line = f"{indent}{word} {_name(node.id)}"
+        line = f"{indent}{word} {name_text(node.id)}"
         if node.host:
-            line += f" {_attachment(node)} {_name(node.host)}"
+            line += f" {_attachment(node)} {name_text(node.host)}"
         if details := [*node.checks, *filter(None, [node.code])]:
-            line += f" : {'; '.join(map(_name, details))}"
+            line += f" : {'; '.join(map(name_text, details))}"
         if node.id in process.inside:
             yield from (f"{line} {{", *_declared(process, process.inside[node.id], f"{indent}  "), f"{indent}}}")
         else:
@@ -80,18 +80,18 @@ def _attachment(event: Node) -> str:
 
 
 def _arrow(flow: Flow, arrow: str) -> str:
-    label = _name(flow.name) if flow.name else ""
+    label = name_text(flow.name) if flow.name else ""
     if flow.default:
         label += " [else]"
     elif flow.condition is not None:
         label += f" [{show(flow.condition)}]"
     elif flow.prose:
-        label = f"[{label or _name(flow.target)}]"
-    line = f"{_name(flow.source)} {arrow} {_name(flow.target)}"
+        label = f"[{label or name_text(flow.target)}]"
+    line = f"{name_text(flow.source)} {arrow} {name_text(flow.target)}"
     return f"{line} : {label.strip()}" if label else line
 
 
-def _name(name: str) -> str:
+def name_text(name: str) -> str:
     """In quotes if it has a sign or a keyword that the reader would take for syntax."""
     has_plain_signs = re.fullmatch(r"\w[\w?.' -]*", name)
     has_keyword = re.search(r"(?i)\b(interrupts|during|start|end|else)\b", name)

@@ -16,6 +16,8 @@ from mbtlab.processes.views.symbols import symbol
 
 _NAME = 74
 """The room for the name of a pool or lane."""
+_REACH = 6
+"""How far from a flow a click still hits it."""
 _CAPTION_SIZE = 11
 _CAPTION_LINE = 13
 """The height of each line of a caption."""
@@ -71,6 +73,7 @@ class _Diagram:
         for node in nodes:
             if self._is_open(node):
                 self._node(node)
+                self.canvas.spot("node", node.id, self._shapes[node.id])  # under the flows inside it
         for key, artifact in self._artifacts.items():
             self._artifact(key, artifact)
         for flow in (*self._process.flows, *self._process.messages):
@@ -127,6 +130,7 @@ class _Diagram:
                 canvas.pen(FAINT, FILL, 1)
                 canvas.box(head)
                 canvas.text(head.centre, wrap(band.name, head.width - 14, 11), 11)
+                canvas.spot("lane" if band in process.lanes else "pool", band.id, head)
 
     def _activity(self, node: Node, box: Rect) -> None:
         canvas, is_open = self.canvas, self._is_open(node)
@@ -184,7 +188,8 @@ class _Diagram:
             canvas.ellipse((box.x + 2, box.y + 2), 8)
         elif mark and (mark.text or mark.tone != "passed"):
             self._badge((right, box.y - 4), mark)
-        canvas.spot("node", node.id, box)
+        if not self._is_open(node):
+            canvas.spot("node", node.id, box)
 
     def _flow(self, flow: Flow, route: tuple[Point, ...]) -> None:
         canvas = self.canvas
@@ -193,6 +198,8 @@ class _Diagram:
         color, weight = (TONES[mark.tone].line, 2.4) if mark else (INK, 1.2)
         canvas.pen(color, width=weight, dash="dashed" if is_message else "solid")
         canvas.line(*route)
+        for start, end in pairwise(route):
+            canvas.spot("flow", flow.id, _around(start, end, _REACH))
 
         # The arrowhead.
         canvas.pen(color, PAPER if is_message else color)
@@ -342,9 +349,10 @@ def _beside(start: Point, towards: Point, along: float, aside: float) -> Point:
     return start[0] + dx * along - dy * aside, start[1] + dy * along + dx * aside
 
 
-def _around(a: Point, b: Point) -> Rect:
+def _around(a: Point, b: Point, margin: float = 2) -> Rect:
     """The room that a line takes."""
-    return Rect(min(a[0], b[0]) - 2, min(a[1], b[1]) - 2, abs(a[0] - b[0]) + 4, abs(a[1] - b[1]) + 4)
+    left, top = min(a[0], b[0]) - margin, min(a[1], b[1]) - margin
+    return Rect(left, top, abs(a[0] - b[0]) + 2 * margin, abs(a[1] - b[1]) + 2 * margin)
 
 
 def _shared(one: Rect, other: Rect) -> float:

@@ -23,7 +23,7 @@ def widget_for(part: Part, answer: Any, save: Callable[[Any], None]) -> Panel | 
 
             return TableByHand(_first_text(part, answer), read=read, changed=save)
         case "process":
-            from mbtlab.widgets.text_editors import ProcessEditor
+            from mbtlab.widgets.process_editor import ProcessEditor
 
             return ProcessEditor(_first_text(part, answer), read=read, changed=save)
         case "net":

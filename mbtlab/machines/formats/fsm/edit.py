@@ -5,13 +5,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.files.comments import code_of
-from mbtlab.core.files.source import tidy
+from mbtlab.core.files.comments import has_code, on_one_line, with_code
 from mbtlab.core.logic.expr import variables
 from mbtlab.core.logic.scan import masked, split
 from mbtlab.core.logic.show import show, show_name
 from mbtlab.core.messages import gettext
-from mbtlab.machines.formats.fsm.patching import Text, with_code, with_variable_renamed, without_entries
+from mbtlab.machines.formats.fsm.patching import Text, with_variable_renamed, without_entries
 from mbtlab.machines.formats.fsm.writer import declaration, event_text, label_of, name_text, state_text, transition_line
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.model import Transition, Variable
@@ -20,7 +19,7 @@ from mbtlab.machines.model.parts import ROOT
 
 def apply(text: str, action: str, arguments: Mapping[str, Any]) -> str:
     """The text after the edit of `Draft` that `action` names. It reads as a machine, or this raises."""
-    cleaned = {key: _one_line(value) if isinstance(value, str) else value for key, value in arguments.items()}
+    cleaned = on_one_line(arguments)
     if not has_code(text):
         # Empty text is no machine, so it first gets the edit's own state as its initial one.
         first = cleaned.get("name") if action == "put_state" else cleaned.get("source")
@@ -43,15 +42,6 @@ def apply(text: str, action: str, arguments: Mapping[str, Any]) -> str:
     }
     edits[action](**cleaned)
     return draft.text
-
-
-def _one_line(text: str) -> str:
-    return " ".join(tidy(text).split())
-
-
-def has_code(text: str) -> bool:
-    """Whether the text holds anything but comments."""
-    return any(map(code_of, text.split("\n")))
 
 
 class Draft(Text):

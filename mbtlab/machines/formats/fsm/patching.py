@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from mbtlab.core.errors import MbtError, Span
-from mbtlab.core.files.comments import code_of
+from mbtlab.core.files.comments import code_of, indent_of, with_code
 from mbtlab.core.files.requirements import parse_requirement, requirement_text, with_elements
 from mbtlab.core.files.source import Source, tidy
 from mbtlab.core.logic.domain import quote
@@ -90,7 +90,7 @@ class Text:
         lines = []
         for number, line in enumerate(self._lines, 1):
             for state in to_declare.get(number, []):
-                lines.append(f"{_indent(line)}state {name_text(state)}")
+                lines.append(f"{indent_of(line)}state {name_text(state)}")
             if number not in changes:
                 lines.append(line)
                 continue
@@ -220,7 +220,7 @@ class Text:
         # Put an initial arrow before the first line that names the state inside a block.
         numbers = [text.line for state, text in self._reader.mentions if state == name and text.line]
         index = next(number for number in numbers if self._depth(number) > 0) - 1
-        arrow = f"{_indent(self._lines[index])}[*] --> {name_text(name)}"
+        arrow = f"{indent_of(self._lines[index])}[*] --> {name_text(name)}"
         self._set_lines([*self._lines[:index], arrow, *self._lines[index:]])
 
     def _redirect_initial(self, old: Mention, name: str) -> None:
@@ -232,7 +232,7 @@ class Text:
         is_nested = self.machine.state[name].parent != ROOT
         times_named = sum(mention.state == old.state for mention in self._reader.mentions)
         if is_nested or times_named == 1:
-            new_lines.append(f"{_indent(line)}state {name_text(old.state)}")
+            new_lines.append(f"{indent_of(line)}state {name_text(old.state)}")
         self._set_lines([*self._lines[:index], *new_lines, *self._lines[index + 1 :]])
 
     def _depth(self, number: int) -> int:
@@ -272,10 +272,6 @@ def _depth_change(code: str) -> int:
     return 1 if code.endswith("{") else 0
 
 
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
 def _with_name_at(line: str, old: Span, name: str) -> str:
     """The line with a state's name in place of `old`, which is a part of it."""
     assert old.column
@@ -297,14 +293,6 @@ def _start(machine: Machine, outer: str) -> str | None:
     if tree[outer].initial:
         return tree[outer].initial[0]
     return tree.states[children[0]].name
-
-
-def with_code(line: str, code: str) -> str:
-    """The line with other code, and the same indent and comment."""
-    old = code_of(Span.at(line, 1, 1))
-    start = (old.column or 1) - 1
-    comment = line[start + len(old) :]
-    return line[:start] + code + (comment if code else comment.lstrip())
 
 
 def without_entries(code: Span, names: set[str]) -> str | None:
