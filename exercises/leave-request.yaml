@@ -66,7 +66,7 @@ parts:
       Head of department: [부서장]
       HR: [인사]
     prompt: |
-      Edit the text until the process does just what the handbook says, with no lint finding. Keep the names of the
+      Click or type until the process does just what the handbook says, with no lint finding. Keep the names of the
       lanes, the tasks and the timer. Gateways and ends are up to you: the check compares the orders in which
       tasks can happen and where each decision leads, and shows a run that is wrong.
     hints:

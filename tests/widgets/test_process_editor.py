@@ -137,6 +137,20 @@ def test_a_form_that_is_sent_unchanged_changes_nothing():
         assert (editor.problem, editor.text) == ("", CLAIM)
 
 
+@pytest.mark.slow
+def test_the_exercise_is_solved_by_clicks(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    editor = mbt.exercise("leave-request").parts["repair"].widget
+    nodes = {"3 days": {"manner": "interrupts"}, "Both done": {"word": "and"}, "Review escalated": {"detail": "stored"}}
+    for name, typed in nodes.items():
+        editor.act("pick", sort="node", name=name)
+        submit(editor, **typed)
+    for arrow, target in {"Review escalated -> Notify": "Decision?", "Revise -> Decision?": "Review"}.items():
+        editor.act("pick", sort="flow", name=editor.model.arrows[arrow])
+        submit(editor, target=target)
+    assert mbt.exercise("leave-request").check().passed
+
+
 NAMES = [
     "a, b",
     "x: y",

@@ -31,7 +31,7 @@ class Text:
 
     @property
     def text(self) -> str:
-        return "\n".join(self._lines) + "\n"
+        return "\n".join(self._lines).rstrip("\n") + "\n"
 
     def _set_lines(self, lines: list[str]) -> None:
         reader = Reader(Source("\n".join(lines)))
