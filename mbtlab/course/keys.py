@@ -51,7 +51,7 @@ KINDS: dict[str, Shape] = {
         "inputs": _TEXTS,
         "lint": _NAMES,
         "most_states": float,
-        "scenarios": [{"says!": str, "steps!": str, "ends": str, "refused": bool}],
+        "scenarios": [{"says!": str, "steps!": str, "ends": str, "refused": bool, "stated": bool}],
         "says": _TEXTS,
         "optional": _NAMES,
         "behaves_like": [str],

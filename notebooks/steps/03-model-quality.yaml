@@ -165,7 +165,7 @@ parts:
     kind: model
     title: Say what must be refused
     prompt: |
-      Press *State table*, under the diagram. Click the blank cells that say "pay a second time" and "deliver an unpaid
+      Press *State table*, under the diagram. Click the two blank cells that mean "pay a second time" and "deliver an unpaid
       order", to refuse them. Take care with *cancel* in Paid. The shop has promised a refund there, so draw an arrow to
       Cancelled.
     start: |
@@ -173,11 +173,10 @@ parts:
       Unpaid --> Paid : pay
       Unpaid --> Cancelled : cancel
       Paid --> Delivered : deliver
-    negative: true
     scenarios:
       - {says: A paid order can be cancelled., steps: "pay, cancel", ends: Cancelled}
-      - {says: Nobody pays twice., steps: "pay, pay", refused: true}
-      - {says: An unpaid order is not delivered., steps: deliver, refused: true}
+      - {says: Nobody pays twice., steps: "pay, pay", refused: true, stated: true}
+      - {says: An unpaid order is not delivered., steps: deliver, refused: true, stated: true}
     answer: |
       final: Delivered, Cancelled
       Unpaid --> Paid : pay

@@ -37,8 +37,8 @@ parts:
     prompt: |
       The clinic says: *"A registered patient is admitted if urgent or insured. All other registered patients queue."*
 
-      Click a cell to type in it. Three cells are enough: make R3 apply to uninsured patients only, and then let R2 and R3
-      ignore the referral.
+      Click a cell to type in it, and change the table until it says so. Leave R5 as it is. Three cells are enough, all in R2
+      and R3.
     start: |
       ,,R1,R2,R3,R4,R5
       condition,registered,T,T,T,T,F
@@ -64,6 +64,7 @@ parts:
       action,admit,X,X,,X,
       action,queue,,,X,,
     hints:
+      - R1 and R3 both take an insured patient. Which of them should? And does the clinic mention a referral at all?
       - "`F` in the row *insured* means \"not insured\". A dash in the row *referred* means \"with or without a referral\"."
     explanation: The checksum is now 1 + 4 + 2 + 1 + 8 = 16, and this time the lint agrees with it.
     practice: tables+rule-conflict+rule-gap

@@ -280,3 +280,10 @@ def test_an_instructors_own_steps_are_validated_released_and_kept_off_the_slides
     steps.write_text("parts: {sum: {kind: number, anser: 5}}")
     status, out, _ = cli("validate", "--course", tmp_path)
     assert (status, "Did you mean `answer`" in out) == (1, True)
+
+
+@pytest.mark.slow
+def test_a_stated_refusal_takes_a_negative_transition():
+    part = LIBRARY.load("03-model-quality").parts["refuse"]
+    elsewhere = part.solution.replace("reject Paid : pay", "reject Delivered : pay")
+    assert "only a blank cell for the last event in Paid" in said(part, elsewhere)

@@ -7,7 +7,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.expr import Var, substitute
 from mbtlab.core.logic.scan import split
 from mbtlab.core.messages import gettext
-from mbtlab.core.stepping import Move
+from mbtlab.core.stepping import Fault, Move
 from mbtlab.core.trace import Step
 from mbtlab.course.exercise import ExerciseError, Part
 from mbtlab.course.judging.candidate import Breach, Candidate, may_hold
@@ -18,7 +18,10 @@ LEAST_COST = 0.2
 
 
 def scenarios(candidate: Candidate) -> Iterator[Remark]:
-    """`scenarios`: a list of `{says, steps}`, with `ends` (a role) or `refused: true` (the last step)."""
+    """`scenarios`: a list of `{says, steps}`, with `ends` (a role) or `refused: true` (the last step).
+
+    With `stated: true`, a blank cell will not do for that refusal: it takes a negative transition.
+    """
     listed = candidate.part.spec.get("scenarios") or ()
     if not listed:
         return
@@ -70,6 +73,11 @@ def _breach(candidate: Candidate, scenario: Mapping[str, Any], steps: list[Step]
                 return Breach(
                     taken, gettext("the model refuses the last event in {state}", state=candidate.where(here))
                 )
+            if is_refused and scenario.get("stated") and not _is_rejected(candidate, here, step):
+                outcome = gettext(
+                    "the model has only a blank cell for the last event in {state}", state=candidate.where(here)
+                )
+                return Breach(taken, outcome)
             for move, target in moves:
                 if must_refuse and target != here:
                     outcome = gettext(
@@ -83,6 +91,15 @@ def _breach(candidate: Candidate, scenario: Mapping[str, Any], steps: list[Step]
             outcome = gettext("the model is in {state}, not {role}", state=candidate.where(here), role=scenario["ends"])
             return Breach(taken, outcome)
     return None
+
+
+def _is_rejected(candidate: Candidate, configuration: int, step: Step) -> bool:
+    """Whether a negative transition refuses the step there."""
+    graph = candidate.graph
+    if step.event not in candidate.machine.events:
+        return False
+    outcomes = graph.stepper.fire(graph.configurations[configuration], step.event, step.inputs)
+    return all(move.fault is Fault.REJECTED for move, _ in outcomes)
 
 
 def _in_own_terms(candidate: Candidate, step: Step) -> Step:

@@ -46,7 +46,7 @@ def runs(random: Random) -> Files:
     for _ in range(4):
         # Mostly an event that the state accepts, and now and then any.
         accepted = [arrow.event for arrow in model.transitions if arrow.source in replay(model, events).active]
-        events.append(random.choice([*accepted, *accepted, random.choice(model.events)]))
+        events.append(str(random.choice([*accepted, *accepted, random.choice(model.events)])))
     return _where_it_ends(text, events, list(model.state))
 
 
