@@ -50,7 +50,8 @@ def visitor(site, tmp_path_factory):
 
 
 def text_of(outputs):
-    """What outputs say in plain text."""
+    """What outputs say in plain text. A browser's kernel adds an empty result after a value that displays itself."""
+    outputs = [output for output in outputs if output.get("data") != {}]
     texts = [output.get("text") or output.get("data", {}).get("text/plain") or output["evalue"] for output in outputs]
     return "".join("".join(text) for text in texts)
 
