@@ -60,11 +60,12 @@ class Link(NamedTuple):
         request = Request(url, body.encode() if body else None)
         request.add_unredirected_header("Authorization", f"Bearer {self.token}")
         try:
-            # A company's proxy does not know the classroom.
-            with build_opener(ProxyHandler({})).open(request, timeout=SECONDS) as reply:
+            try:  # with no proxy, since a company's does not know the classroom
+                reply = build_opener(ProxyHandler({})).open(request, timeout=SECONDS)
+            except HTTPError as refusal:
+                reply = refusal
+            with reply:
                 return Reply(reply.status, reply.read())
-        except HTTPError as refusal:
-            return Reply(refusal.code, refusal.read())
         except (OSError, HTTPException):
             return Reply(0)
 

@@ -16,7 +16,7 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, language
 from mbtlab.course.copying import FOLDERS, copy_course, material
 from mbtlab.course.library import BUILT_IN, Library
 from mbtlab.course.records import fingerprint, read_json, write_json
@@ -113,7 +113,7 @@ def _prepare_site(private: Path, released: Path, report: Report) -> None:
 
 def _unless_current(folder: Path, sources: dict[str, bytes], make: Callable[[], object]) -> None:
     """Make the folder only if its sources have changed, so that a restart in the middle of a lesson is quick."""
-    stamp = {"sources": fingerprint(zipped(sources))}
+    stamp = {"sources": fingerprint(zipped(sources)), "language": language()}
     if read_json(folder / ".made.json") != stamp:
         make()
         write_json(folder / ".made.json", stamp)
@@ -153,7 +153,9 @@ async def _serve(plan: Plan, released: Path, sockets: list[socket.socket], repor
         report(gettext("Only this computer can reach the room. For a class, add --host 0.0.0.0."))
     for other in addresses:
         if other != settings.address:
-            report(gettext("This computer is also at {address}. To use that network, name it with --host.", address=other))
+            report(
+                gettext("This computer is also at {address}. To use that network, name it with --host.", address=other)
+            )
     own = _address("localhost", port) if listens_on.is_unspecified else settings.address
     report(gettext("Learners open {address} and give the code {code}.", address=settings.address, code=settings.code))
     report(gettext("Your own page, which you keep to yourself: {address}", address=f"{own}instructor#{settings.token}"))

@@ -130,6 +130,13 @@ def tallies(room: Room, unit: Unit) -> list[Tally]:
     ]
 
 
+def as_public(room: Room, unit: Unit, standings: Counter[Standing]) -> Counter[Standing]:
+    """For the projector. A bar that turned green as one typed would be the feedback that was switched off."""
+    if room.settings.gives_feedback or unit.is_lesson:
+        return standings
+    return Counter({"saved": standings.total() - standings["blank"], "blank": standings["blank"]})
+
+
 def mistakes(room: Room, unit: Unit, part: Part) -> list[Mistake]:
     """The commonest among the answers as they stand now. They are told apart as in the class report."""
     makers: defaultdict[str, list[Seat]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""What a room knows, and all that changes it. Whatever it has confirmed is on the disk, so it may be killed at any time.
+"""What a room knows, and all that changes it. What it has confirmed is on the disk, so it may be killed at any time.
 
 | In its folder | What it is |
 |---|---|
@@ -129,7 +129,9 @@ class Room:
         return seat
 
     def _returning(self, code: str) -> Seat | None:
-        return next((seat for seat in self.seats.values() if is_same_secret(fold(code), fold(seat.card.return_code))), None)
+        return next(
+            (seat for seat in self.seats.values() if is_same_secret(fold(code), fold(seat.card.return_code))), None
+        )
 
     def _new_card(self, name: str, token: str) -> Card:
         if not self.settings.takes_newcomers or len(self.seats) >= limits.SEATS:

@@ -23,11 +23,11 @@ from jinja2 import Environment
 from tornado.web import Application, HTTPError, RequestHandler, StaticFileHandler
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, language
 from mbtlab.core.pictures.markup import environment, markdown
 from mbtlab.course.answers import Answers
 from mbtlab.course.checking import is_blank
-from mbtlab.course.copying import material
+from mbtlab.course.copying import RECORD, language_of, material
 from mbtlab.course.handing_in import bundle
 from mbtlab.room import limits, overview
 from mbtlab.room.joining import disclosure
@@ -67,7 +67,7 @@ def _templates() -> Environment:
     made = environment(_HERE / "templates")
     made.auto_reload = False
     made.filters["markdown"] = markdown
-    made.globals["overview"] = overview
+    made.globals |= {"overview": overview, "language": language}
     return made
 
 
@@ -78,7 +78,12 @@ def _qr_code(text: str) -> str:
 
 @cache
 def _zip_of(release: Path) -> bytes:
-    return zipped(dict(material(release, "notebooks", "exercises")))
+    return zipped(dict(material(release, "notebooks", "exercises")) | {RECORD.name: _public_record(release)})
+
+
+def _public_record(release: Path) -> bytes:
+    """The release's own record names a path of the instructor's."""
+    return json.dumps({"released": True, "language": language_of(release)}).encode()
 
 
 class _Files(StaticFileHandler):

@@ -35,7 +35,9 @@ def syllabus(release: Path, library: Library) -> dict[str, Unit]:
         name = path.stem
         is_known = name in library.names() or library.is_lesson(name)
         if not is_known or library.files(name).solution is None:
-            raise MbtError(gettext("The solution of {name} is not here. Name your own folder with --course.", name=name))
+            raise MbtError(
+                gettext("The solution of {name} is not here. Name your own folder with --course.", name=name)
+            )
         units.append(Unit(library.load(name, "anybody"), library.is_lesson(name), library.is_personal(name)))
     return {unit.name: unit for unit in sorted(units, key=_place)}
 

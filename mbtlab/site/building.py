@@ -49,8 +49,11 @@ _OF_THE_HOST = ("CNAME", "README.md", "LICENSE")
 """What a new repository for GitHub Pages may hold already, besides hidden files."""
 
 
-def build(folder: Path, release: Path | None, report: Callable[[str], None]) -> int:
-    """Build the site of a release, or with none of the built-in course. Gives its size in bytes."""
+def build(folder: Path, release: Path | None, report: Callable[[str], None], *, for_room: bool = False) -> int:
+    """Build the site of a release, or with none of the built-in course. Gives its size in bytes.
+
+    The pages of a site `for_room` send the learner's answers to the room that serves it.
+    """
     _require_own_folder(folder)
     downloads.program("npm")
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -62,8 +65,8 @@ def build(folder: Path, release: Path | None, report: Callable[[str], None]) -> 
             libraries = packs()
             files = shell(course)
         files |= _kernel(course, libraries, outputs.result())
-        files["index.html"] = _front_page(course).encode()
-        files[INDEX] = _index(course, libraries, files)
+        files["index.html"] = _front_page(course, for_room).encode()
+        files[INDEX] = _index(course, libraries, files, for_room)
         files[".nojekyll"] = b""  # or GitHub Pages would leave out the files whose names start with `_`
 
     _remove_outdated(folder, files)
@@ -106,7 +109,7 @@ def _kernel(course: Path, libraries: list[Pack], outputs: Mapping[str, bytes]) -
     return {f"kernel/{name}": content for name, content in files.items()}
 
 
-def _index(course: Path, libraries: list[Pack], files: Mapping[str, bytes]) -> bytes:
+def _index(course: Path, libraries: list[Pack], files: Mapping[str, bytes], for_room: bool) -> bytes:
     """What the scripts need to know of the site. Browsers never take it from their cache."""
     versions = {name: fingerprint(content) for name, content in sorted(files.items())}
     in_kernel = {name.removeprefix("kernel/"): versions[name] for name in files if name.startswith("kernel/")}
@@ -119,6 +122,7 @@ def _index(course: Path, libraries: list[Pack], files: Mapping[str, bytes]) -> b
         "pyodide": json.loads(pyodide_lock.read_bytes())["info"],
         "notebooks": sorted(path.relative_to(course).as_posix() for path in course.rglob("*.ipynb")),
         "start": START_PAGE,
+        "room": for_room,
         "texts": _texts(),
     }
     return json.dumps(site).encode()
@@ -135,14 +139,23 @@ def _texts() -> dict[str, str]:
         ),
         "missing": gettext("This course has no {file}, so here is its start page."),
         "renewed": gettext("Kept your {file}; the new version is {new}."),
+        "room": gettext("Room"),
+        "sent": gettext("The room has your answers."),
+        "sending": gettext("Sending your answers…"),
+        "cut": gettext("The room cannot be reached. Your answers are saved here, and are sent once it is back."),
+        "refused": gettext("The room did not take {file}. {cause}"),
+        "large": gettext("It is too large. Shorten your answers."),
+        "stranger": gettext("This room does not know you. Reload the page to join it."),
     }
 
 
-def _front_page(course: Path) -> str:
+def _front_page(course: Path, for_room: bool) -> str:
     with chdir(course):
         items = progress().items
     template = environment(Path(__file__).with_name("templates")).get_template("front.html")
-    return template.render(title=read_lesson(course / START_PAGE).title, start=START_PAGE, items=items)
+    return template.render(
+        title=read_lesson(course / START_PAGE).title, start=START_PAGE, items=items, for_room=for_room
+    )
 
 
 def _remove_outdated(folder: Path, files: Mapping[str, bytes]) -> None:

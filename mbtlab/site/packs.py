@@ -82,7 +82,9 @@ def files_in(folder: Path) -> dict[str, bytes]:
 def _own_files() -> Files:
     """Without the built-in course, which an installed package holds with its solutions."""
     files = files_in(_PACKAGE)
-    return {f"mbtlab/{name}": files[name] for name in files if not name.startswith(("material/", "site/static/"))}
+    return {
+        f"mbtlab/{name}": files[name] for name in files if not name.startswith(("material/", "room/", "site/static/"))
+    }
 
 
 def _kernel_files() -> Files:

@@ -32,7 +32,7 @@ def saved_outputs(course: Path) -> dict[str, bytes]:
                 (folder / lesson).write_text(json.dumps(cells), "utf-8")
 
     package = Path(__file__).parents[1]
-    code = {name: content for name, content in files_in(package).items() if not name.startswith("site/")}
+    code = {name: content for name, content in files_in(package).items() if not name.startswith(("site/", "room/"))}
     key = [fingerprint(zipped(files)) for files in (files_in(course), code)]
     return files_in(cached("outputs", (key, Path(__file__).read_bytes()), run_all))
 

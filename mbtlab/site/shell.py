@@ -12,7 +12,7 @@ from mbtlab.site import downloads
 from mbtlab.site.packs import files_in
 
 STATIC = Path(__file__).with_name("static")
-_SCRIPTS = ("files.js", "kernel.js", "notebooks.js", "extension.js")
+_SCRIPTS = ("files.js", "kernel.js", "notebooks.js", "extension.js", "room.js")
 """They are joined into one, which is our extension."""
 _UNUSED = (
     "audio",

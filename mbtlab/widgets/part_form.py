@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from mbtlab import showing
 from mbtlab.core.files.yaml_text import as_text
+from mbtlab.course import room_link
 from mbtlab.course.answers import AnswerFile
 from mbtlab.course.checking import check_part, is_blank
 from mbtlab.course.exercise import Part
@@ -186,7 +187,9 @@ class Marking(Panel):
 
     def on_check(self) -> None:
         """Judge what is saved in the file, since that is what will be graded."""
-        self.verdict = check_part(self.owner.part, self.owner.file.read().parts)
+        file, part = self.owner.file, self.owner.part
+        self.verdict = room_link.hidden_verdict(file, part) or check_part(part, file.read().parts)
+        room_link.note(file, part, "checks")
         self.outdated = False
 
     def on_outdate(self) -> None:
@@ -194,9 +197,11 @@ class Marking(Panel):
 
     def on_hint(self) -> None:
         self.hints_shown += 1
+        room_link.note(self.owner.file, self.owner.part, "hints", at_least=self.hints_shown)
 
     def on_reveal(self) -> None:
         self.revealed = not self.revealed
+        room_link.note(self.owner.file, self.owner.part, "solution", at_least=1)
 
 
 def _is_rows(solution: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
-from mbtlab.cli.options import add_course, library, progress
+from mbtlab.cli.options import add_course, add_language, choose_language, library, progress
 
 FOLDER = "mbtlab-room"
 PORT = 8800
@@ -22,6 +22,7 @@ def configure(parser: ArgumentParser) -> None:
         help="give learners the hidden checks' feedback (default: only for the built-in course)",
     )
     parser.add_argument("--no-site", action="store_true", help="build no site: all learners run `mbtlab lab --join`")
+    add_language(parser)
 
 
 def run(options: Namespace) -> int:
@@ -33,11 +34,13 @@ def run(options: Namespace) -> int:
     from mbtlab.course.library import Library
     from mbtlab.room.opening import Plan, open_room
 
+    release = Path(options.release) if options.release else None
+    choose_language(options, release)
     if options.course and not options.release:
         raise MbtError(gettext("Make a release of your course with `mbtlab release`, and name it with --from."))
     plan = Plan(
         folder=Path(options.folder),
-        release=Path(options.release) if options.release else None,
+        release=release,
         library=library(options) if options.release else Library(),
         host=options.host or "127.0.0.1",
         port=options.port,

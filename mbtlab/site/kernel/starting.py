@@ -13,6 +13,7 @@ from pyodide.ffi import JsException
 from mbtlab import notebook
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
+from mbtlab.course import room_link
 
 
 class _Packs:
@@ -60,8 +61,9 @@ def _warm_up() -> None:
     gc.freeze()  # all this lives for ever, so no collection need look at it
 
 
-def enter(course: str, notebook_path: str) -> None:
+def enter(course: str, notebook_path: str, link_to_room: str) -> None:
     """Called before each request. As in Jupyter, a kernel starts in its notebook's folder."""
+    os.environ[room_link.VARIABLE] = link_to_room
     if os.environ.get("JPY_SESSION_NAME") != notebook_path:
         os.environ["JPY_SESSION_NAME"] = notebook_path
         folder = Path(course, notebook_path).parent if notebook_path else Path(course)

@@ -11,7 +11,8 @@ async function activate(app, shared, kernelSpecs, tracker) {
   };
 
   const files = new LearnersFiles(app.serviceManager.contents, (file) => say("error", "unsaved", { file }));
-  const Kernel = kernelClass(shared.kernel.PyodideKernel, files, app.serviceManager.sessions);
+  const linkToRoom = site.room ? await enterRoom(site, app, files) : "";
+  const Kernel = kernelClass(shared.kernel.PyodideKernel, files, app.serviceManager.sessions, linkToRoom);
   kernelSpecs.register({
     spec: { name: "python3", display_name: site.texts.kernel, language: "python", argv: [], resources: {} },
     async create(options) {

@@ -54,7 +54,7 @@ class LearnersFiles {
     for (const watcher of this.#watchers) paths.forEach((path) => watcher.add(path));
   }
 
-  // For one kernel. `take` gives every stored file at first, and then those that have changed since.
+  // For one kernel, or for the room. `take` gives every stored file at first, and then those that have changed since.
   watch() {
     const changed = new Set();
     let isFirst = true;
@@ -99,6 +99,7 @@ class LearnersFiles {
       this.#reported.delete(path);
     } catch (error) {
       console.error(error);
+      this.#note([path]); // a room can still take it
       if (!this.#reported.has(path)) this.onFailure(path);
       this.#reported.add(path);
     }

@@ -16,7 +16,7 @@ class Workers {
 }
 
 // JupyterLite's kernel, with the learner's files brought in before each request, and stored after it.
-function kernelClass(PyodideKernel, files, sessions) {
+function kernelClass(PyodideKernel, files, sessions, linkToRoom) {
   return class extends PyodideKernel {
     #changes = files.watch();
 
@@ -37,7 +37,7 @@ function kernelClass(PyodideKernel, files, sessions) {
     async handleMessage(message) {
       if (!["execute_request", "comm_msg"].includes(message.header.msg_type)) return super.handleMessage(message);
       const notebook = [...sessions.running()].find((session) => session.kernel?.id === this.id)?.path ?? "";
-      await this._remoteKernel.prepare(notebook, await this.#changes.take());
+      await this._remoteKernel.prepare(notebook, await this.#changes.take(), linkToRoom);
       try {
         await super.handleMessage(message);
       } finally {

@@ -27,6 +27,20 @@ function fetchNow(name) {
   return request.response;
 }
 
+// Gives the status and the text of the reply. The status is 0 if there was none.
+function post(address, token, body, seconds) {
+  const request = new XMLHttpRequest();
+  request.open("POST", address, false);
+  request.setRequestHeader("Authorization", `Bearer ${token}`);
+  request.timeout = 1000 * seconds;
+  try {
+    request.send(body);
+  } catch {
+    return [0, ""];
+  }
+  return [request.status, request.responseText];
+}
+
 // The engines
 
 let highs;
@@ -133,6 +147,7 @@ async function start() {
     graphviz: (dot, engine, format) => viz.renderString(dot, { engine, format }),
     highs: () => (highs ??= loadHighs()),
     tick,
+    post,
     fetch_pack(module) {
       if (!Object.hasOwn(site.packs, module) || unpacked.has(site.packs[module])) return false;
       unpack(fetchNow(site.packs[module]), packages);
@@ -154,8 +169,8 @@ Object.assign(PyodideComlinkKernel.prototype, {
   async initPackageManager() {},
   async initKernel() {},
   changedFiles,
-  prepare(notebook, changes) {
+  prepare(notebook, changes, linkToRoom) {
     takeFiles(changes);
-    pyodide.globals.get("starting").enter(COURSE, notebook);
+    pyodide.globals.get("starting").enter(COURSE, notebook, linkToRoom);
   },
 });
