@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from mbtlab.core.browser import IN_BROWSER
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.yaml_text import yaml_text
 from mbtlab.core.model import Shown
 from mbtlab.course.answers import AnswerFile
 from mbtlab.course.exercise import Part
@@ -104,8 +105,7 @@ def hidden_verdict(file: AnswerFile, part: Part) -> Verdict | None:
     link = _link()
     if not link or part.solved:
         return None
-    answers = file.read()
-    reply = link.send("check", {"part": part.name, "answers": answers.to_data()})
+    reply = link.send("check", {"part": part.name, "text": yaml_text(file.read().to_data())})
     if not reply.data.get("judged"):
         return None
     example = _Example(str(reply.data["example"])) if reply.data["example"] else None

@@ -14,6 +14,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import Source
 from mbtlab.core.messages import gettext
 from mbtlab.course.copying import FOLDERS, copy_course, is_release
+from mbtlab.course.practice import is_practice
 from mbtlab.course.records import read_json, write_json
 from mbtlab.course.room_link import VARIABLE, Link, Reply
 from mbtlab.room import limits
@@ -115,6 +116,8 @@ class Sender:
         found = []
         for folder in [self._course, *(self._course / name for name in FOLDERS if name != "solutions")]:
             for path in [*folder.glob("answers/*.yaml"), *folder.glob("answers/.*.clicks.json")]:
+                if is_practice(path.name.removeprefix(".")):
+                    continue
                 try:
                     found.append((path.stat().st_mtime, path, path.read_bytes()))
                 except OSError:  # it is being replaced just now

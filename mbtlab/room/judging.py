@@ -1,6 +1,6 @@
 """The work that is done on one answer. It runs in a child process, and reads the answer only as data."""
 
-import json
+from ast import literal_eval
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -30,7 +30,7 @@ class Job(NamedTuple):
     """The learner's id, for homework."""
     part: str
     answers: str = "{}"
-    """As JSON: the part's answer, and any other that its check looks at."""
+    """The `repr` of the part's answer, and of any other that its check looks at. JSON would turn keys into text."""
 
 
 class Outcome(NamedTuple):
@@ -49,7 +49,7 @@ class Outcome(NamedTuple):
 
 def answers_for(part: Part, answers: Mapping[str, Any]) -> str:
     """The `answers` of a job."""
-    return json.dumps({name: answers.get(name) for name in (part.name, part.spec.get("compare_with")) if name})
+    return repr({name: answers.get(name) for name in (part.name, part.spec.get("compare_with")) if name})
 
 
 def warm_up(courses: tuple[Path, ...], job: Job) -> None:
@@ -71,7 +71,7 @@ def work(courses: tuple[Path, ...], job: Job) -> Outcome:
 def _outcome(part: Part, job: Job) -> Outcome:
     if job.task == "solve":
         return _drawn(part, part.solution)
-    answers = json.loads(job.answers)
+    answers = literal_eval(job.answers)
     verdict = check_part(part, answers)
     # Counterexamples carry whole models, so they stay here.
     remarks = tuple(remark._replace(shown=None) for remark in verdict.remarks)

@@ -98,7 +98,6 @@ def _prepare_release(plan: Plan, report: Report) -> Path:
 
     def make() -> None:
         report(gettext("Making a release of the built-in course. For your own course, use --from RELEASE."))
-        shutil.rmtree(folder, ignore_errors=True)
         for problem in release(Library(), folder).problems:
             report(problem)
 
@@ -115,6 +114,7 @@ def _unless_current(folder: Path, sources: dict[str, bytes], make: Callable[[], 
     """Make the folder only if its sources have changed, so that a restart in the middle of a lesson is quick."""
     stamp = {"sources": fingerprint(zipped(sources)), "language": language()}
     if read_json(folder / ".made.json") != stamp:
+        shutil.rmtree(folder, ignore_errors=True)  # it may have been left half made
         make()
         write_json(folder / ".made.json", stamp)
 

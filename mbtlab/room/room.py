@@ -112,19 +112,19 @@ class Room:
     def seat_of(self, token: str) -> Seat | None:
         return self._by_key.get(_digest(token))
 
-    def knows_code(self, code: str) -> bool:
-        return is_same_secret(fold(code), fold(self.settings.code)) or self._returning(code) is not None
-
     async def join(self, code: str, name: str, token: str) -> Seat:
-        """`code` is known to be good. The learner makes up the token, so that joining twice does no harm."""
+        """The learner makes up the token, so that joining twice does no harm."""
         if not re.fullmatch(r"[0-9a-f]{32}", token):
             raise Refused(400, gettext("The room cannot read this request."))
         returning = self._returning(code)
+        if not returning and not is_same_secret(fold(code), fold(self.settings.code)):
+            raise Refused(403, gettext("This is not the join code. Look at it again."))
         if returning:
             returning.card.return_code = ""
             returning.card.keys.append(_digest(token))
             self._by_key[_digest(token)] = returning
         seat = self.seat_of(token) or self._seat(self._new_card(name, token))
+        seat.spend(1)
         await self.keep_card(seat)
         return seat
 
@@ -181,7 +181,7 @@ class Room:
                 await self.keep_card(seat)
             return
 
-        sent = await asyncio.to_thread(_read_answers, text, name)
+        sent = await read_answers(text)
         if sent.exercise != unit.name:
             raise Refused(400, gettext("This file holds answers to `{exercise}`.", exercise=sent.exercise[:100]))
         await self._adopt_id(seat, plain_line(sent.learner.id, limits.NAME_LENGTH))
@@ -252,8 +252,8 @@ class Room:
         await self.keep_card(seat)
 
 
-def _read_answers(text: str, name: str) -> Answers:
+async def read_answers(text: str) -> Answers:
     try:
-        return Answers.of(read_yaml(Source(text, name)))
+        return Answers.of(await asyncio.to_thread(read_yaml, Source(text)))
     except MbtError as error:
         raise Refused(400, str(error)) from None

@@ -77,6 +77,13 @@ class Seat:
         self._sources: dict[str, str] = {}
         """For each unit, the browser and path that its last file came from."""
 
+    def spend(self, requests: float) -> None:
+        """Refuses a learner who has asked for too much of late."""
+        if self.allowance.is_used_up:
+            raise Refused(429, gettext("That was too much at once. Try again in a moment."))
+        self.allowance.use(requests)
+        self.seen_at = time.time()
+
     def move_to(self, unit: str, part: str) -> None:
         if (unit, part) != (self.unit, self.part):
             self.unit = unit

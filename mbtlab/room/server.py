@@ -12,7 +12,6 @@ A token travels in a header and never in a cookie, so no other site can make a b
 """
 
 import json
-import time
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -25,14 +24,13 @@ from tornado.web import Application, HTTPError, RequestHandler, StaticFileHandle
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext, language
 from mbtlab.core.pictures.markup import environment, markdown
-from mbtlab.course.answers import Answers
 from mbtlab.course.checking import is_blank
 from mbtlab.course.copying import RECORD, language_of, material
 from mbtlab.course.handing_in import bundle
 from mbtlab.room import limits, overview
 from mbtlab.room.joining import disclosure
 from mbtlab.room.limits import Refused, plain_line
-from mbtlab.room.room import Room, is_same_secret, new_code
+from mbtlab.room.room import Room, is_same_secret, new_code, read_answers
 from mbtlab.room.seats import Seat
 from mbtlab.site.packs import zipped
 
@@ -156,14 +154,14 @@ class _Join(_Handler):
         # Once an address has guessed too often, even the right code is refused, so that trying tells nothing.
         guesses: limits.Allowance = self.settings["wrong_codes"][self.request.remote_ip]
         if guesses.is_used_up:
-            raise Refused(429, gettext("Too many wrong codes were tried. Wait a minute."))
+            raise Refused(429, gettext("There were too many tries. Wait a minute."))
         data = self.data()
         code = plain_line(data["code"], limits.NAME_LENGTH)
-        if not self.room.knows_code(code):
+        try:
+            seat = await self.room.join(code, plain_line(data["name"], limits.NAME_LENGTH), self.token)
+        except Refused:
             guesses.use()
-            raise Refused(403, gettext("This is not the join code. Look at it again."))
-        seat = await self.room.join(code, plain_line(data["name"], limits.NAME_LENGTH), self.token)
-        seat.seen_at = time.time()
+            raise
         self.finish({"name": seat.card.name})
 
 
@@ -174,10 +172,7 @@ class _Learner(_Handler):
         seat = self.room.seat_of(self.token)
         if not seat:
             raise Refused(401, gettext("You have not joined this room."))
-        if seat.allowance.is_used_up:
-            raise Refused(429, gettext("That was too much at once. Try again in a moment."))
-        seat.allowance.use(1 + len(self.request.body) / limits.BYTES_AS_A_REQUEST)
-        seat.seen_at = time.time()
+        seat.spend(1 + len(self.request.body) / limits.BYTES_AS_A_REQUEST)
         self.seat = seat
 
     def get(self, what: str) -> None:
@@ -222,10 +217,7 @@ class _Learner(_Handler):
     async def _feedback(self, data: dict[str, Any]) -> dict[str, Any]:
         """Only the words that are meant for learners: a remark's other fields may tell the answer."""
         room, seat = self.room, self.seat
-        try:
-            answers = Answers.of(data["answers"])
-        except MbtError as error:
-            raise Refused(400, error.message) from None
+        answers = await read_answers(str(data["text"]))
         unit, part = room.part(answers.exercise, data["part"])
         if not room.settings.gives_feedback or seat.awaits_feedback or is_blank(answers.parts.get(part.name)):
             return {"judged": False}

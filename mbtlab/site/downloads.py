@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from mbtlab.core.errors import MbtError
@@ -28,17 +29,14 @@ def cached(kind: str, key: object, make: Callable[[Path], object]) -> Path:
     """A folder that `make` fills once for each key. One that was cut short is never taken for finished."""
     cache = user_cache_path("mbtlab", appauthor=False) / "site"
     folder = cache / f"{kind}-{fingerprint(repr(key).encode())}"
-    if not folder.is_dir():
-        cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache, prefix=".draft-", ignore_cleanup_errors=True) as scratch:
-            draft = Path(scratch, kind)
-            draft.mkdir()
-            make(draft)
-            try:
+    cache.mkdir(parents=True, exist_ok=True)
+    with FileLock(cache / f".{folder.name}.lock"):  # a build that needs the same waits for it, and does not repeat it
+        if not folder.is_dir():
+            with tempfile.TemporaryDirectory(dir=cache, prefix=".draft-", ignore_cleanup_errors=True) as scratch:
+                draft = Path(scratch, kind)
+                draft.mkdir()
+                make(draft)
                 draft.rename(folder)
-            except OSError:
-                if not folder.is_dir():  # or else another build has just made it
-                    raise
     return folder
 
 

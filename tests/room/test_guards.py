@@ -30,7 +30,7 @@ def room(released, tmp_path_factory):
 
 
 def check(link, part, parts):
-    return link.send("check", {"part": part, "answers": {"exercise": CHARGER, "answers": parts}})
+    return link.send("check", {"part": part, "text": answer_file(parts)["text"]})
 
 
 def test_it_listens_on_loopback_alone(room):
@@ -178,7 +178,7 @@ def test_slow_answers_hold_up_nobody_else_and_are_stopped(monkeypatch):
 
         # One learner sends more of them than there are processes, ahead of the other's answer.
         slow = [asyncio.create_task(give("slow", f"hang {number}")) for number in range(8)]
-        await asyncio.gather(slow[0], asyncio.create_task(give("quick", json.dumps(RIGHT))))
+        await asyncio.gather(slow[0], asyncio.create_task(give("quick", repr(RIGHT))))
         for task in slow:
             task.cancel()
         bench.stop()

@@ -3,7 +3,7 @@
 // The browser's store is the truth. A page sends all of it as it opens, and then each change until the room confirms it.
 
 const ROOM = new URL("../", BASE);
-const FOR_THE_ROOM = /(^|\/)answers\/([^/]+\.yaml|\.[^/]+\.clicks\.json)$/;
+const FOR_THE_ROOM = /(^|\/)answers\/(?!\.?practice-)([^/]+\.yaml|\.[^/]+\.clicks\.json)$/;
 const ROOM_FILE_BYTES = 100_000;
 const ROOM_STYLE = `
 #mbt-room { position: fixed; z-index: 1000; top: 0; right: 0; font: 13px system-ui, sans-serif; text-align: right; }
