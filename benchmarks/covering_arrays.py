@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import random
 import shutil
 import subprocess
 import tempfile
@@ -16,6 +17,16 @@ from benchmarks.harness import CORPUS, MBTLAB, Figure, command_seconds
 CASES = Path(__file__).parents[1] / "tests" / "cases"
 PICT = os.environ.get("MBTLAB_PICT") or shutil.which("pict")
 PAPER = ("5^3", "6^3", "5^4", "6^4")
+CONSTRAINED = [
+    ("2^4 3^4 4^3 5^2 7^1", 2, 6),
+    ("2^4 3^4 4^3 5^2 7^1", 3, 6),
+    ("2^4 3^4 4^3 5^2 7^1", 4, 6),
+    ("4^25", 2, 10),
+    ("5^10", 3, 4),
+    ("2^60 3^30 8^10", 2, 40),
+    ("2^15 3^15 4^10 5^6 6^4", 3, 15),
+]
+"""The shape, the strength and the number of constraints."""
 
 
 def timed(work, *arguments):
@@ -47,21 +58,51 @@ def figures(name, file, strength, most_rows, most_seconds, values=None):
     yield Figure(f"{name}, time", took, at_most=most_seconds)
 
 
+def values_of(shape):
+    """`5^3 2^4` is three parameters of five values, and four of two."""
+    powers = [map(int, part.split("^")) for part in shape.split()]
+    return [list(range(size)) for size, count in powers for _ in range(count)]
+
+
+def text_of(values, constraints=0):
+    """Each constraint rules out one pair, which is drawn at random."""
+    chance = random.Random(1)
+    lines = [f"p{n}: {', '.join(map(str, own))}" for n, own in enumerate(values)]
+    for _ in range(constraints):
+        one, other = chance.sample(range(len(values)), 2)
+        given, barred = (chance.randrange(1, len(values[column])) for column in (one, other))
+        lines.append(f"IF [p{one}] = {given} THEN [p{other}] <> {barred};")
+    return "\n".join(lines) + "\n"
+
+
+def beside_pict(file):
+    for shape, strength, constraints in CONSTRAINED:
+        name = f"{strength}-way {shape}, {constraints} constraints"
+        if not PICT:
+            yield Figure(name, None, note="PICT is absent")
+            continue
+        file.write_text(text_of(values_of(shape), constraints))
+        their_rows, their_time = timed(pict, file, strength)
+        rows, took = timed(mbt.combine, file, strength)
+        yield Figure(name, rows, "rows", at_most=their_rows * 9 // 10, note=f"PICT {their_rows} rows")
+        yield Figure(f"{name}, time", took, at_most=max(1.5, their_time / 2), note=f"PICT {their_time:.2f} s")
+
+
 def measure():
     mbt.combine({"a": [1, 2], "b": [1, 2]})  # imports are timed with the whole process, below
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "model.pict")
         for case in csv.DictReader((CASES / "covering-arrays.csv").read_text().splitlines()):
-            powers = [map(int, part.split("^")) for part in case["model"].split()]
-            values = [list(range(size)) for size, count in powers for _ in range(count)]
-            file.write_text("".join(f"p{n}: {', '.join(map(str, own))}\n" for n, own in enumerate(values)))
+            values = values_of(case["model"])
+            file.write_text(text_of(values))
             strength = int(case["strength"])
-            limit = 0.3 if case["model"] in PAPER else 3 if strength == 2 else 10
+            limit = 0.3 if case["model"] in PAPER else 1.5
             yield from figures(f"{strength}-way {case['model']}", file, strength, int(case["target"]), limit, values)
+        yield from beside_pict(file)
     yield Figure("whole `mbtlab combine` process", command_seconds([*MBTLAB, "combine", CASES / "reports/korean.pict"]))
     if not (listing := CORPUS / "pict" / "expected.json").exists():
         yield Figure("the CASA models", None, note="the corpus is missing")
         return
     for name, expected in json.loads(listing.read_text("utf-8")).items():
         if best := expected.get("best_published_rows"):
-            yield from figures(name, listing.with_name(name), 2, best + 2, 20)
+            yield from figures(name, listing.with_name(name), 2, best + 2, 1.5)

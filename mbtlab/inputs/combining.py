@@ -141,6 +141,8 @@ def _covering(
         else:
             effort = 0 if balanced else percent
         found = Covering(share.demand, [required[number] for number in numbers], chance, effort, budget)
+        if found.was_interrupted:
+            percent = 0  # the other shares still need their rows, but no search
         rows = weighted(share.demand, found.rows, found.locked, weights, chance)
         required_rows[numbers] = rows[: len(numbers)]
         bound += found.bound

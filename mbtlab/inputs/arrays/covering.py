@@ -5,9 +5,10 @@
 3. Try constructions as starts. They know nothing of constraints or mixed sizes, so each is fitted and then completed.
 4. If none of them is far ahead, go on with the tabu search.
 
-Every stage stops as soon as the lower bound is met.
+Every stage stops as soon as the lower bound is met. An interrupt ends the search, and the best array so far stands.
 """
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 
@@ -25,6 +26,9 @@ from mbtlab.inputs.arrays.symmetry import symmetric
 
 _MOST_HELD = 30_000_000
 """The search keeps the tuples of every row. With more than this, it is left out."""
+_STEPS_IN_ALL = 32_000
+"""What all the stages may spend together at the default effort, which takes about a second."""
+_SECONDS_PER_REPORT = 2
 
 
 class Covering:
@@ -45,8 +49,17 @@ class Covering:
         self.bound = self._lower_bound()
         self._find_core()
         self.steps = self._allowance(percent)
+        self._steps_left = _STEPS_IN_ALL * percent // 100
+        self._reported = time.monotonic()
         self.rows = self.given
-        self._cover()
+        self._is_complete = False
+        self.was_interrupted = False
+        try:
+            self._cover()
+        except KeyboardInterrupt:
+            if not self._is_complete:
+                raise
+            self.was_interrupted = True
 
     def _completed(self, required: Sequence[Mapping[int, int]]) -> Ints:
         """The required rows, with their blank cells filled greedily."""
@@ -54,7 +67,7 @@ class Covering:
         rows = demand.random_rows(len(required), self.chance)
         missing = demand.needed.copy()
         for row, cells in zip(rows, required, strict=True):
-            row[:] = fill(demand, row, list(cells.items()), missing, self.chance)
+            row[:] = fill(demand, row, list(cells.items()), missing, np.ones_like(demand.tuples.offsets), self.chance)
             missing[demand.tuples.of(row)] = False
         return rows
 
@@ -102,28 +115,33 @@ class Covering:
         """Go through the four stages, keeping the best array so far in `rows`."""
         if self.strength > 1:
             for array in direct(self.strength, self.sizes, self.bound + 2):
-                self.rows = self._fitted(array)
-                if len(self.rows) <= self.bound and not self.demand.missing(self.rows).any():
+                rows = self._fitted(array)
+                if len(rows) <= self.bound and not self.demand.missing(rows).any():
+                    self._keep(rows)
                     return
 
+        greedy = extend(self.demand, self.given, self.chance, self.budget)
+        self._keep(greedy)
         first_try = max(self.steps // 16, min(self.steps // 3, 1700))  # short, since a construction may beat it
-        searched = self._shrunk(extend(self.demand, self.given, self.chance, self.budget), first_try)
-        self.rows = searched
-        if len(self.rows) <= self.bound:
-            return
-        if self.steps > 50_000:
-            self.budget.report(gettext("{rows:,} rows so far; looking for fewer", rows=len(self.rows)))
+        searched = self._shrunk(greedy, first_try)
+        self._steps_left -= greedy.size  # a cell of the greedy rows costs about as much as a step
 
-        if self.strength > 1:
-            for start in self._starts():
-                rows = self._finished(self._fitted(start))
-                if rows is not None and len(rows) < len(self.rows):
-                    self.rows = rows
-                if len(self.rows) <= self.bound:
-                    return
+        may_improve = self.strength > 1 and len(self.rows) > self.bound and self._steps_left > 0
+        for start in self._starts() if may_improve else ():
+            self._finish(self._fitted(start))
+            if len(self.rows) <= self.bound:
+                return
 
         if len(searched) * 100 < len(self.rows) * 106:  # within 6%, a longer search may still overtake them
-            self.rows = min(self._shrunk(searched, self.steps * 2 // 3), self.rows, key=len)
+            self._shrunk(searched, self.steps * 2 // 3)
+
+    def _keep(self, rows: Ints) -> None:
+        """Take a complete array, if it is the smallest so far."""
+        if not self._is_complete or len(rows) < len(self.rows):
+            self.rows, self._is_complete = rows, True
+        if time.monotonic() > self._reported + _SECONDS_PER_REPORT:
+            self._reported = time.monotonic()
+            self.budget.report(gettext("{rows:,} rows so far; looking for fewer", rows=len(self.rows)))
 
     def _starts(self) -> Iterator[Ints]:
         """Arrays for the whole core or for its largest columns, each of which may lead to fewer rows than we have."""
@@ -139,21 +157,22 @@ class Covering:
         if 2 * large_columns > len(sizes):
             plans.append((symmetric, large_columns, self.steps * 2 // 3))
         for method, columns, steps in plans:
-            if columns > strength + 1:
-                found = method(strength, columns, largest, len(self.rows) - len(self.given), self.chance, steps)
+            if columns > strength + 1 and self._steps_left > 0:
+                steps = min(steps, self._steps_left * 3 // 4)
+                found, spent = method(strength, columns, largest, len(self.rows) - len(self.given), self.chance, steps)
+                self._steps_left -= spent
                 if found is not None:
                     yield found
 
-    def _finished(self, rows: Ints) -> Ints | None:
-        """A complete array from a start, by changing its cells or else by adding rows. None if it misses too much."""
+    def _finish(self, rows: Ints) -> None:
+        """Complete a start, by changing its cells or else by adding rows, unless it misses too much."""
         missing = int(self.demand.missing(rows).sum())
-        if missing:
-            found = self._searched(rows, self.steps // 6)
-            if found is not None:
-                return found
-        if missing * 20 > self.demand.needed.sum():
-            return None
-        return self._shrunk(extend(self.demand, rows, self.chance), self.steps // 8)
+        if missing and self._searched(rows, self.steps // 6) is not None:
+            return
+        if missing * 20 <= self.demand.needed.sum():
+            completed = extend(self.demand, rows, self.chance)
+            self._keep(completed)
+            self._shrunk(completed, self.steps // 8)
 
     def _fitted(self, array: Ints) -> Ints:
         """Valid rows that follow an array in the core columns where they can, after those that must be there."""
@@ -178,9 +197,14 @@ class Covering:
 
     def _searched(self, rows: Ints, steps: int) -> Ints | None:
         """The smallest complete array that a tabu search from these rows finds, or None if it finds none."""
-        if len(rows) * len(self.demand.tuples.sets) > _MOST_HELD:
+        if self._steps_left <= 0 or len(rows) * len(self.demand.tuples.sets) > _MOST_HELD:
             return None
-        return Search(self.demand, rows, self.locked, self.chance).shrink(self.bound, 4 * steps, steps)
+        search = Search(self.demand, rows, self.locked, self.chance)
+        found = None
+        for found in search.shrink(self.bound, min(4 * steps, self._steps_left), steps):
+            self._keep(found)
+        self._steps_left -= search.steps
+        return found
 
     def _shrunk(self, rows: Ints, steps: int) -> Ints:
         """A complete array, made smaller by tabu search if that can be done."""

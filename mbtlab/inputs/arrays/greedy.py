@@ -1,6 +1,7 @@
 """The greedy method, in the manner of AETG (Cohen and others): add one row at a time, with many missing tuples in it.
 
 A row starts from one missing tuple, with its other cells at random. Two sweeps then give each cell its best level.
+A tuple counts for as many as its set still misses, since the sets that miss most decide how many rows there will be.
 """
 
 from collections.abc import Sequence
@@ -28,7 +29,8 @@ def extend(demand: Demand, rows: Ints, chance: Chance, budget: Budget = DEFAULT)
         columns, levels = tuples.spell(start + int(choices[chance.below(len(choices))]))
         if not random_rows:
             random_rows = list(demand.random_rows(32, chance))
-        row = fill(demand, random_rows.pop(), list(zip(columns, levels, strict=True)), missing, chance)
+        cells = list(zip(columns, levels, strict=True))
+        row = fill(demand, random_rows.pop(), cells, missing, np.append(missing_per_set, 0), chance)
         added.append(row)
         held = tuples.of(row)
         missing_per_set -= missing[held[:-1]]
@@ -44,8 +46,13 @@ def extend(demand: Demand, rows: Ints, chance: Chance, budget: Budget = DEFAULT)
     return np.vstack(added)
 
 
-def fill(demand: Demand, row: Ints, cells: Sequence[tuple[int, int]], missing: Flags, chance: Chance) -> Ints:
-    """Turn a random row into a valid one that has these cells, and many missing tuples. There must be a valid one."""
+def fill(
+    demand: Demand, row: Ints, cells: Sequence[tuple[int, int]], missing: Flags, worth: Ints, chance: Chance
+) -> Ints:
+    """Turn a random row into a valid one that has these cells, and many missing tuples. There must be a valid one.
+
+    `worth` says what a tuple of each set counts for.
+    """
     rules, touching = demand.rules, demand.tuples.touching
     fixed = dict(cells)
     row[list(fixed)] = list(fixed.values())
@@ -61,7 +68,7 @@ def fill(demand: Demand, row: Ints, cells: Sequence[tuple[int, int]], missing: F
             current = int(row[column])
             sets = touching.sets[column]
             options = held[sets] + (every_level[: rules.sizes[column]] - current) * touching.strides[column]
-            gains = missing[options].sum(1).tolist()
+            gains = (missing.take(options) @ worth.take(sets)).tolist()
             # Take the best level that the cells so far allow. Of equals, keep the current one.
             for level in sorted(demand.levels[column], key=lambda level: (-gains[level], level != current)):
                 narrowed = rules.fix(box, [(column, level)]) if rules.watching[column] else box

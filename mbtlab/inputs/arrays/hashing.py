@@ -25,12 +25,15 @@ class _Plan(NamedTuple):
     """The rows common to all blocks: that of zeros, or if every vector starts with 1, all the constant rows."""
 
 
-def hashed(strength: int, columns: int, levels: int, below: int, chance: Chance, steps: int) -> Ints | None:
-    """The smallest such array found that has fewer than `below` rows. It tries ever smaller plans until one fails."""
+def hashed(strength: int, columns: int, levels: int, below: int, chance: Chance, steps: int) -> tuple[Ints | None, int]:
+    """The smallest such array found that has fewer than `below` rows, and the steps spent.
+
+    It tries ever smaller plans until one fails.
+    """
     size = field_size(levels)
     block_rows = size**strength
     if block_rows >= below or comb(columns, strength) > _MOST_SETS:
-        return None
+        return None, 0
     plans = [
         _Plan(blocks * (block_rows - shared) + shared, blocks, shared)
         for blocks in range(1, below // block_rows + 2)
@@ -39,6 +42,7 @@ def hashed(strength: int, columns: int, levels: int, below: int, chance: Chance,
     numbers = field(size)
     sets = ints(list(combinations(range(columns), strength)))
     best = None
+    spent_in_all = 0
     for plan in sorted(plans, reverse=True):
         too_wide_for_one_block = plan.blocks == 1 and columns > size + strength
         if plan.rows >= below or too_wide_for_one_block:
@@ -47,13 +51,14 @@ def hashed(strength: int, columns: int, levels: int, below: int, chance: Chance,
         if plan.shared > 1:
             points = points[: block_rows // size]  # those that start with 1
         family, spent = _family(numbers, points, sets, plan.blocks, chance, steps)
+        spent_in_all += spent
         if family is not None:
             blocks = [numbers.dot(numbers.vectors(strength), vectors) for vectors in family]
             best = np.unique(np.vstack(blocks), axis=0)
         elif plan.shared == 1:  # it had the free choice of vectors, so smaller plans are hopeless
             break
         steps = max(steps - spent // 2, 0)
-    return best
+    return best, spent_in_all
 
 
 def _family(

@@ -5,6 +5,7 @@ the most tuples and loses the fewest. A changed cell is tabu for a few steps, so
 If no single cell will do, and now and then anyway, a *jump* changes several cells of one row.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -58,15 +59,13 @@ class Search:
         self.steps = 0
         """The effort so far. A costly move counts as several steps."""
 
-    def shrink(self, fewest: int, steps: int, patience: int) -> Ints | None:
-        """The smallest complete array found in so many steps, with `patience` of them at most for any one size."""
-        best = None
+    def shrink(self, fewest: int, steps: int, patience: int) -> Iterator[Ints]:
+        """Ever smaller complete arrays, for so many steps, with `patience` of them at most for any one size."""
         while self._complete(min(steps, self.steps + patience), patience):
-            best = self.cells.T.copy()
-            if len(best) <= max(fewest, len(self.locked)):
+            yield self.cells.T.copy()
+            if len(self.held) <= max(fewest, len(self.locked)):
                 break
             self._drop_row()
-        return best
 
     def _complete(self, limit: int, patience: int) -> bool:
         """Move until no tuple is missing, and say whether that was reached.

@@ -41,15 +41,18 @@ class _Symmetry(NamedTuple):
     """The number of each tuple's orbit."""
 
 
-def symmetric(strength: int, columns: int, levels: int, below: int, chance: Chance, steps: int) -> Ints | None:
-    """The smallest such array found that has fewer than `below` rows.
+def symmetric(
+    strength: int, columns: int, levels: int, below: int, chance: Chance, steps: int
+) -> tuple[Ints | None, int]:
+    """The smallest such array found that has fewer than `below` rows, and the steps spent.
 
     The groups share the steps by successive halving: after each round, only the more hopeful half goes on.
     """
     if comb(columns, strength) * levels**strength > _MOST_TUPLES:
-        return None
+        return None, 0
     best = None
     searches = [search for search in _searches(strength, columns, levels, chance) if search.aim(below)]
+    everyone = searches
     rounds = len(searches).bit_length()
     for _ in range(rounds):
         for search in searches:
@@ -58,7 +61,7 @@ def symmetric(strength: int, columns: int, levels: int, below: int, chance: Chan
                 below = len(best)
         searches = sorted((search for search in searches if search.aim(below)), key=lambda search: search.closest)
         searches = searches[: (len(searches) + 1) // 2]
-    return best
+    return best, sum(search.spent for search in everyone)
 
 
 def _searches(strength: int, columns: int, levels: int, chance: Chance) -> Iterator["_Starters"]:
@@ -153,6 +156,7 @@ class _Starters:
         """For each orbit, whether the starters must hold it."""
         self.needed[-1] = False  # the spare tuple
         self.rows = np.zeros((0, len(symmetry.rotation)), np.intp)
+        self.spent = 0
         self.closest = 0
         """The fewest orbits that starters of this number have missed."""
         self.fewest = self._fewest_starters()
@@ -187,11 +191,12 @@ class _Starters:
         holders = np.bincount(orbits[held].ravel(), minlength=orbit_count) + np.where(self.needed, 0, _PLENTY)
         members: dict[int, tuple[Ints, Ints]] = {}
         time = 0
+        limit = self.spent + steps
         while len(missing := np.flatnonzero(holders == 0)):
             self.closest = min(self.closest, len(missing))
             time += 1
-            steps -= 3
-            if steps < 0:
+            self.spent += 3
+            if self.spent > limit:
                 return False
             orbit = missing.item(self.chance.below(len(missing)))
             if orbit not in members:
@@ -214,7 +219,7 @@ class _Starters:
             rows[row[best], column[best]] = level[best]
             held[row[best], touching.sets[column[best]]] = new[best]
             tabu_until[row[best], column[best]] = time + 2 + self.chance.below(3)
-            steps -= (holders_after.size + 2 * old.size) // 6000
+            self.spent += (holders_after.size + 2 * old.size) // 6000
         return True
 
     def _members(self, orbit: int) -> tuple[Ints, Ints]:
