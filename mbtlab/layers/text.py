@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.comments import code_of
+from mbtlab.core.files.keywords import SHARED_LINES, Keywords, respelt_source
 from mbtlab.core.files.requirements import parse_requirement, with_elements, with_requirements
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.waivers import parse_waiver
@@ -18,10 +19,15 @@ from mbtlab.tables.model import Table
 from mbtlab.tables.model.data import DEFAULT_RULE
 
 Part = Machine | Process | Table
+_KOREAN = (
+    Keywords({"보냄": "sends"}, before=r"\s", after=r"\s", in_line=r"^(?!.*\ssends\s|allow|requirement|허용|요구사항)"),
+    Keywords({"계층": "layers", "사용": "use"}, before="^", after=r"$|\s", in_line=r"^(?!.*\ssends\s)"),
+    SHARED_LINES,
+)
 
 
 def claims(source: Source) -> bool:
-    return source.opens_with("layers")
+    return source.opens_with("layers|계층")
 
 
 def read(source: Source) -> Layered:
@@ -30,7 +36,7 @@ def read(source: Source) -> Layered:
     waivers = []
     requirements = []
     parts: list[Part] = []
-    for line in filter(None, map(code_of, source.lines())):
+    for line in filter(None, map(code_of, respelt_source(source, _KOREAN).lines())):
         keyword = line.split()[0].lower()
         rest = line[len(keyword) :].strip()
         tasks, *event = split(line, r"\ssends\s", 1)

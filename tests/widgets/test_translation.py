@@ -29,7 +29,7 @@ class Bracketing(NullTranslations):
 
 
 def test_the_page_gets_its_texts_in_the_users_language(monkeypatch):
-    monkeypatch.setattr(messages, "_catalogue", Bracketing())
+    monkeypatch.setattr(messages, "_catalogue", lambda code: Bracketing())
     editor = mbt.edit(mbt.machine("A --> B : go"))
     editor.act("tab", name="table")
     for text in ("«Undo»", "«State table»", "«state A»", "«Reject go in B»"):

@@ -6,6 +6,7 @@ from pathlib import Path
 from mbtlab.cli.options import add_language, choose_language, progress
 
 FOLDER = "mbtlab-course"
+_SETTINGS = ".mbtlab-settings"
 _SWITCHES = ("--copy-only", "--no-browser", "--allow-root", "--debug", "--autoreload", "-y")
 """The options that take no value."""
 
@@ -67,10 +68,14 @@ def _launch(course: Path, for_jupyter: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     from mbtlab.course.copying import START_PAGE
+    from mbtlab.course.records import write_json
+    from mbtlab.course.translating.jupyter import lab_settings
 
-    LabApp.launch_instance(
-        [f"--ServerApp.root_dir={course}", f"--LabApp.default_url=/lab/tree/{START_PAGE}", *for_jupyter]
-    )
+    settings = [f"--ServerApp.root_dir={course}", f"--LabApp.default_url=/lab/tree/{START_PAGE}"]
+    if overrides := lab_settings():
+        write_json(course / _SETTINGS / "overrides.json", overrides)
+        settings.append(f"--LabApp.app_settings_dir={course / _SETTINGS}")
+    LabApp.launch_instance([*settings, *for_jupyter])
 
 
 def _split(words: list[str]) -> tuple[str | None, list[str]]:

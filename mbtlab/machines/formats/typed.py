@@ -19,7 +19,7 @@ _SIGNS = {
     ".json": r'\A\s*[{/](?s:.*)"models"\s*:',
     ".dot": r"^[ \t]*(strict\s+)?digraph\b[^\n{]*\s*\{",
     # Separators, but no arrow of our own, and no first line like PICT's `name: a, b`.
-    ".csv": r"\A(?!(?s:.*)(-->|--\[))(?!(\s*#.*\n)*+\s*+(?!var |input )[^,;|\t\n]*:)(?s:.*)[,;|\t]",
+    ".csv": r"\A(?!(?s:.*)(-->|--\[))(?!(\s*#.*\n)*+\s*+(?!var |input |변수 |입력 )[^,;|\t\n]*:)(?s:.*)[,;|\t]",
 }
 
 

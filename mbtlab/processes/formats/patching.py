@@ -8,10 +8,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from mbtlab.core.errors import Span
 from mbtlab.core.files.comments import code_of, indent_of, with_code
+from mbtlab.core.files.keywords import respelt
 from mbtlab.core.files.requirements import parse_requirement, requirement_text, spaced, with_elements
 from mbtlab.core.files.source import Source, tidy
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.logic.scan import masked
+from mbtlab.processes.formats.korean import KEYWORDS
 from mbtlab.processes.formats.outline import Arrow, Place
 from mbtlab.processes.formats.reader import Reader
 from mbtlab.processes.formats.writer import name_text
@@ -27,7 +29,7 @@ class Text:
     """Text being edited. It is read again after each change, so line numbers are never stale."""
 
     def __init__(self, text: str) -> None:
-        self._set_lines(tidy(text).rstrip("\n").split("\n"))
+        self._set_lines(respelt(tidy(text), KEYWORDS).rstrip("\n").split("\n"))
 
     @property
     def text(self) -> str:

@@ -23,7 +23,7 @@ from mbtlab.tables.model.parts import TRUTHS
 
 LABEL = rf"(?>(?:{'|'.join(ROLES.values())})(?: ?\d+\b)?):?"
 """`condition`, `Action 2:` and the like."""
-SETTING = "hit policy|적중 정책|ヒットポリシー|assume|allow"
+SETTING = "hit policy|히트 정책|적중 정책|ヒットポリシー|assume|allow"
 
 
 def has_labels(text: str) -> bool:

@@ -9,11 +9,13 @@ from collections.abc import Collection, Iterable, Mapping
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.comments import code_of, indent_of, with_code
+from mbtlab.core.files.keywords import respelt
 from mbtlab.core.files.requirements import parse_requirement, requirement_text, with_elements
 from mbtlab.core.files.source import Source, tidy
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.logic.show import show_name
+from mbtlab.machines.formats.fsm.korean import KEYWORDS
 from mbtlab.machines.formats.fsm.reader import ID, Reader
 from mbtlab.machines.formats.fsm.writer import name_text
 from mbtlab.machines.formats.outline import Mention
@@ -38,7 +40,7 @@ class Text:
     """Text being edited. It is read again after each change, so line numbers are never stale."""
 
     def __init__(self, text: str) -> None:
-        self._set_lines(tidy(text).rstrip("\n").split("\n"))
+        self._set_lines(respelt(tidy(text), KEYWORDS).rstrip("\n").split("\n"))
 
     @property
     def text(self) -> str:

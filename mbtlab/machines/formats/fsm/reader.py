@@ -16,10 +16,12 @@ from itertools import pairwise
 
 from mbtlab.core.errors import MbtError, Span, did_you_mean
 from mbtlab.core.files.comments import code_of
+from mbtlab.core.files.keywords import respelt_source
 from mbtlab.core.files.source import Source
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
+from mbtlab.machines.formats.fsm.korean import KEYWORDS
 from mbtlab.machines.formats.labels import Label, course_label, uml_label
 from mbtlab.machines.formats.outline import Claim, Outline
 from mbtlab.machines.model import Machine
@@ -71,7 +73,7 @@ _ACTION_NOTE = re.compile(r"(?i)\(\s*(action|액션|アクション)\s*[:：]")
 
 
 def read(source: Source) -> Machine:
-    return Reader(source).machine
+    return Reader(respelt_source(source, KEYWORDS)).machine.with_source(source.text)
 
 
 class Statements:
