@@ -32,10 +32,13 @@ def shown(lab, deck):
     return page
 
 
-def test_every_answer_shows_and_no_text_is_small(lab, cli, tmp_path):
-    assert cli("slides", lab.course / "notebooks/03-model-quality.ipynb", "-o", tmp_path)[0] == 0
-    page = shown(lab, tmp_path / "03-model-quality.html")
-    assert page.locator(".content > details").count() > 0
+@pytest.mark.parametrize(
+    ("name", "asking"), [("03-model-quality", "[data-part]"), ("11-input-design", ".content > details")]
+)
+def test_every_step_and_answer_shows_and_no_text_is_small(lab, cli, tmp_path, name, asking):
+    assert cli("slides", lab.course / f"notebooks/{name}.ipynb", "-o", tmp_path)[0] == 0
+    page = shown(lab, tmp_path / f"{name}.html")
+    assert page.locator(asking).count() > 0
     assert page.evaluate(FAULTS) == []
 
 
