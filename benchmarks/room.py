@@ -14,6 +14,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
+
 from benchmarks.harness import Figure
 from mbtlab.course.answers import Answers
 from mbtlab.course.library import Library
@@ -55,7 +57,7 @@ async def call(connection, token, action, data=None):
     assert reply.split()[1] == b"200", reply
 
 
-async def work(room, number, link, start):
+async def work(room, number, link, start, confirmations):
     """Gives the time at which each save was due, so that a late reply counts against the next save too."""
     connection = await asyncio.open_connection("127.0.0.1", room.port)
     due = [start + random.Random(number).uniform(0, PAUSE) + save * PAUSE for save in range(SAVES)]
@@ -63,14 +65,15 @@ async def work(room, number, link, start):
         await asyncio.sleep(moment - time.time())
         text = json.dumps({"exercise": CHARGER, "saved": f"save {save:03}", "answers": parts_of(number, save)})
         await call(connection, link.token, "file", {"path": f"answers/{CHARGER}.yaml", "text": text, "device": "d"})
+        confirmations.append(time.time() - moment)
         await call(connection, link.token, "view")
     connection[1].close()
     return due
 
 
-async def lesson(room, links):
+async def lesson(room, links, confirmations):
     start = time.time() + 1
-    return await asyncio.gather(*(work(room, number, link, start) for number, link in enumerate(links)))
+    return await asyncio.gather(*(work(room, number, link, start, confirmations) for number, link in enumerate(links)))
 
 
 def delays(due, seen):
@@ -88,10 +91,14 @@ def figures_of(room, page):
     links = [room.join(f"L{number}") for number in range(LEARNERS)]
     page.get_by_role("heading", name=f"{LEARNERS} learners").wait_for()
     page.evaluate(_WATCH)
+    confirmations = []
+    server = psutil.Process(room.process.pid)
+    server.cpu_percent()
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
-        due = thread.submit(asyncio.run, lesson(room, links)).result()
+        due = thread.submit(asyncio.run, lesson(room, links, confirmations)).result()
+    load = server.cpu_percent()
     page.wait_for_timeout(1000)
-    page.wait_for_function("!document.querySelector('#learners .waiting')")
+    page.locator("#learners:not(:has(.waiting))").wait_for()
     judged = time.time() - max(moments[-1] for moments in due)
     waits = list(delays(due, page.evaluate("seen")))
 
@@ -101,7 +108,9 @@ def figures_of(room, page):
     within = 100 * sum(wait <= 1 for wait in waits) / len(waits)
     yield Figure("changes that show within 1 s", within, "%", at_least=95, note=f"of {len(waits):,}")
     yield Figure("until a change shows, 95th percentile", statistics.quantiles(waits, n=20)[-1], at_most=1)
+    yield Figure("until a save is confirmed, 95th percentile", statistics.quantiles(confirmations, n=20)[-1])
     yield Figure("from the last save until every verdict shows", judged)
+    yield Figure("the server's share of one core, without its checking", load, "%")
 
 
 def measure():

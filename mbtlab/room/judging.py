@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+import psutil
+
 from mbtlab import showing
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.yaml_text import as_text
@@ -31,6 +33,8 @@ class Job(NamedTuple):
     part: str
     answers: str = "{}"
     """The `repr` of the part's answer, and of any other that its check looks at. JSON would turn keys into text."""
+    mistake: str = ""
+    """The one whose counterexample is wanted. By default it is the first."""
 
 
 class Outcome(NamedTuple):
@@ -42,7 +46,7 @@ class Outcome(NamedTuple):
     picture: str = ""
     """HTML: the answer's diagram or table."""
     example: str = ""
-    """HTML: the first counterexample."""
+    """HTML: a counterexample."""
     problem: str = ""
     """Why it could not be judged."""
 
@@ -52,11 +56,19 @@ def answers_for(part: Part, answers: Mapping[str, Any]) -> str:
     return repr({name: answers.get(name) for name in (part.name, part.spec.get("compare_with")) if name})
 
 
+def key_of(remark: Remark) -> str:
+    """Equal for all who make the same mistake, as in the class report."""
+    return remark.mistake or remark.text
+
+
 def warm_up(courses: tuple[Path, ...], job: Job) -> None:
     """Check the solution, so that loading the engines does not count against a learner's answer."""
     with suppress(MbtError):
         part = _exercise(courses, job.exercise, job.variant).part(job.part)
         check_part(part, {part.name: part.solution})
+    # When the cores are busy, saving and showing the class come before judging.
+    with suppress(psutil.Error):
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else 5)
 
 
 def work(courses: tuple[Path, ...], job: Job) -> Outcome:
@@ -77,7 +89,7 @@ def _outcome(part: Part, job: Job) -> Outcome:
     remarks = tuple(remark._replace(shown=None) for remark in verdict.remarks)
     if job.task == "judge":
         return Outcome(verdict.passed, remarks)
-    examples = [remark.shown for remark in verdict.remarks if remark.shown]
+    examples = [remark.shown for remark in verdict.remarks if remark.shown and job.mistake in ("", key_of(remark))]
     example = str(showing.html(examples[0])) if examples else ""
     return _drawn(part, answers[part.name])._replace(passed=verdict.passed, remarks=remarks, example=example)
 

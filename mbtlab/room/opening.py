@@ -1,6 +1,7 @@
 """Opens a room: prepares what it serves, listens, and says where it is."""
 
 import asyncio
+import gc
 import ipaddress
 import logging
 import shutil
@@ -160,6 +161,7 @@ async def _serve(plan: Plan, released: Path, sockets: list[socket.socket], repor
     report(gettext("Learners open {address} and give the code {code}.", address=settings.address, code=settings.code))
     report(gettext("Your own page, which you keep to yourself: {address}", address=f"{own}instructor#{settings.token}"))
     report(gettext("Answers are saved in {folder}. Ctrl+C closes the room.", folder=plan.folder))
+    gc.freeze()  # all that is loaded by now stays, so no collection need look at it
     try:
         await asyncio.Event().wait()
     finally:

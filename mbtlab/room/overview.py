@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.course.exercise import Part
-from mbtlab.room.judging import Job, Outcome
-from mbtlab.room.room import Room
+from mbtlab.course.verdict import Remark
+from mbtlab.room.judging import Job, Outcome, key_of
+from mbtlab.room.room import Room, Specimen
 from mbtlab.room.seats import Seat
 from mbtlab.room.syllabus import Unit
 
@@ -53,7 +54,7 @@ class Tally(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    reason: str
+    remark: Remark
     seats: list[Seat]
     shown: Outcome | None
     """One of the answers that make it, drawn. None until that is ready."""
@@ -138,22 +139,27 @@ def as_public(room: Room, unit: Unit, standings: Counter[Standing]) -> Counter[S
 
 
 def mistakes(room: Room, unit: Unit, part: Part) -> list[Mistake]:
-    """The commonest among the answers as they stand now. They are told apart as in the class report."""
+    """The commonest among the answers as they stand now."""
     makers: defaultdict[str, list[Seat]] = defaultdict(list)
-    first: dict[str, tuple[str, Job]] = {}
+    # A mistake keeps its specimen while it is among the commonest, or its picture would change with each keystroke.
+    specimens = dict(room.specimens.get((unit.name, part.name), {}))
     for seat in room.seats.values():
         attempt = seat.attempts.get((unit.name, part.name))
         if attempt and attempt.judged and attempt.outcome.passed is False:
-            costly = {remark.mistake or remark.text: remark for remark in attempt.outcome.remarks if remark.lost}
+            costly = {key_of(remark): remark for remark in attempt.outcome.remarks if remark.lost}
             for key, remark in costly.items():
                 makers[key].append(seat)
-                first.setdefault(key, (remark.text, attempt.judged))
+                if key not in specimens:
+                    job = attempt.judged._replace(task="explain", mistake=key)
+                    specimens[key] = Specimen(remark, job, seat.card.folder)
+    commonest = sorted(makers, key=lambda key: -len(makers[key]))[:_MISTAKES_SHOWN]
+    room.specimens[unit.name, part.name] = {key: specimens[key] for key in commonest}
+
     found = []
-    for key in sorted(makers, key=lambda key: -len(makers[key]))[:_MISTAKES_SHOWN]:
-        reason, job = first[key]
+    for key in commonest:
+        remark, job, maker = specimens[key]
         # The drawing counts against its maker, in case that is the one who sends slow answers.
-        shown = room.judges.outcome_if_ready(f"drawing {makers[key][0].card.folder}", job._replace(task="explain"))
-        found.append(Mistake(reason, makers[key], shown))
+        found.append(Mistake(remark, makers[key], room.judges.outcome_if_ready(f"drawing {maker}", job)))
     return found
 
 

@@ -15,7 +15,7 @@ import re
 import secrets
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.source import Source
@@ -29,6 +29,7 @@ from mbtlab.course.grading.people import id_key, spellings
 from mbtlab.course.library import Library
 from mbtlab.course.naming import fold
 from mbtlab.course.records import read_json, write_json
+from mbtlab.course.verdict import Remark
 from mbtlab.room import limits
 from mbtlab.room.judges import Judges
 from mbtlab.room.judging import Job, answers_for
@@ -38,6 +39,8 @@ from mbtlab.room.syllabus import Unit, syllabus
 
 PRIVATE = ".room"
 """Hidden, so that `mbtlab grade` passes it by."""
+_SHORT_FILE = 5000
+"""Up to this many characters, reading takes about as long as handing it to a thread."""
 _CODE_LETTERS = "ACDEFGHJKLMNPQRTUVWXY34679"
 """None of them looks like another."""
 
@@ -73,6 +76,14 @@ class Settings:
     shows_spread: bool = False
 
 
+class Specimen(NamedTuple):
+    """The answer that is shown for a common mistake."""
+
+    remark: Remark
+    job: Job
+    maker: str
+
+
 class Room:
     def __init__(self, folder: Path, release: Path, library: Library) -> None:
         self.folder = folder
@@ -85,6 +96,8 @@ class Room:
         if self.settings.projected and not self._has_part(*self.settings.projected):
             self.settings.projected = []
         self.seats: dict[str, Seat] = {}
+        self.specimens: dict[tuple[str, str], dict[str, Specimen]] = {}
+        """By unit and part, and then by mistake."""
         self.notes: list[str] = []
         """For the instructor, on files that could not be read."""
         self._by_key: dict[str, Seat] = {}
@@ -254,6 +267,8 @@ class Room:
 
 async def read_answers(text: str) -> Answers:
     try:
+        if len(text) < _SHORT_FILE:
+            return Answers.of(read_yaml(Source(text)))
         return Answers.of(await asyncio.to_thread(read_yaml, Source(text)))
     except MbtError as error:
         raise Refused(400, str(error)) from None

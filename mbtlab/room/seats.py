@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.writing import update_file
+from mbtlab.core.files.yaml_text import yaml_text
 from mbtlab.core.messages import gettext
-from mbtlab.course.answers import Answers, Learner, store
+from mbtlab.course.answers import Answers, Learner
 from mbtlab.course.checking import is_blank
 from mbtlab.room import limits
 from mbtlab.room.judging import Job, Outcome
@@ -98,11 +100,12 @@ class Seat:
         held = self.answers.get(unit.name, Answers(unit.name))
         merged = _merged(held, sent, is_sequel=self._sources.get(unit.name) == source)
         merged = replace(merged, learner=Learner(self.card.name, self.card.id))
-        if len(repr(merged.to_data())) > 2 * limits.FILE_BYTES:
+        text = yaml_text(merged.to_data(), quick=True)
+        if len(text) > 2 * limits.FILE_BYTES:
             raise too_large(unit.name)
         if merged != held:
             try:
-                store(self.folder / unit.answer_file, merged)
+                update_file(self.folder / unit.answer_file, text)
             except MbtError:  # its message names a path of the instructor's
                 message = gettext("The room cannot write its files just now. Your answers will be sent again.")
                 raise Refused(503, message) from None

@@ -3,15 +3,20 @@
 import json
 import re
 import shutil
+import socket
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 import mbtlab as mbt
+from mbtlab.core.files.source import Source
+from mbtlab.core.files.yaml_text import read_yaml
 from mbtlab.course.answers import AnswerFile, Answers, Learner
 from mbtlab.course.library import Library
 from mbtlab.course.records import read_json
 from mbtlab.course.room_link import Link
-from mbtlab.room import joining
+from mbtlab.room import joining, judging, opening
 from tests.room.classroom import CHARGER, LESSON, Classroom, answer_file, eventually
 
 pytestmark = pytest.mark.slow
@@ -77,6 +82,13 @@ def test_a_return_code_works_once_and_an_old_browser_undoes_nothing(room):
     assert held(room, "Rae").others == {"replaced": [{"repair": "Old --> B : e"}]}
 
 
+def test_an_answer_is_stored_just_as_it_was_given(room):
+    texts = ["007", "no", "“열림”", "a \n\tb\n\n", " 😀: #", "", "1.50", "~", "x\u2028y\x85"]
+    parts = {"defects": [{"why": text} for text in texts], "forbidden": {1: True, "1.5": 1.5}}
+    assert room.join("Odd").send("file", answer_file(parts)).status == 200
+    assert held(room, "Odd").parts == Answers.of(read_yaml(Source(answer_file(parts)["text"]))).parts
+
+
 def test_a_clock_that_is_put_back_loses_no_answer(room):
     learner = room.join("Tick")
     learner.send("file", answer_file({"repair": "first"}, saved="2099-01-01"))
@@ -137,6 +149,33 @@ def test_a_lessons_steps_are_judged_and_their_clicks_counted(room):
     learner.send("file", {"path": f"answers/.{LESSON}.clicks.json", "text": json.dumps(clicks), "device": ""})
     eventually(lambda: room.row("Step").count('class="right') == len(steps))
     assert "<td>2</td>" in room.row("Step")
+
+
+@pytest.mark.parametrize("name", [*Library().names(), LESSON])
+def test_each_kind_of_answer_can_be_judged_and_shown(name):
+    parts = Library().load(name).parts
+    right = {key: part.solution for key, part in parts.items()}
+    for part in parts.values():
+        if part.solution is not None:
+            job = judging.Job("explain", name, "", part.name, judging.answers_for(part, right))
+            outcome = judging.work(Library().courses, job)
+            assert outcome.passed is (None if part.by_hand else True) and (outcome.answer or outcome.picture), part.name
+
+
+def test_the_address_for_a_class_is_that_of_a_running_network(monkeypatch):
+    networks = {
+        "lo": "127.0.0.1",
+        "docker": "172.17.0.1",
+        "cable": "10.0.0.2",
+        "none": "169.254.1.1",
+        "wifi": "192.168.0.5",
+    }
+    entries = {name: [SimpleNamespace(family=socket.AF_INET, address=ip)] for name, ip in networks.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(
+        psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "cable") for name in networks}
+    )
+    assert opening._own_addresses() == ["192.168.0.5", "172.17.0.1"]
 
 
 def test_homework_is_judged_and_graded_by_each_learners_variant(cli, tmp_path, monkeypatch):

@@ -14,8 +14,10 @@ _TAG = "tag:yaml.org,2002:"
 
 
 if TYPE_CHECKING or yaml.__with_libyaml__:
+    from yaml import CSafeDumper as QuickDumper
     from yaml import CSafeLoader as SafeLoader
 else:  # as in a browser
+    from yaml import SafeDumper as QuickDumper
     from yaml import SafeLoader
 
 
@@ -65,6 +67,14 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 _Dumper.add_multi_representer(str, _Dumper.represent_text)
 
 
+class _QuickDumper(QuickDumper):
+    yaml_representers = _Dumper.yaml_representers
+    yaml_multi_representers = _Dumper.yaml_multi_representers
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
 def read_yaml(source: Source) -> Any:
     with in_file(source.file):
         try:
@@ -102,9 +112,12 @@ def _explained(error: yaml.YAMLError, text: str) -> MbtError:
     return MbtError(gettext("This is not valid YAML: {cause}.", cause=error.problem or error), mark.line + 1)
 
 
-def yaml_text(data: object) -> str:
+def yaml_text(data: object, *, quick: bool = False) -> str:
+    """`quick` takes a fraction of the time and reads back the same, but its layout may differ between computers."""
     try:
-        return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=110)
+        return yaml.dump(
+            data, Dumper=_QuickDumper if quick else _Dumper, allow_unicode=True, sort_keys=False, width=110
+        )
     except yaml.YAMLError as error:
         sort = type(error.args[-1]).__name__
         raise MbtError(gettext("Only text, numbers, lists and dicts can be stored, not {type}.", type=sort)) from None
