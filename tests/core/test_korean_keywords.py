@@ -88,7 +88,7 @@ def test_names_that_look_like_keywords_stay_names():
     assert [one.name for one in machine.inputs] == ["회원 또는 손님", "x"]
     assert mbt.replay(machine, [Step("거부", {"회원 또는 손님": True}), "확인 또는 취소(x=1)"]).moments[
         -1
-    ].move.outputs == ("메일 또는 문자 발송",)
+    ].move.outputs == ("메일 또는 문자 발송", "인사")
     assert not any(state.final for state in machine.states)
 
 

@@ -52,6 +52,7 @@ def opening(english: Mapping[str, str], before: str = "^") -> Keywords:
 SHARED_LINES = opening({"허용": "allow", "요구사항": "requirement"})
 _COMPARES = r"[<≤≥≠=]|(?<![-~])>"
 _NOT_WORDS = r"^(?!allow |requirement )"
+_FUNCTIONS = {"최소": "min", "최대": "max", "절댓값": "abs", "길이": "len"}
 EXPRESSIONS = (
     # Without a comparison, a guard is prose, and these are its own words.
     Keywords({"그리고": "and", "또는": "or"}, before=r"\s", after=r"\s", in_line=_NOT_WORDS, in_part=_COMPARES),
