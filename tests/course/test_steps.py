@@ -175,7 +175,7 @@ def test_each_idea_gives_varied_problems_that_explain_their_misses(topic):
 
 
 @pytest.mark.parametrize(
-    "path", [path for path in lesson_files(BUILT_IN) if path.name < "14"], ids=lambda path: path.stem
+    "path", [path for path in lesson_files(BUILT_IN) if not path.name.startswith("14")], ids=lambda path: path.stem
 )
 def test_outside_running_tests_a_cell_is_a_model_or_a_few_calls(path):
     assert path.stem in LIBRARY.lessons()

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Protocol
 
-from mbtlab.course.systems import locker
+from mbtlab.course.systems import box_office, locker
 
 
 class System(Protocol):
@@ -13,4 +13,4 @@ class System(Protocol):
     def __init__(self, fault: str = "") -> None: ...
 
 
-SYSTEMS: dict[str, type[System]] = {"locker": locker.System}
+SYSTEMS: dict[str, type[System]] = {"locker": locker.System, "voucher": box_office.Voucher}
