@@ -86,9 +86,11 @@ def _is_private(cell: dict[str, Any]) -> bool:
     """Whether it is a speaker's note, is tagged as a solution, or gives an exercise its answer."""
     metadata = cell["metadata"]
     is_note = metadata.get("slideshow", {}).get("slide_type") == "notes"
-    is_tagged = any(str(tag).casefold() in ("solution", "solutions") for tag in metadata.get("tags", ()))
+    tags = {str(tag).casefold() for tag in metadata.get("tags", ())}
+    is_tagged = bool(tags & {"solution", "solutions"})
     answers = cell["cell_type"] == "code" and bool(re.search(r"\.answer\s*\(", cell["source"]))
-    return is_note or is_tagged or answers
+    # A workbench gives the exercise what the learner has made.
+    return is_note or is_tagged or (answers and "workbench" not in tags)
 
 
 def _public_cell(cell: dict[str, Any], left_out: Collection[str]) -> dict[str, Any]:
