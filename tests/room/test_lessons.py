@@ -1,9 +1,11 @@
 """A room at work, without a browser."""
 
+import asyncio
 import json
 import re
 import shutil
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import psutil
@@ -16,7 +18,8 @@ from mbtlab.course.answers import AnswerFile, Answers, Learner
 from mbtlab.course.library import Library
 from mbtlab.course.records import read_json
 from mbtlab.course.room_link import Link
-from mbtlab.room import joining, judging, opening
+from mbtlab.room import joining, judging, limits, opening, overview
+from mbtlab.room.room import Room
 from tests.room.classroom import CHARGER, LESSON, Classroom, answer_file, eventually
 
 pytestmark = pytest.mark.slow
@@ -203,3 +206,18 @@ def test_what_the_command_refuses(room, released, cli, tmp_path):
     (tmp_path / "thesis.docx").touch()
     assert "such as thesis.docx" in cli("room", tmp_path, *options, 0)[2]
     assert "This is not a release" in cli("room", tmp_path / "new", "--from", tmp_path, "--port", 0)[2]
+
+
+def test_time_makes_a_learner_stuck_and_then_away_and_seats_run_out(released, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "SEATS", 1)
+    room = Room(tmp_path, released, Library())
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have this thread's event loop
+        seat = thread.submit(asyncio.run, room.join(room.settings.code, "Ann", "a" * 32)).result()
+        with pytest.raises(limits.Refused, match="takes nobody new"):
+            thread.submit(asyncio.run, room.join(room.settings.code, "Ben", "b" * 32)).result()
+    seat.move_to(CHARGER, "repair")
+    assert overview.rows(room)[0].stuck == ""
+    seat.arrived_at -= 9 * 60
+    assert overview.rows(room)[0].stuck == "Not right after 9 minutes"
+    seat.seen_at -= 2 * 60
+    assert overview.rows(room)[0].is_away and not overview.rows(room)[0].stuck
