@@ -33,6 +33,7 @@ def run_all():
     results = {}
     for path in sorted(Path("../solutions").glob("*.ipynb")):
         cells = [cell for cell in json.loads(path.read_bytes())["cells"] if cell["cell_type"] == "code"]
+        cells = [cell for cell in cells if "import pandas" not in "".join(cell["source"])]  # a browser lacks it
         with contextlib.chdir(path.parent), contextlib.redirect_stdout(io.StringIO()) as printed:
             results[path.stem] = [*(value_of("".join(cell["source"])) for cell in cells), printed.getvalue()]
     return results
