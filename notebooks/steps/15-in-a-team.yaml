@@ -45,7 +45,7 @@ parts:
     answer: {audit: offline, bank: online, device: offline}
     feedback:
       audit: {online: "Those steps are decided during the run, so there is no full list to approve beforehand."}
-      bank: {offline: A fixed list of steps expects one outcome. What does it do after the other?}
+      bank: {offline: "A fixed list of steps expects one outcome. What does it do after the other?"}
       device: {online: "Without an adapter, the tool can neither take a step nor see its result."}
     explanation: Ask whether the steps must be known before the run, or can be known only during it.
   stale:

@@ -1,4 +1,7 @@
-"""For lesson 14. Run it with `pytest booking_tests.py`."""
+"""For lesson 14. Run it with `pytest booking_tests.py`.
+
+The empty `pytest.ini` beside it keeps out the settings of any project around this folder.
+"""
 
 import pytest
 from server import BoxOffice, Refused
