@@ -22,7 +22,7 @@ def as_machine(table):
 
 def with_flat_rates(table, groups):
     """The table, with one more condition and one more rule for each group that gets 30%."""
-    rows = [line.split(",") for line in mbt.to_text(table).splitlines()]
+    rows = [line.split(",") for line in mbt.to_text(table).splitlines() if line.strip()]
     for group in groups:
         *conditions, action = rows
         rule_count = len(action) - 2

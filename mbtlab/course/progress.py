@@ -111,6 +111,9 @@ def _lesson(library: Library, gathered: Gathered, path: Path) -> Item:
     if not (lesson.run or answers):
         return Item("lesson", lesson.title, _link(path), lesson.minutes, "to do")
     detail = gettext("Steps done: {done} of {all}.", done=right, all=len(steps)) if steps else ""
+    if right:
+        first_open = next(number for number, verdict in enumerate(steps.values(), 1) if not verdict.passed)
+        detail += " " + gettext("Go on at step {number}.", number=first_open)
     return Item("lesson", lesson.title, _link(path), lesson.minutes, "started", detail)
 
 

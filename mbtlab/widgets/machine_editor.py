@@ -12,6 +12,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.fsm.edit import apply
 from mbtlab.machines.formats.fsm.writer import label_of, label_text
 from mbtlab.machines.model import Machine, State, Transition, Variable
+from mbtlab.machines.model.cells import row
 from mbtlab.machines.views.state_table import StateTable
 from mbtlab.widgets.form_editor import Fields, FormEditor
 
@@ -47,6 +48,7 @@ class MachineEditor(FormEditor):
             "machine": machine,
             "state_table": state_table,
             "label": partial(_label, machine) if machine else None,
+            "transitions_of": partial(row, machine) if machine else None,
             "reject_label": _reject_label,
         }
 

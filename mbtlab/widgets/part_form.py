@@ -18,6 +18,7 @@ from mbtlab.course.checking import check_part, is_blank
 from mbtlab.course.exercise import Part
 from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.verdict import Verdict
+from mbtlab.widgets.form_editor import FormEditor
 from mbtlab.widgets.panel import Panel
 from mbtlab.widgets.parts.listing import widget_for
 from mbtlab.widgets.workspace import Workspace
@@ -152,6 +153,8 @@ class Marking(Panel):
         self.verdict: Verdict | None = None
         self.outdated = False
         """Whether the answer has changed since the verdict."""
+        self.form_was_open = False
+        """Whether the editor had a form open at the check. What is typed there is not in the answer yet."""
         self.hints_shown = 0
         self.revealed = False
         """Whether the solution is shown."""
@@ -191,9 +194,12 @@ class Marking(Panel):
         self.verdict = room_link.hidden_verdict(file, part) or check_part(part, file.read().parts)
         room_link.note(file, part, "checks")
         self.outdated = False
+        editor = self.owner.widget
+        self.form_was_open = isinstance(editor, FormEditor) and bool(editor.form)
 
     def on_outdate(self) -> None:
         self.outdated = True
+        self.form_was_open = False
 
     def on_hint(self) -> None:
         self.hints_shown += 1

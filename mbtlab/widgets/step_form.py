@@ -68,6 +68,10 @@ class _StepQuestion(Question):
         self.picture = Markup(showing.html(read(spec["model"]))) if is_drawn else Markup()
         super().__init__(owner)
 
+    def on_check(self) -> None:
+        """Enter in the field for a number does what the button under it does."""
+        self.owner.marking.act("check")
+
 
 class _StepMarking(Marking):
     template = "step_marking.html"

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import runpy
 
 import pytest
 
@@ -287,3 +288,33 @@ def test_a_stated_refusal_takes_a_negative_transition():
     part = LIBRARY.load("03-model-quality").parts["refuse"]
     elsewhere = part.solution.replace("reject Paid : pay", "reject Delivered : pay")
     assert "only a blank cell for the last event in Paid" in said(part, elsewhere)
+
+
+@pytest.mark.slow
+def test_each_new_condition_doubles_the_machine_of_lesson_6():
+    redraw = runpy.run_path(str(BUILT_IN / "notebooks/redraw.py"))
+    # The text of a `%%model` cell begins with a blank line.
+    table = mbt.read("\ncondition,club,N,Y,Y\ncondition,group,-,N,Y\naction,discount,0%,5%,10%\n")
+    grown = [redraw["with_flat_rates"](table, ["student", "staff"][:count]) for count in range(3)]
+    assert [len(redraw["as_machine"](one).states) for one in grown] == [4, 8, 16]
+
+
+@pytest.mark.slow
+def test_a_check_tells_of_a_form_that_is_still_open():
+    step = mbt.step(FIRST, "send-back", save=False).parts["send-back"]
+    step.widget.act("form", edit="put_state")
+    step.marking.act("check")
+    assert "form is still open" in step.marking.frame["html"]
+    step.widget.act("close")
+    step.marking.act("check")
+    assert "form is still open" not in step.marking.frame["html"]
+
+
+@pytest.mark.slow
+def test_enter_checks_a_number_and_the_start_page_names_the_next_step(course):
+    try_step("cancel", LIBRARY.load(FIRST).parts["cancel"].solution)
+    step = mbt.step(FIRST, "blank-cell").parts["blank-cell"]
+    step.question.act("set", path=[], value="8")
+    step.question.act("check")
+    assert "✔ Right" in step.marking.frame["html"]
+    assert mbt.progress().items[0].detail == "Steps done: 2 of 6. Go on at step 2."

@@ -1,5 +1,6 @@
 import mbtlab as mbt
 from mbtlab.widgets import workspace
+from mbtlab.widgets.panel import do
 
 DOOR = "# door\nClosed --> Open : open\n"
 
@@ -52,3 +53,9 @@ def test_the_simulator_replays_a_finding_and_offers_both_outcomes(cases):
         simulator.act(action)
         seen.append(simulator.trace.active)
     assert seen == [("Error",), ("Charging",), ("Authenticating",), ("Charging",), ("Error",)]
+
+
+def test_an_entry_of_the_state_table_opens_its_transition():
+    editor = mbt.edit(mbt.machine(DOOR + "reject Open : open\n"))
+    editor.act("tab", name="table")
+    assert f"{do('form', edit='put_transition', id='N1')}>⊘ reject</button>" in editor.frame["html"]
