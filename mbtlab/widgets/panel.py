@@ -180,7 +180,10 @@ def diagram(picture: Picture, action: str = "", stressed: Collection[str] = ()) 
         svg = f'<g data-sort="{sort}" data-name="{escaped_name}"'
         if name in stressed:
             svg += ' data-chosen="true"'
-        if action:
+        if action and sort == "caption":
+            # A click on a node's name counts as one on the node. The keyboard needs no second stop there.
+            svg += f" {do(action, sort='node', name=name)}"
+        elif action:
             label = _element_label(sort, escaped_name)
             svg += f' tabindex="0" role="button" aria-label="{label}" {do(action, sort=sort, name=name)}'
         svg += element["rest_of_tag"] + (element["line"] or "")

@@ -58,4 +58,4 @@ def test_the_simulator_replays_a_finding_and_offers_both_outcomes(cases):
 def test_an_entry_of_the_state_table_opens_its_transition():
     editor = mbt.edit(mbt.machine(DOOR + "reject Open : open\n"))
     editor.act("tab", name="table")
-    assert f"{do('form', edit='put_transition', id='N1')}>⊘ reject</button>" in editor.frame["html"]
+    assert f"{do('form', edit='put_transition', id='T2')}>⊘ reject</button>" in editor.frame["html"]

@@ -6,6 +6,7 @@ import mbtlab as mbt
 from mbtlab.core.errors import MbtError
 from mbtlab.processes.formats.edit import Draft, apply
 from mbtlab.processes.formats.reader import NODES
+from mbtlab.widgets.panel import do
 from mbtlab.widgets.process_editor import WORDS, ProcessEditor
 
 CLAIM = """# c1
@@ -218,3 +219,8 @@ def test_random_edits_keep_every_comment_and_all_that_they_do_not_name(seed):
         kept = [pair for pair in ends.values() if set(pair) <= set(after.nodes)]
         assert [[one.source, one.target] for one in after.outline.arrows] == kept
     assert made > 10
+
+
+def test_a_gateways_name_can_be_clicked_as_the_gateway_can():
+    editor = mbt.edit(mbt.read("process\nstart In\nxor Fine?\nend Out\nIn -> Fine? -> Out"))
+    assert editor.frame["html"].count(do("pick", sort="node", name="Fine?")) == 2

@@ -178,7 +178,8 @@ class _Diagram:
         """Its name, if that stands outside it; its check point; its token or findings."""
         canvas, right = self.canvas, box.right
         if node.kind not in ACTIVITIES and node.name:
-            self._caption(node.id, node.name, INK, _anchors_around(box))
+            caption = self._caption(node.id, node.name, INK, _anchors_around(box))
+            canvas.spot("caption", node.id, caption)
         if node.checks:  # a tick in the corner
             canvas.pen(FAINT, width=1.4)
             canvas.line((right - 14, box.y + 8), (right - 11, box.y + 11), (right - 6, box.y + 4))
@@ -274,8 +275,8 @@ class _Diagram:
         if artifact.text:
             self._caption(key, artifact.text, FAINT, _anchors_around(box)[:2])
 
-    def _caption(self, key: str, text: str, color: str, anchors: list[_Anchor]) -> None:
-        """Write a caption where the file says, or else at the anchor where it covers least."""
+    def _caption(self, key: str, text: str, color: str, anchors: list[_Anchor]) -> Rect:
+        """Write a caption where the file says, or else at the anchor where it covers least. Gives its place."""
         stated = self._labels.get(key)
         lines = wrap(text, max(stated.width + 8, 60) if stated else _CAPTION_WIDTH, _CAPTION_SIZE)
         width = max((width_of(line, _CAPTION_SIZE) for line in lines), default=0)
@@ -284,6 +285,7 @@ class _Diagram:
         box = stated or min(boxes, key=lambda box: sum(_shared(box, other) for _, other in near))
         self._occupy(box)
         self.canvas.text(box.centre, lines, _CAPTION_SIZE, color)
+        return box
 
     def _badge(self, at: Point, mark: Mark) -> None:
         tone, width = TONES[mark.tone], width_of(mark.badge, 10) + 12
