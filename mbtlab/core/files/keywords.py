@@ -58,12 +58,7 @@ EXPRESSIONS = (
     Keywords({"그리고": "and", "또는": "or"}, before=r"\s", after=r"\s", in_line=_NOT_WORDS, in_part=_COMPARES),
     Keywords({"아님": "not"}, before=r"(?:[\[(/]\s*|\b(?:and|or|when)\s+)", after=r"\s+[\w(]"),
     Keywords({"아니면": "else"}, before=r"[\[/]\s*", after=r"\s*[\]/]"),
-    Keywords(
-        {"최소": "min", "최대": "max", "절댓값": "abs", "길이": "len"},
-        after=r"\(",
-        in_line=_NOT_WORDS,
-        in_part=_COMPARES,
-    ),
+    Keywords(_FUNCTIONS, after=r"\(", in_line=_NOT_WORDS, in_part=_COMPARES),
     Keywords({"불리언": "bool", "정수": "int", "실수": "real", "텍스트": "text"}, before=r"^(?:var|input)\s[^:]*:\s*"),
     Keywords({"참": "true", "거짓": "false"}, before=r"=\s*", in_text=r":\s*불리언"),
 )
