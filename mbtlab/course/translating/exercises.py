@@ -12,7 +12,7 @@ _PROSE = {
 """The keys under which every text is prose. Under most others, texts are models and names."""
 _VERBATIM = {
     *("kind", "lesson", "replaced_by", "vary", "variants", "format", "exercise", "lint", "cover", "logic", "system"),
-    *("compare_with", "practice", "generate", "cues", "words", "gap", "fates"),
+    *("compare_with", "practice", "generate", "cues", "words", "gap"),
 }
 _BY_NAME = {"aka", "inputs", "roles", "items", "also", "counts", "method", "names", "types", "says", "states", "key"}
 _BY_TWO_NAMES = {"cells", "feedback"}
