@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, language
 from mbtlab.core.pictures.markup import environment
 from mbtlab.course.copying import FOLDERS, START_PAGE, copy_course, read_record, write_record
 from mbtlab.course.lessons import read_lesson
@@ -154,7 +154,11 @@ def _front_page(course: Path, for_room: bool) -> str:
         items = progress().items
     template = environment(Path(__file__).with_name("templates")).get_template("front.html")
     return template.render(
-        title=read_lesson(course / START_PAGE).title, start=START_PAGE, items=items, for_room=for_room
+        title=read_lesson(course / START_PAGE).title,
+        start=START_PAGE,
+        items=items,
+        for_room=for_room,
+        language=language(),
     )
 
 
