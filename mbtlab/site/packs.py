@@ -5,6 +5,7 @@ speed-ups are left out. All is compiled beforehand, since that is most of what a
 """
 
 import io
+import re
 import shutil
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -22,6 +23,7 @@ Files: TypeAlias = Mapping[str, bytes]
 """By relative path."""
 
 _PACKAGE = Path(__file__).parents[1]
+_NOT_SERVED = re.compile(r"material/|locale/[^/]+/course/|room/|site/static/")
 _LIBRARIES = (
     "anywidget",
     "chardet",
@@ -80,11 +82,9 @@ def files_in(folder: Path) -> dict[str, bytes]:
 
 
 def _own_files() -> Files:
-    """Without the built-in course, which an installed package holds with its solutions."""
+    """Without the built-in course and its catalogues, which hold its solutions."""
     files = files_in(_PACKAGE)
-    return {
-        f"mbtlab/{name}": files[name] for name in files if not name.startswith(("material/", "room/", "site/static/"))
-    }
+    return {f"mbtlab/{name}": files[name] for name in files if not _NOT_SERVED.match(name)}
 
 
 def _kernel_files() -> Files:
