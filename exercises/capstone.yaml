@@ -36,7 +36,7 @@ parts:
       - >-
         \b(a|about|actually|after|again|all|allowed|already|also|always|an|and|any|are|as|at|be|been|before|being|but|by|can|can't|could|did|do|does|doesn't|each|even|ever|every|exact|exactly|for|from|gets?|go|goes|happens?|has|have|how|i|if|in|into|is|isn't|it|it's|its|just|many|may|me|means?|meant|much|must|no|not|of|on|once|one|only|or|please|really|should|so|some|someone|still|tell|than|that|the|their|them|then|there|they|this|to|until|up|was|we|were|what|what's|when|where|which|while|who|will|with|would|you|your)\b
       - '\b(locker|compartment|customer|parcel|user|person|people|state|system|possible)'
-      - '(?<![가-힣])(어떻|어떤|언제|어디|무엇|무슨|뭐|몇|정확|되|됩|돼|하나|합니|하면|있|없|수|경우|때|후|뒤|다시|인가|입니|보관함|택배|소포|고객|사용자|상태|중|가능|그|이후|전)'
+      - '(?<![가-힣])(어떻|어떤|언제|어디|무엇|무슨|뭐|몇|정확|되|됩|돼|하나|합니|하면|있|없|수|경우|때|후|뒤|다시|인가|입니|보관함|택배|소포|고객|사용자|상태|중|동안|가능|그|이후|전)'
       - '何|場合|時|後|前|正確|客|荷物|状態|中|可能|ロッカー|内容|教'
     replies:
       - gap: how long wrong codes are remembered

@@ -30,6 +30,7 @@ def _is_path_or_frame(value: object) -> bool:
 
 
 _WHOLE = _Wanted(_is(Integral), N_("`{name}` of `{function}` is a whole number, not {type}."))
+_TEXT = _Wanted(_is(str), N_("`{name}` of `{function}` is text, not {type}."))
 _BY_NAME = {
     "budget": _Wanted(
         _is(Budget), N_("`{name}` of `{function}` is a Budget, as in `mbt.Budget(states=10**6)`, not {type}.")
@@ -48,6 +49,7 @@ _BY_FUNCTION_AND_NAME = {
         _is(Iterable), N_('`{name}` of `{function}` is events, as in "push, pull", not {type}.')
     ),
     ("generate", "steps"): _WHOLE,
+    **{("changed", name): _TEXT for name in ("old", "new", "add")},
 }
 
 

@@ -128,3 +128,12 @@ def test_a_korean_answer_is_stored_under_the_english_names(tmp_path, monkeypatch
     mbt.exercise("ev-charger").answer("forbidden", {"state": "대기", "event": "인증성공"})
     (stored,) = Path().rglob("ev-charger.yaml")
     assert "state: Idle" in stored.read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_the_capstones_author_understands_the_worked_solutions_korean_questions(monkeypatch):
+    from mbtlab.course.kinds.interview import reply
+
+    monkeypatch.setenv(messages.VARIABLE, "ko")
+    part = Library().load("capstone", "anybody").parts["questions"]
+    assert reply(part, "보관함이 차단된 동안에도 택배가 만료될 수 있나요?")["gap"] == "기한이 끝날 수 있는 상태"

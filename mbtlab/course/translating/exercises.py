@@ -7,12 +7,12 @@ from mbtlab.course.translating.catalogue import Catalogue
 
 _PROSE = {
     *("title", "intro", "prompt", "hints", "gate", "explanation", "says", "ask", "method", "feedback"),
-    *("items", "names", "states", "text", "question", "faults"),
+    *("items", "names", "states", "text", "question", "gap", "faults"),
 }
 """The keys under which every text is prose. Under most others, texts are models and names."""
 _VERBATIM = {
     *("kind", "lesson", "replaced_by", "vary", "variants", "format", "exercise", "lint", "cover", "logic", "system"),
-    *("compare_with", "practice", "generate", "cues", "words", "gap"),
+    *("compare_with", "practice", "generate", "cues", "words"),
 }
 _BY_NAME = {"aka", "inputs", "roles", "items", "also", "counts", "method", "names", "types", "says", "states", "key"}
 _BY_TWO_NAMES = {"cells", "feedback"}
