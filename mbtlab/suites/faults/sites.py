@@ -23,6 +23,7 @@ from mbtlab.suites.player import start_for
 
 _MOST_CONFIGURATIONS = 2000
 _SHARE = 16
+_FEW = 8
 
 
 class Found(NamedTuple):
@@ -117,10 +118,16 @@ class Sites:
                 edges = [edge for edge in graph.edges(n) if graph.moves[edge].event == event]
                 ours = [_Outcome(graph.moves[edge], graph.configurations[graph.targets[edge]]) for edge in edges]
                 theirs = [_Outcome(*outcome) for outcome in mutant.moves_of(configuration, event)]
+                assumed = graph.stepper.assumed(configuration)
                 for one in ours or blank:
-                    for other in theirs or blank:
-                        both = [one.move.when, other.move.when, graph.stepper.assumed(configuration)]
-                        when = all_of([self._differ(one, other), *both])
+                    whens = [
+                        all_of([self._differ(one, other), one.move.when, other.move.when, assumed])
+                        for other in theirs or blank
+                    ]
+                    # A stored input gives a move for each of its values. One question then rules all of them out.
+                    if len(whens) > _FEW and solve(any_of(whens), graph.budget).possible is False:
+                        continue
+                    for when in whens:
                         if solve(when, graph.budget).possible is not False:
                             yield _Chance(n, event, when)
 
