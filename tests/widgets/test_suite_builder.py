@@ -42,3 +42,10 @@ def test_a_click_keeps_the_typed_value_only_where_it_takes_that_arrow():
         builder.act("click", sort="transition", name="T1")
         assert not builder.problem
     assert [step.inputs["n"] for step in builder.trace.steps] == [40, 0, 0, 0, 0]
+
+
+def test_a_final_state_asks_for_no_click():
+    builder = mbt.build_tests(mbt.machine("final: B\nA --> B : go"), "transitions")
+    assert "Click an arrow" in builder.frame["html"]
+    builder.act("fire", event="go")
+    assert "Click an arrow" not in builder.frame["html"]
