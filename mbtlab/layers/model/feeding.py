@@ -188,8 +188,7 @@ class FedMachine:
             filled_in = {name: substitute(value, self._inputs) for name, value in results} | self._inputs
             inputs = [Variable(var.name, var.domain) for var in self._inputs.values()]
             inputs += [variable for variable in self._machine.inputs if variable.name not in filled_in]
-            machine = replace(self._machine.substituted(filled_in), inputs=tuple(inputs))
-            self._interpreters[results] = Interpreter(machine, self._budget)
+            self._interpreters[results] = Interpreter(self._machine.substituted(filled_in, inputs), self._budget)
         return self._interpreters[results]
 
     def _by_event(self, interpreter: Interpreter, configuration: Configuration) -> dict[str, Outcomes]:

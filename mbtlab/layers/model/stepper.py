@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
@@ -18,7 +19,7 @@ from mbtlab.layers.model.structure import Layered
 from mbtlab.machines.model.run import Configuration
 from mbtlab.processes.model.net import Marking
 from mbtlab.processes.model.parts import STATE
-from mbtlab.processes.model.stepper import ProcessStepper
+from mbtlab.processes.model.stepper import stepper_for
 
 _MAX_GATEWAYS = 100
 """The most gateways that one step passes, since they may form a loop."""
@@ -37,7 +38,7 @@ class LayeredStepper(Stepper[Situation]):
     def __init__(self, model: Layered, budget: Budget) -> None:
         self._budget = budget
         self._machine = FedMachine(model, budget)
-        self._process = ProcessStepper(model.process, budget) if model.process else None
+        self._process = stepper_for(model.process, budget) if model.process else None
         self._sends = {send.task: send.event for send in model.sends}
         self._direct = [event for event in model.machine.events if event not in self._sends.values()]
         """The machine's events that the tester causes."""
@@ -52,6 +53,7 @@ class LayeredStepper(Stepper[Situation]):
                 inputs = self._process.inputs(gateway)
                 if inputs and all(var in self._from_machine for var in inputs):
                     self.automatic.add(gateway)
+        self._decided_gateway = cache(self._find_decided_gateway)
         process_events = self._process.events if self._process else ()
         self.events = (*process_events, *self._direct)
 
@@ -204,7 +206,7 @@ class LayeredStepper(Stepper[Situation]):
             situation = Situation(tokens, situation.case)
         return move, situation
 
-    def _decided_gateway(self, situation: Situation) -> tuple[Move, Marking] | None:
+    def _find_decided_gateway(self, situation: Situation) -> tuple[Move, Marking] | None:
         """The move through an automatic gateway that has just one way out, and that for certain."""
         ways = [(move, tokens) for move, tokens in self._process_moves(situation) if move.event in self.automatic]
         gateways = [move.event for move, _ in ways]

@@ -17,7 +17,7 @@ from mbtlab.machines.model import Machine, Variable
 from mbtlab.machines.model.structure import FEW_VALUES
 from mbtlab.processes.model import Process
 from mbtlab.processes.model.parts import STATE
-from mbtlab.processes.model.stepper import ProcessStepper
+from mbtlab.processes.model.stepper import stepper_for
 from mbtlab.tables.model import Table
 from mbtlab.tables.model.feeds import Supplier, suppliers
 from mbtlab.tables.model.parts import domain_of
@@ -122,7 +122,7 @@ class Layered(Model):
     def _check_sends(self) -> None:
         tasks, events = [], self.machine.events
         if self.process:
-            tasks = [event for event in ProcessStepper(self.process, DEFAULT).events if event in self.process.node]
+            tasks = [event for event in stepper_for(self.process, DEFAULT).events if event in self.process.node]
         senders = set()
         for send in self.sends:
             if send.task not in tasks:

@@ -141,8 +141,8 @@ class Machine(Model):
         """The group of each transition that is in one."""
         return {name: group for group in self.choices for name in group}
 
-    def substituted(self, env: Mapping[str, Expr]) -> Machine:
-        """The machine with these expressions in place of names, wherever a guard or an action reads one."""
+    def substituted(self, env: Mapping[str, Expr], inputs: Iterable[Variable] | None = None) -> Machine:
+        """The machine with these expressions in place of the names that it reads, and perhaps with other inputs."""
 
         def filled(actions: tuple[Action, ...]) -> tuple[Action, ...]:
             return tuple(with_value(action, lambda value: substitute(value, env)) for action in actions)
@@ -152,6 +152,7 @@ class Machine(Model):
 
         return replace(
             self,
+            inputs=self.inputs if inputs is None else tuple(inputs),
             root=filled_state(self.root),
             states=tuple(map(filled_state, self.states)),
             transitions=tuple(

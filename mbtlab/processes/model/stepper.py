@@ -1,6 +1,7 @@
 """Steps a process. A step is what a tester does: a task, an event or a decision. The rest follows by itself."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from operator import attrgetter, eq
 
 from mbtlab.core.budget import Budget
@@ -193,3 +194,9 @@ class ProcessStepper(Stepper[Marking]):
 def _joined(first: Move, second: Move) -> Move:
     """The second move, with all that the first did on the way to it."""
     return second._replace(fired=first.fired + second.fired, outputs=first.outputs + second.outputs)
+
+
+@lru_cache(maxsize=8)
+def stepper_for(process: Process, budget: Budget) -> ProcessStepper:
+    """A stepper that is shared, as by the mutants of a layered model, which all have the same process."""
+    return ProcessStepper(process, budget)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.logic.domain import Values
-from mbtlab.core.logic.expr import Expr, Op, all_of, any_of, substitute
-from mbtlab.core.logic.solver import solve
+from mbtlab.core.logic.expr import Expr, Op, Var, all_of, any_of, is_constant, substitute
+from mbtlab.core.logic.solver import conjuncts, solve
 from mbtlab.core.model import Model
 from mbtlab.core.statespace import Graph, explore
 from mbtlab.core.statespace.runs import Runs
@@ -23,7 +23,6 @@ from mbtlab.suites.player import start_for
 
 _MOST_CONFIGURATIONS = 2000
 _SHARE = 16
-_FEW = 8
 
 
 class Found(NamedTuple):
@@ -54,6 +53,17 @@ def whole_graph(model: Model, budget: Budget) -> Graph | None:
         if graph.is_exact or (graph.complete and graph.is_symbolic):
             return graph
     return None
+
+
+def _fixed_by(condition: Expr) -> dict[str, Expr]:
+    """The value of each name that a part such as `refund == 7` leaves no choice."""
+    values = {}
+    for part in conjuncts(condition):
+        if isinstance(part, Op) and part.op == "==":
+            name, value = part.args
+            if isinstance(name, Var) and is_constant(value):
+                values[name.name] = value
+    return values
 
 
 class Sites:
@@ -120,14 +130,12 @@ class Sites:
                 theirs = [_Outcome(*outcome) for outcome in mutant.moves_of(configuration, event)]
                 assumed = graph.stepper.assumed(configuration)
                 for one in ours or blank:
-                    whens = [
-                        all_of([self._differ(one, other), one.move.when, other.move.when, assumed])
-                        for other in theirs or blank
-                    ]
-                    # A stored input gives a move for each of its values. One question then rules all of them out.
-                    if len(whens) > _FEW and solve(any_of(whens), graph.budget).possible is False:
-                        continue
-                    for when in whens:
+                    # A stored input gives a move for each of its values, and only those for the same value can meet.
+                    values = _fixed_by(one.move.when)
+                    for other in theirs or blank:
+                        if substitute(other.move.when, values) is False:
+                            continue
+                        when = all_of([self._differ(one, other), one.move.when, other.move.when, assumed])
                         if solve(when, graph.budget).possible is not False:
                             yield _Chance(n, event, when)
 
