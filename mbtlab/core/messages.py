@@ -46,11 +46,17 @@ def _known(named: str) -> str:
 def _catalogue(code: str) -> NullTranslations:
     catalogue = NullTranslations()
     if code != ENGLISH:
-        import polib
-
-        for path in sorted((LOCALE / code / "messages").glob("*.po")):
-            catalogue.add_fallback(GNUTranslations(io.BytesIO(polib.pofile(str(path)).to_binary())))
+        for path in sorted((LOCALE / code / "messages").glob("*.[mp]o")):
+            catalogue.add_fallback(GNUTranslations(io.BytesIO(_compiled(path))))
     return catalogue
+
+
+def _compiled(catalogue: Path) -> bytes:
+    if catalogue.suffix == ".mo":  # as a site has it
+        return catalogue.read_bytes()
+    import polib
+
+    return polib.pofile(str(catalogue)).to_binary()
 
 
 def gettext(message: str, /, **places: object) -> str:

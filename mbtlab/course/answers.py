@@ -86,7 +86,8 @@ def _swapped(exercise: str, parts: Mapping[str, Any]) -> dict[str, Any]:
     catalogue = catalogue_of(exercise, language())
     if catalogue is None:
         return dict(parts)
-    return swapped_answers(parts, Library().as_written(exercise).definition, catalogue)
+    library = Library.around(Path.cwd()) if IN_BROWSER else Library()  # a browser has no built-in course
+    return swapped_answers(parts, library.as_written(exercise).definition, catalogue)
 
 
 class AnswerFile:

@@ -10,7 +10,6 @@
 
 import json
 import re
-import zipfile
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir
@@ -26,7 +25,7 @@ from mbtlab.course.lessons import read_lesson
 from mbtlab.course.progress import progress
 from mbtlab.course.records import WRITTEN, fingerprint, fingerprint_of, read_json, write_generated
 from mbtlab.site import downloads
-from mbtlab.site.packs import Pack, files_in, packs, zipped
+from mbtlab.site.packs import Pack, files_in, packed, packs, zipped
 from mbtlab.site.saved_outputs import saved_outputs
 from mbtlab.site.shell import STATIC, shell
 
@@ -62,7 +61,7 @@ def build(folder: Path, release: Path | None, report: Callable[[str], None], *, 
         report(gettext("Fetching and compiling Python for browsers, and running the lessons. This can take minutes."))
         with ThreadPoolExecutor(1) as meanwhile:
             outputs = meanwhile.submit(saved_outputs, course)
-            libraries = packs()
+            libraries = packs(course)
             files = shell(course)
         files |= _kernel(course, libraries, outputs.result())
         files["index.html"] = _front_page(course, for_room).encode()
@@ -103,8 +102,8 @@ def _kernel(course: Path, libraries: list[Pack], outputs: Mapping[str, bytes]) -
     files = {name: (modules / source).read_bytes() for name, source in _FROM_NPM.items()}
     files["worker.js"] = (STATIC / "worker.js").read_bytes()
     files["jupyterlite-worker.js"] = next(downloads.kernel_extension().glob("static/comlink.worker.*.js")).read_bytes()
-    files["course.zip"] = zipped(files_in(course), zipfile.ZIP_DEFLATED)
-    files |= {f"packs/{pack.name}.zip": pack.content for pack in libraries}
+    files["course.pack"] = packed(zipped(files_in(course)))
+    files |= {pack.file: pack.content for pack in libraries}
     files |= {f"outputs/{lesson}.json": content for lesson, content in outputs.items()}
     return {f"kernel/{name}": content for name, content in files.items()}
 
@@ -118,11 +117,12 @@ def _index(course: Path, libraries: list[Pack], files: Mapping[str, bytes], for_
         "build": fingerprint(repr(versions).encode()),
         "addresses": {name: f"{quote(name)}?{version}" for name, version in in_kernel.items()},
         "unversioned": ["./", *(quote(name) for name in files if _UNVERSIONED.fullmatch(name))],
-        "packs": {module: f"packs/{pack.name}.zip" for pack in libraries for module in pack.modules},
+        "packs": {module: pack.file for pack in libraries for module in pack.modules},
         "pyodide": json.loads(pyodide_lock.read_bytes())["info"],
         "notebooks": sorted(path.relative_to(course).as_posix() for path in course.rglob("*.ipynb")),
         "start": START_PAGE,
         "room": for_room,
+        "language": language(),
         "texts": _texts(),
     }
     return json.dumps(site).encode()

@@ -1,9 +1,13 @@
-"""The Python of a site, as packs: a zip for each library, which a page fetches when that is first imported.
+"""The Python of a site, as packs: one for each library, which a page fetches when that is first imported.
 
 A library is taken from this very installation, so the browser runs the versions that the author runs. Its native
 speed-ups are left out. All is compiled beforehand, since that is most of what an import would cost.
+
+A pack is an uncompressed zip inside a gzip, which a browser can open without Python. Only the standard library is an
+ordinary zip, since Pyodide imports from it as it is.
 """
 
+import gzip
 import io
 import re
 import shutil
@@ -17,13 +21,13 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from mbtlab.course.records import fingerprint
-from mbtlab.site import downloads
+from mbtlab.site import downloads, translations
 
 Files: TypeAlias = Mapping[str, bytes]
 """By relative path."""
 
 _PACKAGE = Path(__file__).parents[1]
-_NOT_SERVED = re.compile(r"material/|locale/[^/]+/course/|room/|site/static/")
+_NOT_SERVED = re.compile(r"material/|locale/|room/|site/static/")
 _LIBRARIES = (
     "anywidget",
     "chardet",
@@ -35,6 +39,7 @@ _LIBRARIES = (
     "mdit-py-plugins",
     "networkx",
     "openpyxl",
+    "polib",
     "pyyaml",
 )
 """What lessons and exercises import of mbtlab's dependencies. What these need in turn is found."""
@@ -42,37 +47,44 @@ _NOT_NEEDED = ("jedi", "jupyterlab-widgets", "widgetsnbextension")
 """Completion works without the first, and the others are scripts for the page."""
 _NATIVE_OR_UNUSED = (".so", ".pyd", ".dll", ".dylib", ".pyc", ".pyi", ".pxd", ".pyx", ".c", ".h", ".a", ".map")
 _BROWSER = {"sys_platform": "emscripten", "platform_system": "Emscripten", "os_name": "posix", "extra": ""}
-STANDARD_LIBRARY = "python"
-"""The name of its pack."""
+_STANDARD_LIBRARY = "python"
 
 
 class Pack(NamedTuple):
-    name: str
+    file: str
     modules: list[str]
     """The names under which it is imported."""
     content: bytes
 
 
-def packs() -> list[Pack]:
-    sources = {"mbtlab": _own_files(), "pyodide-kernel": _kernel_files()}
+def packs(course: Path) -> list[Pack]:
+    sources = {"mbtlab": own_files(course), "pyodide-kernel": _kernel_files()}
     for name, requirement in downloads.COMPILED.items():
         sources[name] = _compiled_library(downloads.wheel(requirement))
     for name, distribution in _installed(_LIBRARIES).items():
         sources[name] = _installed_files(distribution)
 
     zips = {name: zipped(files) for name, files in sources.items()}
-    zips[STANDARD_LIBRARY] = (downloads.node_modules() / "pyodide" / "python_stdlib.zip").read_bytes()
+    zips[_STANDARD_LIBRARY] = (downloads.node_modules() / "pyodide" / "python_stdlib.zip").read_bytes()
     # mbtlab changes more often than its libraries, so it is compiled and cached apart.
     compiled = _compile({"mbtlab": zips.pop("mbtlab")}) | _compile(zips)
-    return [Pack(name, _modules(sources.get(name, {})), content) for name, content in compiled.items()]
+    standard_library = Pack(f"packs/{_STANDARD_LIBRARY}.zip", [], compiled.pop(_STANDARD_LIBRARY))
+    others = [
+        Pack(f"packs/{name}.pack", _modules(sources[name]), packed(content)) for name, content in compiled.items()
+    ]
+    return [standard_library, *others]
 
 
-def zipped(files: Files, compression: int = zipfile.ZIP_STORED) -> bytes:
+def packed(uncompressed_zip: bytes) -> bytes:
+    return gzip.compress(uncompressed_zip, compresslevel=6, mtime=0)
+
+
+def zipped(files: Files) -> bytes:
     """The same files always give the same bytes."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], compression)
+            archive.writestr(zipfile.ZipInfo(name), files[name])
     return content.getvalue()
 
 
@@ -81,10 +93,11 @@ def files_in(folder: Path) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def _own_files() -> Files:
-    """Without the built-in course and its catalogues, which hold its solutions."""
-    files = files_in(_PACKAGE)
-    return {f"mbtlab/{name}": files[name] for name in files if not _NOT_SERVED.match(name)}
+def own_files(course: Path) -> Files:
+    """Without the built-in course and its whole catalogues, which hold its solutions."""
+    files = {name: content for name, content in files_in(_PACKAGE).items() if not _NOT_SERVED.match(name)}
+    files |= translations.catalogues(course)
+    return {f"mbtlab/{name}": content for name, content in files.items()}
 
 
 def _kernel_files() -> Files:

@@ -8,7 +8,9 @@ from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mbtlab.site import downloads
+from mbtlab.core.messages import gettext
+from mbtlab.course.translating.jupyter import lab_settings
+from mbtlab.site import downloads, translations
 from mbtlab.site.packs import files_in
 
 STATIC = Path(__file__).with_name("static")
@@ -84,9 +86,19 @@ def shell(course: Path) -> dict[str, bytes]:
         }
         configuration = {"jupyter-lite-schema-version": 0, "jupyter-config-data": _CONFIGURATION}
         (folder / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": build}))
+        (folder / "overrides.json").write_text(json.dumps(lab_settings()))
         (folder / "jupyter-lite.json").write_text(json.dumps(configuration))
         downloads.run("JupyterLite", [sys.executable, "-m", "jupyterlite_core", "build"], folder)
-        return files_in(folder / "_output")
+        files = files_in(folder / "_output")
+    files["lab/index.html"] = _own_page(files["lab/index.html"].decode()).encode()
+    return files | translations.language_pack()
+
+
+def _own_page(page: str) -> str:
+    """JupyterLite's page, whose first deed is now to start Python, so that this loads while JupyterLab does."""
+    script = '<script>mbtlabWorker = new Worker("../kernel/worker.js", { type: "module" })</script>'
+    page = page.replace("</title>", "</title>" + script, 1)
+    return page.replace("Loading JupyterLite...", gettext("Starting Python in your browser…"))  # not a message
 
 
 def _widget_extensions() -> Iterator[Path]:

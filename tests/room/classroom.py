@@ -71,9 +71,7 @@ class Classroom:
             self.process = subprocess.Popen(list(map(str, words)), stderr=log, cwd=self.folder.parent)
         eventually(lambda: "Ctrl+C" in self.said or self.process.poll() is not None, seconds=900)
         assert self.process.poll() is None, self.said
-        self.url, self.port, self.code = re.search(
-            r"open (http://.*:(\d+)/) and give the code (\S+)\.", self.said
-        ).groups()
+        self.url, self.port, self.code = re.search(r"(http://\S*:(\d+)/).* (\w{4}-\w{4})", self.said, re.ASCII).groups()
         self.token = re.search(r"instructor#(\w+)", self.said)[1]
         return self
 

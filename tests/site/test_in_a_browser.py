@@ -1,6 +1,7 @@
 """A built site, on plain HTTP under another machine's name. These share one build, so they stay in one module."""
 
 import base64
+import gzip
 import io
 import json
 import re
@@ -248,8 +249,8 @@ def test_an_update_to_a_release_keeps_the_work_and_holds_no_solution(site, tmp_p
     telling_line = max(solution.splitlines(), key=len).strip()
     for path in filter(Path.is_file, folder.rglob("*")):
         contents = {path.relative_to(folder).as_posix(): path.read_bytes()}
-        if path.name in ("course.zip", "mbtlab.zip"):
-            archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
+        if path.name in ("course.pack", "mbtlab.pack"):
+            archive = zipfile.ZipFile(io.BytesIO(gzip.decompress(path.read_bytes())))
             contents = {name: archive.read(name) for name in archive.namelist()}
         for name, content in contents.items():
             assert "solutions/" not in name and telling_line not in content, name

@@ -38,7 +38,7 @@ class Wanted(NamedTuple):
     """Its models and code, in which a translator may pick names and options to translate."""
 
 
-class _Recorder(Catalogue):
+class Recorder(Catalogue):
     """Translates nothing, and notes what it is asked for."""
 
     def __init__(self) -> None:
@@ -102,9 +102,9 @@ def _marked_in(path: Path) -> Iterator[Entry]:
 
 
 def _course() -> dict[str, Wanted]:
-    recorders: dict[str, _Recorder] = {}
+    recorders: dict[str, Recorder] = {}
     for name, content in material(BUILT_IN, *FOLDERS):
-        recorder = recorders.setdefault(unit_of(name), _Recorder())
+        recorder = recorders.setdefault(unit_of(name), Recorder())
         recorder.file = name
         if is_translated(name):
             translated_file(name, content, recorder)

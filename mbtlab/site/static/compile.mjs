@@ -11,6 +11,7 @@ NEVER_CHECKED = (1).to_bytes(4, "little") + bytes(8)  # against its source: see 
 
 for pack in pathlib.Path("/packs").glob("*.zip"):
     folder = "/lib/python" if pack.stem == "python" else site.getsitepackages()[0]
+    compression = zipfile.ZIP_DEFLATED if pack.stem == "python" else zipfile.ZIP_STORED  # see packs.py
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(pack.read_bytes())) as old, zipfile.ZipFile(result, "w") as new:
         for name in old.namelist():
@@ -24,6 +25,6 @@ for pack in pathlib.Path("/packs").glob("*.zip"):
                 else:
                     files = {name + "c": compiled}
             for file, content in files.items():
-                new.writestr(zipfile.ZipInfo(file), content, zipfile.ZIP_DEFLATED)
+                new.writestr(zipfile.ZipInfo(file), content, compression)
     pack.write_bytes(result.getvalue())
 `);

@@ -64,7 +64,6 @@ async function currentSite() {
 }
 
 const SITE = currentSite();
-const workers = new Workers();
 
 let sharedModules;
 (window._JUPYTERLAB ??= {}).mbtlab = {

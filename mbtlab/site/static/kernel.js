@@ -1,18 +1,10 @@
 // The page's half of the kernel. `worker.js` is the other half.
 
-// Starts the first worker at once, so that Python loads while JupyterLab does.
-class Workers {
-  #spare = this.#start();
-
-  #start() {
-    return new Worker(new URL("kernel/worker.js", BASE), { type: "module" });
-  }
-
-  take() {
-    const worker = this.#spare ?? this.#start();
-    this.#spare = null;
-    return worker;
-  }
+// The page has started the first one already: see `shell.py`.
+function takeWorker() {
+  const worker = window.mbtlabWorker ?? new Worker(new URL("kernel/worker.js", BASE), { type: "module" });
+  window.mbtlabWorker = null;
+  return worker;
 }
 
 // JupyterLite's kernel, with the learner's files brought in before each request, and stored after it.
@@ -31,7 +23,7 @@ function kernelClass(PyodideKernel, files, sessions, linkToRoom) {
     }
 
     initWorker() {
-      return workers.take();
+      return takeWorker();
     }
 
     async handleMessage(message) {

@@ -14,7 +14,7 @@ function digestOf(notebook) {
 // learner has changed their own.
 async function renewNotebooks(site, files, onKept) {
   const key = `mbtlab course ${BASE.pathname}`;
-  const course = site.addresses["course.zip"];
+  const course = site.addresses["course.pack"];
   if (localStorage.getItem(key) === course) return;
   const store = await files.store;
   for (const path of site.notebooks) {

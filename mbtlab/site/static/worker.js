@@ -43,6 +43,17 @@ function post(address, token, body, seconds) {
 
 // The engines
 
+// This Graphviz has no fonts, and takes each byte of a letter beyond ASCII for a quarter of an em. Hangul and kanji have
+// three bytes and are an em wide. So while they are laid out, a private character of four bytes stands for each.
+const PRIVATE_PLANE = 0xf0000;
+const WIDE = /[\u{2e80}-\u{d7a3}\u{f900}-\u{faff}\u{ff01}-\u{ff60}]/gu;
+const STAND_IN = /[\u{f2e80}-\u{fff60}]/gu;
+
+function layOut(viz, dot, engine, format) {
+  const moved = (text, letters, by) => text.replace(letters, (one) => String.fromCodePoint(one.codePointAt(0) + by));
+  return moved(viz.renderString(moved(dot, WIDE, PRIVATE_PLANE), { engine, format }), STAND_IN, -PRIVATE_PLANE);
+}
+
 let highs;
 
 // HiGHS's loader awaits only its WebAssembly. Given that at once, it can be run in the middle of a Python call.
@@ -117,12 +128,47 @@ function takeFiles(changes) {
   if (changes.length) known = survey();
 }
 
+// The packs
+
+// The browser does this while Python is still loading.
+async function fetchPack(name) {
+  const inflated = new Response(await fetchBytes(name)).body.pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(inflated).arrayBuffer());
+}
+
+function fetchPackNow(name) {
+  const inflated = pyodide.pyimport("gzip").decompress(pyodide.toPy(fetchNow(name)));
+  const zip = inflated.toJs();
+  inflated.destroy();
+  return zip;
+}
+
+// Each file of an uncompressed zip follows its own header, and can stay where it is. Python's `zipfile` takes a second.
+function unpack(zip, folder) {
+  const FILE_HEADER = 0x04034b50;
+  const numbers = new DataView(zip.buffer, zip.byteOffset);
+  const decoder = new TextDecoder();
+  const made = new Set();
+  let at = 0;
+  while (numbers.getUint32(at, true) === FILE_HEADER) {
+    const nameEnd = at + 30 + numbers.getUint16(at + 26, true);
+    const start = nameEnd + numbers.getUint16(at + 28, true);
+    const end = start + numbers.getUint32(at + 18, true);
+    const path = `${folder}/${decoder.decode(zip.subarray(at + 30, nameEnd))}`;
+    const parent = path.slice(0, path.lastIndexOf("/"));
+    if (!made.has(parent)) pyodide.FS.mkdirTree(parent);
+    made.add(parent);
+    pyodide.FS.writeFile(path, zip.subarray(start, end), { canOwn: true });
+    at = end;
+  }
+}
+
 // Starting
 
 async function start() {
   site = await (await fetch(new URL("site.json", import.meta.url), { cache: "no-cache" })).json();
-  const early = new Map(AT_START.map((module) => [site.packs[module], fetchBytes(site.packs[module])]));
-  const course = fetchBytes("course.zip");
+  const early = new Map(AT_START.map((module) => [site.packs[module], fetchPack(site.packs[module])]));
+  const course = fetchPack("course.pack");
   const graphviz = import(addressOf("graphviz.js")).then((library) => library.instance());
 
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
@@ -131,12 +177,12 @@ async function start() {
   ]);
   pyodide = await loadPyodide({
     createPyodideModule,
+    env: { MBTLAB_LANG: site.language },
     indexURL: new URL("pyodide/", import.meta.url).href,
     stdLibURL: addressOf("packs/python.zip"),
     lockFileContents: { info: site.pyodide, packages: {} },
   });
   const packages = pyodide.pyimport("sysconfig").get_path("purelib");
-  const unpack = (bytes, extractDir) => pyodide.unpackArchive(bytes, "zip", { extractDir });
   for (const bytes of early.values()) unpack(await bytes, packages);
   const unpacked = new Set(early.keys());
   unpack(await course, COURSE);
@@ -144,13 +190,13 @@ async function start() {
 
   const viz = await graphviz;
   pyodide.registerJsModule("mbtlab_worker", {
-    graphviz: (dot, engine, format) => viz.renderString(dot, { engine, format }),
+    graphviz: (dot, engine, format) => layOut(viz, dot, engine, format),
     highs: () => (highs ??= loadHighs()),
     tick,
     post,
     fetch_pack(module) {
       if (!Object.hasOwn(site.packs, module) || unpacked.has(site.packs[module])) return false;
-      unpack(fetchNow(site.packs[module]), packages);
+      unpack(fetchPackNow(site.packs[module]), packages);
       unpacked.add(site.packs[module]);
       return true;
     },
