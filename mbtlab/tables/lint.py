@@ -19,7 +19,14 @@ from mbtlab.tables.model.bits import below, mask_of
 from mbtlab.tables.model.deciding import say
 from mbtlab.tables.model.parts import UNDECIDED, domain_of, outputs_key
 from mbtlab.tables.model.space import Box, Exhausted, meet
-from mbtlab.tables.one_of import ONE_OF, amounts_question, listed_amounts, one_of_questions, with_one_of
+from mbtlab.tables.questions import (
+    ONE_OF,
+    amounts_question,
+    as_questions,
+    listed_amounts,
+    one_of_questions,
+    with_one_of,
+)
 
 CONFLICT = LintRule("rule-conflict", 3, "error")
 OVERLAP = LintRule("rule-overlap", 4, "warning")
@@ -45,7 +52,7 @@ def check(table: Table, budget: Budget) -> Report:
             # Ask whether the rows exclude each other, and report only what is wrong even if they do.
             review = _Review(with_one_of(decision), budget, is_one_of_several=bool(table.others))
             found = [*one_of_questions(decision), *review.run()]
-        findings += found
+        findings += as_questions(decision, found)
         limits += review.limits
     return Report(table, tuple(findings), tuple(dict.fromkeys(limits)))
 
@@ -247,7 +254,7 @@ class _Review:
         finding = self._finding(lint_rule, [], claim, fix, witness=witness, remedies=[remedy])
         amounts = listed_amounts(self._table)
         if amounts and not replace(self._table, given=all_of(amounts.values())).space(self._budget).gaps(1)[0]:
-            finding = amounts_question(finding, amounts)
+            finding = amounts_question(self._table, finding, amounts)
         yield finding
 
     def _list_of_missing(self, rules: list[list[str]], is_all: bool) -> str:

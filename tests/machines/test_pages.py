@@ -364,8 +364,10 @@ def test_a_percentage_in_a_heading(page):
 def test_a_sheet_with_two_rows_of_headings(page):
     rows = [",内容,内容,項目,項目", ",内容,内容,1,2", "条件,会員,有効,Y,N", "処理,割引,あり,X,-"]
     assert not findings(page(*rows, name="rules.csv"))
-    with pytest.raises(mbt.MbtError, match="second table"):
-        mbt.load(page(*rows, *rows, name="rules.csv"))
+    below = [*rows[:2], "条件,年齢,成人,Y,", "処理,入場,可,X,"]
+    stacked = page(*rows, "", *below, name="rules.csv")
+    assert [len(one.rules) for one in mbt.load(stacked).decisions] == [2, 1]
+    assert [(one.rule, one.line) for one in findings(stacked)] == [("rule-gap", 6)]
 
 
 def test_a_decision_table_goes_on_in_the_next(page):
@@ -458,3 +460,168 @@ def test_a_remark_after_a_mark(page):
 
 def test_a_report_on_parameters_shows_without_a_picture():
     assert "dead-value" in report_html(mbt.lint(mbt.read('A: x, y\nB: p, q\n[A] <> "x";', ".pict")))
+
+
+ENDS = "[*] --> A", "A --> B : pay", "B --> [*]"
+
+
+@pytest.mark.parametrize("arrow", ["A --> Parked : park", "Parked --> A : leave"])
+def test_what_a_page_speaks_of_elsewhere_is_asked_about(page, arrow):
+    assert [one.severity for one in findings(page(diagram(*ENDS, arrow), "Unparked is another word."))] == ["error"]
+    for parts in (
+        [diagram(*ENDS, arrow), "Parked는 운영자가 다룬다."],
+        [diagram(*ENDS, arrow, "note left of Parked : by hand")],
+    ):
+        [question] = findings(page(*parts))
+        settling = re.search("`(%% .*?)`", question.fix)[1]
+        assert question.severity == "warning"
+        assert all(one.waived for one in findings(page(diagram(*ENDS, arrow, settling))))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [*ENDS, "A --> ABORTED : give up"],
+        [*ENDS, "A --> C : run", "C --> D : tick", "D --> C : tock"],
+        ["A --> A : go [n = 0]", "A --> B : go [n > 0]", "B --> A : back"],
+        ["A --> B : go", "B --> A : back", "C --> A : join"],
+    ],
+)
+def test_what_a_page_may_leave_to_its_reader_is_no_error(page, lines):
+    assert [(one.severity, one.certain) for one in findings(page(diagram(*lines)))] == [("warning", False)]
+
+
+def test_any_slash_in_a_page_that_may_mean_or_is_stated(page):
+    assert "`expire` is an action" in mbt.load(page(diagram("A --> B : quit / expire"))).assumed[0]
+    assert "`expire` is an action" in mbt.load(page(table(LIST, "A|quit / expire|B"))).assumed[0]
+    assert not mbt.load(page(diagram("A --> B : quit / beep()"))).assumed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table(LIST, "(발급)|make|A", "A|go|B", "B|back|A"),
+        table(LIST, "A|go|B", "B|back|A", "B|undo|~~C~~", "A|❌ 불가|A"),
+        table("from|event|guard|to", "A|go|status == A|B", "B|back|status == B|A"),
+        table("現 status|イベント|許可される遷移先", "A|go|B", "B|back|A"),
+        table("현재|조건|다음|출력", "A|go|B|FAN", "B|back|A|OFF"),
+    ],
+)
+def test_what_is_no_part_of_the_machine(page, text):
+    assert arrows(mbt.load(page(text))) == {"A go B", "B back A"} and not findings(page(text))
+
+
+def test_a_star_on_both_sides(page):
+    assert arrows(mbt.load(page(table(LIST, "A|go|B", "*|note|*")))) == {"A go B", "A note A", "B note B"}
+
+
+def test_a_row_with_no_next_state_is_left_unread(page):
+    report = mbt.lint(mbt.load(page(table(LIST, "A|go|B", "B|back|"))))
+    assert not report.complete and not report.errors
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("Entity|From|Event|To", "Order|New|pay|Paid", "|Paid|undo|New", "Bill|New|send|Sent"),
+        table("전이|트리거", "Order: New → Paid|pay", "Order: Paid → New|undo", "Bill: New → Sent|send"),
+    ],
+)
+def test_several_machines_in_one_list(page, text):
+    machines = [(read().name, arrows(read())) for read in load_all(page(text))]
+    assert machines == [("Order", {"New pay Paid", "Paid undo New"}), ("Bill", {"New send Sent"})]
+
+
+def test_sections_of_one_name_are_not_one_section(page):
+    first, second = table(LIST, "New|go|Live", "Live|end|Old"), table(LIST, "Held|use|Live", "Live|free|Held")
+    assert len(list(load_all(page("# Plan", "## Table", first, "# Stock", "## Table", second)))) == 2
+
+
+def test_what_depends_on_what_is_no_machine(page):
+    for text in table("from \\ to|A|B", "A|-|calls", "B|reads|-"), table("From|To|When", "A|B|daily", "B|C|daily"):
+        assert [one.kind for one in readings(page("## Dependencies", text))] == ["passed over"]
+        assert [one.kind for one in readings(page("# States", "## Orders", text))] == ["transition list"]
+
+
+def test_a_matrix_of_ticks_needs_a_heading_about_states(page):
+    text = table("|OPEN|DONE", "OPEN 접수|-|✅", "DONE 완료|✅ (재개)|❌")
+    assert [one.kind for one in readings(page("## Locks", text))] == ["passed over"]
+    assert [state.name for state in mbt.load(page("## 상태 전이", text)).states] == ["OPEN 접수", "DONE 완료"]
+
+
+def test_states_with_a_gloss_and_one_with_no_row(page):
+    machine = mbt.load(page(table("状態|pay|back", "new（新規）|paid|gone", "paid（済）|new|new")))
+    assert "new（新規） pay paid（済）" in arrows(machine) and "`gone`, which has no row" in machine.assumed[0]
+
+
+def test_a_state_table_with_several_starts(page):
+    machine = mbt.load(page(table("|a|b", "[*]|A|B", "A|N/A|B", "B|A|N/A")))
+    assert arrows(machine) == {"(start) a A", "(start) b B", "A b B", "B a A"}
+
+
+def test_a_state_table_in_words_under_rows_that_group_its_states(page):
+    rows = (
+        ",停止,運転,運転",
+        "イベント,S0,S1,S2",
+        "開始,弁を開けてS1へ,（―）,音を鳴らす",
+        "満水,,弁を閉じてS2へ,音を止める",
+    )
+    machine = mbt.load(page(*rows, name="states.csv"))
+    assert (
+        arrows(machine) == {"S0 開始 S1", "S1 満水 S2", "S2 開始 S2", "S2 満水 S2"} and "in words" in machine.assumed[0]
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("ケース|語あり|分類あり|期待する query", "Q-1|Y|Y|both", "Q-2|Y|N|word", "Q-3|N|-|none"),
+        table("member|coupon|fee", "Y|Y|0", "Y|N|5", "N|-|9"),
+        "## Decision table\n"
+        + table("kind|day|fee|why", "gold|work|0|a", "gold|rest|5|b", "plain|work|7|c", "plain|rest|9|d"),
+        "## 決定表\n" + table("|1|2|3", "会員|Y|Y|N", "割引券|Y|N|-", "料金|0|5|9"),
+    ],
+)
+def test_where_the_actions_of_a_decision_table_start(page, text):
+    model = mbt.load(page(text))
+    assert (len(model.conditions), len(model.actions)) == (2, 1) and not findings(page(text))
+
+
+def test_a_log_of_decisions_is_no_decision_table(page):
+    text = "## 결정 표\n" + table("항목|선택|담당", "저장소|그대로|갑", "이름|바꿈|을")
+    assert [one.kind for one in readings(page(text))] == ["passed over"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("Conditions|R1|R2", "age|0..17|>= 18", "Action|0|5"),
+        table("a|b|c|d|Result", "Y|Y|Y|Y|ok", "N|Y|Y|Y|no", "Y|N|Y|Y|no", "Y|Y|N|Y|no", "Y|Y|Y|N|no"),
+        "## Decision table\n"
+        + table("Scenario|Pass|Action", "lost|first|drop", "moved|second|link", "kept|second|keep"),
+        table("locked|owner|Result", "Y|-|refuse", "-|Y|open", "N|N|ask"),
+    ],
+)
+def test_what_a_loose_decision_table_leaves_to_its_reader(page, text):
+    [question] = findings(page(text))
+    assert question.severity == "warning" and all(one.waived for one in findings(settled(page, text, question)))
+
+
+def test_a_stray_dash_is_no_condition(page):
+    rows = ",,1,2", "condition,member,Y,N", ",-", "action,free,X,-"
+    assert [one.name for one in mbt.load(page(*rows, name="rules.csv")).conditions] == ["member"]
+
+
+def test_columns_that_are_named_twice(page):
+    rows = "条件,条件,処理", "受信,命令,送信", "Received,Order,Sent", "Y,DO,WILL", "Y,WILL,DO", "N,-,Nop"
+    model = mbt.load(page(*rows, name="rules.csv"))
+    assert len(model.rules) == 3 and "line 3" in model.assumed[0]
+
+
+def test_a_page_that_may_hold_no_model_fails_no_build_among_others(page, cli):
+    door, prose = page(DOOR, name="door.md"), page("Only words.", name="prose.md")
+    odd = page(DOOR, "## Decision table", table("Condition|Action", "(a & b) != 0|stop", "c > 1|go"), name="odd.md")
+    for other, cause in (prose, "There is no"), (odd, "mbtlab: skip"):
+        status, _, err = cli("lint", door, other)
+        assert status == 0 and cause in err and cli("lint", door, other, "--strict")[0] == 2
+    assert cli("lint", prose)[0] == 2 and not cli("lint", odd, "--format", "json")[1]["complete"]

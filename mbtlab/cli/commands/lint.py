@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,17 +30,19 @@ def run(options: Namespace) -> int:
     # A file or model that cannot be read does not keep the others from being linted.
     reports: list[Report] = []
     problems: list[str] = []
+    doubts: list[str] = []
     contents: dict[str, Sequence[Reading]] = {}
     for file in options.files:
-        with _noting(problems):
+        with _noting(problems, doubts):
             if found := readings(file):
                 contents[str(file)] = found
             for read in load_all(file):
-                with _noting(problems):
+                with _noting(problems, doubts):
                     reports.append(lint(read(), budget=budget(options)))
 
     if reports and options.format == "json":
-        merged = _as_one_json(reports, are_all_read=not problems)
+        merged = _as_one_json(reports, are_all_read=not problems and not doubts)
+        merged["incomplete"] += doubts
         if contents:
             merged["read"] = [{"file": file, **one._asdict()} for file, found in contents.items() for one in found]
         show_json(merged)
@@ -51,18 +54,24 @@ def run(options: Namespace) -> int:
             for file, found in contents.items():
                 print(contents_text(file, found), end="\n\n")
         print(writers[options.format](reports))
-    if problems:
-        raise MbtError("\n".join(problems))
+    if problems or (doubts and (options.strict or not reports)):
+        raise MbtError("\n".join([*problems, *doubts]))
+    for doubt in doubts:
+        print(doubt, file=sys.stderr)
     if options.strict and any(report.warnings or not report.complete for report in reports):
         return 1
     return any(report.errors for report in reports)
 
 
 @contextmanager
-def _noting(problems: list[str]) -> Iterator[None]:
-    """Add an error to the list instead of raising it."""
+def _noting(problems: list[str], doubts: list[str]) -> Iterator[None]:
+    """Add an error to one of the lists instead of raising it."""
+    from mbtlab.core.files.format import Unclear
+
     try:
         yield
+    except Unclear as doubt:
+        doubts.append(str(doubt))
     except MbtError as error:
         problems.append(str(error))
 

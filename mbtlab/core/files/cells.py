@@ -30,6 +30,8 @@ class Grid(NamedTuple):
     """All the lone cells above the header."""
     in_page: bool = False
     """It stands in a Markdown page, where most tables are no models."""
+    headings: tuple[Span, ...] = ()
+    """The headings of the page's sections that it lies in, the outermost first."""
     is_alone: bool = True
     """Its page has no other table, and no block of code or diagram."""
     stated: str = ""

@@ -49,10 +49,13 @@ def grids(source: Source) -> list[Grid]:
 
 def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:
     """A table is known by its ruler. It starts on the line above that, and ends before the first line with no `|`."""
+    headings: dict[int, Span] = {}  # by level
     heading, end = "", 0
     for index, line in enumerate(lines):
-        if title := re.match(r"#+\s+(.*)", line):
-            heading = _unmarked(title[1])
+        if title := re.match(r"(#+)\s+(.*)", line):
+            heading = _unmarked(title[2])
+            headings = {level: outer for level, outer in headings.items() if level < len(title[1])}
+            headings[len(title[1])] = Span.at(heading, line.line)
         if index > end and "|" in line and "|" in lines[index - 1] and _RULER.fullmatch(line):
             end = next((n for n in range(index, len(lines)) if "|" not in lines[n]), len(lines))
             width = len(re.findall("-+", line))
@@ -60,7 +63,8 @@ def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:
             comments = comments_above(lines, index - 1)
             stated = next((comment.lower() for comment in comments if comment.lower() in _KINDS), "")
             directives = tuple(comment for comment in comments if comment.lower() not in _KINDS)
-            yield grid_of(placed(rows), heading)._replace(stated=stated, directives=directives)
+            grid = grid_of(placed(rows), heading)
+            yield grid._replace(stated=stated, directives=directives, headings=tuple(headings.values()))
 
 
 def comments_above(lines: list[Span], index: int) -> list[Span]:

@@ -22,9 +22,17 @@ ROLES = {
 """The words that label the rows of a decision table."""
 RESULTS = (
     rf"(expected|기대|예상|期待(される)?)? ?({ROLES['action']}|results?|outcomes?|decision|판정|判定)"
-    r"|expected|期待値|기대값|A\d+\b.+"
+    r"|(expected|期待|기대|예상).*|A\d+\b.+"
 )
 """How people head the actions of a decision table that has no labels."""
+REMARKS = re.compile(
+    rf"(?i){ROLES['note']}|(remark|description|meaning|reason)s?|why|설명|의미|이유|메모|説明|意味|理由|メモ|補足"
+)
+"""The heading of a column that is only for people."""
+DECISION_TITLE = re.compile(
+    r"(?i)decision (table|matrix)|(의사 ?)?결정 ?(표|테이블)|판정 ?표|ディ?シジョンテーブル|[決判]定表"
+)
+"""Looked for anywhere in the heading above a table."""
 Rows = Iterable[Sequence[object]]
 
 

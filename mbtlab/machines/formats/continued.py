@@ -1,4 +1,4 @@
-"""A machine that goes on in a second table of its page."""
+"""A machine that goes on in a second table of its page, and a table that holds several machines."""
 
 from mbtlab.core.files.grid import Grid
 from mbtlab.machines.formats.conventions import START
@@ -7,12 +7,26 @@ from mbtlab.machines.formats.table_cells import Rows, columns_by_role, names_in
 from mbtlab.machines.formats.table_shapes import sheet_of
 
 
+def apart(grid: Grid) -> list[Grid]:
+    """A list of transitions for each value in a column such as `Entity`. In a page, with no comment of ours."""
+    header, *body = sheet_of(grid).rows
+    column = columns_by_role(header).get("owner")
+    if column is None or not grid.in_page or grid.stated or grid.directives:
+        return [grid]
+    by_owner: dict[str, Rows] = {}
+    owner = ""
+    for row in body:
+        owner = row[column] or owner
+        by_owner.setdefault(owner, []).append(row)
+    return [grid._replace(rows=[header, *rows], title=owner) for owner, rows in by_owner.items()] or [grid]
+
+
 def joined(first: Grid, second: Grid, kind: SheetKind) -> Grid | None:
     """The two as one table. None if the second is a machine of its own, as it is when a comment says what it is."""
     if not first.in_page or second.stated:
         return None
     one, other = sheet_of(first), sheet_of(second)
-    is_same_section = first.sheet == second.sheet
+    is_same_section = [one.line for one in first.headings] == [one.line for one in second.headings]
     if kind is SheetKind.TRANSITION_LIST:
         rows = _joined_lists(one.rows, other.rows, is_same_section=is_same_section)
     else:

@@ -6,6 +6,7 @@ Each pattern is matched against a whole cell. A word counts only where the table
 import re
 
 STATE_WORD = "state|status|상태|状態|ステータス|ステート"
+_EVENT_WORD = "event|trigger|이벤트|트리거|イベント|トリガー?"
 _PLACE = f"{STATE_WORD}|stage|phase|mode|screen|단계|화면|フェーズ|モード|画面"
 """After a word such as `next`, these mean a state too."""
 # For each role of a column, its headings in lower case and without spaces or punctuation.
@@ -25,6 +26,7 @@ HEADINGS = {
     "guard": r"(guard|(pre)?condition|가드|(전이|사전)?조건|ガード|(遷移|事前)?条件)+s?",
     "action": r"(action|output|effect|액션|동작|출력|アクション|動作|出力)s?",
     "id": r"id|no|#|transition(id)?|번호|전이|番号|遷移",
+    "owner": r"entity|aggregate|(state)?machine|엔티티|エンティティ",
     "verdict": r"(is)?(allowed|valid|permitted)|(허용|가능)(여부)?|(遷移)?可否|許可",
 }
 LIKE_EVENTS = (
@@ -32,6 +34,14 @@ LIKE_EVENTS = (
     re.compile(r"(?i)scenario|method|operation|\bwhen\b|시나리오|메[서소]드|행위|시점|メソッド|タイミング"),
 )
 """Looked for anywhere in a heading, the surer first, if no column is headed as that of the events."""
+LIKE_ENDPOINTS = {
+    "target": re.compile(
+        r"(?i)transitions? to|next stat"
+        r"|(다음|이후|전[이환] ?(후|대상|가능)) ?상태|이동 ?(화면|대상)|遷移[先後]|次の?状態"
+    ),
+    "source": re.compile(r"(?i)current stat|(현재|이전|전[이환] ?전) ?상태|遷移[元前]|現在の?状態"),
+}
+"""Looked for anywhere in a heading, if only one of the two has a column."""
 FORBIDDING = re.compile(
     r"(?i)(invalid|illegal|forbidden|disallowed|prohibited) (state |status )?transition"
     r"|(금지|불가능?|허용되지 않는)[된한]? ?(상태 ?)?전[이환]|(禁止|不正|無効|異常)(な|される|された)?(状態)?遷移"
@@ -39,15 +49,24 @@ FORBIDDING = re.compile(
 """In the heading of a section whose rows are what must not happen."""
 ALLOWING = re.compile(r"(?i)\b(valid|legal|allowed)\b|허용(?!되지)|許可|正常|有効")
 """In such a heading, it shows that there are both kinds of row."""
-REMARKS = re.compile(r"(?i)(note|comment|remark|description|meaning)s?|비고|설명|備考|説明")
-"""The heading of a column that is only for people."""
 ABOUT_STATES = re.compile(rf"(?i){STATE_WORD}|transition|life ?cycle|전이|遷移")
 """Looked for anywhere in a heading."""
-FROM_AND_TO = re.compile(r"(?i)(from|current|현재|이전|遷移元|現在).*[\\＼/／→].*(to|next|다음|이후|遷移先|次).*")
+ABOUT_PARTS = re.compile(
+    r"(?i)depend|relation|import|integration|wiring|migrat|의존|연동|관계|호출|依存|連携|関係|関連|接続|呼び出し"
+)
+"""Looked for anywhere in the heading of a section, whose `From` and `To` are then parts of a system."""
+STATES_AND_EVENTS = re.compile(
+    rf"(?i)(?P<states_first>.*({STATE_WORD}|current|현재|現在).*[\\＼/／].*({_EVENT_WORD}).*)"
+    rf"|.*({_EVENT_WORD}).*[\\＼/／].*({STATE_WORD}).*|({_EVENT_WORD})s?"
+)
+"""The corner of a state table, which names first what runs down the side."""
+FROM_AND_TO = re.compile(
+    r"(?i)(from|current|현재|이전|遷移[元前]|現在).*[\\＼/／→].*(to|next|target|다음|이후|목표|遷移[先後]|次).*"
+)
 """The corner of a matrix that has states both down the side and along the top."""
 
 # What a cell may say in place of a target.
-BLANK = re.compile(r"(?i)[-–—−ー－×✕xX/.]?|n/?a|-+|불가|不可|N\.A\.")
+BLANK = re.compile(r"(?i)[-–—―−ー－×✕xX/.]?|[(（][-–—―−ー－][)）]|n/?a|-+|불가|不可|N\.A\.")
 REFUSAL = re.compile(r"(?i)(⊘ ?)?(reject(ed)?|refused?|invalid|거부|拒否)|⊘")
 ERROR = re.compile(
     r"(?i)[(（]?(error|illegal|not allowed|ng"
@@ -70,6 +89,8 @@ START = re.compile(
     r"|[(（\[](none|new|start|init(ial)?|created?"
     r"|없음|신규|생성|시작|초기|최초|なし|新規|開始|初期)( ?(state|상태|状態|作成))?[)）\]]"
 )
+ASIDE = re.compile(r"[(（][^()（）]+[)）]")
+"""In the first row, any words in brackets are the start too."""
 ANY_STATE = re.compile(
     r"(?i)[(（]?(\*|(any|all|every)( states?| status)?"
     r"|모든 ?상태|전체( ?상태)?|임의(의 상태)?|(全て?|すべて|任意)の?(状態)?)[)）]?"
@@ -89,11 +110,23 @@ SEPARATOR = re.compile(r" ?[/／,，、・·|] ?(?:or )?| or | 또는 | ?また�
 REMARK = re.compile(r" ?[(（][^()（）]*[)）]$| ?※.*| [-–—] .+")
 """After a state's name."""
 ALLOWED = re.compile(r"(?i)[○◯〇●✓✔✅⭕].*|([oy]|yes|ok|가능|허용|可)[*\d]*( ?[(（].*)?")
-FORBIDDEN = re.compile(r"(?i)([-–—−ー－×✕✗❌xn]|no|n/a|불가|不可)?[*\d]*( ?[(（].*)?")
+FORBIDDEN = re.compile(r"(?i)([-–—−ー－×✕✗❌🚫xn]|no|n/a|불가|不可)?[*\d]*( ?[(（].*)?")
 """These two are the marks in a matrix from states to states."""
 
+STRUCK_OUT = re.compile(r"~~.+~~")
+MUST_NOT = re.compile(r"(?i)[❌🚫] ?(불가|금지|不可|禁止|not allowed|forbidden).*|(변경|전이) ?불가|(遷移|変更)不可")
+"""In any cell of a row."""
+OWN_STATE = re.compile(rf"(?i)(current[_ ]?|현재 ?|現在の)?({STATE_WORD}) ?(==?|is|must be) ?(?P<name>.+)")
+"""A condition such as `status == PAID`, which may only repeat the row's state."""
 DENIED = re.compile(r"(?i)[×✕✗❌🚫].*|(x|n|no|ng|false|rejected|prohibited|forbidden|불가|금지|不可|禁止)\b.*")
 """Under a heading such as `Allowed`."""
+
+LIKE_AN_END = re.compile(
+    r"(?i)complet|done|finish|(?<![a-z])end(ed)?(?![a-z])|clos|cancel|abort|reject|fail|error|expir|delet|terminat"
+    r"|archiv|refund|succe|완료|종료|취소|거절|거부|반려|실패|오류|만료|삭제|환불|성공"
+    r"|完了|終了|取消|キャンセル|中止|却下|失敗|エラー|期限切れ|削除|成功"
+)
+"""Looked for anywhere in a state's name."""
 
 NO_NAMES = (STAYS, END, START, ANY_STATE, ANY_LIVE_STATE, ALL_BUT, DITTO, ELLIPSIS)
 """A state that is called like one of these is written in quotes."""

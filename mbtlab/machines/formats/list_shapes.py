@@ -3,9 +3,10 @@
 import re
 
 from mbtlab.core.errors import Span
-from mbtlab.machines.formats.conventions import ABOUT_STATES, ALLOWED, FORBIDDEN, FROM_AND_TO, REMARKS
+from mbtlab.core.files.sheets import REMARKS
+from mbtlab.machines.formats.conventions import ABOUT_STATES, ALLOWED, FORBIDDEN, FROM_AND_TO
 from mbtlab.machines.formats.prose import like
-from mbtlab.machines.formats.table_cells import Rows, columns_by_role, names_in
+from mbtlab.machines.formats.table_cells import Rows, columns_by_role, key_of, names_in, states_by_key
 
 _ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
 _TRANSITION = re.compile(r"(?i)(state |상태 ?|状態)?(transition|전이|전환|遷移)|from ?-> ?to")
@@ -45,20 +46,29 @@ def _from_catalogue(rows: Rows) -> Rows | None:
 
 
 def _from_matrix(rows: Rows) -> Rows | None:
-    """States down the side and along the top. A cell ticks the transition, or names its event."""
-    (corner, *targets), *body = rows
-    states = {row[0] for row in body}
-    if not FROM_AND_TO.fullmatch(corner) or not states & set(targets):
+    """The same states down the side and along the top. A cell ticks the transition, or names its event."""
+    (corner, *headings), *body = rows
+    states = states_by_key(rows)
+    targets = {}
+    for column, heading in enumerate(headings, 1):
+        if key_of(heading) in states or not (REMARKS.fullmatch(heading) or "event" in columns_by_role([heading])):
+            targets[column] = states.get(key_of(heading), heading)
+    if 2 * len(set(targets.values()) & set(states.values())) < min(len(targets), len(body)) or len(targets) < 2:
         return None
-    remarks = {
-        one for one in targets if one not in states and (REMARKS.fullmatch(one) or "event" in columns_by_role([one]))
-    }
+
+    entries = [(row[0], row[column], target) for row in body for column, target in targets.items()]
+    entries = [(source, cell, target) for source, cell, target in entries if not FORBIDDEN.fullmatch(cell)]
+    has_only_ticks = all(ALLOWED.fullmatch(cell) for _, cell, _ in entries)
+    if not entries or not (has_only_ticks or FROM_AND_TO.fullmatch(corner)):
+        return None
+    if not FROM_AND_TO.fullmatch(corner):  # it may as well say what goes with what, so its headings are no proof
+        side = "before state" if ABOUT_STATES.search(corner) else "before"  # not a message
+        top = [like(corner, side), like(corner, "after")]
+        return [top, *([source, like(source, target)] for source, _, target in entries)]
     listed = [[like(corner, "from"), like(corner, "event"), like(corner, "to")]]
-    for source, *cells in body:
-        for target, cell in zip(targets, cells, strict=True):
-            if target not in remarks and not FORBIDDEN.fullmatch(cell):
-                event = f"{source} to {target}" if ALLOWED.fullmatch(cell) else cell
-                listed.append([source, like(source, event), like(source, target)])
+    for source, cell, target in entries:
+        event = f"{source} to {target}" if ALLOWED.fullmatch(cell) else cell
+        listed.append([source, like(source, event), like(source, target)])
     return listed
 
 
@@ -82,7 +92,20 @@ def _from_arrows(rows: Rows) -> Rows | None:
             listed.append(spread(row, arrow["source"] or "-", arrow["target"]))
         else:  # which is reported as a remark
             listed.append(spread([cell[:0] for cell in row], "", ""))
-    return listed
+    return _with_owners(listed, column)
+
+
+def _with_owners(listed: Rows, column: int) -> Rows:
+    """Where each source is like `Order: Draft`, what stands before the colon gets a column of its own."""
+    header, *body = listed
+    owned = [re.fullmatch(r"(?P<owner>[^:：]+)[:：] ?(?P<state>.+)", row[column]) for row in body]
+    matches = [match for match in owned if match]
+    if len(matches) < len(body):
+        return listed
+    rows = [[*header, like(header[0], "machine")]]
+    for row, match in zip(body, matches, strict=True):
+        rows.append([*row[:column], like(row[0], match["state"]), *row[column + 1 :], like(row[0], match["owner"])])
+    return rows
 
 
 def _heads_arrows(heading: str) -> bool:

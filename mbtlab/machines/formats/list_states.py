@@ -16,17 +16,20 @@ from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import without_remark
 
 _PHRASE = re.compile(r"[(（→]| .* ")
+_NO_NAME = re.compile(r"^[^\w\"]|[/／,，、・·|→=]| or |または|또는")
+"""What may well be several names, or none."""
 _TIGHT_SLASH = re.compile(r"\w/\w")
 
 
 class ListStates:
     def __init__(self, sources: Sequence[Span], targets: Sequence[Span], declared: Collection[str]) -> None:
         self._sure = (set(sources) & set(targets) | set(declared)) - {TERMINAL}
-        if not declared:  # a dash may stand on both sides, for the start and for nowhere
-            self._sure = {name for name in self._sure if not words.BLANK.fullmatch(name) or name.isalpha()}
+        if not declared:  # a dash may stand on both sides, for the start and for nowhere, and a star for any state
+            self._sure = {name for name in self._sure if not words.BLANK.fullmatch(name) or name.isalpha()} - {"*"}
         self._uses = Counter(without_remark(piece) for cell in {*sources, *targets} for piece in _pieces(cell))
         """In how many different cells each name stands."""
         self._alone = {name for cell in {*sources, *targets} for name in _pieces(cell) if not _TIGHT_SLASH.search(cell)}
+        self._first = sources[0] if sources else ""
         self.notes: list[str] = []
         """How cells were understood, for the report."""
 
@@ -37,10 +40,13 @@ class ListStates:
 
         # Among names of one word, a phrase may describe states rather than name one.
         phrases = [name for name in self._all if _PHRASE.search(name)]
-        if 2 * len(phrases) < len(self._all):
-            self.notes += [
-                gettext("`{text}` is the name of one state", text=name) for name in phrases if name not in self._sure
-            ]
+        if 2 * len(phrases) >= len(self._all):
+            phrases = []
+        self.notes += [
+            gettext("`{text}` is the name of one state", text=name)
+            for name in self._all
+            if name not in self._sure and (name in phrases or _NO_NAME.search(name))
+        ]
 
     def is_wildcard(self, cell: Span) -> bool:
         if cell in self._sure:
@@ -52,9 +58,12 @@ class ListStates:
         """The states that a `from` cell means. The start is `[*]`."""
         if cell in self._sure:
             return [cell]
-        if words.START.fullmatch(cell):
-            return [like(cell, TERMINAL)]
         if not self.is_wildcard(cell):
+            if words.START.fullmatch(cell):
+                return [like(cell, TERMINAL)]
+            if cell == self._first and words.ASIDE.fullmatch(cell):
+                self.notes.append(gettext("`{text}` stands for the start", text=cell))
+                return [like(cell, TERMINAL)]
             return self._named(cell)
         excepted = self._excepted(cell)
         # "Any" with a remark narrows it down, and as a rule to the states that are no ends.
@@ -67,7 +76,7 @@ class ListStates:
         """The states that a `to` cell means, or else `stay`, `reject`, `[*]` or a blank."""
         if cell in self._sure:
             return [cell]
-        if words.STAYS.fullmatch(without_remark(cell)):
+        if words.STAYS.fullmatch(without_remark(cell)) or cell == "*":
             return [like(cell, "stay")]
         if words.END.fullmatch(cell):
             return [like(cell, TERMINAL)]

@@ -46,7 +46,7 @@ def is_state_diagram(lines: Iterable[Span]) -> bool:
     return any(_HEADER.match(line.strip()) for line in lines)
 
 
-def read_lines(lines: list[Span], file: str | None) -> Machine:
+def read_lines(lines: list[Span], file: str | None, *, in_page: bool = False) -> Machine:
     """The diagram in these lines. Of what stands before `stateDiagram`, only the front matter's title counts."""
     start = next((index for index, line in enumerate(lines) if _HEADER.match(line.strip())), None)
     if start is None:
@@ -58,7 +58,7 @@ def read_lines(lines: list[Span], file: str | None) -> Machine:
             statements.append(Statement("title", Span(_text(title["text"]))))
     after_header = like(lines[start], _HEADER.sub("", lines[start].strip(), 1))
     statements += _statements(iter([after_header, *lines[start + 1 :]]))
-    return machine_of(statements, file, is_mermaid=True)
+    return machine_of(statements, file, is_mermaid=True, in_page=in_page)
 
 
 def _statements(lines: Iterator[Span]) -> list[Statement]:

@@ -13,7 +13,9 @@ from mbtlab.core.files.sheets import markdown_text
 from mbtlab.core.files.source import Part, Source
 from mbtlab.core.model import Model
 from mbtlab.machines.formats import mermaid, plantuml, sheet
+from mbtlab.machines.formats.conventions import LIKE_AN_END
 from mbtlab.machines.formats.outline import TERMINAL
+from mbtlab.machines.formats.prose import mentions
 from mbtlab.machines.formats.sheet import machines_in, with_decision_table
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.model import Machine
@@ -24,8 +26,12 @@ _FENCE = re.compile(
 )
 _MERMAID_ELEMENT = re.compile(r"""\s*<(?P<tag>pre|div) class=["']mermaid["']>\s*$""")
 _START = re.compile(r"\[\*]\s*-|mbtlab:\s*initial")
+_DRAWING = re.compile(r"-->|\[\*]|^\s*state\s")
+"""A line of a diagram that is no note and no comment."""
 _LEAST_SHARE = 0.5
 """A diagram and a table are of one machine if they have more than this share of their states in common."""
+
+_read_mermaid = partial(mermaid.read_lines, in_page=True)
 
 
 def claims(source: Source) -> bool:
@@ -53,14 +59,25 @@ def _machines(source: Source) -> list[Part]:
     # A page's diagrams are read at most once, though each of its tables looks among them for its own.
     diagrams = [part._replace(read=cache(part.read)) for part in _diagrams(source)]
     tables = [part._replace(read=partial(_with_its_diagram, part, diagrams)) for part in machines_in(source)]
-    return sorted([*tables, *diagrams], key=lambda part: part.line or 0)
+    found = [part._replace(read=partial(_with_its_prose, part, source)) for part in (*tables, *diagrams)]
+    return sorted(found, key=lambda part: part.line or 0)
+
+
+def _with_its_prose(part: Part, source: Source) -> Model:
+    """The machine, knowing which states the page speaks of elsewhere, or calls by a word for an end."""
+    machine = cast(Machine, part.read())
+    own_lines = {one.line for one in machine.transitions} | {one.line for one in machine.states}
+    prose = "\n".join(line for line in source.lines() if line.line not in own_lines and not _DRAWING.search(line))
+    names = (state.name for state in machine.states)
+    explained = {name for name in names if LIKE_AN_END.search(name) or mentions(prose, name)}
+    return replace(machine, explained=frozenset(explained)).with_source(machine.source)
 
 
 def _diagrams(source: Source) -> list[Part]:
     """The state diagrams, but for those under `<!-- mbtlab: skip -->`."""
     page = list(source.lines())
     if source.text.lstrip().startswith("stateDiagram"):  # the page is one diagram, with no fence
-        return [_in_page(Part(1, partial(mermaid.read_lines, page, source.file)), page)]
+        return [_in_page(Part(1, partial(_read_mermaid, page, source.file)), page)]
     found = []
     for language, lines in _fenced(iter(page)):
         fence = (lines[0].line or 0) - 2  # the index of the line above the block
@@ -68,9 +85,9 @@ def _diagrams(source: Source) -> list[Part]:
             continue
         is_placeholder = len(" ".join(lines).split()) == 1
         if language in ("plantuml", "puml", "uml") or any(line.strip().startswith("@startuml") for line in lines):
-            found += [_in_page(part, lines) for part in plantuml.diagrams(lines, source.file)]
+            found += [_in_page(part, lines) for part in plantuml.diagrams(lines, source.file, in_page=True)]
         elif language in ("mermaid", "mmd", "") and mermaid.is_state_diagram(lines) and not is_placeholder:
-            found.append(_in_page(Part(lines[0].line, partial(mermaid.read_lines, lines, source.file)), lines))
+            found.append(_in_page(Part(lines[0].line, partial(_read_mermaid, lines, source.file)), lines))
     return found
 
 
@@ -84,11 +101,8 @@ def _in_page(diagram: Part, lines: list[Span]) -> Part:
             unsaid.add("ends")
         if all(transition.guard is True for transition in machine.transitions):
             unsaid.add("cases")
-        starts = sum(bool(_START.search(line)) for line in lines)
-        if not starts:
+        if not any(map(_START.search, lines)):
             unsaid.add("start")
-        if starts <= len({state.parent for state in machine.states} - {machine.root.name}):
-            unsaid.add("inner starts")
         return replace(machine, unsaid=frozenset(unsaid), in_page=True).with_source(machine.source)
 
     return diagram._replace(read=read)

@@ -61,7 +61,7 @@ def parts(source: Source) -> list[Part]:
     return found
 
 
-def diagrams(lines: list[Span], file: str | None) -> list[Part]:
+def diagrams(lines: list[Span], file: str | None, *, in_page: bool = False) -> list[Part]:
     """The state diagrams among those between `@startuml` and `@enduml`. Either mark may be missing."""
     starts = [index for index, line in enumerate(lines) if line.strip().lower().startswith("@start")]
     found = []
@@ -69,7 +69,7 @@ def diagrams(lines: list[Span], file: str | None) -> list[Part]:
         end = next((index for index in range(start, stop) if lines[index].strip().lower().startswith("@end")), stop)
         statements = list(_statements(lines[start:end]))
         if _is_state_diagram(statements):
-            found.append(Part(lines[start].line, partial(_machine, statements, lines[start:end], file)))
+            found.append(Part(lines[start].line, partial(_machine, statements, lines[start:end], file, in_page)))
     return found
 
 
@@ -79,11 +79,11 @@ def _is_state_diagram(statements: list[Statement]) -> bool:
     return has_states and not any(one.sort == "unread" and _OTHER_KINDS.match(one.subject) for one in statements)
 
 
-def _machine(statements: list[Statement], lines: list[Span], file: str | None) -> Machine:
+def _machine(statements: list[Statement], lines: list[Span], file: str | None, in_page: bool) -> Machine:
     """The machine of one diagram. A dot in a name makes a path, unless `set separator` says otherwise."""
     if not any(re.match(r"(?i)\s*set\s+(namespace)?separator\s+[^.\s]", line) for line in lines):
         statements = with_paths(statements)
-    return machine_of(declared_in_place(statements), file)
+    return machine_of(declared_in_place(statements), file, in_page=in_page)
 
 
 def _statements(written: list[Span]) -> Iterator[Statement]:

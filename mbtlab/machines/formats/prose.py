@@ -40,6 +40,11 @@ def unbraced(action: str) -> Span:
     return action
 
 
+def mentions(text: str, name: str) -> bool:
+    """Whether the name stands in the text, and not inside a longer one. Korean and Japanese set no space after it."""
+    return name in text and bool(re.search(rf"(?a)(?<!\w){re.escape(name)}(?!\w)", text))
+
+
 def like(place: str, text: str) -> Span:
     """`text`, on the line where `place` stands, so that an error in it can name that line."""
     return Span.at(text, Span.of(place).line)

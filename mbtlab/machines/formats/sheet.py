@@ -5,16 +5,17 @@ from functools import lru_cache, partial
 from typing import NamedTuple, NoReturn
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.files.format import Reading
+from mbtlab.core.files.format import Reading, guessed
 from mbtlab.core.files.grid import Grid, grids
 from mbtlab.core.files.sheets import Rows, csv_bytes, csv_text, excel_bytes
 from mbtlab.core.files.source import Part, Source
-from mbtlab.machines.formats.continued import joined
+from mbtlab.machines.formats.continued import apart, joined
+from mbtlab.machines.formats.lists import read_list
 from mbtlab.machines.formats.sections import gathered
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
-from mbtlab.machines.formats.table_shapes import forbids
+from mbtlab.machines.formats.state_tables import read_state_table
+from mbtlab.machines.formats.table_shapes import forbids, sheet_of
 from mbtlab.machines.formats.table_writer import TableWriter
-from mbtlab.machines.formats.tables import read_list, read_state_table
 from mbtlab.machines.model import Machine
 
 _SAVERS: dict[str, Callable[[Rows], str | bytes]] = {
@@ -90,9 +91,18 @@ def _sorted(source: Source) -> _Sorted:
                 machines.pop()
             machines.append((kind, whole or grid))
     for kind, grid in machines:
-        read = read_list if kind is SheetKind.TRANSITION_LIST else read_state_table
-        found.machines.append(Part(grid.rows[0][0].line, partial(read, grid, source.file)))
+        found.machines.extend(_parts_of(grid, kind, source.file))
     return found
+
+
+def _parts_of(grid: Grid, kind: SheetKind, file: str | None) -> list[Part]:
+    line = grid.rows[0][0].line
+    if kind is SheetKind.TRANSITION_LIST:
+        found = [Part(line, partial(read_list, one, file)) for one in apart(grid)]
+    else:
+        found = [Part(line, partial(read_state_table, grid, file))]
+    is_ours = grid.stated or sheet_of(grid).statements
+    return list(map(guessed, found)) if grid.in_page and not is_ours else found
 
 
 def _refuse(error: MbtError) -> NoReturn:

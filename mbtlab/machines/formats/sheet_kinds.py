@@ -4,8 +4,9 @@ import re
 from enum import Enum
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.format import Unclear
 from mbtlab.core.files.grid import SKIP, Grid
-from mbtlab.core.files.sheets import RESULTS, ROLES, Fit
+from mbtlab.core.files.sheets import DECISION_TITLE, RESULTS, ROLES, Fit
 from mbtlab.core.messages import N_, and_list, gettext
 from mbtlab.machines.formats.table_shapes import (
     is_list_by_content,
@@ -46,6 +47,8 @@ def kind_of(grid: Grid) -> SheetKind | None:
     }
     if grid.in_page:  # where headings alone are no proof
         if fits[SheetKind.TRANSITION_LIST] and not is_list_by_content(grid, rows):
+            if fits[SheetKind.TRANSITION_LIST] >= fits[SheetKind.STATE_TABLE]:
+                fits[SheetKind.STATE_TABLE] = Fit.NONE
             fits[SheetKind.TRANSITION_LIST] = Fit.NONE
         if fits[SheetKind.STATE_TABLE] and not is_state_table_by_content(grid, rows):
             fits[SheetKind.STATE_TABLE] = Fit.NONE
@@ -59,14 +62,16 @@ def kind_of(grid: Grid) -> SheetKind | None:
         remedies = [gettext(_REMEDIES[kind]) for kind in kinds]
         if grid.in_page:
             remedies.append(gettext("If it is no model, put `<!-- mbtlab: skip -->` above it."))
-        raise MbtError(" ".join([problem, *remedies]), grid.rows[0][0].line)
+        error = Unclear if grid.in_page else MbtError
+        raise error(" ".join([problem, *remedies]), grid.rows[0][0].line)
     return kinds[0]
 
 
 def _decision_table_fit(grid: Grid) -> Fit:
-    """A sheet with no word for an action is none, and then the reader of tables is not even loaded."""
+    """A sheet with no word for an action, no yes and no title of one is none. Then its reader is not even loaded."""
     text = "\n".join([*grid.titles, *("\n".join(row) for row in grid.rows)])
-    if not re.search(rf"(?im)^({ROLES['action']}|{RESULTS})", text):
+    has_a_sign = re.search(rf"(?im)^({ROLES['action']}|{RESULTS}|(y|t|yes|true|예|はい)$)", text)
+    if not has_a_sign and not DECISION_TITLE.search(f"{grid.sheet} {grid.title}"):
         return Fit.NONE
     from mbtlab.tables.formats.layout import decision_table_fit
 

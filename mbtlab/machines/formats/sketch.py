@@ -38,6 +38,8 @@ _JUNCTIONS = (
 _MOMENTS = re.compile(r"(?i)(?:on[ _]?)?(entry|enter|exit|do)(?: action)?\s*(?:[/:]\s*|(?=\[.*/))")
 # Words on both sides of a slash with no space around it, which in prose means "or".
 _TIGHT_SLASH = re.compile(r"[\w ]*\w/\w[\w /]*")
+_CODE = re.compile(r"(?a)[\w.]+(\(| ?[-+:]?=|\+\+|--)")
+"""The start of `beep()`, `n += 1` or `n++`."""
 _EVENT_AMONG_EVENTS = re.compile(r"(?i)else|otherwise|그 ?외|それ以外|/[\w-]+(/.*)?")
 # What each answer puts before the name of its choice, to make a guard.
 _ANSWERS = {"yes": "", "true": "", "y": "", "예": "", "はい": "", "no": "not ", "false": "not ", "n": "not "}
@@ -53,22 +55,27 @@ class _Ranked(NamedTuple):
     """The builder's count before it was added."""
 
 
-def machine_of(statements: list[Statement], file: str | None, *, is_mermaid: bool = False) -> Machine:
+def machine_of(
+    statements: list[Statement], file: str | None, *, is_mermaid: bool = False, in_page: bool = False
+) -> Machine:
     """The machine of a diagram. If its forks and joins make no sense as such, they are read as plain junctions."""
     try:
-        return _Sketch(statements, file, is_mermaid, forks=True).read()
+        return _Sketch(statements, file, is_mermaid, in_page, forks=True).read()
     except MbtError:
         if not any(one.sort == "state" and one.other in ("fork", "join") for one in statements):
             raise
-        return _Sketch(statements, file, is_mermaid, forks=False).read()
+        return _Sketch(statements, file, is_mermaid, in_page, forks=False).read()
 
 
 class _Sketch:
     """Reads one diagram. Statements call a state by its id, and the machine calls it by its title if it has one."""
 
-    def __init__(self, statements: list[Statement], file: str | None, is_mermaid: bool, *, forks: bool) -> None:
+    def __init__(
+        self, statements: list[Statement], file: str | None, is_mermaid: bool, in_page: bool, *, forks: bool
+    ) -> None:
         self._statements = statements
         self._is_mermaid = is_mermaid
+        self._in_page = in_page
         self._forks = forks
         self._builder = MachineBuilder(file=file, foreign=True)
         self._builder.aside = f"%% {DIRECTIVE} " if is_mermaid else f"' {DIRECTIVE} "
@@ -328,7 +335,9 @@ class _Sketch:
                 label = Label(guard="always")
             self._builder.also_drawn(transitions=-1)
 
-        if label.event and label.action and not self._has_noted_slash and _TIGHT_SLASH.fullmatch(text):
+        # In a page, a slash is as likely to mean "or", unless an assignment or a call follows it.
+        may_mean_or = _TIGHT_SLASH.fullmatch(text) or (self._in_page and not _CODE.match(label.action))
+        if label.event and label.action and may_mean_or and not self._has_noted_slash:
             self._has_noted_slash = True
             self._builder.note(
                 gettext(

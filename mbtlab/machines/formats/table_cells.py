@@ -6,10 +6,18 @@ from typing import NamedTuple
 
 from mbtlab.core.errors import Span
 from mbtlab.core.logic.scan import masked, split, unquote
-from mbtlab.machines.formats.conventions import BLANK, HEADINGS, REMARK, SEPARATOR, STATE_WORD
+from mbtlab.machines.formats.conventions import (
+    BLANK,
+    FROM_AND_TO,
+    HEADINGS,
+    LIKE_ENDPOINTS,
+    REMARK,
+    SEPARATOR,
+    STATE_WORD,
+)
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.outline import TERMINAL
-from mbtlab.machines.formats.prose import like
+from mbtlab.machines.formats.prose import like, mentions
 
 Rows = list[list[Span]]
 
@@ -20,6 +28,8 @@ _FINAL_MARK = re.compile(r"(?i)^\*\s*|\s*\((final|end|최종|最終)\)$")
 _WHOSE_STATE = re.compile(rf"(?<=\w[ _の])(?!next|new|다음|次)\w+?[ _]?(?=({STATE_WORD})$)")
 # `S1) Idle`, `S1: Idle` or `S1 (Idle)`.
 _NUMBERED_STATE = re.compile(rf"({ID})\s*[):.]?\s+\(?(.+?)\)?")
+# `paid（支払い済み）`, or `OPEN 접수`.
+_GLOSSED_STATE = re.compile(r"([^(（]+?)(?: ?[(（]|(?<=[A-Za-z]) (?=[^ -~]))([^()（）]+)[)）]?")
 
 # Where another entry may start in a cell: after `;` or `|`, and at an arrow that follows a space.
 _ENTRY_BREAK = r"[;|]\s*|(?<=\s)(?=→|⊘)"
@@ -44,6 +54,12 @@ def columns_by_role(header: list[Span]) -> dict[str, int]:
     bare = [column for column, cell in enumerate(header) if re.fullmatch(f"(?i){STATE_WORD}", cell)]
     if len(bare) == 2 and "target" not in columns and bare[0] < columns.get("event", -1) < bare[1]:
         columns["target"] = bare[1]
+    lacking = LIKE_ENDPOINTS.keys() - columns.keys()
+    if len(lacking) == 1:
+        role = lacking.pop()
+        for column, cell in enumerate(header):
+            if column not in columns.values() and LIKE_ENDPOINTS[role].search(cell) and not FROM_AND_TO.fullmatch(cell):
+                columns.setdefault(role, column)
     return columns
 
 
@@ -88,10 +104,21 @@ def states_by_key(table: Rows) -> dict[str, Span]:
     names = [state_in(row[0]) for row in table[1:] if row[0]]
     states: dict[str, Span] = {}
     for name in names:
-        if numbered := _NUMBERED_STATE.fullmatch(name):
-            for short_name in numbered.groups():
+        if glossed := _NUMBERED_STATE.fullmatch(name) or _GLOSSED_STATE.fullmatch(name):
+            for short_name in glossed.groups():
                 states[key_of(short_name)] = name
     return states | {key_of(name): name for name in names}  # a whole name wins over another's short one
+
+
+def states_named(cell: str, states: Mapping[str, Span]) -> list[Span]:
+    """The states that a cell in words names. One whose name is only a part of another's there does not count."""
+    text = cell.casefold()
+    named = []
+    for key in sorted(states, key=len, reverse=True):
+        if key and mentions(text, key):
+            named.append(states[key])
+            text = text.replace(key, " ")
+    return list(dict.fromkeys(named))
 
 
 def entries_in(cell: Span, states: Mapping[str, Span]) -> Iterator[Entry]:

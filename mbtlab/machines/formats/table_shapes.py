@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
-from mbtlab.core.files.sheets import Fit
+from mbtlab.core.files.sheets import REMARKS, Fit
 from mbtlab.machines.formats.conventions import (
+    ABOUT_PARTS,
     ABOUT_STATES,
     ALLOWING,
     BLANK,
@@ -18,8 +19,8 @@ from mbtlab.machines.formats.conventions import (
     FORBIDDING,
     LIKE_EVENTS,
     REFUSAL,
-    REMARKS,
     STATE_WORD,
+    STATES_AND_EVENTS,
     STAYS,
 )
 from mbtlab.machines.formats.list_shapes import as_list
@@ -32,6 +33,7 @@ from mbtlab.machines.formats.table_cells import (
     names_in,
     state_in,
     states_by_key,
+    states_named,
     without_remark,
 )
 
@@ -106,6 +108,10 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     source, target = columns["source"], columns["target"]
     if forbids(grid) and "verdict" not in columns:
         return False
+    if ABOUT_PARTS.search(grid.sheet) and not ABOUT_STATES.search(
+        " ".join([grid.sheet, header[source], header[target]])
+    ):
+        return False
     moves = [row for row in body if row[source] != row[target]]
     is_chain = bool(names_in(moves, source) & names_in(moves, target))  # some row goes on from where another leads
     if "event" in columns:
@@ -116,7 +122,7 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
         return True
     # `From` and `To` also head lists of relations, imports and links.
     says_when = "guard" in columns or any(words.search(cell) for words in LIKE_EVENTS for cell in header)
-    return is_chain and (says_when or bool(ABOUT_STATES.search(f"{grid.sheet} {header[source]}")))
+    return is_chain and (says_when or bool(ABOUT_STATES.search(" ".join([*grid.headings, header[source]]))))
 
 
 def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
@@ -128,7 +134,7 @@ def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
     names = [row[0] for row in table[1:] if row[0]]
     if len(set(names)) < len(names) and _share_understood(table) < 1:
         return False
-    if grid.is_alone and ABOUT_STATES.search(table[0][0]):
+    if (grid.is_alone and ABOUT_STATES.search(table[0][0])) or is_in_words(table):
         return True
     states = states_by_key(table)
     for heading, *cells in table[1:]:
@@ -174,7 +180,24 @@ def state_table_in(rows: Rows) -> Rows | None:
             continue  # these are a decision table's answers, not states
         if score > best_score:
             best, best_score = table, score
-    return best
+    return best or _by_its_corner(rows)
+
+
+def _by_its_corner(rows: Rows) -> Rows | None:
+    """The table below a corner such as `State \\ Event`, if its cells name its states. Rows above only group those."""
+    top = next((number for number, row in enumerate(rows) if row[0]), 0)
+    corner = STATES_AND_EVENTS.fullmatch(rows[top][0])
+    if not corner or len(rows) - top < 3 or not all(rows[top]):
+        return None
+    table = rows[top:] if corner["states_first"] else _transposed(rows[top:])
+    states = states_by_key(table)
+    leading_on = [cell for row in table[1:] for cell in row[1:] if set(states_named(cell, states)) - {row[0]}]
+    return table if len(leading_on) > 1 and len(set(states.values())) > 1 and is_in_words(table) else None
+
+
+def is_in_words(table: Rows) -> bool:
+    """Whether a state table's corner vouches for it, though too few of its cells are just the names of states."""
+    return bool(STATES_AND_EVENTS.fullmatch(table[0][0])) and _share_understood(table) + _CORNER_BONUS <= _LEAST_SCORE
 
 
 def _statement_in(row: list[Span]) -> Span | None:

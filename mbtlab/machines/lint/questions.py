@@ -1,11 +1,18 @@
-"""Where a table or a page's diagram leaves something unsaid, the findings that rest on it become one question."""
+"""Where a table or a page's diagram leaves something unsaid, the findings that rest on it become one question.
+
+A page is written for people, who fill in what it leaves out. So what it lacks is an error only if nothing else in the
+page can account for it.
+"""
 
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from fractions import Fraction
+from typing import TypeGuard
 
 from mbtlab.core.findings import Finding
 from mbtlab.core.logic.domain import quote
+from mbtlab.core.logic.expr import walk
 from mbtlab.core.messages import and_list, gettext, ngettext
 from mbtlab.machines.lint.dead_ends import DEAD_END, TRAP
 from mbtlab.machines.model import Machine
@@ -15,23 +22,34 @@ _PHRASE = re.compile(r"[ (（→]")
 
 
 def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
-    if "ends" in machine.unsaid:
-        findings = _ask_about_ends(machine, findings)
+    if not machine.in_page and not machine.unsaid:
+        return findings
+    findings = _ask_about_ends(machine, findings)
     if "otherwise" in machine.unsaid:
         findings = _ask_about_guards(machine, findings)
+    findings = _one_for_all_unreached(machine, findings)
     if "otherwise" in machine.unsaid and machine.in_page:
-        findings = _ask_about_clashes(machine, findings)
-    if machine.in_page and "(start)" in machine.state:
-        findings = [_ask_about_own_machine(one) if one.rule == TRAP.name and one.certain else one for one in findings]
-    if machine.in_page or machine.unsaid:
-        findings = _one_for_each_cell(_one_for_all_unreached(machine, findings))
-    return findings
+        findings = [_ask_in_page(machine, one) for one in _ask_about_clashes(machine, findings)]
+    return _one_for_each_cell(findings)
 
 
-def _ask_about_own_machine(trap: Finding) -> Finding:
-    """Several starts may be those of several machines, of which one never ends."""
-    fix = gettext("If so, give it a diagram or table of its own. If not, add a way out.")
-    return replace(trap, fix=fix).doubted(gettext("There are several starts. Is this a machine of its own?"))
+def _ask_in_page(machine: Machine, finding: Finding) -> Finding:
+    """A loop that never ends may be meant, and data that nothing declares may have been taken wrongly."""
+    if finding.severity != "error":
+        return finding
+    if finding.rule == TRAP.name and len(finding.elements) > 1:
+        settling = _if_so(machine, "allow trap : it runs for ever")  # not a message
+        fix = settling + " " + gettext("If not, add a way out.")
+        return replace(finding, fix=fix).doubted(gettext("Is it meant to go on there for ever?"))
+    is_in_words = bool(finding.witness) and _rests_on_words(machine, finding)
+    if finding.rule in ("range", "dead-transition") and (is_in_words or _has_guessed_variables(machine)):
+        return finding.doubted(gettext("Does the page mean its conditions and actions as they were read?"))
+    return finding
+
+
+def _has_guessed_variables(machine: Machine) -> bool:
+    """A page seldom shows all that changes a variable, or where it starts."""
+    return any(not variable.declared for variable in machine.variables)
 
 
 def _one_for_all_unreached(machine: Machine, findings: list[Finding]) -> list[Finding]:
@@ -62,9 +80,9 @@ def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
         fix = gettext("If so, give it a diagram of its own. If not, add the missing way in.")
         return replace(finding, fix=fix).doubted(gettext("Is {state} a machine of its own?", state=boxes[0]))
 
-    # A box with no start of its own may only list what a screen shows, or group states.
+    # A box may list what a screen shows, or hold several things that go on side by side.
     parents = [machine.state[name].parent for name in orphans]
-    if "inner starts" in machine.unsaid and parents and machine.root.name not in parents:
+    if machine.in_page and parents and machine.root.name not in parents:
         fix = gettext("If so, put that in a note. If not, add `[*] --> NAME` inside it, and the missing ways in.")
         return replace(finding, fix=fix).doubted(gettext("Does {state} only list its parts?", state=parents[0]))
 
@@ -74,7 +92,9 @@ def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
         fix = gettext("If not, write the states that it means, as in `Idle, Busy`. If so, add the missing way in.")
         return replace(finding, fix=fix).doubted(gettext("Is `{text}` the name of a state?", text=phrases[0]))
 
-    if "start" in machine.unsaid and len(finding.elements) > 1 and 2 * len(finding.elements) >= len(machine.states):
+    if not finding.certain:
+        return None
+    if "start" in machine.unsaid:
         if _is_diagram(machine):
             fix = gettext("If not, add `[*] --> NAME`. If so, add the missing ways in.")
         else:
@@ -82,6 +102,11 @@ def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
                 "If not, put `<!-- mbtlab: initial: NAME -->` above the table. If so, add the missing ways in."
             )
         return replace(finding, fix=fix).doubted(gettext("Does it start in {start}?", start=machine.root.initial[0]))
+
+    if machine.explained.intersection(orphans) or (machine.in_page and _has_guessed_variables(machine)):
+        settling = _if_so(machine, "allow unreachable-state : entered from outside")  # not a message
+        fix = settling + " " + gettext("If not, add the missing way in.")
+        return replace(finding, fix=fix).doubted(gettext("Is there a way in that is not shown here?"))
     return None
 
 
@@ -105,6 +130,8 @@ def _one_for_each_cell(findings: list[Finding]) -> list[Finding]:
 def _ask_about_ends(machine: Machine, findings: list[Finding]) -> list[Finding]:
     """A state that nothing leaves may be meant as an end. The page's diagram may say that it is."""
     stops = [one for one in findings if one.rule in (DEAD_END.name, TRAP.name) and len(one.elements) == 1]
+    if "ends" not in machine.unsaid:
+        stops = [one for one in stops if one.elements[0] in machine.explained]
     others = [one for one in findings if one not in stops]
     drawn_ends = _ends_of(machine.diagram) if machine.diagram else set()
     stops = [one for one in stops if one.elements[0].casefold() not in drawn_ends]
@@ -142,10 +169,23 @@ def _ask_about_guards(machine: Machine, findings: list[Finding]) -> list[Finding
 
 
 def _is_precondition(machine: Machine, finding: Finding) -> bool:
-    """Whether the guards are in words or, in a page, there is just one."""
+    """Whether the guards are in words or, in a page, there is just one, or the gap lies beyond all their limits."""
     rows = [one for one in machine.leaving.get(finding.state or "", ()) if one.event == finding.event]
-    is_lone = machine.in_page and len(rows) <= 1
-    return is_lone or _rests_on_words(machine, finding)
+    if machine.in_page and (len(rows) <= 1 or _lies_beyond_limits(machine, finding)):
+        return True
+    return _rests_on_words(machine, finding)
+
+
+def _lies_beyond_limits(machine: Machine, gap: Finding) -> bool:
+    """As -1 does for `n = 0` and `n > 0`. A writer leaves out the values that cannot be."""
+    guards = [machine.transition[id].guard for id in gap.elements if id in machine.transition]
+    limits = [node for guard in guards for node in walk(guard) if _is_number(node)]
+    values = [value for value in gap.witness.values() if _is_number(value)]
+    return bool(limits) and any(not min(limits) <= value <= max(limits) for value in values)
+
+
+def _is_number(value: object) -> TypeGuard[int | Fraction]:
+    return isinstance(value, int | Fraction) and not isinstance(value, bool)
 
 
 def _rests_on_words(machine: Machine, finding: Finding) -> bool:

@@ -71,8 +71,10 @@ class Machine(Model):
     in_page: bool = field(default=False, compare=False)
     """It is a table or a diagram in a page, which was written for people."""
     unsaid: frozenset[str] = field(default=frozenset(), compare=False)
-    """What its writer left to the reader: the `start`, the `inner starts`, the `ends`, the full `names` of states,
-    what happens `otherwise` than a guard says, and which `cases` its transitions are for."""
+    """What its writer left to the reader: the `start`, the `ends`, the full `names` of states, what happens
+    `otherwise` than a guard says, and which `cases` its transitions are for."""
+    explained: frozenset[str] = field(default=frozenset(), compare=False)
+    """The states for which its page may say in words why nothing leads into them, or out of them."""
     diagram: Machine | None = field(default=None, compare=False)
     """The diagram of the same machine that stands in the page of its table."""
 

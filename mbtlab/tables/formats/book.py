@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from mbtlab.core.errors import MbtError
+from mbtlab.core.files.format import Unclear, guessed
 from mbtlab.core.files.grid import Grid, grids
 from mbtlab.core.files.sheets import Fit, excel_bytes
 from mbtlab.core.files.source import Part, Source
 from mbtlab.core.messages import gettext
+from mbtlab.tables.formats.filling import role
 from mbtlab.tables.formats.layout import decision_table_fit, read_grids
 from mbtlab.tables.formats.writer import drafts_of, page_of, rows_of
 from mbtlab.tables.model import Table
@@ -20,7 +22,7 @@ def parts(source: Source) -> list[Part]:
     if tables:
         return parts_of(tables, source.file)
     if (source.file or "").lower().endswith((".md", ".markdown", ".mdx")) and all(grid.in_page for grid in found):
-        raise MbtError(
+        raise Unclear(
             gettext(
                 "There is no decision table, table of states or state diagram in this page. If one of its tables is a "
                 "model, put `<!-- mbtlab: transition list -->`, `state table` or `decision table` above it."
@@ -32,13 +34,22 @@ def parts(source: Source) -> list[Part]:
 def parts_of(tables: Sequence[Grid], file: str | None) -> list[Part]:
     """One part for all, since they may feed each other. But in a page, one that cannot be read stops no other."""
     together = Part(tables[0].rows[0][0].line, partial(read_grids, tables, file))
-    if len(tables) == 1 or not tables[0].in_page or _can_be_read(together):
+    if not tables[0].in_page or (len(tables) > 1 and _can_be_read(together)):
         return [together]
-    apart = [Part(table.rows[0][0].line, partial(read_grids, [table], file)) for table in tables]
+    apart = [_part_of(table, file) for table in tables]
+    if len(apart) == 1:
+        return apart
     share_a_heading = len({table.sheet for table in tables}) < len(tables)
     if all(map(_can_be_read, apart)) and not share_a_heading:  # then the fault lies in how they feed each other
         return [together]
     return apart
+
+
+def _part_of(table: Grid, file: str | None) -> Part:
+    """A table of a page. With no comment of ours, and not our labels down its side, it only looks like a model."""
+    part = Part(table.rows[0][0].line, partial(read_grids, [table], file))
+    is_ours = table.stated or table.directives or any(role(row[0]) == "condition" for row in table.rows[1:])
+    return part if is_ours else guessed(part)
 
 
 def _is_table(grid: Grid) -> bool:

@@ -83,6 +83,7 @@ class TableBuilder:
             assumed=tuple(assumed),
             unread=tuple(self._unread),
             one_of=tuple(run for run in draft.one_of if yes_no.issuperset(run) and in_words.intersection(run)),
+            loose=draft.loose,
             alias=draft.alias,
             data=draft.data,
             line=draft.line,

@@ -47,7 +47,11 @@ class ConditionRow:
         self.is_text = False
         """Whether it holds names. Then `1`, `N` and `Y` among its cells are names too."""
         if not rewritten:
-            self.is_text = self._is_listed if stated else _holds_names(texts, names)
+            self.is_text = (
+                self._is_listed
+                if stated
+                else _holds_names([spelt[cell] for cell in column.cells if spelt.get(cell, "") not in ANY], names)
+            )
 
     def check(self, tests: Mapping[str, Expr], name: str) -> None:
         """Refuse the parsed cells if a limit seems to have been taken for a name."""
@@ -67,8 +71,8 @@ def _holds_names(cells: list[str], inputs: Collection[str]) -> bool:
     """Whether some cell is a word other than yes, no or an input, and none is a comparison."""
     words = [cell for cell in cells if re.fullmatch(r"[^\W\d][\w ]*", cell) and cell not in inputs]
     truths = {TRUTHS[word.lower()] for word in words if word.lower() in TRUTHS}
-    names = [word for word in words if word.lower() not in TRUTHS]
-    if truths == {True, False} and len(names) == 1:  # most likely a slip
+    names = list(dict.fromkeys(word for word in words if word.lower() not in TRUTHS))
+    if truths == {True, False} and len(names) == 1 and cells.count(names[0]) == 1:  # most likely a slip
         message = gettext("`{word}` stands among yes and no. Write Y, N or -, or list the values.", word=names[0])
         raise MbtError(message, names[0])
     return bool(names) and not any(map(_SIGN.match, cells))

@@ -1,8 +1,41 @@
-"""A decision table that goes on in a second table of its page."""
+"""A decision table that goes on in a second table, and a sheet that holds several, one below the other."""
 
+from mbtlab.core.errors import Span
+from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.requirements import with_elements
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.draft import Column, Draft
+from mbtlab.tables.formats.filling import role
+
+
+def unstacked(grid: Grid) -> list[Grid]:
+    """Another table starts where the headings stand again, after a blank row or a title. Else they just repeat."""
+    if len(grid.rows) < 2 or len(grid.rows[0]) < 3:
+        return [grid]
+    header, *body = grid.rows
+    tables = [grid._replace(rows=[header, body[0]])]
+    for row in body[1:]:
+        rows = tables[-1].rows
+        above = rows[-1]
+        if row[:3] != header[:3] or not any(row[:3]) or len(rows) < 2 or (role(row[0]) and not role(row[1])):
+            rows.append(row)
+        elif len(set(above) - {""}) == 1:
+            title = next(filter(None, rows.pop()))
+            tables.append(Grid([row], title, grid.sheet, (title,), grid.in_page))
+        elif _line(row) > _line(above) + 1 or row != header:
+            tables.append(Grid([row], sheet=f"{grid.sheet or 'Table'} {len(tables) + 1}", in_page=grid.in_page))
+    return tables if len(tables) == 1 else list(map(_without_blank_columns, tables))
+
+
+def _line(row: list[Span]) -> int:
+    return row[0].line or 0
+
+
+def _without_blank_columns(grid: Grid) -> Grid:
+    """A narrower table leaves some, under a heading that spans the widest."""
+    header, *body = grid.rows
+    used = [column for column in range(len(header)) if any(row[column] for row in body) or column < 2]
+    return grid._replace(rows=[[row[column] for column in used] for row in grid.rows])
 
 
 def joined(drafts: list[Draft]) -> list[Draft]:

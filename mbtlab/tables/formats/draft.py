@@ -53,6 +53,8 @@ class Draft:
     """What was assumed about its layout."""
     one_of: list[tuple[str, ...]] = field(default_factory=list)
     """Runs of conditions that may be meant to exclude each other."""
+    loose: bool = False
+    """It stands in a page, or has a layout that is not ours."""
     alias: str = ""
     data: tuple[str, ...] = ()
     feel: bool = False

@@ -10,6 +10,7 @@ from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.sheets import ROLES
 from mbtlab.core.messages import N_, gettext
 from mbtlab.tables.formats.draft import Column, Draft
+from mbtlab.tables.formats.feel import DASHES
 from mbtlab.tables.model.parts import TRUTHS
 
 Row = list[Span]
@@ -52,7 +53,8 @@ def fill(draft: Draft, rows: list[Row], *, is_turned: bool) -> None:
             raise MbtError(f"{message} {gettext(HOW_TO_LABEL)}", row[0])
         label = own_label or label  # a row without one continues the one above
         is_heading = own_label and (is_sectioned or set(row[1:]) <= {"", row[0]})
-        if label == "note" or is_heading:
+        is_stray = not row[0] and all(cell in ("", *DASHES) for cell in row)
+        if label == "note" or is_heading or is_stray:
             continue
         name, cells = row[name_column], row[name_column + 1 :]
         if name:
@@ -61,7 +63,25 @@ def fill(draft: Draft, rows: list[Row], *, is_turned: bool) -> None:
             rule_names = cells
         else:
             raise MbtError(gettext(_NAMELESS[label]), name)
+    if is_turned and not rule_names:
+        _drop_second_names(draft)
     _make_rules(draft, rule_names or [Span("")] * (len(rows[0]) - name_column - 1), is_turned)
+
+
+def _drop_second_names(draft: Draft) -> None:
+    """A line of words that no other line has, even above yes and no, gives the names again, as in another language."""
+    columns = draft.conditions + draft.actions
+    if len(columns) < 3 or len(columns[0].cells) < 3:
+        return
+    firsts = [column.cells[0] for column in columns]
+    are_names = all(re.fullmatch(r"[^\W\d][\w ]+", first) and first.lower() not in TRUTHS for first in firsts)
+    are_unique = all(column.cells.count(column.cells[0]) == 1 for column in columns)
+    has_answers = any({TRUTHS.get(cell.lower()) for cell in one.cells[1:] if cell} == {True, False} for one in columns)
+    if are_names and are_unique and has_answers:
+        draft.assumed.append(gettext("line {line} only names the columns again", line=Span.of(firsts[0]).line))
+        draft.loose = True
+        for column in columns:
+            column.cells[0] = ""
 
 
 def _with_labels_as_names(rows: list[Row]) -> list[Row]:

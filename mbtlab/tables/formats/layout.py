@@ -12,7 +12,7 @@ from mbtlab.core.files.sheets import ROLES, Fit
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.actions import RINGS
-from mbtlab.tables.formats.continued import joined
+from mbtlab.tables.formats.continued import joined, unstacked
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.filling import HOW_TO_LABEL, fill, role
 from mbtlab.tables.formats.network import build_all
@@ -46,7 +46,9 @@ def read_grids(found: Sequence[Grid], file: str | None) -> Table:
 
 def drafts_in(found: Sequence[Grid]) -> list[Draft]:
     """A draft of each grid that is a decision table. There must be one."""
-    drafts = [draft for draft in map(_draft, filter(_may_be_one, found)) if draft]
+    drafts = []
+    for grid in filter(_may_be_one, found):
+        drafts += joined([draft for draft in map(_draft, unstacked(grid)) if draft])
     if not drafts:
         sentences = [
             gettext("There is no decision table here."),
@@ -153,7 +155,7 @@ def _draft(grid: Grid) -> Draft | None:
     draft = Draft("" if has_stock_name else grid.sheet, line=grid.rows[0][0].line if grid.rows else None)
     body, tags = without_tags(_body(draft, grid))
     if layout := usual_layout(body):
-        _refuse_second_table(body.rows)
+        draft.loose = True
         draft.assumed += layout.assumed
         fill(draft, layout.rows, is_turned=layout.is_turned)
         add_tags(draft, tags)
@@ -172,16 +174,9 @@ def _draft(grid: Grid) -> Draft | None:
     fill(draft, [row[column:] for row in rows], is_turned=is_turned)
     add_tags(draft, tags)
     if grid.in_page:
+        draft.loose = True
         draft.one_of = _one_of(draft, in_page=True)
     return draft
-
-
-def _refuse_second_table(rows: list[list[Span]]) -> None:
-    """The headings stand once more where another table starts below the first."""
-    header, *body = rows
-    for row in body[1:]:
-        if row[:3] == header[:3] and any(row[:3]) and not role(row[0]):
-            raise MbtError(gettext("A second table starts here. Give each table a sheet of its own."), row[0].line)
 
 
 def _one_of(draft: Draft, *, in_page: bool) -> list[tuple[str, ...]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
-from mbtlab.core.files.sheets import RESULTS, ROLES
+from mbtlab.core.files.sheets import DECISION_TITLE, REMARKS, RESULTS
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.show import ELSE
 from mbtlab.core.messages import gettext
@@ -26,8 +26,6 @@ _RULE_NAME = re.compile(r"(?i)(r|rule|tc|t|case|test|규칙|케이스|ルール|
 _RULE_HEADING = re.compile(
     r"(?i)|#|no\.?|id|(rule|case|test case|tc)( ?(id|#|no\.?))?|규칙|번호|케이스|ルール|規則|番号|ケース"
 )
-_REMARKS = re.compile(rf"(?i){ROLES['note']}|remarks?|description|reason|why|설명|이유|説明|理由")
-_TITLE = re.compile(r"(?i)decision table|(의사 ?)?결정 ?(표|테이블)|デシジョンテーブル|ディシジョンテーブル|決定表")
 
 _COMPARISON = re.compile(r"(?P<subject>[^\W\d][\w .]*?) ?(?P<sign>[<>]=?|[≤≥≠]|[=!]?=) ?(?P<rest>\S.*)")
 _PHRASE = re.compile(r"[^\W\d].*( .+|[ぁ-ん].*)")
@@ -49,10 +47,10 @@ def usual_layout(grid: Grid) -> Layout | None:
         return None
     if grid.in_page:
         grid = grid._replace(rows=[list(map(_without_remark, row)) for row in grid.rows])
-    is_announced = grid.stated == "decision table" or bool(_TITLE.search(f"{grid.sheet} {grid.title}"))
+    is_announced = grid.stated == "decision table" or bool(DECISION_TITLE.search(f"{grid.sheet} {grid.title}"))
     return (
         _names_on_levels(grid.rows)
-        or _one_label_column(grid.rows)
+        or _one_label_column(grid.rows, is_announced=is_announced)
         or _condition_in_each_row(grid, is_announced=is_announced)
         or _rule_in_each_row(grid, is_announced=is_announced)
     )
@@ -117,12 +115,18 @@ def _names_on_levels(rows: list[Row]) -> Layout | None:
     return Layout(labelled)
 
 
-def _one_label_column(rows: list[Row]) -> Layout | None:
+def _one_label_column(rows: list[Row], *, is_announced: bool) -> Layout | None:
     """Names down the side, and rules along the top. The actions start at a row such as `Action` or `Result`."""
     header, *body = rows
     if len(header) < 3 or not all(map(_RULE_NAME.fullmatch, header[1:])):
         return None
     first_action = next((number for number, row in enumerate(body) if _RESULT.fullmatch(row[0])), 0)
+    assumed: tuple[str, ...] = ()
+    if not first_action and is_announced:
+        answered = len(list(takewhile(lambda row: _are_answers(row[1:]), body)))
+        if 0 < answered < len(body):
+            first_action = answered
+            assumed = (gettext("the actions start at `{name}`", name=body[answered][0]),)
     if not first_action or not all(row[0] for row in body):
         return None
     labelled = [[Span(""), Span(""), *header[1:]]]
@@ -132,7 +136,7 @@ def _one_label_column(rows: list[Row]) -> Layout | None:
             continue
         labelled.append([Span("condition" if number < first_action else "action"), *row])
     has_both = {"condition", "action"} <= {row[0] for row in labelled}
-    return Layout(labelled) if has_both else None
+    return Layout(labelled, assumed=assumed) if has_both else None
 
 
 def _condition_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
@@ -178,7 +182,11 @@ def _rule_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
         return None
     first_action = next((number for number, heading in enumerate(headings) if _RESULT.fullmatch(heading)), None)
     assumed: tuple[str, ...] = ()
-    if first_action is None and grid.stated == "decision table" and len(headings) > 1:
+    if (
+        first_action is None
+        and len(headings) > 1
+        and (grid.stated == "decision table" or _are_rules(columns, is_announced=is_announced))
+    ):
         first_action = len(headings) - 1
         assumed = (gettext("the last column, `{name}`, is the action", name=headings[-1]),)
     if not first_action:
@@ -191,9 +199,20 @@ def _rule_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
     return Layout(_labelled(names, conditions, columns[first_action:]), is_turned=True, assumed=assumed)
 
 
+def _are_rules(columns: list[Row], *, is_announced: bool) -> bool:
+    """Whether all columns but the last combine a few values each, no two rows alike, as conditions do."""
+    *conditions, last = (column[1:] for column in columns)
+    combinations = list(zip(*conditions, strict=True))
+    if len(conditions) < 2 or len(set(combinations)) < len(combinations):
+        return False
+    if is_announced:
+        return all(len(set(cells)) < len(cells) for cells in conditions)
+    return all(map(_are_answers, conditions)) and not _are_marks(last)
+
+
 def _rule_columns(grid: Grid) -> tuple[Row, list[Row]]:
     """For a rule in each row: the rules' names, which may be blank, and the other columns that are no remarks."""
-    columns = [column for column in grid.turned().rows if not _REMARKS.fullmatch(column[0])]
+    columns = [column for column in grid.turned().rows if not REMARKS.fullmatch(column[0])]
     if columns and _RULE_HEADING.fullmatch(columns[0][0]):
         return columns[0][1:], columns[1:]
     return [Span("")] * (len(grid.rows) - 1), columns
@@ -211,6 +230,11 @@ def _are_marks(cells: Row) -> bool:
     """Whether the cells say nothing but yes, no and either, and at least one says yes or no."""
     said = [cell for cell in cells if cell.lower() not in ANY]
     return bool(said) and all(cell.lower() in TRUTHS or cell in (*RINGS, *CROSSES) for cell in said)
+
+
+def _are_answers(cells: Row) -> bool:
+    """Marks that are all yes and no, and no ticks, which actions have too."""
+    return _are_marks(cells) and not any(cell in (*RINGS, *CROSSES) for cell in cells)
 
 
 def _are_sentences(cells: Row) -> bool:

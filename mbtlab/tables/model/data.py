@@ -42,6 +42,8 @@ class TableData(Model):
     """The other decisions of its file. An input that is named like one, or like its action, is fed by it."""
     one_of: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
     """Runs of yes/no conditions that may be meant to exclude each other, which its sheet does not say."""
+    loose: bool = field(default=False, compare=False)
+    """It was written for people, in a page or in a layout that is not ours."""
     alias: str = field(default="", compare=False)
     """Its id in a DMN file, by which some tools name its result."""
     data: tuple[str, ...] = field(default=(), compare=False)

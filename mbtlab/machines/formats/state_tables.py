@@ -1,0 +1,130 @@
+"""Reads a state table, which has a cell for each state and event."""
+
+import re
+from dataclasses import replace
+
+from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.files.grid import Grid
+from mbtlab.core.logic.scan import masked, unquote
+from mbtlab.core.messages import gettext
+from mbtlab.machines.formats.conventions import (
+    BLANK,
+    ERROR,
+    REFUSAL,
+    STAYS,
+)
+from mbtlab.machines.formats.labels import Label
+from mbtlab.machines.formats.list_states import is_state
+from mbtlab.machines.formats.outline import TERMINAL, Outline
+from mbtlab.machines.formats.prose import like, loose_label
+from mbtlab.machines.formats.table_cells import (
+    INITIAL_MARK,
+    Entry,
+    Rows,
+    entries_in,
+    is_marked_final,
+    key_of,
+    state_in,
+    states_by_key,
+    states_named,
+    without_remark,
+)
+from mbtlab.machines.formats.table_reading import START, add_arrow, machine_in, quoted
+from mbtlab.machines.formats.table_shapes import is_in_words, sheet_of, state_table_in
+from mbtlab.machines.model import Machine
+
+
+def read_state_table(grid: Grid, file: str | None) -> Machine:
+    machine = machine_in(grid, file, _take_state_table)
+    table = state_table_in(sheet_of(grid).rows)
+    if table and is_in_words(table):
+        return replace(machine, unsaid=machine.unsaid | {"names"})
+    return machine
+
+
+def _take_state_table(outline: Outline, rows: Rows) -> None:
+    """Add the transitions in each cell. A row with no state goes on with that of the row above."""
+    header, *body = state_table_in(rows) or rows  # a comment may have said that it is one
+    headings = [row[0] for row in body]
+    # The first state that is listed is the initial one.
+    marked = [heading for heading in headings if INITIAL_MARK.search(heading)]
+    outline.listed([quoted(name) for name in map(state_in, marked + headings) if name not in ("", TERMINAL)])
+
+    states = states_by_key([header, *body])
+    exact_names = {unquote(state_in(heading)) for heading in headings}
+    column_labels = [_column_label(heading) for heading in header[1:]]
+    starts = [cell for row in body if row[0] == TERMINAL for cell in row[1:] if not BLANK.fullmatch(cell)]
+    if len(starts) > 1:  # the tester picks one
+        outline.initial(quoted(like(header[0], START)))
+    in_words = is_in_words([header, *body])
+    if in_words:
+        outline.builder.note(gettext("a cell in words leads to the states that it names, or else stays"))
+    state = Span("")
+    for heading, *cells in body:
+        state = state_in(heading) or state
+        if not state:
+            raise MbtError(gettext("This row needs the name of its state."), heading)
+        if state == TERMINAL and len(starts) > 1:
+            state = like(heading, START)
+        if is_marked_final(heading):
+            outline.builder.state(unquote(state), final=True)
+        for column, cell in zip(column_labels, cells, strict=True):
+            if in_words:
+                _take_cell_in_words(outline, like(cell, state), column, cell, states)
+                continue
+            for entry in entries_in(cell, states):
+                target = _target_of(entry, cell, states, exact_names)
+                if target is None:
+                    continue
+                if is_state(target) and key_of(target) not in states:
+                    outline.builder.note(gettext("`{text}`, which has no row, is a state", text=unquote(target)))
+                if state == TERMINAL:
+                    outline.builder.note(gettext("`{text}` on the arrow from `[*]` is a remark", text=column.event))
+                    add_arrow(outline, state, target, Label(action=entry.action))
+                    continue
+                guard = entry.guard or column.guard
+                if entry.guard and column.guard:
+                    guard = like(cell, f"({column.guard}) and ({entry.guard})")
+                add_arrow(outline, like(cell, state), target, Label(column.event, guard, entry.action))
+
+
+def _take_cell_in_words(outline: Outline, source: Span, column: Label, cell: Span, states: dict[str, Span]) -> None:
+    """A cell such as `stop the pump, and go to S3`. Among several states, the tester picks one."""
+    if BLANK.fullmatch(cell):
+        return
+    targets = [like(cell, name) for name in states_named(cell, states)]
+    if not targets:
+        refuses = REFUSAL.fullmatch(cell) or ERROR.fullmatch(cell)
+        targets = [like(cell, "reject" if refuses else "stay")]
+    for target in targets:
+        event = f"{column.event} to {target}" if len(targets) > 1 else column.event
+        add_arrow(outline, source, target, column._replace(event=event))
+
+
+def _column_label(heading: Span) -> Label:
+    """The event at the top of a state table's column, and its guard if it has one."""
+    if heading == "(no event)":
+        return Label()
+    if "[" in masked(heading):
+        return loose_label(heading)
+    return Label(heading)
+
+
+def _target_of(entry: Entry, cell: Span, states: dict[str, Span], exact_names: set[str]) -> Span | None:
+    """Where an entry leads: a state, `reject` or `stay`. None if it is blank. A state's name wins over those words."""
+    target = entry.target
+    if target == TERMINAL:
+        return target
+    if key_of(target) not in states and key_of(without_remark(target)) in states:
+        target = without_remark(target)
+    if key_of(target) in states:
+        # Two states may differ only in case, so an exact name goes first.
+        state = target if unquote(target) in exact_names else states[key_of(target)]
+        return quoted(like(cell, state))
+    if BLANK.fullmatch(cell) or (BLANK.fullmatch(target) and not entry.action):
+        return None
+    if REFUSAL.fullmatch(target) or (ERROR.fullmatch(target) and not re.search(f"(→|->) ?{re.escape(target)}", cell)):
+        return like(cell, "reject")
+    if STAYS.fullmatch(target) or BLANK.fullmatch(target):
+        return like(cell, "stay")
+    return target

@@ -1,0 +1,140 @@
+"""What a grid cannot say: that yes/no rows are the values of one thing, or that an amount has only some values.
+
+A page also leaves to its reader that the rules are only examples, or that the first of them wins.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from mbtlab.core.findings import Finding, Rule
+from mbtlab.core.logic.expr import Expr, Op, Var, all_of, any_of, none_of, substitute, walk
+from mbtlab.core.logic.show import show
+from mbtlab.core.messages import and_list, gettext
+from mbtlab.tables.model import Table
+from mbtlab.tables.model.parts import IT
+
+ONE_OF = Rule("one-of-rows", 4, "warning")
+_FEW_MISSING, _MANY_MISSING = 3, 8
+
+
+def with_one_of(table: Table) -> Table:
+    """The table, given that exactly one condition of each such run holds."""
+    subjects = {condition.name: condition.subject for condition in table.conditions}
+    limits = [_exactly_one([subjects[name] for name in run]) for run in table.one_of]
+    return replace(table, given=all_of([table.given, *limits]))
+
+
+def one_of_questions(table: Table) -> Iterator[Finding]:
+    """One question for all the runs, with the line that settles it."""
+    assumption = " and ".join(f"({_exactly_one_text(run)})" for run in table.one_of)
+    if len(table.one_of) == 1:
+        assumption = assumption[1:-1]
+    fix = _if_so(table, f"assume: {assumption}")
+    yield ONE_OF.finding(
+        [],
+        gettext("Each rule says yes to just one of {names}.", names="; ".join(map(and_list, table.one_of))),
+        fix + " " + gettext("If not, write `assume: true` there, to see the rules that are missing."),
+        doubt=gettext("Do they exclude each other, so that exactly one holds?"),
+        line=table.line,
+    )
+
+
+def listed_amounts(table: Table) -> dict[str, Expr]:
+    """For each amount of a loose table, that it has a value which the rules name, or lies within their limits."""
+    limits: dict[str, Expr] = {}
+    if not table.loose or table.given is not True:
+        return limits
+    for axis, condition in enumerate(table.conditions):
+        subject = condition.subject
+        tests = [rule.cells[axis].test for rule in table.rules if rule.cells[axis].test is not True]
+        is_amount = isinstance(subject, Var) and condition.domain.numeric and not table.input[subject.name].declared
+        if not is_amount or not tests:
+            continue
+        if all(isinstance(test, Op) and test.op == "==" for test in tests):
+            limits[condition.name] = any_of(substitute(test, {IT: subject}) for test in dict.fromkeys(tests))
+        elif bounds := _bounds(subject, tests):
+            limits[condition.name] = all_of(bounds)
+    return limits
+
+
+def _bounds(subject: Expr, tests: list[Expr]) -> list[Expr]:
+    """`age >= 0` for the tests `0..17` and `>= 18`: the outermost limits, where no test goes beyond them."""
+    nodes = (node for test in tests for node in walk(test))
+    numbers = [node for node in nodes if isinstance(node, int | Fraction) and not isinstance(node, bool)]
+    if len(set(tests)) < 2 or not numbers:
+        return []
+    bounds: list[Expr] = []
+    for sign, limit, beyond in ((">=", min(numbers), min(numbers) - 1), ("<=", max(numbers), max(numbers) + 1)):
+        if all(substitute(test, {IT: beyond}) is False for test in tests):
+            bounds.append(Op(sign, (subject, limit)))
+    return bounds
+
+
+def as_questions(table: Table, findings: list[Finding]) -> list[Finding]:
+    if not table.loose:
+        return findings
+    return [_ask_about_examples(table, one) for one in _ask_about_order(table, findings)]
+
+
+def _ask_about_examples(table: Table, gap: Finding) -> Finding:
+    """A table that lacks many rules, or more than it has, may list test cases, or only what can happen."""
+    if gap.rule != "rule-gap" or gap.severity != "error":
+        return gap
+    lacks_many = len(gap.remedies[0].arguments["rules"]) > min(max(len(table.rules), _FEW_MISSING), _MANY_MISSING)
+    if not lacks_many and not _names_its_cases(table):
+        return gap
+    settling = _if_so(table, "allow: rule-gap : examples")  # not a message
+    fix = settling + " " + gettext("If not, add the missing rules.")
+    return replace(gap, fix=fix).doubted(gettext("Do the rules list only the cases that matter?"))
+
+
+def _names_its_cases(table: Table) -> bool:
+    """Whether some condition has other words in every rule, as a column of scenarios has."""
+    for axis, condition in enumerate(table.conditions):
+        texts = {rule.cells[axis].text for rule in table.rules}
+        if condition.domain.kind == "enum" and len(texts) == len(table.rules) > 1:
+            return True
+    return False
+
+
+def _ask_about_order(table: Table, findings: list[Finding]) -> list[Finding]:
+    """People read rows of rules from the top down. Conflicts where one rule leaves a cell open may rest on that."""
+    if table.policy != "ANY" or not all(rule.line for rule in table.rules):
+        return findings
+    is_open = {rule.name: [cell.test is True for cell in rule.cells] for rule in table.rules}
+    conflicts = [
+        one for one in findings if one.rule == "rule-conflict" and is_open[one.elements[0]] != is_open[one.elements[1]]
+    ]
+    if not conflicts:
+        return findings
+    rules = tuple(dict.fromkeys(name for one in conflicts for name in one.elements))
+    fix = _if_so(table, "hit policy: FIRST")  # not a message
+    question = replace(conflicts[0], elements=rules, fix=fix + " " + gettext("If not, narrow the rules that overlap."))
+    asked = set(map(id, conflicts))
+    others = [one for one in findings if id(one) not in asked]
+    return [question.doubted(gettext("Does the first rule that matches win?")), *others]
+
+
+def amounts_question(table: Table, gap: Finding, limits: dict[str, Expr]) -> Finding:
+    """A gap that lies wholly among the values which the rules do not name."""
+    fix = _if_so(table, f"assume: {show(all_of(limits.values()))}")
+    question = gettext("Do the rules name all the values of {names}?", names=and_list(limits))
+    return replace(gap, fix=fix + " " + gettext("If not, add the missing rules.")).doubted(question)
+
+
+def _if_so(table: Table, line: str) -> str:
+    if (table.file or "").lower().endswith((".md", ".markdown", ".mdx")):
+        return gettext("If so, put `<!-- mbtlab: {line} -->` above the table.", line=line)
+    return gettext("If so, add a row with the one cell `{line}`.", line=line)
+
+
+def _exactly_one(tests: list[Expr]) -> Expr:
+    return any_of(all_of([test, none_of(tests[:n] + tests[n + 1 :])]) for n, test in enumerate(tests))
+
+
+def _exactly_one_text(names: tuple[str, ...]) -> str:
+    names = tuple(f"({name})" if re.search("[<>=≤≥≠]", name) else name for name in names)
+    cases = (" and ".join(name if name == chosen else f"not {name}" for name in names) for chosen in names)
+    return " or ".join(f"({case})" for case in cases)
