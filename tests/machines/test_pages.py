@@ -35,7 +35,7 @@ def findings(path):
 
 
 def settled(page, text, question):
-    return page(re.search("<!--.*?-->", question.fix)[0], text)
+    return page(text.replace("|", re.search("<!--.*?-->", question.fix)[0] + "\n|", 1))
 
 
 @pytest.mark.parametrize(

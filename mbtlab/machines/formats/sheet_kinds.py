@@ -39,16 +39,15 @@ def kind_of(grid: Grid) -> SheetKind | None:
     """The reading that fits best, or None for an ordinary table. Where two fit equally well, it is an error."""
     if grid.stated:
         return None if grid.stated == SKIP else SheetKind(grid.stated)
-    rows = sheet_of(grid).rows
+    sheet = sheet_of(grid)
+    rows = sheet.rows
     fits = {
         SheetKind.DECISION_TABLE: _decision_table_fit(grid),
         SheetKind.TRANSITION_LIST: list_fit(rows),
-        SheetKind.STATE_TABLE: state_table_fit(rows),
+        SheetKind.STATE_TABLE: Fit.NONE if sheet.is_reshaped else state_table_fit(rows),
     }
     if grid.in_page:  # where headings alone are no proof
         if fits[SheetKind.TRANSITION_LIST] and not is_list_by_content(grid, rows):
-            if fits[SheetKind.TRANSITION_LIST] >= fits[SheetKind.STATE_TABLE]:
-                fits[SheetKind.STATE_TABLE] = Fit.NONE
             fits[SheetKind.TRANSITION_LIST] = Fit.NONE
         if fits[SheetKind.STATE_TABLE] and not is_state_table_by_content(grid, rows):
             fits[SheetKind.STATE_TABLE] = Fit.NONE

@@ -59,6 +59,8 @@ class Sheet(NamedTuple):
     """The lines of `.fsm`."""
     rows: Rows
     """The other rows, without the columns that are empty in all of them."""
+    is_reshaped: bool
+    """They have been put into the shape of a list."""
 
 
 def sheet_of(grid: Grid) -> Sheet:
@@ -73,7 +75,9 @@ def sheet_of(grid: Grid) -> Sheet:
         else:
             rows.append(row)
     columns = [column for column in _transposed(rows) if any(column)]
-    return Sheet(statements, as_list(_transposed(columns)))
+    rows = _transposed(columns)
+    listed = as_list(rows)
+    return Sheet(statements, listed, is_reshaped=listed is not rows)
 
 
 def list_fit(rows: Rows) -> Fit:
