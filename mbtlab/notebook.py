@@ -1,18 +1,20 @@
 """The wiring into IPython: how models and results show, and the `%%model` cell magic."""
 
 import json
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import gettext, speak
+from mbtlab.core.messages import ENGLISH, gettext, language, speak
 
 
 def register(shell: Any) -> None:
     """Teach an IPython shell both. The class `Shown` is given by its name, so that nothing is imported yet."""
     _speak_folders_language()
     shell.display_formatter.formatters["text/html"].for_type_by_name("mbtlab.core.model", "Shown", _html)
+    shell.events.register("post_execute", _mend_fonts)
 
     def model(line: str, cell: str) -> object:
         """`%%model name` reads a model from the cell, binds it to the name and shows it.
@@ -43,6 +45,16 @@ def _speak_folders_language() -> None:
     for record in (Path(".mbtlab.json"), Path("..", ".mbtlab.json")):
         with suppress(OSError, ValueError, KeyError, TypeError):
             speak(json.loads(record.read_bytes())["language"])
+
+
+def _mend_fonts() -> None:
+    """The plots that a cell has drawn with pyplot or pandas are about to be shown, and their labels are translated."""
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    if pyplot and language() != ENGLISH:
+        from mbtlab.core.pictures.fonts import add_fallback_fonts
+
+        for number in pyplot.get_fignums():
+            add_fallback_fonts(pyplot.figure(number))
 
 
 def _html(value: Any) -> str:

@@ -40,7 +40,7 @@ def repeat(seed=0):
         (score, "boundary"): ["1296, 8/8, 12/12", "45, 8/8, 9/12"],
     }
     row = "{:9} {:10} {:9} {:18} {:18} {}"
-    print(row.format("function", "values", "strategy", "paper", "ours", "raised"))
+    print("function  values     strategy  paper              ours               raised")
     for (function, technique), figures in published.items():
         values = dict.fromkeys("abc" if function is mid else "abcd", chosen[technique])
         for strategy, paper in zip(["all", "pairwise"], figures, strict=True):

@@ -34,7 +34,7 @@ def with_flat_rates(table, groups):
 def growth(table, groups):
     """Print the sizes of the table and of its state machine, as the groups are added one by one."""
     row = "{:14} {:>10} {:>20} {:>23} {:>28}"
-    print(row.format("", "conditions", "rules in the table", "states in the machine", "transitions in the machine"))
+    print("               conditions   rules in the table   states in the machine   transitions in the machine")
     for count, step in enumerate(["at first", *(f"+ {group}" for group in groups)]):
         grown = with_flat_rates(table, groups[:count])
         machine = as_machine(grown)
@@ -44,7 +44,8 @@ def growth(table, groups):
 def without_lanes(process):
     """The state machine that allows the same runs: a state for each way that the tokens can lie."""
     graph, machine = mbt.explore(process), mbt.MachineBuilder()
-    states = ["at " + " and ".join(graph.view(n).active) for n in range(len(graph))]
+    # Each state is named after the places where tokens lie.
+    states = ["at {}".format(" and ".join(graph.view(n).active)) for n in range(len(graph))]
     for n, state in enumerate(states):
         for move, target in graph.successors(n):
             labels = [flow.name for flow in process.flows if flow.id in move.fired and flow.name not in move.event]

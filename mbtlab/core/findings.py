@@ -10,6 +10,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import Value, plain_values
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Tabular
+from mbtlab.core.terms import term
 from mbtlab.core.trace import Step, spell_steps
 
 Severity = Literal["error", "warning", "note"]
@@ -90,7 +91,7 @@ class Finding:
 
     def __repr__(self) -> str:
         """As a compiler would put it, so that editors can jump to the line."""
-        text = f"{self.level} [{self.rule}] {self.explanation}"
+        text = f"{term(self.level)} [{self.rule}] {self.explanation}"
         return str(MbtError(text, self.line, file=self.file))
 
 

@@ -11,6 +11,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.logic.domain import Number
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.stepping import Fault
+from mbtlab.core.terms import counted, term
 
 if TYPE_CHECKING:
     import pandas
@@ -37,9 +38,9 @@ class Tabular(Shown):
         raise NotImplementedError
 
     def to_frame(self) -> pandas.DataFrame:
-        import pandas
+        from mbtlab.core.frames import frame
 
-        return pandas.DataFrame(self.rows(), columns=list(self.columns) or None)
+        return frame(self.rows(), self.columns)
 
 
 class Waiver(NamedTuple):
@@ -98,6 +99,14 @@ class Model(Shown):
     def counts(self) -> dict[str, int]:
         """How many it has of each sort of part, by a plural noun."""
         raise NotImplementedError
+
+    def shown_counts(self) -> dict[str, int]:
+        """Those of the `counts` that are worth telling."""
+        return self.counts()
+
+    @property
+    def size_in_words(self) -> str:
+        return ", ".join(counted(key, count) for key, count in self.shown_counts().items())
 
     def state_names(self) -> set[str]:
         """The names that a view can list as active."""
@@ -183,13 +192,9 @@ class Model(Shown):
         return ()
 
     def __repr__(self) -> str:
-        """`<machine Door: 2 states, 1 event>`, in the words that are the keys of its JSON."""
-        sizes = []
-        for key, number in self.counts().items():
-            things = key.replace("_", " ")
-            sizes.append(f"{number:,} {things.removesuffix('s') if number == 1 else things}")
-        title = f"{self.kind} {self.name}" if self.name else self.kind
-        return f"<{title}: {', '.join(sizes)}>"
+        """`<machine Door: 2 states, 1 event>`."""
+        title = f"{term(self.kind)} {self.name}".strip()
+        return f"<{title}: {self.size_in_words}>"
 
 
 def require_model(value: object, verb: str) -> Model:

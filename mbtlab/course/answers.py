@@ -18,6 +18,7 @@ from mbtlab.core.files.writing import update_file
 from mbtlab.core.files.yaml_text import read_yaml, yaml_text
 from mbtlab.core.messages import gettext, language
 from mbtlab.course.library import Library
+from mbtlab.course.practice import is_practice, naming
 from mbtlab.course.translating.catalogue import catalogue_of
 from mbtlab.course.translating.exercises import swapped_answers
 
@@ -83,9 +84,11 @@ class Answers:
 
 def _swapped(exercise: str, parts: Mapping[str, Any]) -> dict[str, Any]:
     """A file has the English names, and a learner sees those of their language. This turns each into the other."""
-    catalogue = catalogue_of(exercise, language())
+    catalogue = catalogue_of(naming.UNIT if is_practice(exercise) else exercise, language())
     if catalogue is None:
         return dict(parts)
+    if is_practice(exercise):  # none of its parts is free text
+        return swapped_answers(parts, {"parts": dict.fromkeys(parts)}, catalogue)
     library = Library.around(Path.cwd()) if IN_BROWSER else Library()  # a browser has no built-in course
     return swapped_answers(parts, library.as_written(exercise).definition, catalogue)
 

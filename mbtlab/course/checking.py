@@ -17,7 +17,7 @@ def check(exercise: Exercise, answers: Mapping[str, Any]) -> Result:
 def check_part(part: Part, answers: Mapping[str, Any]) -> Verdict:
     answer = answers.get(part.name)
     if is_blank(answer):
-        remarks = (Remark(gettext("This part is not answered."), 1, "not answered"),)
+        remarks = (Remark(gettext("This part is not answered."), 1, gettext("not answered")),)
         return Verdict(part.title, part.points, remarks, answered=False, final=not part.by_hand, by_hand=part.by_hand)
     is_final = part.solved and not part.by_hand
     return Verdict(part.title, part.points, _remarks(part, answer, answers), final=is_final, by_hand=part.by_hand)
@@ -34,7 +34,7 @@ def _remarks(part: Part, answer: Any, answers: Mapping[str, Any]) -> tuple[Remar
         raise
     except MbtError as error:
         text = gettext("This answer cannot be read: {cause}", cause=error)
-        return (Remark(text, 1, "the answer cannot be read"),)  # not a message
+        return (Remark(text, 1, gettext("the answer cannot be read")),)
 
 
 def is_blank(answer: object) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment
 
 from mbtlab.core.files.yaml_text import as_text
+from mbtlab.core.messages import language
 from mbtlab.core.pictures.markup import badge, environment, markdown, table
 
 
@@ -16,6 +17,6 @@ def page(template: str, **values: object) -> str:
 @cache
 def _environment() -> Environment:
     made = environment(Path(__file__).with_name("templates"))
-    made.globals |= {"badge": badge, "table": table}
+    made.globals |= {"badge": badge, "table": table, "language": language}
     made.filters |= {"markdown": markdown, "as_text": as_text}
     return made

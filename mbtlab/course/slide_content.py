@@ -36,7 +36,10 @@ def output_html(output: Mapping[str, Any], widgets: Mapping[str, Any]) -> Markup
     """A cell's output in its richest media type. The copy of a learner's answers shows as nothing."""
     data = output.get("data", {})
     if _VIEW in data:
-        return Markup('<div class="widget" inert>{}</div>').format(_widget(data[_VIEW]["model_id"], widgets))
+        widget = _widget(data[_VIEW]["model_id"], widgets)
+        return Markup('<div class="widget" data-text="{}" inert>{}</div>').format(
+            gettext("Live in the notebook"), widget
+        )
     if MEDIA_TYPE in data:
         return Markup()
     if "text/html" in data:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Shown, Tabular
+from mbtlab.core.terms import id_or_title
 
 
 class Remark(NamedTuple):
@@ -18,7 +19,7 @@ class Remark(NamedTuple):
     mistake: str = ""
     """A few words that are the same for all who make this mistake, and that may tell the answer.
 
-    It is a key, which is stored and counted. It is never translated, and nothing parses it.
+    The instructor's reports count mistakes by it, and show it. Nothing parses it.
     """
     shown: Shown | None = None
     """A counterexample to draw."""
@@ -131,6 +132,6 @@ class Result(Tabular):
     def __repr__(self) -> str:
         lines = [self.summary]
         for name, verdict in self.parts.items():
-            lines.append(f"  {name}: {verdict.headline}")
+            lines.append(f"  {id_or_title(name, verdict.title)}: {verdict.headline}")
             lines += [f"    {text}" for text in verdict.feedback]
         return "\n".join(lines)

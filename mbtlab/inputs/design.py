@@ -16,6 +16,7 @@ from mbtlab.core.files.surplus import surplus
 from mbtlab.core.files.writing import StrPath, write_file
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Shown
+from mbtlab.core.terms import term
 from mbtlab.inputs.arrays.chance import Ints
 from mbtlab.inputs.goals import Combination, Goals
 from mbtlab.inputs.measuring import TupleCoverage
@@ -143,7 +144,7 @@ class Design(Shown, Sequence[tuple[Any, ...]]):
             "{strategy}: {count} row, with all {tuples}.",
             "{strategy}: {count} rows, with all {tuples}.",
             len(self),
-            strategy=self.strategy.capitalize(),
+            strategy=term(self.strategy).capitalize(),
             tuples=self.goals.needed_in_words,
         )
         text += self.goals.exclusions

@@ -10,6 +10,7 @@ from mbtlab.core.budget import DEFAULT, Budget
 from mbtlab.core.errors import MbtError, in_file
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Model, Tabular
+from mbtlab.core.terms import term
 from mbtlab.core.testing.suite import Suite, abridged
 from mbtlab.core.trace import Trace
 from mbtlab.suites.attempts import Attempts
@@ -50,7 +51,8 @@ class Run(Tabular):
     def summary(self) -> str:
         sentences = [gettext("{passed:,} passed, {failed:,} failed.", passed=self.passed, failed=self.failed)]
         if self.compared:
-            sentences.append(gettext("Compared: {names}.", names=", ".join(self.compared)))
+            names = ", ".join(term(name) if name in ("state", "outputs") else name for name in self.compared)
+            sentences.append(gettext("Compared: {names}.", names=names))
         if self.unknown:
             names = ", ".join(self.unknown)
             sentences.append(gettext("Not compared, as the model does not know it: {names}.", names=names))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from mbtlab.core.messages import gettext, ngettext
 from mbtlab.core.model import Tabular
+from mbtlab.core.terms import term
 from mbtlab.core.testing.suite import Suite, percent
 from mbtlab.core.trace import Step, spell_steps
 
@@ -105,7 +106,12 @@ class Mutation(Tabular):
 
     def __repr__(self) -> str:
         survivors = [
-            gettext("survives [{fault}] {change}. Kill it with: {test}", test=row[_KILLER], **row)
+            gettext(
+                "survives [{fault}] {change}. Kill it with: {test}",
+                fault=term(row["fault"]),
+                change=row["change"],
+                test=row[_KILLER],
+            )
             for row in self.rows()
         ]
         return "\n  ".join([self.summary, *survivors])

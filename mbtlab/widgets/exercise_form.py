@@ -227,7 +227,7 @@ class ExerciseForm(ipywidgets.VBox):  # type: ignore[misc]
             self._copies.append(display(self._copy(), raw=True, display_id=True))
 
     def __repr__(self) -> str:
-        return f"<exercise {self.name}>"
+        return gettext("<exercise {name}>", name=self.name)
 
 
 class Head(Panel):

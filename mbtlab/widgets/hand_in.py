@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.writing import write_file
 from mbtlab.core.messages import N_, gettext
+from mbtlab.core.terms import id_or_title
 from mbtlab.course import moving
 from mbtlab.course.answers import AnswerFile, Answers, Learner
 from mbtlab.course.checking import check, is_blank
@@ -144,19 +145,21 @@ class HandIn(Panel):
         notes = []
         try:
             definition, _solution = self._library.files(answers.exercise)
-            parts = list(definition["parts"])
-            if faulty := self._faulty_parts(answers):
+            exercise = _called(answers.exercise, definition)
+            parts = {name: _called(name, part) for name, part in definition["parts"].items()}
+            if faulty := [parts[name] for name in self._faulty_parts(answers)]:
                 notes.append(gettext("▲ Not right yet: {parts}.", parts=", ".join(faulty)))
         except MbtError as error:  # the answers are handed in all the same
-            parts = list(answers.parts)
+            exercise = answers.exercise
+            parts = {name: name for name in answers.parts}
             notes.append(f"▲ {error}")
         notes += self._notes_on_other_copies(newest, older)
         answered = [name for name in parts if not is_blank(answers.parts.get(name))]
         missing = [name for name in parts if name not in answered]
         return {
-            "exercise": answers.exercise,
-            "answered": ", ".join(answered),
-            "missing": ", ".join(missing),
+            "exercise": exercise,
+            "answered": ", ".join(parts[name] for name in answered),
+            "missing": ", ".join(parts[name] for name in missing),
             "note": " ".join(notes),
         }
 
@@ -186,3 +189,9 @@ class HandIn(Panel):
             faulty = [name for name, verdict in verdicts.items() if verdict.answered and verdict.faulty]
             self._faulty_parts_of[attempt] = faulty
         return self._faulty_parts_of[attempt]
+
+
+def _called(name: str, definition: Any) -> str:
+    """What to call an exercise or a part. Its definition has not been checked yet."""
+    title = definition.get("title", name) if isinstance(definition, dict) else name
+    return id_or_title(name, str(title))

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from mbtlab import showing
 from mbtlab.core.files.yaml_text import as_text
+from mbtlab.core.terms import term
 from mbtlab.course import room_link
 from mbtlab.course.answers import AnswerFile
 from mbtlab.course.checking import check_part, is_blank
@@ -168,7 +169,7 @@ class Marking(Panel):
             "answer": self.owner.answer,
             "example": self._first_example(),
             "drawn_solution": self._drawn_solution(),
-            "solution_is_rows": self.revealed and _is_rows(part.solution),
+            "solution_rows": _as_rows(part.solution) if self.revealed else [],
             "as_text": as_text,
         }
 
@@ -210,9 +211,11 @@ class Marking(Panel):
         room_link.note(self.owner.file, self.owner.part, "solution", at_least=1)
 
 
-def _is_rows(solution: Any) -> bool:
-    """Whether it is a list of records, which is best shown as a table."""
-    return isinstance(solution, list | tuple) and bool(solution) and isinstance(solution[0], Mapping)
+def _as_rows(solution: Any) -> list[dict[str, Any]]:
+    """A list of records is best shown as a table, with words such as `yes` translated. Anything else has no rows."""
+    if not isinstance(solution, list | tuple) or not all(isinstance(row, Mapping) for row in solution):
+        return []
+    return [{key: term(cell) if isinstance(cell, str) else cell for key, cell in row.items()} for row in solution]
 
 
 def _value_at(answer: Any, path: Sequence[Key]) -> Any:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from mbtlab import showing
 from mbtlab.core.lint import lint
 from mbtlab.core.loading import read
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model, Shown
 from mbtlab.core.statespace import replay
 from mbtlab.course.answers import AnswerFile
@@ -41,7 +42,7 @@ class StepForm(ExerciseForm):
         display(self._repr_mimebundle_(), raw=True)
 
     def __repr__(self) -> str:
-        return f"<step {self.step}>"
+        return gettext("<step {name}>", name=self.step)
 
 
 class _StepHead(Head):

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from mbtlab.core import messages
 from mbtlab.core.pictures.colours import TONES
+from mbtlab.core.terms import term
 
 MAX_ROWS = 200
 
@@ -30,7 +31,7 @@ def paragraph(text: object) -> Markup:
 
 
 def table(rows: Iterable[Mapping[str, object]]) -> Markup:
-    """A table whose columns are the rows' keys. A column that is empty throughout is left out."""
+    """A table whose columns are the rows' keys, as terms. A column that is empty throughout is left out."""
     listed = list(rows)
     keys = listed[0] if listed else ()
     columns = [key for key in keys if any(row[key] != "" for row in listed)]
@@ -65,7 +66,7 @@ def environment(folder: Path) -> Environment:
     made.install_gettext_callables(messages.gettext, messages.plural_form, newstyle=True)  # type: ignore[attr-defined]
     for name in ("gettext", "ngettext"):
         made.globals[name] = _fitting(made.globals[name])
-    made.filters["prose"] = prose
+    made.filters |= {"prose": prose, "term": term}
     return made
 
 

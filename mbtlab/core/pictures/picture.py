@@ -68,7 +68,7 @@ class Picture(Shown):
         write_file(path, self.svg() if suffix == ".svg" else _render(self.dot, self.engine, suffix[1:]))
 
     def __repr__(self) -> str:
-        return f"<picture of {self.description}>"
+        return gettext("<picture of {description}>", description=self.description)
 
 
 def html(picture: Picture) -> str:

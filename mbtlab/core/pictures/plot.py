@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.writing import StrPath, write_file
 from mbtlab.core.messages import gettext
+from mbtlab.core.pictures.fonts import add_fallback_fonts
 from mbtlab.core.pictures.picture import TONES, Picture
 
 
@@ -35,6 +36,7 @@ class Plot(Picture):
 
     def _render(self, file_type: str) -> bytes:
         assert self.figure
+        add_fallback_fonts(self.figure)  # an SVG needs them too, to leave room for its text
         out = io.BytesIO()
         # With a fixed salt and no date, the same figure gives the same file.
         with rc_context({"svg.fonttype": "none", "svg.hashsalt": "mbtlab"}), warnings.catch_warnings():

@@ -8,6 +8,7 @@ from mbtlab.core.notation import notation_of
 from mbtlab.core.pictures import picture as pictures
 from mbtlab.core.pictures.markup import badge, prose, render, table
 from mbtlab.core.pictures.picture import Mark, Marks, Picture
+from mbtlab.core.terms import term
 from mbtlab.core.views import model as models
 
 
@@ -32,7 +33,7 @@ def html(report: Report) -> str:
     for number, row in enumerate(report.rows(), 1):
         severity, path = row.pop("severity"), row.pop("path")
         reach = Markup("<br><small>{}</small>").format(gettext("Reach it with: {steps}", steps=path)) if path else ""
-        sign = badge("passed" if severity == "waived" else severity, f"#{number} {severity}")
+        sign = badge("passed" if severity == "waived" else severity, f"#{number} {term(severity)}")
         rule = Markup('{}<br><span style="white-space:nowrap">{}</span>').format(sign, row["type"])
         rows.append({**row, "type": rule, "why": prose(row["why"]) + reach})
     drawn = pictures.html(picture(report, {})) if notation_of(report.model).has_picture else ""

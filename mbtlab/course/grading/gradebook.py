@@ -74,7 +74,7 @@ class Gradebook:
             note = " ".join(dict.fromkeys(notes))
             yield [person.learner.id, person.learner.name, *self.marks(person), self.total(person), most, note]
         for learner in self.missing:
-            yield [learner.id, learner.name, *[None] * len(self.most), None, most, "missing"]
+            yield [learner.id, learner.name, *[None] * len(self.most), None, most, gettext("missing")]
 
     def parts(self) -> Iterator[list[object]]:
         """The rows of the sheet that has one for each part of each submission, headings first."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from markupsafe import Markup
 from mbtlab.core.files.sheets import csv_bytes, excel_bytes
 from mbtlab.core.messages import gettext
 from mbtlab.core.pictures import picture
+from mbtlab.core.terms import id_or_title, term
 from mbtlab.course.grading import lms, marking
 from mbtlab.course.grading.gradebook import Gradebook
 from mbtlab.course.grading.submission import Submission
@@ -22,12 +24,17 @@ MOST_LISTED = 8
 def write_outputs(book: Gradebook, out: Path) -> list[str]:
     """Write all but the marking workbook. Gives what the instructor should be told."""
     problems = [["file", "learner", "problem"], *(list(problem.values()) for problem in book.problems())]
+    sheets = {
+        gettext("Totals"): _for_reading(book.totals()),
+        gettext("Parts"): _for_reading(book.parts()),
+        gettext("Problems"): _for_reading(problems),
+    }
     moodle = lms.for_moodle(book)
     pages = _feedback_pages(book)
     exercises = {name: _summary(submissions) for name, submissions in book.exercises.items()}
     files = {
         "gradebook.csv": csv_bytes(book.totals()),
-        "gradebook.xlsx": excel_bytes({"Totals": book.totals(), "Parts": book.parts(), "Problems": problems}),
+        "gradebook.xlsx": excel_bytes(sheets),
         lms.MOODLE: csv_bytes(moodle.rows),
         lms.CANVAS: csv_bytes(lms.for_canvas(book)),
         "report.html": page("class_report.html", book=book, exercises=exercises, pages=pages).encode(),
@@ -35,6 +42,12 @@ def write_outputs(book: Gradebook, out: Path) -> list[str]:
     for name, submissions in pages.items():
         files[f"feedback/{name}"] = page("feedback.html", submissions=submissions).encode()
     return [*moodle.notes, *write_generated(out, files, outdated="feedback/for-*.html")]
+
+
+def _for_reading(rows: Iterable[Sequence[object]]) -> list[Sequence[object]]:
+    """A sheet with its headings in the user's language. The CSV files are for programs, and keep the keys."""
+    headings, *others = rows
+    return [[term(str(heading)) for heading in headings], *others]
 
 
 def _feedback_pages(book: Gradebook) -> dict[str, list[Submission]]:
@@ -97,7 +110,7 @@ def _count_mistakes(submissions: list[Submission]) -> tuple[Counter[str], Counte
                 if remark.missed_defect:
                     missed[remark.missed_defect] += 1
                 else:
-                    wrong[f"{part}: {mistake}"] += 1
+                    wrong[f"{id_or_title(part, verdict.title)}: {mistake}"] += 1
     return missed, wrong
 
 

@@ -71,9 +71,9 @@ class Submission:
         return round(sum(map(self.mark, self.result.parts)), 2) if self.result else None
 
     def fingerprint(self, part: str) -> str:
-        """Equal for answers that differ only in spacing or in the order of their keys."""
+        """Equal for answers that differ only in spacing or in the order of their keys, and in every language."""
         assert self.answers
-        plain = json.dumps(_plain(self.answers.parts.get(part)))
+        plain = json.dumps(_plain(self.answers.to_data()["answers"].get(part)))
         return "a" + hashlib.sha256(plain.encode()).hexdigest()[:10]  # the letter keeps it text in a spreadsheet
 
     def with_problem(self, problem: str, **changes: Any) -> "Submission":

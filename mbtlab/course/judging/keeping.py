@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mbtlab.core.logic.expr import all_of, none_of
-from mbtlab.core.messages import N_, gettext
+from mbtlab.core.messages import gettext
 from mbtlab.core.statespace import Graph, explore
 from mbtlab.core.stepping import Move
 from mbtlab.course.judging.candidate import Breach, Candidate, Path, may_hold
@@ -23,18 +23,6 @@ ANYWHERE = "Anywhere"
 _MOST_REMARKS = 3
 
 
-class _Rule(NamedTuple):
-    """One thing that the reference asks."""
-
-    text: str
-    mistake: str
-    """The text, untranslated."""
-
-    @staticmethod
-    def worded(message: str, **places: object) -> "_Rule":
-        return _Rule(gettext(message, **places), message.format(**places))
-
-
 def keeps(candidate: Candidate) -> Iterator[Remark]:
     """`keeps`: a machine whose transitions the learner's must follow, and whose `reject`s it must refuse.
 
@@ -46,30 +34,30 @@ def keeps(candidate: Candidate) -> Iterator[Remark]:
         return
     machine = authored(part, part.spec["keeps"])
     reference = part.once("reference", lambda: explore(machine))
-    broken: dict[_Rule, Breach] = {}
+    broken: dict[str, Breach] = {}
     for wanted, breach in _Simulation(candidate, reference).departures():
         broken.setdefault(_rule(machine, wanted, part.spec.get("says") or {}), breach)
     shortest = sorted(broken, key=lambda rule: len(broken[rule].steps))[:_MOST_REMARKS]
     for rule in shortest:
         lost = BEHAVIOUR if len(broken) == 1 else 2 * BEHAVIOUR / len(shortest)
-        yield candidate.remark(rule.text, broken[rule], lost, rule.mistake)
+        yield candidate.remark(rule, broken[rule], lost)
 
 
-def _rule(machine: Machine, move: Move, says: dict[str, str]) -> _Rule:
+def _rule(machine: Machine, move: Move, says: dict[str, str]) -> str:
     """What a move of the reference asks, in the author's words if `says` has them."""
     if not move.event and not move.fired:
-        return _Rule.worded(N_("The model must start in {state}."), state=move.entered[-1])
+        return gettext("The model must start in {state}.", state=move.entered[-1])
     if not move.fired:
-        return _Rule.worded(N_("No requirement lets `{event}` change the state here."), event=move.event)
+        return gettext("No requirement lets `{event}` change the state here.", event=move.event)
     transition = machine.transition[move.fired[0]]
     if transition.id in says:
-        return _Rule(str(says[transition.id]), str(says[transition.id]))
+        return str(says[transition.id])
     places = {"event": transition.event, "state": transition.source}
     if transition.rejects:
-        return _Rule.worded(N_("`{event}` in {state} is refused."), **places)
+        return gettext("`{event}` in {state} is refused.", **places)
     if transition.target == ANYWHERE:
-        return _Rule.worded(N_("`{event}` in {state} is accepted."), **places)
-    return _Rule.worded(N_("`{event}` in {state} leads to {target}."), target=transition.target, **places)
+        return gettext("`{event}` in {state} is accepted.", **places)
+    return gettext("`{event}` in {state} leads to {target}.", target=transition.target, **places)
 
 
 class _Pair(NamedTuple):

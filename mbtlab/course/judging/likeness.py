@@ -32,7 +32,7 @@ def behaves_like(candidate: Candidate) -> Iterator[Remark]:
     for name in shown:
         if candidate.key(name) not in own_variables:
             text = gettext("The model needs the variable `{name}`.", name=name)
-            yield Remark(text, UNLIKE, "lacks a variable")  # not a message
+            yield Remark(text, UNLIKE, gettext("lacks a variable"))
             return
     for reference in references:
         inputs = _matched_inputs(candidate, reference)
@@ -41,7 +41,9 @@ def behaves_like(candidate: Candidate) -> Iterator[Remark]:
             yield from _differences(candidate, reference, inputs, names)
             return
     choices = or_list(and_list(f"`{one.name}`" for one in reference.inputs) for reference in references)
-    yield Remark(gettext("The check can follow a model whose inputs are {inputs}.", inputs=choices), 1, "other inputs")
+    yield Remark(
+        gettext("The check can follow a model whose inputs are {inputs}.", inputs=choices), 1, gettext("other inputs")
+    )
 
 
 def _matched_inputs(candidate: Candidate, reference: Machine) -> dict[str, Variable] | None:
@@ -87,7 +89,9 @@ def _differences(
         if found and found.is_proved:
             break
     if found is None or not found.is_proved:
-        yield Remark(gettext("The model is too large to check. Give each variable a small range."), 1, "too large")
+        yield Remark(
+            gettext("The model is too large to check. Give each variable a small range."), 1, gettext("too large")
+        )
         return
     own_inputs = {theirs.name: name for name, theirs in inputs.items()}
     steps = []
@@ -97,7 +101,7 @@ def _differences(
     rule = gettext("The model does not yet do what the author means.")
     outcome = gettext("it {does}", does=found.difference.new)
     last_event = steps[-1].event if steps else "the start"
-    yield candidate.remark(rule, Breach(tuple(steps), outcome), UNLIKE, f"wrong at {last_event}")
+    yield candidate.remark(rule, Breach(tuple(steps), outcome), UNLIKE, gettext("wrong at {event}", event=last_event))
 
 
 def _in_authors_terms(

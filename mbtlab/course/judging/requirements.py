@@ -37,7 +37,7 @@ def lints(candidate: Candidate) -> Iterator[Remark]:
     yield from lint_remarks(findings)
     if not report.complete:
         text = gettext("The lint cannot finish: {causes}.", causes="; ".join(report.incomplete))
-        yield Remark(text, 1, "the lint cannot finish")  # not a message
+        yield Remark(text, 1, gettext("the lint cannot finish"))
 
 
 def lint_remarks(findings: list[Finding]) -> Iterator[Remark]:
@@ -46,7 +46,7 @@ def lint_remarks(findings: list[Finding]) -> Iterator[Remark]:
         text = gettext("The lint finds {rule}: {why}", rule=finding.rule, why=finding.why)
         if finding.path:
             text += " " + gettext("Reach it with `{steps}`.", steps=spell_steps(finding.path))
-        yield Remark(text, LINT / len(findings), f"lint: {finding.rule}")
+        yield Remark(text, LINT / len(findings), gettext("lint: {rule}", rule=finding.rule))
 
 
 def _stuck_though_final(candidate: Candidate) -> list[Finding]:
@@ -70,11 +70,11 @@ def shape(candidate: Candidate) -> Iterator[Remark]:
             rule = N_("Keep the count in a variable.")
         else:
             rule = N_("Use no variable in this one, only states.")
-        yield Remark(gettext(rule), SHAPE, rule)
+        yield Remark(gettext(rule), SHAPE, gettext(rule))
     states = candidate.machine.counts()["states"]
     if "most_states" in spec and states > spec["most_states"]:
         text = gettext("Use at most {most} states; you have {count}.", most=spec["most_states"], count=states)
-        yield Remark(text, SHAPE, "too many states")  # not a message
+        yield Remark(text, SHAPE, gettext("too many states"))
 
 
 def returns(candidate: Candidate) -> Iterator[Remark]:
@@ -113,7 +113,7 @@ def refusals(candidate: Candidate) -> Iterator[Remark]:
     rejecting = _rejecting(candidate)
     if not rejecting:
         text = gettext("Add a negative transition, such as `reject State : event`.")
-        yield Remark(text, REFUSAL, "no negative transition")  # not a message
+        yield Remark(text, REFUSAL, gettext("no negative transition"))
     for role, row in (spec.get("cells") or {}).items():
         for event, (verdict, why) in row.items():
             places = [here for here in rejecting.get(candidate.key(event), ()) if candidate.plays(here, role)]

@@ -48,7 +48,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         text = gettext("List at least {least} states; you have {count}.", least=least, count=len(rows))
         if len(set(map(fold, named))) < len(named):
             text += " " + gettext("A name that stands twice counts once.")
-        yield Remark(text, 1 - len(rows) / least, "too few states")  # not a message
+        yield Remark(text, 1 - len(rows) / least, gettext("too few states"))
 
     share = 1 / max(len(rows), least, 1)
     unfinished = [row.state for row in rows.values() if not row.is_finished]
@@ -56,7 +56,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         text = gettext(
             "Answer both questions, and say what becomes of the state, for: {states}.", states=", ".join(unfinished)
         )
-        yield Remark(text, share * len(unfinished), "not finished")
+        yield Remark(text, share * len(unfinished), gettext("not finished"))
     for row in rows.values():
         if not row.is_finished:
             continue
@@ -64,7 +64,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         if not problem and part.solved and prepared:
             problem = _departure_from_key(row, part.needs("key"))
         if problem:
-            yield Remark(problem, share, row.state if prepared else "inconsistent")
+            yield Remark(problem, share, row.state if prepared else gettext("inconsistent"))
     if not unfinished:
         yield _summary(rows)
 
@@ -119,7 +119,7 @@ def _summary(rows: Mapping[str, Row]) -> Remark:
     text = gettext("{listed} states became {kept}.", listed=len(rows), kept=kept)
     if kept < 2:
         advice = gettext("That is too few to test anything. Keep each state that changes what the user can do.")
-        return Remark(f"{text} {advice}", 0.5, "one state is left")  # not a message
+        return Remark(f"{text} {advice}", 0.5, gettext("one state is left"))
     if kept == len(rows):
         text += " " + gettext("Did you list the steps inside the system too?")
     return Remark(text)

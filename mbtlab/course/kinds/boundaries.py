@@ -34,14 +34,6 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d+),(\d+)(?!\d|,\d)")  # 2,5
 _LAST_VALUE_MOVED = N_("the last value of {name} is treated as {other}")
 _FIRST_VALUE_MOVED = N_("the first value of {name} is treated as {other}")
 _TESTED_FOR_EQUALITY = N_("{name} is tested with `==`, so it works at its boundary and not further inside")
-_UNNAMED = N_("partition {number} of {count}")
-
-
-class _Name(NamedTuple):
-    """What a partition is called."""
-
-    text: str
-    untranslated: str
 
 
 class _Fault(NamedTuple):
@@ -53,19 +45,15 @@ class _Fault(NamedTuple):
     first: int | None
     last: int | None
     wording: str
-    partition: _Name
-    neighbour: _Name = _Name("", "")
+    partition: str
+    neighbour: str = ""
 
     def is_exposed_by(self, tick: int) -> bool:
         return (self.first is None or self.first <= tick) and (self.last is None or tick <= self.last)
 
     @property
     def text(self) -> str:
-        return gettext(self.wording, name=self.partition.text, other=self.neighbour.text)
-
-    @property
-    def mistake(self) -> str:
-        return self.wording.format(name=self.partition.untranslated, other=self.neighbour.untranslated)
+        return gettext(self.wording, name=self.partition, other=self.neighbour)
 
 
 def stored(value: Any) -> Any:
@@ -89,20 +77,18 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
             exposed=len(faults) - len(missed),
             fault=missed[0].text,
         )
-        yield Remark(text, 0.3 + 0.7 * len(missed) / len(faults), missed[0].mistake)
+        yield Remark(text, 0.3 + 0.7 * len(missed) / len(faults), missed[0].text)
     most = part.spec.get("at_most")
     if most is not None and len(chosen) > most:
         text = gettext("There are {count} values, and {most} are allowed.", count=len(chosen), most=most)
-        yield Remark(text, max(0.5, 1 - most / len(chosen)), "too many values")  # not a message
+        yield Remark(text, max(0.5, 1 - most / len(chosen)), gettext("too many values"))
 
 
-def _names(part: Part, count: int) -> list[_Name]:
+def _names(part: Part, count: int) -> list[str]:
     """The names that the exercise gives to its `count` partitions, or else their numbers."""
-    names = [_Name(f"“{name}”", f"“{name}”") for name in part.spec.get("partitions", ())]
+    names = [f"“{name}”" for name in part.spec.get("partitions", ())]
     if not names:
-        for number in range(1, count + 1):
-            places = {"number": number, "count": count}
-            names.append(_Name(gettext(_UNNAMED, **places), _UNNAMED.format(**places)))
+        names = [gettext("partition {number} of {count}", number=number, count=count) for number in range(1, count + 1)]
     if len(names) != count:
         raise ExerciseError(
             gettext(
@@ -147,7 +133,7 @@ def _without_commas_in_numbers(text: str, partitions: Partitions) -> str:
     return text
 
 
-def _moved_boundaries(partitions: Partitions, names: Sequence[_Name]) -> Iterator[_Fault]:
+def _moved_boundaries(partitions: Partitions, names: Sequence[str]) -> Iterator[_Fault]:
     """For each boundary, the program that has it one step too low, and the one that has it one step too high."""
     for above, (lower, upper) in zip(partitions.parts[1:], pairwise(names), strict=True):
         assert above.first is not None
@@ -155,7 +141,7 @@ def _moved_boundaries(partitions: Partitions, names: Sequence[_Name]) -> Iterato
         yield _Fault(above.first, above.first, _FIRST_VALUE_MOVED, upper, lower)
 
 
-def _equality_tests(partitions: Partitions, names: Sequence[_Name]) -> Iterator[_Fault]:
+def _equality_tests(partitions: Partitions, names: Sequence[str]) -> Iterator[_Fault]:
     """For each partition with values between its two ends, the program that is wrong for just those."""
     for one, name in zip(partitions.parts, names, strict=True):
         first = None if one.first is None else one.first + 1

@@ -28,11 +28,11 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
             gettext("Name one state and one event of the model, as in `{example}`.", example="{state: …, event: …}")
         )
     cell = {"event": event, "state": state}
-    mistake = f"`{event}` in {state}"
+    mistake = gettext("`{event}` in {state}", event=event, state=state)
     transitions = row(machine_of(part, "model"), state).get(event)
     if transitions:
         text = gettext("`{event}` in {state} is not blank: {id} handles it.", id=transitions[0].id, **cell)
-        yield Remark(text, 1, f"{mistake}, which is not blank")  # not a message
+        yield Remark(text, 1, gettext("`{event}` in {state}, which is not blank", **cell))
         return
     if not part.solved:
         return

@@ -43,11 +43,11 @@ def _judge(part: Part, given: Any, right: list[Any], feedback: Mapping[Any, str]
     meaning = _options(part)
     chosen = meaning(given)
     if given in (None, ""):
-        yield Remark(gettext("nothing is chosen."), 1, "not answered")
+        yield Remark(gettext("nothing is chosen."), 1, gettext("not answered"))
     elif chosen is None:
         options = ", ".join(map(str, part.spec["options"]))
         text = gettext("`{given}` is not one of: {options}.", given=given, options=options)
-        yield Remark(text, 1, "not an option")  # not a message
+        yield Remark(text, 1, gettext("not an option"))
     elif chosen not in map(meaning, right):
         why = next((text for option, text in feedback.items() if meaning(option) == chosen), "")
         if not why:

@@ -92,7 +92,7 @@ def stored(value: Any) -> Any:
 def form(part: Part, answer: Any) -> dict[str, Any]:
     machine = machine_of(part, "model")
     labels = {name: gettext(label) for name, label in TYPES.items()}
-    return {"types": labels, "elements": [*machine.state, *machine.transition, "whole table"]}
+    return {"types": labels, "elements": [*machine.state, *machine.transition, gettext("whole table")]}
 
 
 def types_of(text: object) -> set[str]:
@@ -161,7 +161,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     )
     for defect in missed:
         text = gettext("One is missing. {hint}", hint=defect.get("ask", "")).strip()
-        yield Remark(text, share, f"missed: {defect['says']}", missed_defect=str(defect["says"]))
+        yield Remark(text, share, gettext("missed: {defect}", defect=defect["says"]), missed_defect=str(defect["says"]))
 
 
 def _claims(part: Part, answer: Any) -> Iterator[_Claim]:
@@ -228,7 +228,7 @@ def _false_claim(claim: _Claim, stray: set[str], lost: float) -> Remark:
     advice = [sentence for name, sentence in _HOW_TO_TELL.items() if name in types]
     if advice:
         text += " " + gettext(advice[0])
-    return Remark(text, lost, f"false claim: {' or '.join(types)} at {places}")
+    return Remark(text, lost, gettext("false claim: {types} at {places}", types=or_list(types), places=places))
 
 
 KIND = Kind(check, needs_solution=True, stored=stored, form=form)

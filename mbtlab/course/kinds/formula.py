@@ -60,12 +60,12 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     example, shown = _example(key.vocabulary, found, used)
     if found.first_holds:
         text = gettext("Your formula is too weak. It allows what the requirement forbids: {example}.", example=example)
-        yield Remark(text, 1, slip or "allows too much", shown)  # not a message
+        yield Remark(text, 1, slip or gettext("allows too much"), shown)
     else:
         text = gettext(
             "Your formula is too strong. It forbids what the requirement allows: {example}.", example=example
         )
-        yield Remark(text, 1, slip or "forbids too much", shown)  # not a message
+        yield Remark(text, 1, slip or gettext("forbids too much"), shown)
     if slip:
         yield Remark(part.spec["feedback"][slip])
 

@@ -87,7 +87,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     for gap in gaps:
         if gap not in asked:
             text = gettext("Something is still open about {gap}.", gap=gap)
-            yield Remark(text, 1 / len(gaps), f"did not ask about {gap}")  # not a message
+            yield Remark(text, 1 / len(gaps), gettext("did not ask about {gap}", gap=gap))
 
 
 KIND = Kind(check, needs_solution=False)

@@ -46,7 +46,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         text = gettext(
             "Y{number} is right, but it is not the fixed point yet. Go on until nothing changes.", number=len(given)
         )
-        yield Remark(text, 1 - len(given) / needed, "stops early")
+        yield Remark(text, 1 - len(given) / needed, gettext("stops early"))
 
 
 def _fixed_point(part: Part) -> FixedPoint:

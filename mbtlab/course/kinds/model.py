@@ -62,7 +62,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     candidate = Candidate(part, read_answer(part, answer))
     if not candidate.graph.complete:
         text = gettext("The model has too many configurations to check. Give each variable a range.")
-        yield Remark(text, 1, "unbounded model")
+        yield Remark(text, 1, gettext("unbounded model"))
         return
     for requirement in requirements.ALL:
         yield from requirement(candidate)

@@ -63,7 +63,9 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         for parting in found:
             yield _remark(parting, own, lost / len(found))
     elif not is_complete:
-        yield Remark(gettext("The net has too many markings to check. Does a place grow without end?"), 1, "unbounded")
+        yield Remark(
+            gettext("The net has too many markings to check. Does a place grow without end?"), 1, gettext("unbounded")
+        )
 
 
 class _Firings:
@@ -128,13 +130,13 @@ def _event_of(firing: str) -> str:
 def _remark(parting: Parting, own: _Firings, lost: float) -> Remark:
     places = {"steps": ", ".join(parting.done), "firing": parting.step}
     if parting.is_missing:
-        mistake = f"{_event_of(parting.step)} cannot fire"
+        mistake = gettext("{event} cannot fire", event=_event_of(parting.step))
         if parting.done:
             text = gettext("After `{steps}`, your net cannot fire `{firing}`, which must be possible there.", **places)
         else:
             text = gettext("At the start, your net cannot fire `{firing}`, which must be possible there.", **places)
     else:
-        mistake = f"{_event_of(parting.step)} fires when it must not"  # not a message
+        mistake = gettext("{event} fires when it must not", event=_event_of(parting.step))
         if parting.done:
             text = gettext("After `{steps}`, your net can fire `{firing}`, which must not happen there.", **places)
         else:

@@ -41,7 +41,7 @@ def _judge(part: Part, given: Any, right: Any, item: str | None) -> Iterator[Rem
             gettext("The solution of `{part}` needs a number, not {value}.", part=part.name, value=repr(right))
         )
     if number is None:
-        yield Remark(gettext("give a number, such as 12 or 87.5."), 1, "not a number")  # not a message
+        yield Remark(gettext("give a number, such as 12 or 87.5."), 1, gettext("not a number"))
     elif abs(number - wanted) > Fraction(str(part.spec.get("tolerance", 0))):
         yield Remark(_why_not(part, item, given, number, wanted), 1, f"{float(number):g}")
 

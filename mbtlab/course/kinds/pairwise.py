@@ -45,15 +45,15 @@ def form(part: Part, answer: Any) -> dict[str, Any]:
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
     measured = _measured(part, answer)
     if measured.problems:
-        yield Remark(measured.problems[0], 0.5, "a row that cannot be run")  # not a message
+        yield Remark(measured.problems[0], 0.5, gettext("a row that cannot be run"))
     missed = measured.missed
     if missed:
         text = gettext("You have {summary} One that is missed: {item}.", summary=measured.summary, item=missed[0])
-        yield Remark(text, 0.5 + 0.5 * len(missed) / measured.items, "misses tuples", measured)
+        yield Remark(text, 0.5 + 0.5 * len(missed) / measured.items, gettext("misses tuples"), measured)
     most = part.spec.get("at_most")
     if most is not None and len(measured.levels) > most:
         text = gettext("There are {count} rows, and {most} are allowed.", count=len(measured.levels), most=most)
-        yield Remark(text, 0.5, "too many rows")  # not a message
+        yield Remark(text, 0.5, gettext("too many rows"))
 
 
 def _measured(part: Part, answer: Any) -> TupleCoverage:

@@ -67,7 +67,9 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         for parting in differences:
             yield Remark(_describe(parting), ORDER, _mistake(parting), own.shown(parting.runs))
     elif not own.graph.complete:
-        yield Remark(gettext("Tokens pile up without end, so the runs cannot be checked."), 2 * ORDER, "unbounded")
+        yield Remark(
+            gettext("Tokens pile up without end, so the runs cannot be checked."), 2 * ORDER, gettext("unbounded")
+        )
     else:
         yield from _wrong_turns(right, own, Glossary(known_labels(solution), part.spec.get("aka")))
     yield from _wrong_event_types(solution, process, glossary)
@@ -141,7 +143,7 @@ def _wrong_turns(right: _Runs, own: _Runs, labels: Glossary) -> Iterator[Remark]
         text = gettext("After `{steps}` and the decision `{decision}`, your process must not end.", **places)
     else:
         text = gettext("After `{steps}` and the decision `{decision}`, `{step}` must not follow.", **places)
-    yield Remark(text, ORDER, f"{decision} leads the wrong way")  # not a message
+    yield Remark(text, ORDER, gettext("{decision} leads the wrong way", decision=decision))
 
 
 def _describe(parting: Parting) -> str:
@@ -162,8 +164,11 @@ def _describe(parting: Parting) -> str:
 
 
 def _mistake(parting: Parting) -> str:
-    what = "end" if parting.step == END else f"go on with `{parting.step}`"  # not a message
-    return f"cannot {what}" if parting.is_missing else f"can {what} too soon"
+    if parting.step == END:
+        return gettext("cannot end") if parting.is_missing else gettext("can end too soon")
+    if parting.is_missing:
+        return gettext("cannot go on with `{step}`", step=parting.step)
+    return gettext("can go on with `{step}` too soon", step=parting.step)
 
 
 def _wrong_event_types(solution: Process, process: Process, glossary: Glossary) -> Iterator[Remark]:
@@ -172,7 +177,7 @@ def _wrong_event_types(solution: Process, process: Process, glossary: Glossary) 
         meant = solution.node.get(glossary(node.id) or "")
         if meant and meant.kind in ("boundary", "catch") and node.type != meant.type:
             text = gettext("`{event}` must be a {type} event.", event=node.id, type=meant.type)
-            yield Remark(text, LANE, f"{meant.id}: wrong sort of event")  # not a message
+            yield Remark(text, LANE, gettext("{name}: wrong sort of event", name=meant.id))
 
 
 def _wrong_lanes(solution: Process, process: Process, glossary: Glossary) -> Iterator[Remark]:
@@ -183,7 +188,7 @@ def _wrong_lanes(solution: Process, process: Process, glossary: Glossary) -> Ite
         lane = own_lanes.get(task.id, "")
         if name in right_lanes and fold(glossary(lane) or lane) != fold(right_lanes[name]):
             text = gettext("`{task}` is not in the lane of whoever does it.", task=task.id)
-            yield Remark(text, LANE, f"{name}: wrong lane")
+            yield Remark(text, LANE, gettext("{name}: wrong lane", name=name))
 
 
 KIND = Kind(check, needs_solution=True, stored=stored, read_answer=read_answer)

@@ -50,7 +50,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     most = part.spec.get("at_most")
     if most is not None and tests.steps > most:
         text = gettext("The tests take {steps} steps, and {most} are allowed.", steps=tests.steps, most=most)
-        yield Remark(text, 0.5, "too many steps")  # not a message
+        yield Remark(text, 0.5, gettext("too many steps"))
 
 
 def model_of(part: Part) -> Model:
@@ -64,26 +64,28 @@ def _uncovered(part: Part, tests: Suite) -> Iterator[Remark]:
     missed = measured.missed
     if missed:
         text = gettext("{summary} One that is missed: {item}.", summary=measured.summary, item=missed[0])
-        yield Remark(text, 0.5 + 0.5 * len(missed) / measured.items, f"misses {missed[0]}", measured)
+        yield Remark(text, 0.5 + 0.5 * len(missed) / measured.items, gettext("misses {item}", item=missed[0]), measured)
 
 
 def _off_the_path(part: Part, tests: Suite) -> Iterator[Remark]:
     if len(tests) != 1:
-        yield Remark(gettext("Give one path, as a single test. Remove any other."), 1, "not one path")  # not a message
+        yield Remark(gettext("Give one path, as a single test. Remove any other."), 1, gettext("not one path"))
         return
     path = tests[0]
     passed: set[str] = set()
     for moment in path.moments:
         if moment.move.fault:
             text = gettext("`{step}` is refused where your path tries it. Go back, and leave it out.", step=moment.step)
-            yield Remark(text, 1, "a refused step")  # not a message
+            yield Remark(text, 1, gettext("a refused step"))
             return
         passed.update([moment.move.event, *moment.move.fired])
         if tests.model.kind == "machine":  # in a process, an active task is not done yet
             passed.update(moment.view.active)
     for name in part.spec.get("through") or ():
         if name not in passed:
-            yield Remark(gettext("Your path does not go through `{name}`.", name=name), 1, f"misses {name}")
+            yield Remark(
+                gettext("Your path does not go through `{name}`.", name=name), 1, gettext("misses {item}", item=name)
+            )
     ends = part.spec.get("ends_in") or ()
     if not set(ends) <= set(path.active):
         text = gettext(
@@ -91,7 +93,7 @@ def _off_the_path(part: Part, tests: Suite) -> Iterator[Remark]:
             actual=and_list(path.active),
             wanted=and_list(ends),
         )
-        yield Remark(text, 1, "ends elsewhere")
+        yield Remark(text, 1, gettext("ends elsewhere"))
 
 
 def _masking(tests: Suite) -> Iterator[Remark]:
@@ -105,7 +107,7 @@ def _masking(tests: Suite) -> Iterator[Remark]:
                 number=number,
                 step=invalid[0],
             )
-            yield Remark(text, 0.25, "goes on after an invalid attempt", test)  # not a message
+            yield Remark(text, 0.25, gettext("goes on after an invalid attempt"), test)
             return
 
 

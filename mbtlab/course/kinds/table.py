@@ -57,7 +57,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     findings = findings[:_MOST_FINDINGS]
     for finding in findings:
         text = gettext("The lint finds {rule}: {why}", rule=finding.rule, why=finding.why)
-        yield Remark(text, LINT / len(findings), f"lint: {finding.rule}")
+        yield Remark(text, LINT / len(findings), gettext("lint: {rule}", rule=finding.rule))
     yield from _wrong_decisions(solution.table, table)
     if part.spec.get("minimal"):
         yield from _not_minimal(table, solution.fewest_rules)
@@ -97,23 +97,23 @@ def _wrong_decisions(right: Table, table: Table) -> Iterator[Remark]:
                 inputs=spell_values(inputs),
                 result=given,
             )
-        yield Remark(text, WRONG / len(differences), f"misses {wanted}")
+        yield Remark(text, WRONG / len(differences), gettext("misses {item}", item=wanted))
     if not is_complete:
         text = gettext("The table is too tangled to check. Write it more plainly.")
-        yield Remark(text, 1, "cannot be checked")  # not a message
+        yield Remark(text, 1, gettext("cannot be checked"))
 
 
 def _not_minimal(table: Table, fewest_rules: int) -> Iterator[Remark]:
     if table.policy not in ("ANY", "UNIQUE") or table.defaults:
         text = gettext("Let each rule stand alone: use ANY or UNIQUE, and no `else`.")
-        yield Remark(text, LONG, "leans on order")  # not a message
+        yield Remark(text, LONG, gettext("leans on order"))
     elif len(table.rules) > fewest_rules:
         text = ngettext(
             "It has {count} rule, and fewer are enough.",
             "It has {count} rules, and fewer are enough.",
             len(table.rules),
         )
-        yield Remark(text, LONG, "not minimal")
+        yield Remark(text, LONG, gettext("not minimal"))
 
 
 def _spelt_like(right: Table, table: Table) -> Table:

@@ -53,7 +53,7 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
     most = part.needs("at_most")
     if steps > most:
         text = gettext("The tests take {steps} steps, and {most} are allowed.", steps=f"{steps:,}", most=most)
-        yield Remark(text, 1, "too many steps")  # not a message
+        yield Remark(text, 1, gettext("too many steps"))
         return
     for script in scripts:
         _require_runnable(system, script)
@@ -109,7 +109,7 @@ def _false_alarms(alarms: list[_FalseAlarm], tests: int) -> Remark:
         expected=mismatch.expected,
         actual=mismatch.actual,
     )
-    return Remark(text, 0.5, "false alarm")
+    return Remark(text, 0.5, gettext("false alarm"))
 
 
 def _hidden_faults(
@@ -126,11 +126,15 @@ def _hidden_faults(
     )
     yield Remark(text)
     for fault in missed[:_HINTS]:
-        yield Remark(gettext("A fault gets through. {hint}", hint=hints[fault]), 1 / len(hints), f"misses {fault}")
+        yield Remark(
+            gettext("A fault gets through. {hint}", hint=hints[fault]),
+            1 / len(hints),
+            gettext("misses {item}", item=fault),
+        )
     others = len(missed[_HINTS:])
     if others:
         text = gettext("Catch those to get hints on the other {count}.", count=others)
-        yield Remark(text, others / len(hints), "misses many faults")  # not a message
+        yield Remark(text, others / len(hints), gettext("misses many faults"))
 
 
 def _require_runnable(system: type[System], script: Script) -> None:

@@ -11,7 +11,7 @@ from random import Random
 from typing import Protocol
 
 from mbtlab.core.errors import MbtError, did_you_mean
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import gettext, language
 from mbtlab.course.exercise import Exercise, Files
 
 SUBJECTS = ("counting", "defects", "fixpoints", "ideas", "tables")
@@ -65,9 +65,14 @@ def practice_name(subject: str, seed: int, topics: Iterable[str] = ()) -> str:
     return "+".join([f"practice-{subject}-{seed}", *sorted(set(map(str, topics)))])
 
 
-@lru_cache(maxsize=32)
 def problem(name: str) -> Exercise:
     """The problem that a name stands for."""
+    return _problem(name, language())
+
+
+@lru_cache(maxsize=32)
+def _problem(name: str, spoken: str) -> Exercise:
+    """`spoken` is only there so that the cache misses in another language."""
     match = _NAME.fullmatch(name)
     subject_name = match["subject"] if match else name
     subject = _subject(subject_name)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.trace import spell_steps
 from mbtlab.course.exercise import Files
+from mbtlab.course.practice.naming import named
 from mbtlab.machines.formats.typed import machine
 from mbtlab.suites import coverage, generate
 
@@ -116,7 +117,7 @@ def random_machine(random: Random) -> str:
     text = f"final: {final}\n"
     for source, target in sorted(arrows, key=lambda arrow: states.index(arrow[0])):
         text += f"{source} --> {target} : {unused_events[source].pop()}\n"
-    return text
+    return named(text)
 
 
 def _listed(items: Iterable[str]) -> str:

@@ -13,6 +13,7 @@ from mbtlab.core.logic.expr import Op
 from mbtlab.core.messages import N_, gettext, ngettext
 from mbtlab.course.exercise import Files
 from mbtlab.course.judging.truths import claim_of
+from mbtlab.course.practice.naming import named
 from mbtlab.machines.formats import fsm
 from mbtlab.machines.model import Machine, Transition
 
@@ -81,7 +82,7 @@ def problem(random: Random, topics: list[str]) -> Files:
     models = list(clean_models().items())
     for _ in range(ATTEMPTS):
         title, text = random.choice(models)
-        clean = fsm.read(Source(_with_boundaries(text, random)))
+        clean = fsm.read(Source(named(_with_boundaries(text, random))))
         faulty = _planted(clean, wanted, random)
         if faulty:
             return _exercise(title, faulty)
@@ -130,7 +131,7 @@ def _exercise(title: str, machine: Machine) -> Files:
         "hints": [gettext("Look at {states}.", states=states), " ".join(questions)],
     }
     definition = {
-        "title": gettext("Practice: {title}", title=title.lower()),
+        "title": gettext("Practice: {title}", title=named(title).lower()),
         "model": fsm.write(machine),
         "parts": {"defects": part},
     }

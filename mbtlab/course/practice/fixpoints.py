@@ -49,7 +49,8 @@ def _structure(random: Random) -> str:
             arrows.add((source, random.randrange(_STATES)))
     dead_ends = set(range(_STATES)) - {source for source, _ in arrows}
     arrows |= {(state, state) for state in dead_ends}
-    return "".join(f"s{source} --> s{target} : to s{target}\n" for source, target in sorted(arrows))
+    events = [gettext("to {state}", state=f"s{state}") for state in range(_STATES)]
+    return "".join(f"s{source} --> s{target} : {events[target]}\n" for source, target in sorted(arrows))
 
 
 def _some_states(random: Random, count: int) -> str:

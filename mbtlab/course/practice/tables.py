@@ -9,6 +9,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.lint import lint
 from mbtlab.core.messages import N_, and_list, gettext
 from mbtlab.course.exercise import Files
+from mbtlab.course.practice.naming import all_named
 from mbtlab.tables.formats import draft_text
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.edit import delete_rule
@@ -29,6 +30,10 @@ class _Story(NamedTuple):
     number: str
     action: str
     results: tuple[str, ...]
+
+    def in_own_language(self) -> "_Story":
+        flag, category, number, action = all_named(self.flag, self.category, self.number, self.action)
+        return _Story(self.title, flag, category, all_named(*self.categories), number, action, all_named(*self.results))
 
 
 _STORIES = [
@@ -123,7 +128,7 @@ TOPICS = {
 def problem(random: Random, topics: list[str]) -> Files:
     wanted = topics or ["rule-gap", *random.sample(list(_COUNTED), 2)]
     for _ in range(ATTEMPTS):
-        story = random.choice(_STORIES)
+        story = random.choice(_STORIES).in_own_language()
         policy = _policy(story, random)
         if lint(policy).findings:
             continue
@@ -224,5 +229,5 @@ def _test(name: str, cell: str) -> str:
     if cell == "Y":
         return name
     if cell == "N":
-        return f"not {name}"
-    return f"{name} is {cell}" if cell.isalpha() else f"{name} {cell}"
+        return gettext("not {name}", name=name)
+    return gettext("{name} is {value}", name=name, value=cell) if cell.isalpha() else f"{name} {cell}"

@@ -7,7 +7,7 @@ from mbtlab.course.translating.catalogue import Catalogue
 
 _PROSE = {
     *("title", "intro", "prompt", "hints", "gate", "explanation", "says", "ask", "method", "feedback"),
-    *("items", "names", "states", "text", "question", "gap", "faults"),
+    *("items", "names", "states", "text", "question", "gap", "faults", "partitions"),
 }
 """The keys under which every text is prose. Under most others, texts are models and names."""
 _VERBATIM = {

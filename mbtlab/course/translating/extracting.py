@@ -15,6 +15,7 @@ from mbtlab.core.messages import LOCALE
 from mbtlab.core.pictures.markup import environment
 from mbtlab.course.copying import FOLDERS, material
 from mbtlab.course.library import BUILT_IN
+from mbtlab.course.practice import naming
 from mbtlab.course.translating.catalogue import NAME, OPTION, Catalogue
 from mbtlab.course.translating.exercises import translated
 from mbtlab.course.translating.notebooks import is_translated, translated_file, unit_of
@@ -66,7 +67,7 @@ class Recorder(Catalogue):
 
 def wanted() -> dict[str, Wanted]:
     """By the catalogue's path in a language's folder."""
-    return {**_messages(), **_course()}
+    return {**_messages(), **_course(), **_practice()}
 
 
 def _messages() -> dict[str, Wanted]:
@@ -114,6 +115,13 @@ def _course() -> dict[str, Wanted]:
     return {
         f"course/{unit}.po": Wanted(one.entries, "\n".join(one.code)) for unit, one in recorders.items() if one.entries
     }
+
+
+def _practice() -> dict[str, Wanted]:
+    """Its prose is messages. Its names and options stand in the code that makes the problems up."""
+    sources = [path for path in Path(naming.__file__).parent.rglob("*") if path.suffix in (".py", ".yaml")]
+    code = "\n".join(path.read_text(encoding="utf-8") for path in sorted(sources))
+    return {f"course/{naming.UNIT}.po": Wanted({}, code.replace("\\n", "\n"))}
 
 
 def updated(path: Path, wanted: Wanted, language: str) -> polib.POFile:

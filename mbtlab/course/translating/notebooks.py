@@ -29,7 +29,7 @@ def unit_of(name: str) -> str:
 def is_translated(name: str) -> bool:
     """An exercise's YAML files stay in English on disk, and are translated as they are loaded."""
     path = PurePosixPath(name)
-    return path.suffix in (".ipynb", ".md") or (len(path.parts) > 2 and path.parts[:2] != STEPS.parts)
+    return path.suffix in (".ipynb", ".md", ".py") or (len(path.parts) > 2 and path.parts[:2] != STEPS.parts)
 
 
 def in_language(name: str, content: bytes, language: str, *, written_in: str = ENGLISH) -> bytes:
@@ -60,6 +60,8 @@ def translated_file(name: str, content: bytes, catalogue: Catalogue) -> bytes:
         return content
     if name.endswith(".md"):
         return "\n\n".join(map(catalogue.prose, text.split("\n\n"))).encode()
+    if name == f"notebooks/{unit_of(name)}.py":  # a lesson's helper, whose texts are translated as a cell's are
+        return _code(text, catalogue).encode()
     return _model(text, catalogue).encode()
 
 
@@ -71,7 +73,7 @@ def translated_cell(cell: dict[str, Any], catalogue: Catalogue) -> dict[str, Any
         magic, line_break, model = source.partition("\n")
         source = magic + line_break + _model(model, catalogue)
     else:
-        source = _IN_CODE.sub(lambda match: _in_code(match, catalogue), source)
+        source = _code(source, catalogue)
     for_speaker = cell.get("metadata", {}).get("mbtlab", {})
     if "notes" in for_speaker:
         for_speaker["notes"] = catalogue.prose(for_speaker["notes"])
@@ -84,6 +86,10 @@ def _model(text: str, catalogue: Catalogue) -> str:
     pieces[0::3] = map(catalogue.swapped, pieces[0::3])
     pieces[2::3] = map(catalogue.prose, pieces[2::3])
     return "".join(pieces)
+
+
+def _code(text: str, catalogue: Catalogue) -> str:
+    return _IN_CODE.sub(lambda match: _in_code(match, catalogue), text)
 
 
 def _in_code(match: re.Match[str], catalogue: Catalogue) -> str:

@@ -69,7 +69,9 @@ class CodeCoverage(Tabular):
     def missed_branches(self) -> list[str]:
         missed = ((self.flow.nodes[edge.source], edge) for edge in self.flow.branches if edge not in self.taken)
         return [
-            gettext("line {line}: `{decision}` {outcome}", line=node.line, decision=node.text, outcome=edge.label)
+            gettext(
+                "line {line}: `{decision}` {outcome}", line=node.line, decision=node.text, outcome=gettext(edge.label)
+            )
             for node, edge in missed
         ]
 

@@ -11,6 +11,8 @@ from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from mbtlab.core.messages import N_, gettext
+
 PROBE, EACH = "_mbtlab_at_", "_mbtlab_each_"
 """The names by which the rewritten function records a node, and each turn of a `for`."""
 ENTRY, EXIT = 0, 1
@@ -49,7 +51,7 @@ class Flow:
         """This rewrites the function's body."""
         arguments = (*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs)
         title = f"{function.name}({', '.join(argument.arg for argument in arguments)})"
-        self.nodes = [Node(title, function.lineno, "end"), Node("end", function.end_lineno or 0, "end")]
+        self.nodes = [Node(title, function.lineno, "end"), Node(gettext("end"), function.end_lineno or 0, "end")]
         self.edges: list[Edge] = []
         self.handlers: dict[int, int] = {}
         """The `try` of each `except`."""
@@ -88,7 +90,9 @@ class Flow:
         before.append(ast.Expr(_probe(len(self.nodes))))
         if isinstance(statement, ast.If):
             node = self._add(ast.unparse(statement.test), statement, ends, "decision")
-            return self._block(statement.body, [_End(node, "yes")]) + self._block(statement.orelse, [_End(node, "no")])
+            return self._block(statement.body, [_End(node, N_("yes"))]) + self._block(
+                statement.orelse, [_End(node, N_("no"))]
+            )
         if isinstance(statement, ast.Try | ast.TryStar):
             return self._try(statement, ends)
         node = self._add(ast.unparse(statement).split("\n")[0], statement, ends)
@@ -108,7 +112,7 @@ class Flow:
             head = self._add(f"for {ast.unparse(loop.target)} in {ast.unparse(loop.iter)}", loop, ends, "loop")
             loop.iter = ast.Call(ast.Name(EACH, ast.Load()), [ast.Constant(head), loop.iter], [])
         leaving = []
-        for end in self._block(loop.body, [_End(head, "" if is_endless else "enter")]):
+        for end in self._block(loop.body, [_End(head, "" if is_endless else N_("enter"))]):
             if end.jump in ("", "continue"):
                 self.edges.append(Edge(end.source, head, end.label, back=True))
             elif end.jump == "break":
@@ -116,7 +120,7 @@ class Flow:
             else:
                 leaving.append(end)
         if not is_endless:
-            leaving += self._block(loop.orelse, [_End(head, "done")])
+            leaving += self._block(loop.orelse, [_End(head, N_("done"))])
         return leaving
 
     def _match(self, match: ast.Match, ends: list[_End]) -> list[_End]:
@@ -134,8 +138,8 @@ class Flow:
                 text = f"{subject} matches {ast.unparse(case.pattern)}{guard}"
                 node = self._add(text, case.pattern, ends, "decision")
                 probed_cases.append(ast.match_case(ast.MatchAs(), _probe(node), [ast.Pass()]))
-                leaving += self._block(case.body, [_End(node, "yes")])
-                ends = [_End(node, "no")]
+                leaving += self._block(case.body, [_End(node, N_("yes"))])
+                ends = [_End(node, N_("no"))]
             probed_cases.append(case)
         match.cases = probed_cases
         return leaving + ends
@@ -143,11 +147,11 @@ class Flow:
     def _try(self, block: ast.Try | ast.TryStar, ends: list[_End]) -> list[_End]:
         """An exception can come from anywhere in the body, so its edge leaves from the `try` itself."""
         node = self._add("try", block, ends, "try")
-        inner = self._block(block.body, [_End(node, "body" if block.handlers else "")])
+        inner = self._block(block.body, [_End(node, N_("body") if block.handlers else "")])
         out = [end for end in inner if end.jump] + self._block(block.orelse, [end for end in inner if not end.jump])
         for handler in block.handlers:
             caught = f"except {ast.unparse(handler.type) if handler.type else ''}".strip()
-            own = self._add(caught, handler, [_End(node, "raises")])
+            own = self._add(caught, handler, [_End(node, N_("raises"))])
             self.handlers[own] = node
             out += self._block(handler.body, [_End(own)])
             handler.body.insert(0, ast.Expr(_probe(own)))
@@ -227,7 +231,8 @@ class Flow:
     def spell(self, path: Path) -> str:
         """A path by the outcome of each decision on it."""
         edges = (self.leaving[source][target] for source, target in pairwise(path))
-        return "; ".join(f"`{self.nodes[edge.source].text}` {edge.label}" for edge in edges if edge.label) or "straight"
+        outcomes = [f"`{self.nodes[edge.source].text}` {gettext(edge.label)}" for edge in edges if edge.label]
+        return "; ".join(outcomes) or gettext("straight")
 
 
 def _probe(node: int) -> ast.expr:

@@ -52,7 +52,7 @@ def _draw_edge(graph: Digraph, edge: Edge, times_taken: int) -> None:
     """A branch says how many calls took it. An edge that none took is dashed."""
     tone = TONES["passed" if times_taken else "warning"]
     times = times_taken or tone.sign + " " + gettext("never")
-    label = f" {edge.label}: {times} " if edge.label else ""
+    label = f" {gettext(edge.label)}: {times} " if edge.label else ""
     colour = tone.line if times_taken or edge.label else FAINT
     style = "solid" if times_taken else "dashed"
     graph.edge(str(edge.source), str(edge.target), label, arrowsize="0.7", color=colour, fontcolor=colour, style=style)

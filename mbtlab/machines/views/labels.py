@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from mbtlab.core.logic.show import show
 from mbtlab.core.pictures.picture import FAINT, INK, TONES, Mark, dot_text
+from mbtlab.core.terms import term
 from mbtlab.machines.formats.fsm.writer import assignment_text
 from mbtlab.machines.model import Action, Assign, Output, Return, State, Transition
 
@@ -35,7 +36,7 @@ def state_label(state: State, mark: Mark | None, inner: list[tuple[Transition, M
     rows = f"<tr><td>{title}</td></tr>"
 
     lines = []
-    for moment, actions in (("entry", state.entry), ("exit", state.exit)):
+    for moment, actions in ((term("entry"), state.entry), (term("exit"), state.exit)):
         if actions:
             lines.append(_font(f"{moment} / {_actions_text(actions)}", size=10))
     for transition, own_mark in inner:
@@ -65,7 +66,10 @@ def badge_label(mark: Mark) -> str:
 
 
 def declarations_label(declarations: Iterable[str]) -> str:
-    lines = [_font(declaration, FAINT) for declaration in declarations]
+    lines = []
+    for declaration in declarations:
+        keyword, _, rest = declaration.partition(" ")
+        lines.append(_font(f"{term(keyword)} {rest}", FAINT))
     return f"<{_left_aligned(lines)}>"
 
 
@@ -77,9 +81,9 @@ def _actions_text(actions: Iterable[Action]) -> str:
         elif isinstance(action, Output):
             texts.append(action.text)
         elif isinstance(action, Return):
-            texts.append(f"return {show(action.value)}")
+            texts.append(f"{term('return')} {show(action.value)}")
         else:
-            texts.append(f"raise {action.event}")
+            texts.append(f"{term('raise')} {action.event}")
     return "; ".join(texts)
 
 
@@ -87,7 +91,7 @@ def _inner_lines(transition: Transition, mark: Mark | None) -> list[str]:
     """The lines for a transition that is listed in its state: a `reject`, an internal one, or a loop, marked `↺`."""
     words = [_tag(transition, mark)]
     if transition.rejects:
-        words.append("reject")
+        words.append(term("reject"))
     if transition.targets:
         words.append("↺")
     text = " ".join(words + label_parts(transition))

@@ -10,6 +10,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Shown, require_model
 from mbtlab.core.pictures.markup import render
+from mbtlab.core.terms import term
 from mbtlab.machines.model import Machine, Transition
 from mbtlab.machines.model.cells import blank_cells, resting_states, row
 from mbtlab.machines.views.labels import label_parts
@@ -64,5 +65,5 @@ def html(table: StateTable) -> str:
 
 def _entry(transition: Transition) -> str:
     """What a cell says of a transition: its target, guard and actions. The event heads the column."""
-    outcome = "⊘ reject" if transition.rejects else f"→\u00a0{transition.target}"
+    outcome = f"⊘ {term('reject')}" if transition.rejects else f"→\u00a0{transition.target}"
     return " ".join([outcome, *label_parts(transition)[1:]])

@@ -159,12 +159,5 @@ class Process(Model):
         """A step is named after its node, and no picture shows the ids of flows."""
         return {*self.node, *(flow.id for flow in (*self.flows, *self.messages))}
 
-    def __repr__(self) -> str:
-        singulars = {"subprocesses": "subprocess", "call_activities": "call_activity"}
-        sizes = []
-        for plural, count in self.counts().items():
-            if count and plural != "boundary_events":
-                noun = singulars.get(plural, plural.removesuffix("s")) if count == 1 else plural
-                sizes.append(f"{count} {noun.replace('_', ' ')}")
-        title = f"process {self.name}".strip()
-        return f"<{title}: {', '.join(sizes)}>"
+    def shown_counts(self) -> dict[str, int]:
+        return {key: count for key, count in self.counts().items() if count and key != "boundary_events"}

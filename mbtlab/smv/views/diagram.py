@@ -35,7 +35,7 @@ def html(model: Smv) -> str:
     except MbtError as error:
         return Markup("<p>{}</p>").format(badge("error", gettext("error"))) + paragraph(error)
     diagram = pictures.html(picture(model, {})) if _drawn(model) else Markup()
-    return diagram + paragraph(f"SMV: {repr(model).partition(': ')[2][:-1]}.") + _variables(model)
+    return diagram + paragraph(f"SMV: {model.size_in_words}.") + _variables(model)
 
 
 def _variables(model: Smv) -> Markup:

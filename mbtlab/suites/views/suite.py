@@ -29,4 +29,4 @@ def _row(test: Trace) -> dict[str, str]:
     if move.fault and state:
         state = gettext("refused, still {state}", state=state)
     end = "; ".join(filter(None, [state, spell_values(view.values), *move.outputs]))
-    return {"steps": spell_steps(test.script) or gettext("(just start)"), N_("expected at the end"): end}
+    return {"steps": spell_steps(test.script) or gettext("(just start)"), gettext("expected at the end"): end}

@@ -6,6 +6,7 @@ from itertools import count
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.requirements import with_elements
 from mbtlab.core.messages import gettext
+from mbtlab.core.terms import term
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.model.parts import UNDECIDED
 
@@ -63,7 +64,7 @@ def add_row(draft: Draft, sort: str) -> None:
     """Add a `condition` that no rule cares about, or an `action` that is blank."""
     columns = draft.conditions if sort == "condition" else draft.actions
     taken = {column.heading for column in columns}
-    heading = next(_free_names(f"{sort} ", len(columns) + 1, taken))
+    heading = next(_free_names(f"{term(sort)} ", len(columns) + 1, taken))
     columns.append(Column(heading, ["-" if sort == "condition" else ""] * len(draft.rules)))
 
 

@@ -6,6 +6,7 @@ from random import Random
 
 from mbtlab.core.messages import gettext
 from mbtlab.course.practice.exam.question import Proposal, listed, markdown_table, number, paragraphs
+from mbtlab.course.practice.naming import all_named, named
 from mbtlab.inputs import combine, measure
 
 Parameters = dict[str, list[str]]
@@ -21,7 +22,7 @@ _PARAMETERS = {
 
 def _parameters(random: Random, count: int, most_values: int) -> Parameters:
     names = random.sample(list(_PARAMETERS), count)
-    return {name: _PARAMETERS[name][: random.randint(2, most_values)] for name in names}
+    return {named(name): list(all_named(*_PARAMETERS[name]))[: random.randint(2, most_values)] for name in names}
 
 
 def _shown(parameters: Parameters) -> str:

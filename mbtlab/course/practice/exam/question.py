@@ -11,7 +11,7 @@ WRONG_OPTIONS = 3
 
 class Option(NamedTuple):
     text: str
-    """The same in every language, since an answer file holds it."""
+    """Numbers and names, and no prose, since an answer file holds it."""
     why: str
     """The working of the right option, or the slip behind a wrong one."""
 

@@ -15,6 +15,7 @@ from mbtlab.course.practice.exam.question import (
     number,
     paragraphs,
 )
+from mbtlab.course.practice.naming import all_named, named
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.network import build_all
 from mbtlab.tables.model import Table
@@ -70,7 +71,8 @@ class _Case(NamedTuple):
 
 def _case(random: Random, missing: int = 0) -> _Case:
     """Split one rule that takes everything, again and again, on a condition that it ignores. Then drop some rules."""
-    story = random.choice(_STORIES)
+    flags, action, outcomes = random.choice(_STORIES)
+    story = _Story(all_named(*flags), named(action), all_named(*outcomes))
     columns: list[Cells] = [("-",) * len(story.conditions)]
     size = random.randint(5, 7)
     while len(columns) < size or any(set(row) == {"-"} for row in zip(*columns, strict=True)):

@@ -17,6 +17,7 @@ from mbtlab.course.practice.exam.question import (
     number,
     paragraphs,
 )
+from mbtlab.course.practice.naming import all_named, named
 from mbtlab.inputs import combine, partition
 
 
@@ -38,7 +39,7 @@ class _Ranges:
     """An input that is cut into ranges. The question writes each inner limit twice, once with `<` and once with `≤`."""
 
     def __init__(self, story: _Story, random: Random) -> None:
-        self.story = story
+        self.story = _Story(named(story.name), named(story.result), all_named(*story.classes))
         self.lowest = random.choice([1, 5, 10])
         *self.limits, self.highest = sorted(random.sample(range(20, 130, 10), random.randint(2, 4)))
         self.closed_above = random.choice([True, False])

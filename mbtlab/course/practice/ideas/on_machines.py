@@ -1,12 +1,14 @@
 """Questions on the ideas that are taught with state machines. The engines work out the answers."""
 
+from collections.abc import Sequence
 from random import Random
 
-from mbtlab.core.messages import N_, gettext
+from mbtlab.core.messages import gettext
 from mbtlab.core.statespace import replay
 from mbtlab.course.exercise import Files
 from mbtlab.course.practice.counting import random_machine
 from mbtlab.course.practice.ideas.asking import choice, question
+from mbtlab.course.practice.naming import all_named, named
 from mbtlab.machines.formats.typed import machine
 from mbtlab.machines.model.cells import row
 from mbtlab.machines.model.flatten import flatten
@@ -25,17 +27,17 @@ state On {{
 }}
 """
 _SEEN = (
-    N_("The page asks for a password"),
-    N_("The basket shows one item"),
-    N_("The display says that the door is locked"),
-    N_("The order is listed as shipped"),
-    N_("The account page says that it is blocked"),
+    "The page asks for a password",  # not a message
+    "The basket shows one item",  # not a message
+    "The display says that the door is locked",  # not a message
+    "The order is listed as shipped",  # not a message
+    "The account page says that it is blocked",  # not a message
 )
 _UNSEEN = (
-    N_("The cache is being refreshed"),
-    N_("A row of the database is locked for a moment"),
-    N_("The password's hash is being computed"),
-    N_("A message lies in an internal queue"),
+    "The cache is being refreshed",  # not a message
+    "A row of the database is locked for a moment",  # not a message
+    "The password's hash is being computed",  # not a message
+    "A message lies in an internal queue",  # not a message
 )
 
 
@@ -53,10 +55,10 @@ def runs(random: Random) -> Files:
 def nesting(random: Random) -> Files:
     text = _PLAYER.format(entry=random.choice(["On", "On[H]"]), busy=random.choice(["Disc", "Phone"]))
     events = ["power", *["source"] * random.randint(1, 2), "power", "power", *["source"] * random.randint(0, 1)]
-    return _where_it_ends(text, events, ["Off", "Radio", "Disc", "Phone"])
+    return _where_it_ends(named(text), all_named(*events), all_named("Off", "Radio", "Disc", "Phone"))
 
 
-def _where_it_ends(text: str, events: list[str], states: list[str]) -> Files:
+def _where_it_ends(text: str, events: Sequence[str], states: Sequence[str]) -> Files:
     trace = replay(machine(text), events)
     why_not = {
         state: gettext("This run never gets to {state}. Follow one event at a time.", state=state) for state in states
@@ -75,12 +77,13 @@ def _where_it_ends(text: str, events: list[str], states: list[str]) -> Files:
 def counters(random: Random) -> Files:
     limit = random.randint(2, 9)
     comparison = random.choice(["<", "<="])
-    text = (
+    text = named(
         f"var rings: 0..{limit + 2} = 0\nfinal: Mailbox\n"
         f"Ringing --> Ringing : ring [rings {comparison} {limit}] / rings += 1\nRinging --> Mailbox : ring [else]\n"
     )
     model = machine(text)
-    rings = next(count for count in range(1, limit + 3) if "Mailbox" in replay(model, ["ring"] * count).active)
+    ring, mailbox = all_named("ring", "Mailbox")
+    rings = next(count for count in range(1, limit + 3) if mailbox in replay(model, [ring] * count).active)
     feedback = {rings - 1: gettext("At that ring the guard is still true, since it is read before the action adds 1.")}
     return question(
         gettext("Read a guard"),
@@ -100,15 +103,15 @@ def flattening(random: Random) -> Files:
         ring = zip(states, [*states[1:], states[0]], strict=True)
         arrows = "".join(f"{source} --> {target} : {letter.lower()}\n" for source, target in ring)
         regions.append(f"[*] --> {states[0]}\n{arrows}")
-    text = "[*] --> Off\nOff --> On : start\nOn --> Off : stop\nstate On {\n" + "--\n".join(regions) + "}\n"
+    text = named("[*] --> Off\nOff --> On : start\nOn --> Off : stop\nstate On {\n") + "--\n".join(regions) + "}\n"
     states_when_flat = len(flatten(machine(text)).states)
     prompt = gettext("How many states has this machine when it is flattened?")
     return question(gettext("Flatten"), prompt, states_when_flat, text, kind="number", counts="flat-states")
 
 
 def abstraction(random: Random) -> Files:
-    unseen = gettext(random.choice(_UNSEEN))
-    options = [unseen, *map(gettext, random.sample(_SEEN, 3))]
+    unseen = named(random.choice(_UNSEEN))
+    options = [unseen, *map(named, random.sample(_SEEN, 3))]
     random.shuffle(options)
     why_not = dict.fromkeys(options, gettext("A test can see that, and it changes what the user can do."))
     prompt = gettext("A product is tested through its screens. Which of these should be no state of its model?")
@@ -154,7 +157,7 @@ def formulas(random: Random) -> Files:
     model = machine(text)
     first, second = random.sample(list(model.state), 2)
     formula = random.choice([f"F {second}", f"G ({first} -> F {second})", f"G ({second} -> O {first})"])
-    holds, fails = gettext("holds"), gettext("fails")
+    holds, fails = all_named("holds", "fails")
     why_not = {
         holds: gettext("One run breaks it. Try each arrow at each branch, and a run that stays in a loop for ever."),
         fails: gettext("No run breaks it. Try to draw one, and see which state it cannot get round."),
@@ -165,7 +168,7 @@ def formulas(random: Random) -> Files:
 
 
 def traps(random: Random) -> Files:
-    states = ["Idle", "Heating", "Brewing", "Rinsing"]
+    states = all_named("Idle", "Heating", "Brewing", "Rinsing")
     source, target = random.sample(states, 2)
     prompt = gettext("Write the trap property for a step from {source} to {target}.", source=source, target=target)
     feedback = {f"F (state = {source} & X state = {target})": gettext("A trap property claims the opposite of that.")}

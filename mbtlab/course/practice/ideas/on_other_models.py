@@ -9,19 +9,20 @@ from mbtlab.core.messages import N_, gettext
 from mbtlab.core.statespace import explore
 from mbtlab.course.exercise import Files
 from mbtlab.course.practice.ideas.asking import choice, question
+from mbtlab.course.practice.naming import all_named, named
 
 _FEATURES = {
-    N_("state machine"): (
+    "state machine": (
         N_("A lift's door button opens the door, holds it open, or does nothing while the lift moves."),
         N_("A subscription is on trial, active, overdue or ended, and a payment means something else in each."),
         N_("A headset's button answers a call, or hangs up the one in progress."),
     ),
-    N_("process"): (
+    "process": (
         N_("An article goes from its writer to an editor, who can send it back, and then to a lawyer."),
         N_("A new employee's desk, laptop and badge are prepared by three departments within a week."),
         N_("A complaint goes to an agent, and to a supervisor if two days pass without a reply."),
     ),
-    N_("decision table"): (
+    "decision table": (
         N_("A premium follows from the driver's age, the car's power and the region."),
         N_("Whether a file opens depends on the user's role, the file's label and the network."),
         N_("A bag's fee follows from its weight, the class of the ticket and the route."),
@@ -37,7 +38,7 @@ _WHAT_IT_IS_FOR = {
 def rules(random: Random) -> Files:
     limit = random.randrange(10, 100, 5)
     below, above = random.choice([("<", ">="), ("<=", ">")])
-    text = (
+    text = named(
         f",,R1,R2,R3,R4\ncondition,express,Y,Y,N,N\n"
         f"condition,kilos,{below} {limit},{above} {limit},{below} {limit},{above} {limit}\naction,fee,9,15,4,7\n"
     )
@@ -62,12 +63,13 @@ def rules(random: Random) -> Files:
 def tokens(random: Random) -> Files:
     split, join = random.choice(["xor", "and"]), random.choice(["xor", "and"])
     tasks = ", ".join(random.sample(["Call", "Write", "Visit", "Check"], random.randint(2, 3)))
-    text = (
-        f"process\nstart Begin\n{split} Split\ntask {tasks}, Bill\n{join} Join\nend Done\n"
+    # `start` is a keyword here, and a name in other problems.
+    text = "process\nstart " + named(
+        f"Begin\n{split} Split\ntask {tasks}, Bill\n{join} Join\nend Done\n"
         f"Begin -> Split -> {tasks} -> Join -> Bill -> Done\n"
     )
     found = {finding.rule for finding in lint(read(text)).findings}
-    never, once, several = gettext("Never"), gettext("Once"), gettext("More than once")
+    never, once, several = all_named("Never", "Once", "More than once")  # not a message
     answer = once
     if "deadlock" in found:
         answer = never
@@ -84,8 +86,8 @@ def tokens(random: Random) -> Files:
 def notations(random: Random) -> Files:
     notation = random.choice(list(_FEATURES))
     feature = gettext(random.choice(_FEATURES[notation]))
-    why_not = {gettext(name): gettext(purpose) for name, purpose in _WHAT_IT_IS_FOR.items()}
-    return choice(gettext("Choose a notation"), feature, gettext(notation), why_not)
+    why_not = {named(name): gettext(purpose) for name, purpose in _WHAT_IT_IS_FOR.items()}
+    return choice(gettext("Choose a notation"), feature, named(notation), why_not)
 
 
 def boundaries(random: Random) -> Files:
@@ -134,7 +136,7 @@ def pairs(random: Random) -> Files:
 def markings(random: Random) -> Files:
     cars = random.randint(3, 5)
     bays = random.randint(1, 2)
-    text = (
+    text = named(
         f"net Garage\nenter(c): outside(c) -> inside(c) when count(inside) < {bays}\n"
         "leave(c): inside(c) -> outside(c)\n"
         "INIT " + ", ".join(f"outside(C{number})" for number in range(1, cars + 1)) + "\n"
