@@ -625,3 +625,29 @@ def test_a_page_that_may_hold_no_model_fails_no_build_among_others(page, cli):
         status, _, err = cli("lint", door, other)
         assert status == 0 and cause in err and cli("lint", door, other, "--strict")[0] == 2
     assert cli("lint", prose)[0] == 2 and not cli("lint", odd, "--format", "json")[1]["complete"]
+
+
+def test_what_must_not_happen_is_no_transition(page):
+    for text in (
+        table(LIST, "A|go|B", "B|go|（なし）"),
+        table("from|event|to|OK?", "A|go|B|✅", "B|go|A|❌ never"),
+        diagram("A --> B : go", "B --> A : 🛑 禁止 (rule 3)"),
+    ):
+        machine = mbt.load(page(text))
+        assert arrows(machine) == {"A go B"} and any("no transition" in note for note in machine.assumed)
+    assert len(list(load_all(page(DOOR, diagram("B --> A : ❌ 불가"))))) == 1
+
+
+def test_what_an_arrow_with_no_label_does_in_a_page_is_stated(page):
+    assert "fires by itself" in mbt.load(page(diagram("A --> B : go", "B --> A"))).assumed[0]
+    retry = diagram(
+        "state ok <<choice>>", "[*] --> Try", "Try --> ok", "ok --> Fix : no", "ok --> [*] : yes", "Fix --> Try"
+    )
+    assert "the user causes" in mbt.load(page(retry)).assumed[0] and not findings(page(retry))
+
+
+def test_a_column_that_tells_no_rows_apart_has_no_events(page):
+    machine = mbt.load(
+        page("# 遷移", table("遷移|メソッド", "新規作成 → A|POST", "A → B|POST", "A → C|POST", "B → C|PUT"))
+    )
+    assert arrows(machine) == {"A A to B B", "A A to C C", "B B to C C"}

@@ -27,7 +27,7 @@ HEADINGS = {
     "action": r"(action|output|effect|액션|동작|출력|アクション|動作|出力)s?",
     "id": r"id|no|#|transition(id)?|번호|전이|番号|遷移",
     "owner": r"entity|aggregate|(state)?machine|엔티티|エンティティ",
-    "verdict": r"(is)?(allowed|valid|permitted)|(허용|가능)(여부)?|(遷移)?可否|許可",
+    "verdict": r"(is)?(allowed|valid|permitted|ok)|(허용|가능)(여부)?|(遷移)?可否|許可",
 }
 LIKE_EVENTS = (
     re.compile(r"(?i)trigger|event|트리거|이벤트|トリガ|イベント|契機|操作"),
@@ -85,7 +85,7 @@ END = re.compile(
 
 # What a cell may say in place of a source.
 START = re.compile(
-    r"(?i)\[\*]|[-–—−ー－●∅]|n/a|なし|없음"
+    r"(?i)\[\*]|[-–—−ー－●∅]|n/a|なし|없음|新規作成|(신규|최초) ?생성"
     r"|[(（\[](none|new|start|init(ial)?|created?"
     r"|없음|신규|생성|시작|초기|최초|なし|新規|開始|初期)( ?(state|상태|状態|作成))?[)）\]]"
 )
@@ -114,8 +114,13 @@ FORBIDDEN = re.compile(r"(?i)([-–—−ー－×✕✗❌🚫xn]|no|n/a|불가|
 """These two are the marks in a matrix from states to states."""
 
 STRUCK_OUT = re.compile(r"~~.+~~")
-MUST_NOT = re.compile(r"(?i)[❌🚫] ?(불가|금지|不可|禁止|not allowed|forbidden).*|(변경|전이) ?불가|(遷移|変更)不可")
-"""In any cell of a row."""
+MUST_NOT = re.compile(
+    r"(?i)([❌🚫🛑⛔✗×] ?|(변경|전이|遷移|変更) ?)(불가|금지|不可|禁止)( ?[(（].*)?"
+    r"|[❌🚫🛑⛔✗×] ?(not allowed|forbidden|invalid).*"
+)
+"""In the place of an event. Without a sign, such a word may be an event's name."""
+NONE = re.compile(r"(?i)[(（](none|なし|없음)[)）]")
+"""Under `to`, in a row with an event."""
 OWN_STATE = re.compile(rf"(?i)(current[_ ]?|현재 ?|現在の)?({STATE_WORD}) ?(==?|is|must be) ?(?P<name>.+)")
 """A condition such as `status == PAID`, which may only repeat the row's state."""
 DENIED = re.compile(r"(?i)[×✕✗❌🚫].*|(x|n|no|ng|false|rejected|prohibited|forbidden|불가|금지|不可|禁止)\b.*")

@@ -19,6 +19,7 @@ from mbtlab.machines.formats.conventions import (
     END,
     LIKE_EVENTS,
     MUST_NOT,
+    NONE,
     OWN_STATE,
     STRUCK_OUT,
 )
@@ -146,6 +147,9 @@ def _list_rows(
             if STRUCK_OUT.fullmatch(row.source):
                 continue
             row = row._replace(event=start, target=row.target if END.fullmatch(row.target) else like(start, "-"))
+        if in_page and row.event and NONE.fullmatch(row.target):
+            builder.note(gettext("`{text}` in a row with an event means that there is no transition", text=row.target))
+            row = row._replace(target=like(start, "-"))
         restated = OWN_STATE.fullmatch(row.guard)
         if restated and restated["name"].strip("'\"") == (row.source or source) and in_page:
             row = row._replace(guard=start)
@@ -192,7 +196,8 @@ def _list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str,
     if "event" in columns:
         return columns
     unknown = [column for column in range(len(header)) if column not in columns.values()]
-    likely = [column for words in LIKE_EVENTS for column in unknown if words.search(header[column])]
+    surely, perhaps = ([column for column in unknown if words.search(header[column])] for words in LIKE_EVENTS)
+    likely = surely + [column for column in perhaps if _tells_rows_apart(column, body, columns)]
     follows_a_condition = in_page and columns.get("guard", len(header)) < columns.get("action", 0)
     if "action" in columns and not follows_a_condition:
         columns["event"] = columns.pop("action")
@@ -200,9 +205,21 @@ def _list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str,
         columns["event"] = likely[0]
     elif "id" in columns and not all(re.fullmatch(rf"{ID}|\d*", row[columns["id"]]) for row in body):
         columns["event"] = columns.pop("id")
-    elif "guard" in columns and in_page and not any(re.search("[<>=≤≥]", row[columns["guard"]]) for row in body):
+    elif "guard" in columns and in_page and not _mostly_compare([row[columns["guard"]] for row in body]):
         columns["event"] = columns.pop("guard")  # a condition in words is what happens
     return columns
+
+
+def _tells_rows_apart(column: int, body: Rows, columns: dict[str, int]) -> bool:
+    """As a column `Method` does with `submit()` and `cancel()`, and not with `POST` and `POST`."""
+    keys = [column, columns["source"], columns.get("guard", column)]
+    ways = [tuple(row[key] for key in keys) for row in body if row[columns["target"]]]
+    return len(set(ways)) == len(ways)
+
+
+def _mostly_compare(conditions: list[Span]) -> bool:
+    comparisons = [cell for cell in conditions if re.search("[<>=≤≥]", cell)]
+    return 2 * len(comparisons) >= max(sum(len(cell) > 1 for cell in conditions), 1)
 
 
 def _row_label(row: _ListRow, source: Span, columns: dict[str, int], place: Span) -> Label:

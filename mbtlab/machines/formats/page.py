@@ -13,7 +13,7 @@ from mbtlab.core.files.sheets import markdown_text
 from mbtlab.core.files.source import Part, Source
 from mbtlab.core.model import Model
 from mbtlab.machines.formats import mermaid, plantuml, sheet
-from mbtlab.machines.formats.conventions import LIKE_AN_END
+from mbtlab.machines.formats.conventions import LIKE_AN_END, MUST_NOT
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import mentions
 from mbtlab.machines.formats.sheet import machines_in, with_decision_table
@@ -74,14 +74,14 @@ def _with_its_prose(part: Part, source: Source) -> Model:
 
 
 def _diagrams(source: Source) -> list[Part]:
-    """The state diagrams, but for those under `<!-- mbtlab: skip -->`."""
+    """The state diagrams, but for those under `<!-- mbtlab: skip -->`, and those of what must not happen."""
     page = list(source.lines())
     if source.text.lstrip().startswith("stateDiagram"):  # the page is one diagram, with no fence
         return [_in_page(Part(1, partial(_read_mermaid, page, source.file)), page)]
     found = []
     for language, lines in _fenced(iter(page)):
         fence = (lines[0].line or 0) - 2  # the index of the line above the block
-        if SKIP in comments_above(page, fence):
+        if SKIP in comments_above(page, fence) or _only_forbids(lines):
             continue
         is_placeholder = len(" ".join(lines).split()) == 1
         if language in ("plantuml", "puml", "uml") or any(line.strip().startswith("@startuml") for line in lines):
@@ -89,6 +89,11 @@ def _diagrams(source: Source) -> list[Part]:
         elif language in ("mermaid", "mmd", "") and mermaid.is_state_diagram(lines) and not is_placeholder:
             found.append(_in_page(Part(lines[0].line, partial(_read_mermaid, lines, source.file)), lines))
     return found
+
+
+def _only_forbids(lines: list[Span]) -> bool:
+    labels = [line.partition(":")[2].strip() for line in lines if "->" in line]
+    return bool(labels) and all(map(MUST_NOT.fullmatch, labels))
 
 
 def _in_page(diagram: Part, lines: list[Span]) -> Part:

@@ -15,6 +15,7 @@ from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
+from mbtlab.machines.formats.conventions import MUST_NOT
 from mbtlab.machines.formats.fsm.reader import ID, STEREOTYPES, Statements
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.outline import TERMINAL, Claim, Outline
@@ -73,6 +74,10 @@ class _Sketch:
     def __init__(
         self, statements: list[Statement], file: str | None, is_mermaid: bool, in_page: bool, *, forks: bool
     ) -> None:
+        self._forbidden = [
+            one for one in statements if in_page and one.sort == "arrow" and MUST_NOT.fullmatch(one.text)
+        ]
+        statements = [one for one in statements if one not in self._forbidden]
         self._statements = statements
         self._is_mermaid = is_mermaid
         self._in_page = in_page
@@ -121,6 +126,8 @@ class _Sketch:
         }
         for statement in self._statements:
             readers[statement.sort](statement)
+        for arrow in self._forbidden:
+            self._builder.note(gettext("an arrow with the label `{text}` is no transition", text=brief(arrow.text)))
         self._add_priorities()
         self._directives.finish()
         return self._builder.build()
@@ -143,6 +150,10 @@ class _Sketch:
             if has_rival or arrow.subject in self._composites:
                 return True
             next_state[arrow.subject] = [arrow.other]
+        # In a page, a choice in words gets the same answer each time round, unless something happens in between.
+        for state, leaving in self._leaving.items():
+            if self._in_page and self._kind(state) == "choice":
+                next_state[state] = [one.other for one in leaving if not re.search("[<>=/]", one.text)]
         try:
             TopologicalSorter(next_state).prepare()
         except CycleError:
@@ -330,6 +341,8 @@ class _Sketch:
             )
         elif not text and (lacks_event or kind == "pick"):
             label = Label(quote(self._made_up_events[id(arrow)]))
+        elif self._in_page and self._is_bare(arrow) and self._kind(arrow.other) == "":
+            self._builder.note(gettext("an arrow with no label fires by itself"))
         elif not text and target == TERMINAL and kind in ("choice", "join"):
             if not label.guard:  # a bare arrow to `[*]` would only make its source final
                 label = Label(guard="always")
