@@ -1,7 +1,7 @@
 """The controller of a fast charger, with faults that can be switched on."""
 
 import time
-from enum import Enum, auto
+from enum import Enum
 
 FAULTS = {
     "ignores-heat": "The current stays on, however hot the cable gets.",
@@ -14,12 +14,12 @@ FAULTS = {
 
 
 class Mode(Enum):
-    FREE = auto()
-    PLUGGED = auto()
-    CHARGING = auto()
-    COOLING = auto()
-    DONE = auto()
-    BROKEN = auto()
+    FREE = "Free"
+    PLUGGED = "Plugged"
+    CHARGING = "Charging"
+    COOLING = "Cooling"
+    DONE = "Done"
+    BROKEN = "Broken"
 
 
 class NotNow(Exception):

@@ -16,10 +16,10 @@ from mbtlab.core.messages import N_, gettext, ngettext
 from mbtlab.core.testing.expectation import Expect, Mismatch
 from mbtlab.core.testing.suite import Script, Suite
 from mbtlab.core.trace import Step, spell_steps
-from mbtlab.course.exercise import ExerciseError, Part
+from mbtlab.course.exercise import Part
 from mbtlab.course.kinds import Kind
 from mbtlab.course.kinds.suite import written
-from mbtlab.course.systems import SYSTEMS, System
+from mbtlab.course.systems import System, system_named
 from mbtlab.course.verdict import Remark
 from mbtlab.suites import stored as formats
 from mbtlab.suites.driver.driving import Driver
@@ -47,7 +47,7 @@ def stored(value: Any) -> Any:
 
 
 def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remark]:
-    system = _system(part)
+    system = system_named(str(part.needs("system")))
     scripts = formats.read(Source(written(answer)))
     steps = sum(len(script.steps) for script in scripts)
     most = part.needs("at_most")
@@ -78,13 +78,6 @@ def check(part: Part, answer: Any, answers: Mapping[str, Any]) -> Iterator[Remar
         yield _false_alarms(alarms, len(scripts))
     if part.spec.get("faults"):
         yield from _hidden_faults(system, sound, part.spec["faults"], steps)
-
-
-def _system(part: Part) -> type[System]:
-    name = str(part.needs("system"))
-    if name not in SYSTEMS:
-        raise ExerciseError(gettext("There is no system `{name}`.", name=name) + did_you_mean(name, SYSTEMS))
-    return SYSTEMS[name]
 
 
 def _run(system: type[System], script: Script, fault: str = "") -> Mismatch | None:

@@ -11,7 +11,7 @@ _PROSE = {
 }
 """The keys under which every text is prose. Under most others, texts are models and names."""
 _VERBATIM = {
-    *("kind", "lesson", "replaced_by", "vary", "variants", "format", "exercise", "lint", "cover", "logic", "system"),
+    *("kind", "lesson", "replaced_by", "vary", "variants", "format", "exercise", "lint", "cover", "logic"),
     *("compare_with", "practice", "generate", "cues", "words"),
 }
 _BY_NAME = {"aka", "inputs", "roles", "items", "also", "counts", "method", "names", "types", "says", "states", "key"}

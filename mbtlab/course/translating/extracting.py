@@ -112,9 +112,7 @@ def _course() -> dict[str, Wanted]:
         elif name.endswith(".yaml"):
             definition = BUILT_IN / name.replace("solutions/", "exercises/")
             translated(read_yaml(Source(content.decode())), read_yaml(Source.open(definition)), recorder)
-    return {
-        f"course/{unit}.po": Wanted(one.entries, "\n".join(one.code)) for unit, one in recorders.items() if one.entries
-    }
+    return {f"course/{unit}.po": Wanted(one.entries, "\n".join(one.code)) for unit, one in recorders.items()}
 
 
 def _practice() -> dict[str, Wanted]:

@@ -8,14 +8,8 @@ from typing import Any
 from mbtlab.core.messages import ENGLISH
 from mbtlab.course.steps import FOLDER as STEPS
 from mbtlab.course.translating.catalogue import Catalogue, catalogue_of
+from mbtlab.course.translating.python_code import translated_code
 
-# In Python: a call that names a step, an exercise or a part; a text; a comment; or the name of a keyword argument.
-_IN_CODE = re.compile(
-    r"""(?P<id>\.(?:step|exercise|practice)\([^()]*\)|\.answer\(\s*"[^"]*")"""
-    r"""|(?P<quote>\"\"\"|["'])(?P<text>(?:\\.|(?!(?P=quote))[^\\])*)(?P=quote)"""
-    r"""|(?P<sign>\# )(?P<comment>.*)"""
-    r"""|(?P<keyword>\w+)(?==[^=])"""
-)
 _COMMENT = re.compile(r"(?m)(?<!\S)(# )(.*)$")
 
 
@@ -61,7 +55,7 @@ def translated_file(name: str, content: bytes, catalogue: Catalogue) -> bytes:
     if name.endswith(".md"):
         return "\n\n".join(map(catalogue.prose, text.split("\n\n"))).encode()
     if name == f"notebooks/{unit_of(name)}.py":  # a lesson's helper, whose texts are translated as a cell's are
-        return _code(text, catalogue).encode()
+        return translated_code(text, catalogue).encode()
     return _model(text, catalogue).encode()
 
 
@@ -73,7 +67,7 @@ def translated_cell(cell: dict[str, Any], catalogue: Catalogue) -> dict[str, Any
         magic, line_break, model = source.partition("\n")
         source = magic + line_break + _model(model, catalogue)
     else:
-        source = _code(source, catalogue)
+        source = translated_code(source, catalogue)
     for_speaker = cell.get("metadata", {}).get("mbtlab", {})
     if "notes" in for_speaker:
         for_speaker["notes"] = catalogue.prose(for_speaker["notes"])
@@ -86,15 +80,3 @@ def _model(text: str, catalogue: Catalogue) -> str:
     pieces[0::3] = map(catalogue.swapped, pieces[0::3])
     pieces[2::3] = map(catalogue.prose, pieces[2::3])
     return "".join(pieces)
-
-
-def _code(text: str, catalogue: Catalogue) -> str:
-    return _IN_CODE.sub(lambda match: _in_code(match, catalogue), text)
-
-
-def _in_code(match: re.Match[str], catalogue: Catalogue) -> str:
-    if match["quote"]:
-        return match["quote"] + catalogue.swapped(match["text"]) + match["quote"]
-    if match["sign"]:
-        return match["sign"] + catalogue.prose(match["comment"])
-    return match["id"] or catalogue.swapped(match["keyword"])
