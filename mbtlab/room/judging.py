@@ -12,7 +12,7 @@ import psutil
 from mbtlab import showing
 from mbtlab.core.errors import MbtError
 from mbtlab.core.files.yaml_text import as_text
-from mbtlab.core.messages import gettext
+from mbtlab.core.messages import N_, gettext
 from mbtlab.core.pictures.markup import table
 from mbtlab.course.checking import check_part
 from mbtlab.course.exercise import Exercise, Part
@@ -20,6 +20,9 @@ from mbtlab.course.judging import read_answer
 from mbtlab.course.kinds.listing import kind_of
 from mbtlab.course.library import Library
 from mbtlab.course.verdict import Remark
+
+_HEADINGS = {"type": N_("Type"), "element": N_("Element"), "why": N_("Why it is a problem"), "fix": N_("Fix")}
+"""Those of a table of findings, by its keys."""
 
 
 class Job(NamedTuple):
@@ -98,7 +101,8 @@ def _drawn(part: Part, answer: Any) -> Outcome:
     """An answer as text, with its diagram if it can be read as a model."""
     if isinstance(answer, list) and answer and all(isinstance(row, dict) for row in answer):
         columns = dict.fromkeys(key for row in answer for key in row)
-        rows = [{key: as_text(row.get(key)) for key in columns} for row in answer if any(row.values())]
+        headings = {key: gettext(_HEADINGS[key]) if key in _HEADINGS else key for key in columns}
+        rows = [{headings[key]: as_text(row.get(key)) for key in columns} for row in answer if any(row.values())]
         return Outcome(picture=str(table(rows)))
     read = kind_of(part).read_answer
     picture = ""

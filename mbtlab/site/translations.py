@@ -10,6 +10,7 @@ from jupyterlab_server.translation_utils import get_language_pack, get_language_
 
 from mbtlab.core.messages import ENGLISH, LOCALE, language
 from mbtlab.course.library import Library
+from mbtlab.course.practice import naming
 from mbtlab.course.practice.naming import UNIT as PRACTICE
 from mbtlab.course.steps import FOLDER as STEPS
 from mbtlab.course.translating.catalogue import path_of
@@ -25,6 +26,8 @@ def catalogues(course: Path) -> dict[str, bytes]:
     files = {f"locale/{language()}/messages/all.mo": _compiled_messages()}
     if path_of(PRACTICE, language()).is_file():  # it has only names and options, and so gives nothing away
         files[f"locale/{language()}/course/{PRACTICE}.po"] = path_of(PRACTICE, language()).read_bytes()
+    # Practice problems are made up in the browser, so their names are no secret.
+    files[f"locale/{language()}/course/{naming.UNIT}.po"] = path_of(naming.UNIT, language()).read_bytes()
     library = Library(course)
     for unit in [*library.names(course), *(path.stem for path in (course / STEPS).glob("*.yaml"))]:
         if path_of(unit, language()).is_file():

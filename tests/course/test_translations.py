@@ -14,7 +14,9 @@ from mbtlab.core.korean import with_particles
 from mbtlab.course.answers import Answers
 from mbtlab.course.checking import check
 from mbtlab.course.library import Library
+from mbtlab.course.systems import system_named
 from mbtlab.course.translating.catalogue import NAME, OPTION, Catalogue
+from mbtlab.course.translating.python_code import translated_code
 
 OTHERS = messages.languages()[1:]
 UNITS = [*Library().names(), *Library().lessons()]
@@ -44,6 +46,30 @@ def test_swapping_twice_gives_the_text_back(text):
     catalogue = Catalogue({}, {"Idle": "대기", "check out": "주문", "out": "결제"}, {"Yes": "예"})
     assert catalogue.swapped(catalogue.swapped(text)) == text
     assert catalogue.swapped("Idle --> Idle2 : check out") == "대기 --> Idle2 : 주문"
+
+
+@pytest.mark.parametrize(
+    ("english", "korean"),
+    [
+        ('mbt.changed(cart, add="A --> B : add")', 'mbt.changed(cart, add="A --> B : 담기")'),
+        ("mbt.changed(t.decide(add=1), add=f(add=2))", "mbt.changed(t.decide(담기=1), add=f(담기=2))"),
+        ('mbt.f(x.answer("add", 1), add=2)', 'mbt.f(x.answer("add", 1), add=2)'),
+        ("class A:\n    def add(self): ...\n\nadd = 1", "class A:\n    def 담기(self): ...\n\nadd = 1"),
+    ],
+)
+def test_in_python_only_the_models_names_are_swapped(english, korean):
+    catalogue = Catalogue({}, {"add": "담기"}, {})
+    assert translated_code(english, catalogue) == korean
+    assert translated_code(korean, catalogue) == english
+
+
+def test_a_system_has_korean_names_only_under_its_korean_name(monkeypatch):
+    monkeypatch.setenv(messages.VARIABLE, "ko")
+    locker = system_named("보관함")()
+    locker.넣기()
+    locker.코드입력(일치=True, 보관일수=3)
+    assert (locker.state, locker.요금) == ("결제대기", 3)
+    assert system_named("locker")().state == "Empty"
 
 
 @pytest.mark.slow

@@ -40,5 +40,6 @@ def test_no_catalogue_of_a_release_gives_a_solution_away(released, language, mon
     assert not texts & {*secrets, "Guard T8."}
     charger = catalogues[f"mbtlab/locale/{language}/course/ev-charger.po"]
     assert charger.find("Idle") and not charger.find("reset")  # only the solution has that event
+    assert f"mbtlab/locale/{language}/course/practice.po" in catalogues
     assert not [name for name in catalogues if name.endswith("/car-hire.po")]
     assert not [name for name, content in files.items() if b"Settled can never be left" in content]

@@ -11,7 +11,7 @@ const ROOM_STYLE = `
 #mbt-room [role="status"] { color: var(--jp-ui-font-color2); padding: 0 8px; }
 #mbt-room [role="alert"]:not(:empty) { background: #fff3cd; color: #5c4400; margin: 0 0 0 auto; max-width: 420px; padding: 8px 12px; text-align: left; }
 #mbt-room p { margin: 0; }
-#mbt-room iframe { background: #fff; border: 1px solid #90a4ae; box-shadow: 0 4px 16px #0004; display: block; height: min(520px, 75vh); margin-left: auto; width: min(440px, 90vw); }
+#mbt-room iframe { background: #fff; border: 1px solid #90a4ae; box-shadow: 0 4px 16px #0004; display: block; height: min(520px, 75vh); margin-left: auto; width: min(560px, 90vw); }
 #mbt-room iframe[hidden] { display: none; }`;
 
 // Gives the link that the kernel needs. One who has not joined is taken to the page for that.
