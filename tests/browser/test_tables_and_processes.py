@@ -84,6 +84,14 @@ def test_a_process_is_edited_by_clicks(lab):
     )
 
 
+def test_a_form_under_a_tall_process_comes_into_sight(lab):
+    lanes = "".join(f"lane Desk {n}\n  task Job {n}\n" for n in range(8))
+    flows = " -> ".join(f"Job {n}" for n in range(8))
+    page = lab.run(f"%%model jobs\nprocess\n{lanes}  start S\n  end E\nS -> {flows} -> E", "mbt.edit(jobs)")
+    page.locator(".mbt").get_by_role("button", name="node Job 0", exact=True).click()
+    expect(page.get_by_role("button", name="Apply")).to_be_in_viewport()
+
+
 def test_one_click_runs_all_the_layers(lab):
     page = lab.run('mbt.simulate(mbt.load("notebooks/returns/returns.layers"))')
     for task in ("Request return", "Collect", "Receive", "Inspect"):

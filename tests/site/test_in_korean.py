@@ -38,6 +38,8 @@ def test_the_charger_and_a_lesson_are_korean_and_answers_keep_the_english_names(
         wide = "mbt.draw(mbt.machine('가나다라마바사아자차 --> B : e')).rendered('plain').decode()"
         (node,) = [line for line in hana.python(page, f"print({wide})").splitlines() if "가나다라마바사아자차" in line]
         assert float(node.split()[4]) * 72 > 130 + 8
+        process = "mbt.draw(mbt.read('process\\nlane 직원\\nstart 시작점\\nend 끝\\n시작점 -> 끝')).svg()"
+        assert all(f">{name}<" in hana.python(page, f"print({process})") for name in ("직원", "시작점", "끝"))
 
         with hana.also_open(page, f"notebooks/{LESSON}.ipynb"):
             step = page.locator('.mbt[data-widget="step_question"]').first

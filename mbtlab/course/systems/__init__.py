@@ -15,7 +15,6 @@ class System(Protocol):
     """It has a method for each of its `EVENTS`, and behaves rightly unless it is made with the name of a fault."""
 
     EVENTS: ClassVar[tuple[str, ...]]
-    refusal: ClassVar[Any]
 
     def __init__(self, fault: str = "") -> None: ...
 
@@ -49,7 +48,7 @@ def _renamed(system: type[System], swapped: Callable[[str], str]) -> type[System
 
     class Renamed:
         EVENTS: ClassVar[tuple[str, ...]] = tuple(map(swapped, system.EVENTS))
-        refusal: ClassVar[Any] = system.refusal
+        refusal = getattr(system, "refusal", None)
 
         def __init__(self, fault: str = "") -> None:
             self.original: Any = system(fault)

@@ -50,6 +50,7 @@ const WIDE = /[\u{2e80}-\u{d7a3}\u{f900}-\u{faff}\u{ff01}-\u{ff60}]/gu;
 const STAND_IN = /[\u{f2e80}-\u{fff60}]/gu;
 
 function layOut(viz, dot, engine, format) {
+  if (engine === "nop2") return viz.renderString(dot, { engine, format }); // it is laid out already, and counts its bytes
   const moved = (text, letters, by) => text.replace(letters, (one) => String.fromCodePoint(one.codePointAt(0) + by));
   return moved(viz.renderString(moved(dot, WIDE, PRIVATE_PLANE), { engine, format }), STAND_IN, -PRIVATE_PLANE);
 }

@@ -92,7 +92,7 @@ function render({ model, el }) {
     const fresh = document.createElement("template");
     fresh.innerHTML = html;
     const focused = root.contains(document.activeElement);
-    const known = new Set(root.querySelectorAll("[data-focus]"));
+    const known = new Set(root.querySelectorAll("[data-focus], form"));
     mergeChildren(root, fresh.content, busy);
     if (focused && !composing) {
       const wanted = [...root.querySelectorAll("[data-focus]")].find((element) => !known.has(element));
@@ -102,6 +102,8 @@ function render({ model, el }) {
     }
     root.querySelectorAll(".mbt-numbered > textarea").forEach(alignNumbers);
     if (answered) {
+      // A form opens under a wide diagram, which may be beyond the edge of the screen.
+      [...root.querySelectorAll("form.mbt-card")].find((form) => !known.has(form))?.scrollIntoView({ block: "nearest" });
       // A link is followed only now that the kernel has made its file afresh.
       const link = [...root.querySelectorAll("a[download]")].find((a) => offerOf(a) === answered.offer);
       if (link && !link.href.endsWith(",")) download(link); // it is empty if that failed
