@@ -36,7 +36,8 @@ def chromium():
 
 
 class Lab:
-    def __init__(self, course):
+    def __init__(self, course, *options):
+        self._options = options
         self.course, self.token, self._numbers = course, secrets.token_hex(8), count()
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
@@ -57,7 +58,17 @@ class Lab:
         options = ["--no-browser", "--allow-root", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
         with (home / "server.log").open("w") as log:
             self._server = subprocess.Popen(
-                [sys.executable, "-m", "mbtlab", "lab", str(self.course), "--port", str(self.port), *options],
+                [
+                    sys.executable,
+                    "-m",
+                    "mbtlab",
+                    "lab",
+                    str(self.course),
+                    "--port",
+                    str(self.port),
+                    *options,
+                    *self._options,
+                ],
                 env={**os.environ, "JUPYTER_TOKEN": self.token, **{k: str(home / v) for k, v in places.items()}},
                 stdout=log,
                 stderr=log,

@@ -1,11 +1,18 @@
 """Each keyword's Korean spelling gives the model that its English one does."""
 
 # ruff: noqa: E501 - each line has a model's line in both spellings
+import re
+
 import pytest
 
 import mbtlab as mbt
 from mbtlab.core.trace import Step
+from mbtlab.machines.formats.fsm import reader as machines
 from mbtlab.machines.formats.fsm.patching import Text
+from mbtlab.nets.formats import reader as nets
+from mbtlab.processes.formats import reader as processes
+from mbtlab.tables.model.parts import POLICIES, TICKS
+from tests.conftest import ROOT
 
 MACHINE = """
 상태기계 충전기|machine 충전기
@@ -35,6 +42,99 @@ T7 확인 --> 종료 : 서명|T7 확인 --> 종료 : 서명
 허용 stuck 확인 : 괜찮음|allow stuck 확인 : 괜찮음
 요구사항 R1 : T1 : 결제할 수 있다|requirement R1 : T1 : 결제할 수 있다
 """
+NESTED = """
+상태: 꺼짐, 조용, 큼, 어둠, 밝음|states: 꺼짐, 조용, 큼, 어둠, 밝음
+초기: 꺼짐|initial: 꺼짐
+최종: 꺼짐|final: 꺼짐
+입력 온도: 실수 0..9|input 온도: real 0..9
+상태 나눔 <<포크>>|state 나눔 <<fork>>
+상태 모음 <<조인>>|state 모음 <<join>>
+상태 켜짐 <<병렬>> {|state 켜짐 <<parallel>> {
+상태 소리 {|state 소리 {
+상태 지난 <<이력>>|state 지난 <<history>>
+조용 --[ 누름 / 항상 / 삑 ]--> 큼|조용 --[ 누름 / always / 삑 ]--> 큼
+}|}
+상태 화면 {|state 화면 {
+상태 예전 <<이력*>>|state 예전 <<history*>>
+어둠 --> 밝음 : 빛 [현재상태(큼) 그리고 절댓값(온도) < 최대(온도, 3)]|어둠 --> 밝음 : 빛 [In(큼) and abs(온도) < max(온도, 3)]
+}|}
+}|}
+꺼짐 : 이탈시 / 인사|꺼짐 : exit / 인사
+꺼짐 --> 나눔 : 켜기|꺼짐 --> 나눔 : 켜기
+나눔 --> 조용|나눔 --> 조용
+나눔 --> 어둠|나눔 --> 어둠
+큼 --> 모음|큼 --> 모음
+밝음 --> 모음|밝음 --> 모음
+모음 --> 꺼짐|모음 --> 꺼짐
+"""
+EVENTS = """
+프로세스|process
+풀 가게|pool 가게
+메시지 시작 주문|message start 주문
+타이머 시작 아침|timer start 아침
+조건 시작 품절|condition start 품절
+병렬 모두|and 모두
+포괄 일부|or 일부
+경합 먼저|race 먼저
+메시지 답장|message 답장
+조건 입고|condition 입고
+송신 알림|send 알림
+이벤트 중간|event 중간
+이동 건너뜀 : 도착|goto 건너뜀 : 도착
+링크 도착|link 도착
+서브프로세스 포장 {|subprocess 포장 {
+시작 처음|start 처음
+오류 종료 파손 : 깨짐|error end 파손 : 깨짐
+}|}
+오류 수습 중단대상 포장|error 수습 interrupts 포장
+타이머 독촉 비중단대상 포장|timer 독촉 during 포장
+타이머 매일 반복대상 포장|timer 매일 repeats during 포장
+메시지 종료 발송|message end 발송
+강제종료 폐업|terminate 폐업
+처음 -> 파손|처음 -> 파손
+주문, 아침, 품절 -> 모두 -> 일부 -> 먼저 -> 답장, 입고 -> 알림 -> 중간 -> 건너뜀|주문, 아침, 품절 -> 모두 -> 일부 -> 먼저 -> 답장, 입고 -> 알림 -> 중간 -> 건너뜀
+도착 -> 포장 -> 발송|도착 -> 포장 -> 발송
+수습, 독촉, 매일 -> 폐업|수습, 독촉, 매일 -> 폐업
+허용 deadlock 포장 : 괜찮음|allow deadlock 포장 : 괜찮음
+요구사항 R1 : 포장 : 포장한다|requirement R1 : 포장 : 포장한다
+"""
+CONTRACTS = """
+계약 문|contracts 문
+플레이스 여분(_)|PLACE 여분(_)
+초기 닫힘|INIT 닫힘
+열기: 닫힘 -> 열림|열기: 닫힘 -> 열림
+시퀀스 열기|SEQUENCE 열기
+허용 deadlock : 괜찮음|allow deadlock : 괜찮음
+요구사항 R1 : 열기 : 열린다|requirement R1 : 열기 : 열린다
+"""
+PETRI = """
+페트리 문|petri 문
+초기 닫힘|INIT 닫힘
+열기: 닫힘 -> 열림|열기: 닫힘 -> 열림
+"""
+TABLE = """
+,,R1,R2,그 외|,,R1,R2,else
+조건,회원: 불리언,예,아니요,|condition,회원: bool,예,아니요,
+조건,나이: 정수,< 9,무관,|condition,나이: int,< 9,무관,
+조건,비율: 실수 0..1,< 0.5,-,|condition,비율: real 0..1,< 0.5,-,
+조건,가입: 날짜,< 2024-01-01,-,|condition,가입: date,< 2024-01-01,-,
+조건,주문: 일시,-,-,|condition,주문: date and time,-,-,
+입력,한도: 0..|input,한도: 0..
+액션,할인,1,2,3|action,할인,1,2,3
+비고,메모|note,메모
+히트 정책,첫 번째|hit policy,FIRST
+가정,나이 <= 한도|assume,나이 <= 한도
+허용,dead-rule R2 : 괜찮음|allow,dead-rule R2 : 괜찮음
+요구사항,REQ-1 : R1 : 할인한다|requirement,REQ-1 : R1 : 할인한다
+"""
+HANDOUT = """
+히트 정책: 유일|hit policy: UNIQUE
+가정: 나이 >= 0|assume: 나이 >= 0
+허용: rule-gap : 괜찮음|allow: rule-gap : 괜찮음
+요구사항 REQ-1 : R1 : 할인한다|requirement REQ-1 : R1 : 할인한다
+조건  나이  < 9  > 9|condition  나이  < 9  > 9
+액션  할인  1    2|action  할인  1    2
+"""
 PROCESS = """
 프로세스 휴가|process 휴가
 입력 일수: 1..30|input 일수: 1..30
@@ -59,12 +159,54 @@ NET = """
 """
 
 
-@pytest.mark.parametrize("lines", [MACHINE, PROCESS, NET], ids=["machine", "process", "net"])
-def test_both_spellings_give_one_model(lines):
-    korean, english = map("\n".join, zip(*(line.split("|") for line in lines.strip().splitlines()), strict=True))
-    model = mbt.read(korean)
-    assert mbt.to_text(model) == korean
-    assert mbt.to_text(model.with_source(None)) == mbt.to_text(mbt.read(english).with_source(None))
+SAMPLES = {
+    "machine": (MACHINE, NESTED),
+    "process": (PROCESS, EVENTS),
+    "net": (NET, CONTRACTS, PETRI),
+    "table": (TABLE, HANDOUT),
+}
+KEYWORDS = {
+    "machine": (*machines._KEYWORDS, *machines._LISTS.values(), *machines.STEREOTYPES),
+    "process": (*processes.NODES, *processes._OTHERS),
+    "net": (*nets.SORTS, *nets.KEYWORDS),
+    "table": ("condition", "input", "action", "note", "hit policy", "assume", "allow", "requirement", *TICKS),
+}
+"""As the readers list them, so that a new keyword needs a line above."""
+
+
+def spellings(lines):
+    return list(map("\n".join, zip(*(line.split("|") for line in lines.strip().splitlines()), strict=True)))
+
+
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_both_spellings_give_one_model(kind):
+    for korean, english in map(spellings, SAMPLES[kind]):
+        model = mbt.read(korean)
+        assert model.kind == kind
+        assert kind == "table" or mbt.to_text(model) == korean
+        assert mbt.to_text(model.with_source(None)) == mbt.to_text(mbt.read(english).with_source(None))
+
+
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_the_samples_have_every_keyword_and_none_in_english(kind):
+    korean, english = spellings("\n".join(lines.strip() for lines in SAMPLES[kind]))
+    manual = (ROOT / "docs/korean.md").read_text("utf-8")
+    for keyword in KEYWORDS[kind]:
+        word = rf"(?<![\w-]){re.escape(keyword)}(?![\w-])"
+        assert re.search(word, english) and re.search(word, manual) and not re.search(word, korean), keyword
+
+
+@pytest.mark.parametrize("policy", POLICIES.values())
+def test_each_hit_policy_has_the_spelling_that_the_manual_gives(policy):
+    spelt = re.search(rf"`([가-힣 ]+)` {policy}(,| \|)", (ROOT / "docs/korean.md").read_text("utf-8"))[1]
+    table = "조건,회원,Y,-\n액션,할인,1,2\n히트 정책,"
+    korean, english = mbt.read(table + spelt), mbt.read(table + policy)
+    assert mbt.to_text(korean.with_source(None)) == mbt.to_text(english.with_source(None))
+
+
+def test_a_tables_rows_may_be_named_like_its_settings():
+    table = mbt.read("조건,R1,R2\n가정,Y,Y\n야간,Y,N\n액션,,\n허용,X,")
+    assert [one.name for one in (*table.conditions, *table.actions)] == ["가정", "야간", "허용"]
 
 
 def test_layers_have_them_too():

@@ -14,6 +14,7 @@ from mbtlab.core.logic.parse import parse_domain
 from mbtlab.core.logic.scan import masked, split, unquote, without_comments
 from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Unread
+from mbtlab.tables.formats import korean
 from mbtlab.tables.formats.actions import ActionReader, ParsedAction
 from mbtlab.tables.formats.conditions import ConditionRow
 from mbtlab.tables.formats.draft import Column, Draft, typed_name
@@ -216,7 +217,7 @@ class TableBuilder:
         """The hit policy, and its aggregation if it has one."""
         text = self._draft.policy
         words = " ".join(text.upper().replace("_", " ").split())
-        policy = POLICIES.get(words, words)
+        policy = korean.POLICIES.get(words.replace(" ", "")) or POLICIES.get(words, words)
         if policy not in POLICIES.values():
             message = gettext("There is no hit policy `{text}`.", text=text)
             raise MbtError(message + did_you_mean(text, POLICIES.values()), text)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from mbtlab.core.logic.domain import Domain
 from mbtlab.core.logic.scan import split
 from mbtlab.core.model import Requirement, Waiver
+from mbtlab.tables.formats import korean
 
 _TYPE = r"(?i)bool(ean)?|int(eger)?|real|date( and time)?|\{.*\}|(real |int )?[-\d.\w]*\s*\.\.\s*[-\d.\w]*"
 """`bool`, `date`, `{gold, silver}`, `0..120` or `real 0..1`."""
@@ -14,8 +15,9 @@ _TYPE = r"(?i)bool(ean)?|int(eger)?|real|date( and time)?|\{.*\}|(real |int )?[-
 def typed_name(heading: str) -> tuple[str, str]:
     """A heading's name, and the type after its colon if there is one."""
     name, *rest = split(heading, "[:：]", 1)
-    if rest and re.fullmatch(_TYPE, rest[0]):
-        return str(name), rest[0]
+    stated = korean.type_in_english(rest[0]) if rest else ""
+    if re.fullmatch(_TYPE, stated):
+        return str(name), stated
     return str(heading), ""
 
 

@@ -8,6 +8,7 @@ from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid, grid_of
 from mbtlab.core.files.source import Source
 from mbtlab.core.logic.scan import masked
+from mbtlab.tables.formats import korean
 from mbtlab.tables.formats.filling import role
 from mbtlab.tables.formats.layout import LABEL, SETTING, read_grids
 from mbtlab.tables.formats.tracing import TAG_HEADING
@@ -51,7 +52,8 @@ def handout_grid(source: Source) -> Grid:
 
     rows = []
     for line, row in zip(lines, labelled, strict=True):
-        if setting := re.match(rf"(?i)\s*({SETTING}|requirement(?=[^:]*:))\s*[:\s]\s*(\S.*)", line):
+        setting = re.match(rf"(?i)\s*({SETTING}|(?:requirement|요구사항)(?=[^:]*:))\s*[:\s]\s*(\S.*)", line)
+        if setting and korean.in_english(*setting.groups()):
             rows.append([_group(line, setting, 1).strip(), _group(line, setting, 2).strip()])
         elif full_row and (tags := _tags(line)):
             rows.append([tags.label, tags.name, *_aligned(tags, full_row)] if len(tags.cells) <= count else [line])

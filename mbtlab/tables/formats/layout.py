@@ -11,6 +11,7 @@ from mbtlab.core.files.grid import SKIP, Grid, frame_grid, grid_of
 from mbtlab.core.files.sheets import ROLES, Fit
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.messages import gettext
+from mbtlab.tables.formats import korean
 from mbtlab.tables.formats.actions import RINGS
 from mbtlab.tables.formats.continued import joined, unstacked
 from mbtlab.tables.formats.draft import Column, Draft
@@ -23,7 +24,7 @@ from mbtlab.tables.model.parts import TRUTHS
 
 LABEL = rf"(?>(?:{'|'.join(ROLES.values())})(?: ?\d+\b)?):?"
 """`condition`, `Action 2:` and the like."""
-SETTING = "hit policy|히트 정책|적중 정책|ヒットポリシー|assume|allow"
+SETTING = "hit policy|히트 정책|적중 정책|ヒットポリシー|assume|allow|가정|허용"
 
 
 def has_labels(text: str) -> bool:
@@ -221,9 +222,9 @@ def _take_setting(draft: Draft, row: Sequence[Span]) -> bool:
         return False
     if match["value"]:
         values = [first[match.start("value") :]]
-    keyword = match["keyword"].lower()
+    keyword = korean.in_english(match["keyword"], " ".join(values))
     most_values = 1 if keyword in ("assume", "allow") else 2  # `COLLECT` and `SUM` may have a cell each
-    if not 1 <= len(values) <= most_values:
+    if not keyword or not 1 <= len(values) <= most_values:
         return False
     if keyword == "assume":
         draft.assumptions.append(values[0])

@@ -19,5 +19,6 @@ KEYWORDS = (
         before=r"^state\s.*<<\s*",
         after=r"\*?\s*>>",
     ),
+    Keywords({"현재상태": "In"}, after=r"\("),
     *EXPRESSIONS,
 )
