@@ -651,3 +651,24 @@ def test_a_column_that_tells_no_rows_apart_has_no_events(page):
         page("# 遷移", table("遷移|メソッド", "新規作成 → A|POST", "A → B|POST", "A → C|POST", "B → C|PUT"))
     )
     assert arrows(machine) == {"A A to B B", "A A to C C", "B B to C C"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (table("from|event|guard|to", "A|go|なし|B", "B|back|없음|A"), {"A go B", "B back A"}),
+        (table("현재 상태|가능한 액션(운영자)|다음 상태", "A|go|B", "B|back|A"), {"A go B", "B back A"}),
+        ("# 상태\n" + table("현재 상태|→ 가능한 전이", "A|→ B", "B|→ A"), {"A A to B B", "B B to A A"}),
+        (table(LIST, "A|go|B", "B|pass / fail|C, A"), {"A go B", "B pass C", "B fail A"}),
+        (table("From|Allowed to", "A|B, A", "B|C, D"), {"A A to B B", "A A to A A", "B B to C C", "B B to D D"}),
+        (table("状態＼イベント|go|back", "A|B ✅|× 🚫", "B|× 🚫|A ✅"), {"A go B", "B back A"}),
+    ],
+)
+def test_cells_as_people_fill_them(page, text, expected):
+    machine = mbt.load(page(text))
+    assert arrows(machine) == expected and not machine.inputs
+
+
+def test_a_table_of_goals_is_no_machine(page):
+    text = "## Metrics\n" + table("Metric|Current state|Target state", "Uptime|low|high")
+    assert [one.kind for one in readings(page(DOOR, text))] == ["diagram", "passed over"]

@@ -31,7 +31,10 @@ HEADINGS = {
 }
 LIKE_EVENTS = (
     re.compile(r"(?i)trigger|event|트리거|이벤트|トリガ|イベント|契機|操作"),
-    re.compile(r"(?i)scenario|method|operation|\bwhen\b|시나리오|메[서소]드|행위|시점|メソッド|タイミング"),
+    re.compile(
+        r"(?i)scenario|method|operation|\bwhen\b|(\baction|액션|アクション)( ?[(（].*)?$"
+        r"|시나리오|메[서소]드|행위|시점|メソッド|タイミング"
+    ),
 )
 """Looked for anywhere in a heading, the surer first, if no column is headed as that of the events."""
 LIKE_ENDPOINTS = {
@@ -121,6 +124,8 @@ MUST_NOT = re.compile(
 """In the place of an event. Without a sign, such a word may be an event's name."""
 NONE = re.compile(r"(?i)[(（](none|なし|없음)[)）]")
 """Under `to`, in a row with an event."""
+NOTHING = re.compile(r"(?i)[(（]?(none|n/a|(特に|条件)?(なし|無し)|(조건 ?)?없음)[)）]?")
+"""In the place of a guard or an action."""
 OWN_STATE = re.compile(rf"(?i)(current[_ ]?|현재 ?|現在の)?({STATE_WORD}) ?(==?|is|must be) ?(?P<name>.+)")
 """A condition such as `status == PAID`, which may only repeat the row's state."""
 DENIED = re.compile(r"(?i)[×✕✗❌🚫].*|(x|n|no|ng|false|rejected|prohibited|forbidden|불가|금지|不可|禁止)\b.*")

@@ -29,6 +29,11 @@ class ListStates:
         self._uses = Counter(without_remark(piece) for cell in {*sources, *targets} for piece in _pieces(cell))
         """In how many different cells each name stands."""
         self._alone = {name for cell in {*sources, *targets} for name in _pieces(cell) if not _TIGHT_SLASH.search(cell)}
+        self._of_several = [
+            cell
+            for cell in {*sources, *targets} - self._sure
+            if any(self._uses[piece] > 1 for piece in _pieces(cell) if piece != cell)
+        ]
         self._first = sources[0] if sources else ""
         self.notes: list[str] = []
         """How cells were understood, for the report."""
@@ -93,10 +98,11 @@ class ListStates:
         return names if all(name in self._uses for name in names) else []
 
     def _named(self, cell: Span) -> list[Span]:
-        """A cell is cut up, or loses its remark, only if that gives a name which the list also has elsewhere."""
+        """A cell is cut up, or loses its remark, only if the rest of the list bears that out."""
         pieces = _pieces(cell)
         names = [piece if piece in self._sure else without_remark(piece) for piece in pieces]
-        if names == [cell] or not any(self._uses[name] > 1 for name in names):
+        is_known = any(self._uses[name] > 1 for name in names)
+        if names == [cell] or not (is_known or (len(names) > 1 and self._separates(cell))):
             return [cell]
         is_path = _TIGHT_SLASH.search(cell) and not self._alone.issuperset(names)  # such as `review/pending`
         if is_path and len(names) > 1:
@@ -104,6 +110,11 @@ class ListStates:
         if names != pieces:
             self.notes.append(gettext("what follows a state's name, as in brackets, is a remark"))
         return names
+
+    def _separates(self, cell: Span) -> bool:
+        """Whether another cell has the same separator beside a name that the list has elsewhere."""
+        separators = set(words.SEPARATOR.findall(cell))
+        return any(separators & set(words.SEPARATOR.findall(other)) for other in self._of_several)
 
 
 def is_state(target: str) -> bool:

@@ -20,6 +20,7 @@ from mbtlab.machines.formats.conventions import (
     LIKE_EVENTS,
     MUST_NOT,
     NONE,
+    NOTHING,
     OWN_STATE,
     STRUCK_OUT,
 )
@@ -89,6 +90,8 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
 
     listed = list(_list_rows(builder, header, body, columns, in_page=in_page))
     states = ListStates([row.source for row in listed], [row.target for row in listed], declared)
+    if in_page:
+        listed = [one for row in listed for one in _paired_off(row, states)]
     arrows = _arrows(listed, states, columns)
     starts = {arrow.target for arrow in arrows if arrow.source == TERMINAL}
     if len(starts) > 1:
@@ -150,6 +153,8 @@ def _list_rows(
         if in_page and row.event and NONE.fullmatch(row.target):
             builder.note(gettext("`{text}` in a row with an event means that there is no transition", text=row.target))
             row = row._replace(target=like(start, "-"))
+        if in_page:
+            row = row._replace(guard=_unless_nothing(row.guard), action=_unless_nothing(row.action))
         restated = OWN_STATE.fullmatch(row.guard)
         if restated and restated["name"].strip("'\"") == (row.source or source) and in_page:
             row = row._replace(guard=start)
@@ -165,6 +170,20 @@ def _list_rows(
         if not source:
             raise MbtError(gettext("This row needs the state that the transition leaves."), row.source)
         yield row._replace(source=like(start, source))
+
+
+def _unless_nothing(cell: Span) -> Span:
+    return cell[:0] if NOTHING.fullmatch(cell) else cell
+
+
+def _paired_off(row: _ListRow, states: ListStates) -> list[_ListRow]:
+    """A row for each next state, where there are as many events: `pass / fail` beside `Done, Failed`."""
+    events, targets = row.event.split(" / "), states.targets(row.target)
+    if len(targets) < 2 or len(events) != len(targets):
+        return [row]
+    states.notes.append(gettext("where a row has as many events as next states, they go together in order"))
+    pairs = zip(events, targets, strict=True)
+    return [row._replace(id=row.id[:0], event=like(row.event, event), target=target) for event, target in pairs]
 
 
 def _arrows(rows: list[_ListRow], states: ListStates, columns: dict[str, int]) -> list[_Arrow]:

@@ -90,7 +90,7 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
 
 def _take_cell_in_words(outline: Outline, source: Span, column: Label, cell: Span, states: dict[str, Span]) -> None:
     """A cell such as `stop the pump, and go to S3`. Among several states, the tester picks one."""
-    if BLANK.fullmatch(cell):
+    if BLANK.fullmatch(cell) or not re.search(r"\w", cell):  # signs alone, such as `× 🚫`
         return
     targets = [like(cell, name) for name in states_named(cell, states)]
     if not targets:

@@ -81,7 +81,7 @@ def without_remark(name: Span) -> Span:
 
 def names_in(rows: Rows, column: int) -> set[str]:
     """The names in a column of a list, roughly: without remarks, and with a cell of several cut up."""
-    pieces = (piece for row in rows for piece in SEPARATOR.split(without_remark(row[column])))
+    pieces = (piece for row in rows for piece in SEPARATOR.split(without_remark(row[column]).lstrip("→ ")))
     return {piece for piece in pieces if piece.isalpha() or not BLANK.fullmatch(piece)}
 
 

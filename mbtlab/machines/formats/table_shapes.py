@@ -121,7 +121,8 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     if "event" in columns:
         return True
     if re.search(f"(?i){STATE_WORD}", header[target]):
-        return is_chain or len(names_in(moves, source)) < 3
+        is_expected = grid.is_alone or bool(ABOUT_STATES.search(" ".join(grid.headings)))
+        return is_chain or (is_expected and len(names_in(moves, source)) < 3)
     if grid.is_alone and _SURELY_SOURCES.match(header[source]):
         return True
     # `From` and `To` also head lists of relations, imports and links.
@@ -243,6 +244,9 @@ def _is_marked(table: Rows) -> bool:
     """Whether one state has the mark of the initial one, and the cells are arrows too, or at least name states."""
     initial_rows = [row for row in table[1:] if INITIAL_MARK.search(row[0])]
     if len(initial_rows) != 1:
+        return False
+    name = initial_rows[0][0]
+    if ABOUT_STATES.search(name) and "target" in columns_by_role([name]):  # the heading `→ Next state`
         return False
     cells = (cell for row in table[1:] for cell in row[1:] if cell)
     return all(cell.startswith(("→", "⊘")) for cell in cells) or _share_understood(table) > 0.5
