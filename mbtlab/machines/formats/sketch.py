@@ -143,7 +143,7 @@ class _Sketch:
         One would then leave a state before an event or another such arrow could, skip all that is inside a state, or
         go round for ever.
         """
-        next_state = {}
+        next_state: dict[str, list[str]] = {}
         for arrow in filter(self._is_bare, arrows):
             rivals = [one for one in self._leaving[arrow.subject] if one is not arrow]
             has_rival = any(self._is_bare(one) or loose_label(one.text).event for one in rivals)

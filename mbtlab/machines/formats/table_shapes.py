@@ -92,7 +92,7 @@ def list_fit(rows: Rows) -> Fit:
     # `start`, `next`, `end` and `on` are as likely to be events, or states, along the top of a state table.
     source, target = header[columns["source"]], header[columns["target"]]
     has_events = columns.get("event", 0) > 0 and _SURELY_EVENTS.match(header[columns["event"]])
-    if has_events or _SURELY_SOURCES.match(source) or re.search(f"(?i){STATE_WORD}", target):
+    if has_events or _SURELY_SOURCES.match(source) or ABOUT_STATES.search(target):
         return Fit.STATED
     others = [cell for column, cell in enumerate(header) if column not in columns.values()]
     if all(map(REMARKS.fullmatch, others)) and all(row[columns["target"]] for row in rows[1:]):
