@@ -36,7 +36,7 @@ parts:
       - >-
         \b(a|about|actually|after|again|all|allowed|already|also|always|an|and|any|are|as|at|be|been|before|being|but|by|can|can't|could|did|do|does|doesn't|each|even|ever|every|exact|exactly|for|from|gets?|go|goes|happens?|has|have|how|i|if|in|into|is|isn't|it|it's|its|just|many|may|me|means?|meant|much|must|no|not|of|on|once|one|only|or|please|really|should|so|some|someone|still|tell|than|that|the|their|them|then|there|they|this|to|until|up|was|we|were|what|what's|when|where|which|while|who|will|with|would|you|your)\b
       - '\b(locker|compartment|customer|parcel|user|person|people|state|system|possible)'
-      - '(?<![가-힣])(어떻|어떤|언제|어디|무엇|무슨|뭐|몇|정확|되|됩|돼|하나|합니|하면|있|없|수|경우|때|후|뒤|다시|인가|입니|보관함|택배|소포|고객|사용자|상태|중|동안|가능|그|이후|전)'
+      - '(?<![가-힣])(어떻|어떤|언제|어디|무엇|무슨|뭐|몇|정확|되|됩|돼|하나|합니|하면|있|없|수|경우|때|후|뒤|다시|인가|입니|가나|보관|택배|소포|고객|사용자|상태|중|동안|가능|그|이후|전)'
       - '何|場合|時|後|前|正確|客|荷物|状態|中|可能|ロッカー|内容|教'
     replies:
       - gap: how long wrong codes are remembered
@@ -59,10 +59,10 @@ parts:
         cues: ['\bmember|\bdeal|discount|회원|멤버|할인|会員|メンバー|割引']
         text: Members pay nothing for the first week, which is up to day 7. After that they pay 3 instead of 8.
       - question: Does a blocked locker take a code?
-        words: ['\b(right|correct|wrong|enter|typ|accept|take|refuse|open|work|tr[iy])', '입력|맞|올바|열|入力|正|開']
+        words: ['\b(right|correct|wrong|enter|typ|accept|take|refuse|open|work|tr[iy])', '입력|맞|올바|열|받|入力|正|開']
         cues:
           - 'code|번호|코드|コード|番号'
-          - '(while|when|if|in|during|once)( it| the locker)?( is|.s)? (blocked|payment|open|empty|expired)|blocked locker (accept|take|refuse|open)|차단(된| 중| 상태)|ブロック中'
+          - '(while|when|if|in|during|once)( it| the locker)?( is|.s)? (blocked|payment|open|empty|expired)|blocked locker (accept|take|refuse|open)|차단(된|됨| 중| 상태)|ブロック中'
         text: Codes are taken only while it is Waiting. A Blocked locker refuses every code, even the right one.
       - gap: the exact moment of blocking
         question: Does the third wrong code block it, or the fourth?
@@ -71,8 +71,8 @@ parts:
         text: The first two wrong codes leave it Waiting. The third in a row blocks it.
       - gap: the days on which the fee changes
         question: On which days does the fee change?
-        words: ['\b(fee|price|cost|charge|free|pay|storage|first|two|third|three|seven|eight|th|rd|nd|count|includ|per|start|change|whole|total|last|appl)', '요금|무료|얼마|포함|부터|일|料金|無料|含|目|間|以']
-        cues: ['week|\bdays?\b|\b[278]\b|seventh|second|how long|주일|일째|[0-9]일|이틀|며칠|[0-9二何]日|週']
+        words: ['\b(fee|price|cost|charge|free|pay|storage|first|two|third|three|seven|eight|th|rd|nd|count|includ|per|start|change|whole|total|last|appl)', '요금|무료|얼마|포함|부터|일|이면|料金|無料|含|目|間|以']
+        cues: ['week|\bdays?\b|\b[278]\b|seventh|second|how long|주일|일째|[0-9]일|이틀|며칠|보관일수|[0-9二何]日|週']
         text: >-
           With `days` at 0, 1 or 2 it is free. From 3 to 7 it is 3, and "after a week" means from day 8. The fee is for the
           whole stay, and not for each day.
@@ -82,11 +82,11 @@ parts:
         text: A customer can `cancel` only in Payment, and it is then Waiting again. The next right code works the fee out afresh.
       - question: What does the fee depend on?
         words: ['\b(depend|work|out|calculat|comput|decid|storage|due)', '계산|計算']
-        cues: ['fee|price|cost|charge|how much|요금|얼마|料金|いくら']
+        cues: ['fee|price|cost|charge|how much|요금|보관료|얼마|料金|いくら']
         text: The fee depends on `days` and `member` alone, and is worked out when the right code is typed. Which case do you mean?
       - question: What if an event comes at another time?
         words: ['\b(empty|wait|open|block|expired|close|courier|support|send|come|time|wrong|another|note)', '문|열|비어']
-        cues: ['other|else|invalid|unexpected|not (mention|list|say)|refus|ignor|twice|already|deposit|door|take.back|\bpay|unblock|event|거부|거절|결제|拒否|支払']
+        cues: ['other|else|invalid|unexpected|not (mention|list|say)|refus|ignor|twice|already|deposit|door|take.back|\bpay|unblock|event|거부|거절|결제|넣기|문닫기|회수|차단해제|拒否|支払']
         text: Each event works only where my note, or one of my answers, says so. Anywhere else it is refused, and changes nothing.
   notations:
     kind: choice

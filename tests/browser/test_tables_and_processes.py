@@ -88,6 +88,7 @@ def test_a_form_under_a_tall_process_comes_into_sight(lab):
     lanes = "".join(f"lane Desk {n}\n  task Job {n}\n" for n in range(8))
     flows = " -> ".join(f"Job {n}" for n in range(8))
     page = lab.run(f"%%model jobs\nprocess\n{lanes}  start S\n  end E\nS -> {flows} -> E", "mbt.edit(jobs)")
+    page.set_viewport_size({"width": 768, "height": 500})
     page.locator(".mbt").get_by_role("button", name="node Job 0", exact=True).click()
     expect(page.get_by_role("button", name="Apply")).to_be_in_viewport()
 

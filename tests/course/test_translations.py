@@ -163,3 +163,9 @@ def test_the_capstones_author_understands_the_worked_solutions_korean_questions(
     monkeypatch.setenv(messages.VARIABLE, "ko")
     part = Library().load("capstone", "anybody").parts["questions"]
     assert reply(part, "보관함이 차단된 동안에도 택배가 만료될 수 있나요?")["gap"] == "기한이 끝날 수 있는 상태"
+    for question in (
+        "보관일수가 7이면 요금은 얼마인가요?",
+        "차단됨에서 코드입력을 받나요?",
+        "결제대기에서 취소하면 어디로 가나요?",
+    ):
+        assert "question" in reply(part, question), question
