@@ -70,9 +70,15 @@ def add_language(parser: ArgumentParser) -> None:
 
 
 def choose_language(options: Namespace, course: Path | None = None) -> None:
-    """Speak the language that was asked for, or else the one that the course's folder remembers."""
-    from mbtlab.course.copying import language_of
+    """Speak the language that was asked for, or else the one that the course's folder remembers.
 
+    With no course named, it is the one that the user is in.
+    """
+    from pathlib import Path
+
+    from mbtlab.course.copying import copy_around, language_of
+
+    course = course or copy_around(Path.cwd())
     speak(options.lang or (course and language_of(course)) or language())
 
 

@@ -15,7 +15,7 @@ _FORMS = {
 }
 # A word, whatever closes a quotation or a tag after it, and then a particle.
 _PARTICLE = re.compile(
-    rf"(?P<word>\w+)(?P<closing>(?:[`'\"’”*)\]}}]|</\w+>|&#3[49];)*)(?P<forms>{'|'.join(map(re.escape, _FORMS))})"
+    rf"(?P<word>\w+)(?P<closing>(?:[`'\"’”*)\]}}]|\(\)|</\w+>|&#3[49];)*)(?P<forms>{'|'.join(map(re.escape, _FORMS))})"
 )
 _DIGITS = "영일이삼사오육칠팔구"
 _LETTERS = {"l": "엘", "m": "엠", "n": "엔", "r": "알"}

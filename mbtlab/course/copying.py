@@ -4,6 +4,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -114,6 +115,20 @@ def switch_language(folder: Path) -> None:
     write_record(folder, record)
 
 
+def in_spoken_language(lesson: Path, scratch: Path) -> Path:
+    """The lesson, or its twin in a translated copy of its course, if that is in another language."""
+    path = lesson.resolve()
+    course = BUILT_IN.resolve() if path.parent.parent == BUILT_IN.resolve() else copy_around(path.parent)
+    if course is None or not path.is_file() or (language_of(course) or ENGLISH) == language():
+        return lesson
+    twin = Path(tempfile.mkdtemp(dir=scratch))
+    for name, content in material(course, *FOLDERS):
+        update_file(twin / name, content)
+    write_record(twin, {"language": language_of(course) or ENGLISH})
+    switch_language(twin)
+    return twin / path.relative_to(course) if (twin / path.relative_to(course)).is_file() else lesson
+
+
 def _switch(folder: Path, record: dict[str, Any]) -> None:
     """The files are translated where they are, cell by cell, so all that the learner has added to them stays."""
     written_in = record.get("language", ENGLISH)
@@ -135,7 +150,21 @@ def _switch(folder: Path, record: dict[str, Any]) -> None:
 
 
 def _released_files(release: Path) -> dict[str, bytes]:
-    """The files of a release, which is a folder or a zip, by relative path."""
+    """The files of a release by relative path, in the language that is spoken now."""
+    with _opened(release) as folder:
+        written_in = language_of(folder) or ENGLISH
+        files = material(folder, "notebooks", "exercises")
+        return {name: in_language(name, content, language(), written_in=written_in) for name, content in files}
+
+
+def language_of_release(release: Path) -> str:
+    with _opened(release) as folder:
+        return language_of(folder) or ENGLISH
+
+
+@contextmanager
+def _opened(release: Path) -> Iterator[Path]:
+    """The folder of a release, which is a folder or a zip."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         candidates = [release]
         if release.is_file() and zipfile.is_zipfile(release):
@@ -147,9 +176,8 @@ def _released_files(release: Path) -> dict[str, bytes]:
             candidates = [Path(scratch), *Path(scratch).iterdir()]  # a zip of a folder has that folder on top
         for candidate in candidates:
             if is_release(candidate):
-                written_in = language_of(candidate) or ENGLISH
-                files = material(candidate, "notebooks", "exercises")
-                return {name: in_language(name, content, language(), written_in=written_in) for name, content in files}
+                yield candidate
+                return
     raise MbtError(
         gettext("This is not a release: a folder that `mbtlab release` made, or its zip."), file=str(release)
     )

@@ -25,7 +25,7 @@ from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from mbtlab.core.errors import MbtError
-from mbtlab.core.messages import N_, gettext
+from mbtlab.core.messages import N_, fitted, gettext
 from mbtlab.core.pictures.markup import badge, environment, markdown, table
 from mbtlab.core.pictures.picture import Picture
 
@@ -205,7 +205,7 @@ def _element_label(sort: str, name: str) -> str:
 
 def _translated(message: str, /, **places: object) -> Markup:
     """The templates' `_`. It does what Jinja's own does, in a fraction of the time. The places are escaped."""
-    return Markup(gettext(message)) % places
+    return Markup(fitted(Markup(gettext(message)) % places))
 
 
 @cache

@@ -1,6 +1,7 @@
 """The course works in Korean, and what is stored is the same as in English."""
 
 import json
+import shutil
 import subprocess
 import sys
 import warnings
@@ -10,11 +11,14 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 import mbtlab as mbt
-from mbtlab.core.messages import VARIABLE
-from mbtlab.course import practice
+from mbtlab.core.messages import VARIABLE, language
+from mbtlab.course import practice, slides
 from mbtlab.course.answers import Answers
 from mbtlab.course.checking import check
+from mbtlab.course.copying import language_of
+from mbtlab.course.lessons import read_lesson
 from mbtlab.course.practice.exam import paper
+from tests.conftest import ROOT
 from tests.room.classroom import answer_file
 
 
@@ -81,9 +85,40 @@ def test_a_mark_holds_when_the_class_is_graded_again_in_another_language(tmp_pat
     row[headings.index("mark")].value, row[headings.index("reason")].value = 1, "일리가 있음"
     book.save(tmp_path / "marks/marking.xlsx")
 
-    for language in ("en", "ko"):
-        _, graded, _ = cli(*words, "--lang", language, "--format", "json")
+    for code in ("en", "ko"):
+        _, graded, _ = cli(*words, "--lang", code, "--format", "json")
         assert (graded["submissions"][0]["score"], graded["unused_marks"]) == (1, [])
+
+
+@pytest.mark.slow
+def test_a_copy_of_a_zipped_release_starts_in_its_language(tmp_path, cli, monkeypatch):
+    assert cli("release", tmp_path / "release", "--only", "ev-charger", "--lang", "ko")[0] == 0
+    zipped = shutil.make_archive(tmp_path / "release", "zip", tmp_path / "release")
+    for words, spoken in [((), "ko"), (("--lang", "en"), "en"), ((), "en")]:
+        monkeypatch.setenv(VARIABLE, "")
+        assert cli("lab", tmp_path / "mine", "--from", zipped, "--copy-only", *words)[0] == 0
+        assert language_of(tmp_path / "mine") == spoken
+
+
+@pytest.mark.slow
+def test_slides_are_in_one_language_whichever_the_notebook_is_in(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr(slides, "slides", lambda lesson: f"{language()} {read_lesson(lesson).title}")
+    assert cli("lab", tmp_path / "course", "--copy-only", "--lang", "ko")[0] == 0
+    name = "notebooks/12-function-nets.ipynb"
+    for words, deck in [
+        ([tmp_path / "course" / name], "ko 12 · 함수 넷"),
+        ([tmp_path / "course" / name, "--lang", "en"], "en 12 · Function nets"),
+        ([ROOT / name, "--lang", "ko"], "ko 12 · 함수 넷"),
+    ]:
+        monkeypatch.setenv(VARIABLE, "")
+        assert cli("slides", *words, "-o", tmp_path / "slides")[0] == 0
+        assert (tmp_path / "slides/12-function-nets.html").read_text("utf-8") == deck
+
+
+def test_a_widgets_particles_fit_its_names(monkeypatch):
+    monkeypatch.setenv(VARIABLE, "ko")
+    html = mbt.step("09-temporal-logic", "first-formula", save=False).parts["first-formula"].question.frame["html"]
+    assert "LTL로" in html
 
 
 def test_a_frame_shows_terms_and_keeps_its_keys(monkeypatch):

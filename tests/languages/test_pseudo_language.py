@@ -26,8 +26,8 @@ IN_UNIT = {
     # Criteria whose names are plain words. They are listed here, so that elsewhere they count as English.
     "01-state-machines": "transitions",
     "04-decision-tables": "rules",
-    "06-choosing-and-layering": "rules tasks transitions Pay Send back",
-    "07-coverage": "boundaries conditions faults states transitions",
+    "06-choosing-and-layering": "rules tasks transitions",
+    "07-coverage": "boundaries conditions faults transitions",
     "practice": "transitions",
     "slides": "transitions",
     "judging-tests": "boundaries transitions",
@@ -38,12 +38,11 @@ IN_UNIT = {
     "12-function-nets": "event state",
     "ticket-machine": "event smv state transitions",
     # Python code and what it prints, and the names of products.
-    "08-running-tests": "boundaries four-is-enough live-unplug Mode silent-reader states stays-broken transitions",
-    "11-input-design": "age all by Chrome division mid pairwise return Safari score zero ZeroDivisionError",
+    "08-running-tests": "boundaries Mode stays-broken transitions",
+    "11-input-design": "all by Chrome division mid pairwise return Safari score zero ZeroDivisionError",
     "14-real-systems": "check id Kim state",
     "gift-vouchers": "check either instances Refused wait",
-    "13-capstone": "Broken Docked Due",
-    "notation-choice": "claim-documents ev-charger leave-request login-limit plan-discount",
+    "notation-choice": "login-limit",
     # A new row's name is translated, but a table's reader makes wide letters narrow.
     "phone-discount": "action",
 }

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mbtlab.cli.options import add_language, choose_language, progress
+from mbtlab.core.messages import ENGLISH, gettext, language, speak
 
 FOLDER = "mbtlab-course"
 _SETTINGS = ".mbtlab-settings"
@@ -25,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from mbtlab.course.copying import copy_around, copy_course
+    from mbtlab.course.copying import copy_around, copy_course, language_of_release
 
     # argparse cannot tell DIR from the value of an option that it does not know. So it only takes out ours.
     own = ArgumentParser(add_help=False, allow_abbrev=False)
@@ -34,6 +35,8 @@ def run(options: Namespace) -> int:
     _, other_words = own.parse_known_args(options.words)
     folder, for_jupyter = _split(other_words)
     course = copy_around(Path(folder or ".").resolve()) or Path(folder or FOLDER).resolve()
+    if options.release and language() == ENGLISH:  # a new copy of a release starts in the release's language
+        speak(language_of_release(Path(options.release)))
     choose_language(options, course)
     if options.join:
         _run_in_room(course, options, for_jupyter)
@@ -48,7 +51,6 @@ def run(options: Namespace) -> int:
 def _run_in_room(course: Path, options: Namespace, for_jupyter: list[str]) -> None:
     import webbrowser
 
-    from mbtlab.core.messages import gettext
     from mbtlab.course.copying import copy_course
     from mbtlab.room import joining
 

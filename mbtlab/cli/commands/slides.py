@@ -19,12 +19,12 @@ def run(options: Namespace) -> int:
     import tempfile
     from pathlib import Path
 
-    from mbtlab.course.copying import copy_course
+    from mbtlab.course.copying import copy_around, copy_course, in_spoken_language
     from mbtlab.course.lessons import lesson_files
     from mbtlab.course.records import write_generated
     from mbtlab.course.slides import slides
 
-    choose_language(options)
+    choose_language(options, copy_around(Path(options.lessons[0]).resolve().parent) if options.lessons else None)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # a lesson may write files as it runs
         if not options.lessons:
             copy_course(Path(scratch))
@@ -36,7 +36,8 @@ def run(options: Namespace) -> int:
                 message = gettext("This has the same name as {other}, so it needs another -o.", other=other)
                 raise MbtError(message, file=str(lesson))
         for name, lesson in decks.items():
-            for note in write_generated(Path(options.output), {name: slides(lesson).encode()}):
+            deck = slides(in_spoken_language(lesson, Path(scratch)))
+            for note in write_generated(Path(options.output), {name: deck.encode()}):
                 progress(note)
             progress(gettext("Wrote {file}", file=Path(options.output, name)))
     return 0

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 from textwrap import fill
+from unicodedata import east_asian_width
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -59,12 +60,18 @@ def histogram(title: str, values: Sequence[float], most: float, what: str) -> Pl
 def bars(title: str, counts: Mapping[str, int], most: int, what: str) -> Plot:
     """A bar across for each count, on a scale from 0 to `most`."""
     figure, axes = _figure(title, 1.1 + 0.4 * len(counts))
-    labels = [fill(label.replace("`", ""), 48, max_lines=2, placeholder=" …").replace("$", r"\$") for label in counts]
+    labels = list(map(_bar_label, counts))
     axes.bar_label(axes.barh(range(len(counts)), list(counts.values()), color=TONES["warning"].line), padding=3)
     axes.set_yticks(range(len(counts)), labels, fontsize=9)
     axes.set(xlabel=what, xlim=(0, most))
     axes.invert_yaxis()
     return Plot("", f"{title}: " + "; ".join(f"{label} ({count})" for label, count in counts.items()), figure=figure)
+
+
+def _bar_label(text: str) -> str:
+    """On two lines at most. Korean and Japanese letters are nearly twice as wide as Latin ones."""
+    width = 28 if any(east_asian_width(letter) == "W" for letter in text) else 48
+    return fill(text.replace("`", ""), width, max_lines=2, placeholder=" …").replace("$", r"\$")
 
 
 def _figure(title: str, height: float) -> tuple[Figure, Axes]:
