@@ -9,21 +9,19 @@ Never build a sentence from fragments, and never read a message back. Rule names
 are not messages.
 """
 
-import io
 import os
 from collections.abc import Iterable
 from functools import cache
-from gettext import GNUTranslations, NullTranslations
-from pathlib import Path
+from gettext import NullTranslations
 
 ENGLISH = "en"
 VARIABLE = "MBTLAB_LANG"
-LOCALE = Path(__file__).parents[1] / "locale"
-"""It has a folder for each language, with the catalogues `messages/*.po` and `course/*.po`."""
 
 
 def languages() -> list[str]:
-    return [ENGLISH, *sorted(folder.parent.name for folder in LOCALE.glob("*/messages"))]
+    from mbtlab.core.locales import translated_languages
+
+    return [ENGLISH, *translated_languages()]
 
 
 def language() -> str:
@@ -44,19 +42,11 @@ def _known(named: str) -> str:
 
 @cache
 def _catalogue(code: str) -> NullTranslations:
-    catalogue = NullTranslations()
-    if code != ENGLISH:
-        for path in sorted((LOCALE / code / "messages").glob("*.[mp]o")):
-            catalogue.add_fallback(GNUTranslations(io.BytesIO(_compiled(path))))
-    return catalogue
+    if code == ENGLISH:
+        return NullTranslations()
+    from mbtlab.core.locales import translations
 
-
-def _compiled(catalogue: Path) -> bytes:
-    if catalogue.suffix == ".mo":  # as a site has it
-        return catalogue.read_bytes()
-    import polib
-
-    return polib.pofile(str(catalogue)).to_binary()
+    return translations(code)
 
 
 def gettext(message: str, /, **places: object) -> str:

@@ -8,7 +8,8 @@ from pathlib import Path
 import polib
 from jupyterlab_server.translation_utils import get_language_pack, get_language_packs
 
-from mbtlab.core.messages import ENGLISH, LOCALE, language
+from mbtlab.core.locales import LOCALE
+from mbtlab.core.messages import ENGLISH, language
 from mbtlab.course.library import Library
 from mbtlab.course.practice import naming
 from mbtlab.course.practice.naming import UNIT as PRACTICE

@@ -11,6 +11,7 @@ import mbtlab as mbt
 from mbtlab.cli import main
 from mbtlab.core import messages
 from mbtlab.core.korean import with_particles
+from mbtlab.core.locales import LOCALE
 from mbtlab.course.answers import Answers
 from mbtlab.course.checking import check
 from mbtlab.course.library import Library
@@ -78,7 +79,7 @@ def test_a_system_has_korean_names_only_under_its_korean_name(monkeypatch):
 def test_no_translation_is_missing_or_stale_and_all_keep_their_places(language):
     from mbtlab.course.translating.extracting import updated, wanted
 
-    folder = messages.LOCALE / language
+    folder = LOCALE / language
     needed = wanted()
     wrong = [
         f"{path.name} is not needed"

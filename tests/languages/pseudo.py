@@ -6,7 +6,7 @@ import string
 
 import polib
 
-from mbtlab.core.messages import LOCALE
+from mbtlab.core.locales import LOCALE
 from tests.conftest import ROOT
 
 CODE = "xx"

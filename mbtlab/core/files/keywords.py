@@ -12,7 +12,6 @@ from mbtlab.core.files.comments import code_of, with_code
 from mbtlab.core.files.source import Source
 from mbtlab.core.logic.scan import masked
 
-_HANGUL = re.compile("[가-힣]")
 ARROW = re.compile(r"->|→|~>|-\[")
 _BETWEEN_PARTS = re.compile(r"[][/:;]")
 _WORD_START, _WORD_END = r"(?<![\w.])", r"(?![\w.])"
@@ -95,6 +94,6 @@ def respelt_source(source: Source, keywords: Sequence[Keywords]) -> Source:
 
 def _drawn_names(lines: list[str]) -> set[str]:
     """What stands at the ends of arrows, without a transition's id."""
-    heads = [masked(line).partition(":")[0] for line in lines if _HANGUL.search(line) and ARROW.search(line)]
+    heads = [masked(line).partition(":")[0] for line in lines if not line.isascii() and ARROW.search(line)]
     ends = [end.strip() for head in heads for end in re.split(r"-+\s*\[_*\]\s*-*>|-+>|→", head)]
     return {*ends, *(re.sub(r"^[A-Za-z]+\d+\s+", "", end) for end in ends)}

@@ -2,7 +2,7 @@
 
 import sys
 
-from mbtlab.core.messages import LOCALE
+from mbtlab.core.locales import LOCALE
 from mbtlab.course.translating.extracting import updated, wanted
 
 

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
-from mbtlab.core.messages import ENGLISH, LOCALE
+from mbtlab.core.locales import LOCALE
+from mbtlab.core.messages import ENGLISH
 
 NAME, OPTION = "name", "option"
 """The contexts of entries that are no prose. A name is swapped wherever it is a word, and an option as a whole."""

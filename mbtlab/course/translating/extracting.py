@@ -11,7 +11,7 @@ from jinja2.ext import extract_from_ast
 
 from mbtlab.core.files.source import Source
 from mbtlab.core.files.yaml_text import read_yaml
-from mbtlab.core.messages import LOCALE
+from mbtlab.core.locales import LOCALE
 from mbtlab.core.pictures.markup import environment
 from mbtlab.course.copying import FOLDERS, material
 from mbtlab.course.library import BUILT_IN
