@@ -1,4 +1,4 @@
-"""What is stored or counted does not depend on the language, and no message shows a Python error."""
+"""The reports call mistakes by translated names, and no message shows a Python error."""
 
 from gettext import NullTranslations
 
@@ -40,12 +40,13 @@ REVIEW = {"kind": "findings", "model": "A --> B : go", "defects": [DEFECT]}
         (REVIEW, [{"type": "guard gap or overlap", "element": "A"}]),
     ],
 )
-def test_a_mistake_has_the_same_key_in_every_language(spec, answer, monkeypatch):
+def test_a_mistakes_name_is_translated_since_the_class_report_shows_it(spec, answer, monkeypatch):
     english = remarks(spec, answer)
     monkeypatch.setattr(messages, "_catalogue", lambda code: Bracketed())
     translated = remarks(spec, answer)
     assert english and all("«" in remark.text for remark in translated)
-    assert [remark.mistake for remark in translated] == [remark.mistake for remark in english]
+    assert all(remark.mistake.startswith("«") for remark in translated)
+    assert len({remark.mistake for remark in translated}) == len({remark.mistake for remark in english})
 
 
 def test_a_missed_defect_is_carried_as_data():
