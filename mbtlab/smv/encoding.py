@@ -17,8 +17,9 @@ from mbtlab.smv.ordering import bit_order
 from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic import numbers
+from mbtlab.temporal.symbolic.images import clustered
 from mbtlab.temporal.symbolic.space import BDD, Bit, Space, support
-from mbtlab.temporal.symbolic.system import System, clustered
+from mbtlab.temporal.symbolic.system import System
 from mbtlab.temporal.symbolic.terms import Choice, Scalar, Term, Terms
 from mbtlab.temporal.syntax.declarations import SELECTOR, Assignment, Variable
 from mbtlab.temporal.syntax.tree import Constant, Node, conjuncts, name, spell_constant
@@ -47,7 +48,10 @@ class SmvEncoding:
         """What INVAR and the assignments that always hold say of each state."""
         found = self._constraints()
         initial = space.all(reversed(found.initial))  # from the bottom of the order up, which is quickest
-        self.system = System(space, state_bits, inputs, initial, clustered(found.steps), found.fairness)
+        # Assignments always leave a next state. Only a constraint can rule out every one.
+        is_total = not any(constraint.section in ("TRANS", "INVAR") for constraint in model.constraints)
+        steps = clustered(found.steps)
+        self.system = System(space, state_bits, inputs, initial, steps, found.fairness, is_total=is_total)
         space.task = gettext("Finding the reachable states")
 
     def _allocate_bits(self, order: list[str]) -> tuple[list[Bit], list[int]]:

@@ -72,4 +72,4 @@ def _check(model: Smv, properties: Sequence[Property], room: Room) -> list[Outco
 
 def _count(model: Smv, room: Room) -> Reachable:
     system = SmvEncoding(model, room).system
-    return Reachable(system.count(system.reachable), system.count(system.dead), max(len(system.rings) - 1, 0))
+    return Reachable(system.count(system.reachable), system.count(system.dead), max(len(list(system.rings)) - 1, 0))

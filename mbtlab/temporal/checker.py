@@ -5,7 +5,7 @@ counterexample or witness, and a warning if a property holds only vacuously or b
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError
@@ -15,15 +15,16 @@ from mbtlab.temporal.kripke import Kripke, KripkeEncoding
 from mbtlab.temporal.outcomes import Outcome, Row, Rows
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic.ctl import Ctl, delay, existential, never_reached, quantifiers
-from mbtlab.temporal.symbolic.ltl import Tableau
+from mbtlab.temporal.symbolic.ltl import Tableau, always_holding, product
 from mbtlab.temporal.symbolic.paths import Path, points, shortest, step
 from mbtlab.temporal.symbolic.space import BDD
 from mbtlab.temporal.symbolic.system import System
 from mbtlab.temporal.syntax.declarations import Property
-from mbtlab.temporal.syntax.tree import Node, conjuncts, is_temporal
+from mbtlab.temporal.syntax.tree import Node, conjuncts, is_temporal, make
 from mbtlab.temporal.vacuity import Vacuity, vacuity
 
-_TABLEAUX_KEPT = 8
+_PRODUCTS_KEPT = 8
+"""Each holds on to its diagrams."""
 
 
 class Counterexample(NamedTuple):
@@ -39,17 +40,19 @@ class Logics:
         self.system = system
         self.ctl = Ctl(system, condition)
         self._condition = condition
-        self._tableaux: dict[Node, Tableau] = {}
+        self._product = lru_cache(_PRODUCTS_KEPT)(partial(product, system))
 
     def holds(self, logic: str, formula: Node) -> bool:
+        logic, formula = self._simplest(logic, formula)
         if logic == "CTL":
             return self.ctl.holds(existential(formula))
         if logic == "LTL":  # several small tableaux cost less than one large one
             return all(self._tableau(part).holds for part in conjuncts(formula))
-        return not self._breaking(formula).satisfiable()
+        return not self.system.rings.meets(self._breaking(formula))
 
     def counterexample(self, logic: str, formula: Node) -> Counterexample:
         """A run that refutes a formula, which must be false."""
+        logic, formula = self._simplest(logic, formula)
         system = self.system
         if logic == "CTL":
             return Counterexample(system, self.ctl.counterexample(existential(formula)))
@@ -64,20 +67,27 @@ class Logics:
             path = path.then(step(system, path.states[-1], system.space.true, violation))
         return Counterexample(system, path)
 
+    def _simplest(self, logic: str, formula: Node) -> tuple[str, Node]:
+        """Where every run goes on and is fair, `AG p` and `G p` are invariants, whose search can stop early."""
+        if not self.system.is_total or self.system.fairness:
+            return logic, formula
+        always = formula.args[0] if formula.op == "AG" else always_holding(formula)
+        if formula.op == "!" and formula.args[0].op == "EF":
+            always = make("!", formula.args[0].args[0])
+        if always and not is_temporal(always) and not self.system.is_stepwise(self._condition(always)):
+            return "INVAR", always
+        return logic, formula
+
     def _breaking(self, invariant: Node) -> BDD:
-        """The reachable states that break an invariant, or, if it speaks of steps, that have a step which does."""
+        """The states that break an invariant, or, if it speaks of steps, that have a step which does."""
         system = self.system
         violation = ~self._condition(invariant)
         if system.is_stepwise(violation):
             return system.predecessors(system.space.true, violation)
-        return system.reachable & violation
+        return violation
 
     def _tableau(self, formula: Node) -> Tableau:
-        """The tableau of a formula. Only the latest few are kept, since each holds on to its diagrams."""
-        if formula not in self._tableaux:
-            self._tableaux = dict(list(self._tableaux.items())[-_TABLEAUX_KEPT:])
-            self._tableaux[formula] = Tableau(self.system, self._condition, formula)
-        return self._tableaux[formula]
+        return Tableau(self.system, self._condition, formula, self._product)
 
 
 class _WithoutDeadlocks(NamedTuple):
@@ -99,7 +109,6 @@ class Checker:
         self._system = encoding.system
         self._condition = cache(encoding.condition)
         self._logics = Logics(self._system, self._condition)
-        _ = self._system.reachable  # found now, while the progress line still names this task
 
     def check(self, prop: Property, *, doubt: bool = True) -> Outcome:
         """With `doubt`, a true property is also tried for vacuity and for resting on a deadlock."""

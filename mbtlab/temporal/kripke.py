@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.running import Room
+from mbtlab.temporal.symbolic.images import clustered
 from mbtlab.temporal.symbolic.space import BDD, Bit, Space
-from mbtlab.temporal.symbolic.system import System, clustered
+from mbtlab.temporal.symbolic.system import System
 from mbtlab.temporal.symbolic.terms import Term, Terms
 from mbtlab.temporal.syntax.tree import Constant, Node
 

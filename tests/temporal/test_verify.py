@@ -220,7 +220,7 @@ def test_a_notebook_survives_a_check_that_is_interrupted_or_too_large():
         print(mbt.verify(shell.user_ns["m"]), "oxidd" in sys.modules)
     """
     out = python(code, HUGE)
-    assert "Finding the reachable states: step" in out
+    assert "Checking AG x >= 0: step" in out
     assert "KeyboardInterrupt" in out and "outgrew the memory limit" in out
     assert "-- specification EF b  is true" in out
 

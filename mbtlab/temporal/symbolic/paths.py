@@ -49,7 +49,7 @@ def shortest(system: System, start: BDD, goal: BDD, within: BDD | None = None) -
             backwards = [pick(system, arrived)]
             for earlier_ring in reversed(passed):
                 later = backwards[-1]
-                backwards.append(pick(system, system.predecessors(later) & earlier_ring, like=later))
+                backwards.append(pick(system, system.sources(later) & earlier_ring, like=later))
             return Path(tuple(reversed(backwards)), (system.space.true,) * len(passed))
         passed.append(ring)
     return None

@@ -1,52 +1,59 @@
 """A transition system in BDDs, and the searches that every logic shares.
 
-Each bit of the state has two variables, one for now and one for the next state ("primed"). The image of a set, its
-successors, is its conjunction with the transition relation with the present variables quantified away. The whole
-relation is often too large to build, so it is kept in clusters, and each variable is quantified as soon as no later
-cluster reads it (partitioned relations with early quantification: Burch, Clarke and Long).
+Each bit of the state has two variables, one for now and one for the next state ("primed"). The reachable states are
+found only as far as a question needs them, so that a failure near the start is quick to find in any model.
 """
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
-from mbtlab.temporal.symbolic.bdds import BooleanOperator
+from mbtlab.temporal.symbolic.images import Cluster, Stage, relational_product, schedule
 from mbtlab.temporal.symbolic.space import BDD, Bit, Space, support
 
-CLUSTER_NODES = 2500
-"""Parts of the relation are joined up to this size."""
 WHOLE_NODES = 50_000
 """Up to this size, preimages use the relation in one piece."""
 
 
-class Stage(NamedTuple):
-    """One stage of an image: conjoin the relation, then quantify the variables that are finished with."""
+class Search:
+    """Breadth-first search, which goes on as its rings are read: the states first reached after 0, 1, 2, … steps."""
 
-    relation: BDD
-    finished: BDD
+    def __init__(self, system: System, start: BDD, within: BDD) -> None:
+        self._system = system
+        self._within = within
+        self._rings = [start]
+        """The last is empty once the search has ended."""
+        self._seen = start
 
+    def __iter__(self) -> Iterator[BDD]:
+        depth = 0
+        while self._rings[depth].satisfiable():
+            yield self._rings[depth]
+            depth += 1
+            if depth == len(self._rings):
+                self._step()
 
-class Cluster(NamedTuple):
-    """Part of the transition relation, and the variables that it reads."""
+    def meets(self, goal: BDD) -> bool:
+        """Whether it gets to one of these states."""
+        found = self._seen & goal
+        while not found.satisfiable() and self._rings[-1].satisfiable():
+            found = self._step() & goal
+        return found.satisfiable()
 
-    relation: BDD
-    reads: frozenset[int]
+    def finish(self) -> BDD:
+        """Every state that it gets to."""
+        while self._rings[-1].satisfiable():
+            self._step()
+        return self._seen
 
-
-def clustered(parts: Sequence[BDD]) -> list[Cluster]:
-    """Join neighbours for as long as their conjunction stays small."""
-    joined: list[BDD] = []
-    for part in reversed(parts):
-        if joined and part.node_count() < CLUSTER_NODES and joined[-1].node_count() < CLUSTER_NODES:
-            both = joined[-1] & part
-            if both.node_count() < CLUSTER_NODES:
-                joined[-1] = both
-                continue
-        joined.append(part)
-    return [Cluster(part, frozenset(support(part))) for part in joined]
+    def _step(self) -> BDD:
+        self._system.space.tick(len(self._rings))
+        frontier = min(self._rings[-1], self._seen, key=BDD.node_count)  # both lead to the same new states
+        ring = self._system.successors(frontier) & ~self._seen & self._within
+        self._seen |= ring
+        self._rings.append(ring)
+        return ring
 
 
 class System:
@@ -63,18 +70,21 @@ class System:
         initial: BDD,
         clusters: Sequence[Cluster],
         fairness: Sequence[BDD] = (),
+        *,
+        is_total: bool = False,
     ) -> None:
+        """`is_total` says that every state is known to have a step."""
         self.space = space
         self.bits = bits
         self.inputs = inputs
         self.initial = initial
         self.clusters = clusters
         self.fairness = fairness
+        self.is_total = is_total
         self.now = [bit.now for bit in bits]
         self.after = [bit.after for bit in bits]
         self._priming = space.priming(bits)
         self._unpriming = space.priming((bit.after, bit.now) for bit in bits)
-        self._rings: list[BDD] | None = None
         self._step_variables = space.cube([*self.after, *inputs])
         self._staying: dict[BDD, BDD] = {}
 
@@ -88,44 +98,37 @@ class System:
 
     def successors(self, states: BDD) -> BDD:
         """The image: the states one step on. `states` may also set conditions on the step."""
-        return _relational_product(self.space, states, self._image_plan).substitute(self._unpriming)
+        return relational_product(self.space, states, self._image_plan).substitute(self._unpriming)
 
     def predecessors(self, states: BDD, via: BDD | None = None) -> BDD:
         """The reachable states with a step into `states`; with `via`, a step for which that holds."""
         start = self.primed(states) if via is None else self.primed(states) & via
-        return _relational_product(self.space, start, self._preimage_plan) & self.reachable
+        return relational_product(self.space, start, self._preimage_plan) & self.reachable
 
-    def spread(self, start: BDD, within: BDD | None = None) -> Iterator[BDD]:
-        """Breadth-first search. It yields rings: the states first reached after 0, 1, 2, … steps."""
-        if self._rings is not None and start == self.initial and within is None:
-            yield from self._rings
-            return
-        seen = ring = start
-        depth = 0
-        while ring.satisfiable():
-            yield ring
-            depth += 1
-            self.space.tick(depth)
-            frontier = min(ring, seen, key=BDD.node_count)  # both lead to the same new states
-            ring = self.successors(frontier) & ~seen
-            if within is not None:
-                ring &= within
-            seen |= ring
+    def sources(self, state: BDD) -> BDD:
+        """The states with a step into this one, reachable or not."""
+        return relational_product(self.space, self.primed(state), self._backward_plan)
 
-    @property
-    def rings(self) -> list[BDD]:
+    def spread(self, start: BDD, within: BDD | None = None) -> Search:
+        """A search from these states that steps only into `within`."""
+        if start == self.initial and within is None:
+            return self.rings
+        return Search(self, start, within or self.space.true)
+
+    @cached_property
+    def rings(self) -> Search:
         """The reachable states, by their distance from the initial ones."""
-        if self._rings is None:
-            self._rings = list(self.spread(self.initial))
-        return self._rings
+        return Search(self, self.initial, self.space.true)
 
     @cached_property
     def reachable(self) -> BDD:
-        return self.space.any(self.rings)
+        return self.rings.finish()
 
     @cached_property
     def dead(self) -> BDD:
         """The reachable states with no step."""
+        if self.is_total:
+            return self.space.false
         return self.reachable & ~self.predecessors(self.space.true)
 
     @cached_property
@@ -156,16 +159,25 @@ class System:
 
     def _emerson_lei(self, kept: BDD) -> BDD:
         """A greatest fixed point: drop the states that cannot meet each fairness condition among those kept."""
+        if not self.fairness:
+            return self._endless(kept)
+        while True:
+            before = kept
+            for condition in self.fairness:
+                kept = self.reaching(kept & self.predecessors(kept, condition), kept)
+            if kept == before:
+                return kept
+            kept = self._endless(kept)  # or else a long dead end would cost a whole round for each few states
+
+    def _endless(self, kept: BDD) -> BDD:
+        """The states from which a run can stay among these for ever."""
         before = None
         rounds = 0
         while kept != before and kept.satisfiable():
             rounds += 1
             self.space.tick(rounds)
             before = kept
-            for condition in self.fairness:
-                kept = self.reaching(kept & self.predecessors(kept, condition), kept)
-            if not self.fairness:
-                kept &= self.predecessors(kept)
+            kept &= self.predecessors(kept)
         return kept
 
     def count(self, states: BDD) -> int:
@@ -182,20 +194,23 @@ class System:
 
     @cached_property
     def _image_plan(self) -> list[Stage]:
-        return self._plan({*self.now, *self.inputs})
+        return schedule(self.space, self.clusters, {*self.now, *self.inputs})
+
+    @cached_property
+    def _backward_plan(self) -> list[Stage]:
+        return schedule(self.space, self.clusters, {*self.after, *self.inputs})
 
     @cached_property
     def _preimage_plan(self) -> list[Stage]:
         """Unreachable states are cut from the relation, since going backwards they can swamp the rest."""
-        quantified = {*self.after, *self.inputs}
         whole = self._whole_relation()
         if whole is not None:
-            return [Stage(whole, self.space.cube(quantified))]
+            return [Stage(whole, self._step_variables)]
         # Cut each cluster by what the reachable states say of the variables that it reads.
         now = set(self.now)
         reads = {cluster.relation: cluster.reads for cluster in self.clusters}
         plan = []
-        for stage in self._plan(quantified):
+        for stage in self._backward_plan:
             unread = now - reads.get(stage.relation, now)
             cut = stage.relation & self.reachable.exists(self.space.cube(unread))
             is_small = cut.node_count() < 4 * WHOLE_NODES
@@ -211,34 +226,21 @@ class System:
             whole &= stage.relation
         return whole
 
-    def _plan(self, quantified: set[int]) -> list[Stage]:
-        """A greedy order of the clusters that lets these variables be quantified early."""
-        if not self.clusters:
-            return [Stage(self.space.true, self.space.cube(quantified))]
-        waiting = list(self.clusters)
-        readers = Counter(variable for cluster in waiting for variable in cluster.reads & quantified)
 
-        def benefit(cluster: Cluster) -> float:
-            """High if it is among the last to read some variables, and brings in few that must stay."""
-            nearly_finished = sum(1 / readers[variable] ** 2 for variable in cluster.reads & quantified)
-            return nearly_finished / (len(cluster.reads - quantified) + 1)
+class Product(System):
+    """A system with further bits, which `links` tie to its steps. It reuses what is known of the system alone."""
 
-        plan: list[Stage] = []
-        never_read = quantified - readers.keys()
-        while waiting:
-            best = max(waiting, key=benefit)
-            waiting.remove(best)
-            readers.subtract(best.reads & quantified)
-            finished = [variable for variable in best.reads & quantified if not readers[variable]]
-            if not plan:
-                finished += never_read
-            plan.append(Stage(best.relation, self.space.cube(finished)))
-        return plan
+    def __init__(
+        self, base: System, bits: Sequence[Bit], initial: BDD, links: Sequence[Cluster], fairness: Sequence[BDD]
+    ) -> None:
+        """A bit that `initial` leaves open must follow from the step that leaves its state, as a guess does."""
+        clusters = [*base.clusters, *links]
+        super().__init__(base.space, [*bits, *base.bits], base.inputs, initial, clusters, [*base.fairness, *fairness])
+        self._base = base
+        self._link_plan = schedule(base.space, links, {bit.after for bit in bits})
+        if initial == base.initial:  # then any values of the bits go with any reachable state
+            self.rings = base.rings
 
-
-def _relational_product(space: Space, start: BDD, plan: list[Stage]) -> BDD:
-    """The conjunction of `start` with every stage's relation, with the plan's variables quantified away."""
-    for relation, finished in plan:
-        space.tick()
-        start = start.apply_exists(BooleanOperator.AND, relation, finished)
-    return start
+    @cached_property
+    def _preimage_plan(self) -> list[Stage]:
+        return [*self._link_plan, *self._base._preimage_plan]
