@@ -7,13 +7,14 @@ NuSMV, a value out of range or a division by zero is an error if the types allow
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError
 from mbtlab.core.messages import N_, gettext
 from mbtlab.smv.model import Smv
-from mbtlab.smv.ordering import bit_order
+from mbtlab.smv.ordering import bit_order, interleaved
+from mbtlab.smv.placing import placed
 from mbtlab.temporal.outcomes import Row
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic import numbers
@@ -22,7 +23,7 @@ from mbtlab.temporal.symbolic.space import BDD, Bit, Space, support
 from mbtlab.temporal.symbolic.system import System
 from mbtlab.temporal.symbolic.terms import Choice, Scalar, Term, Terms
 from mbtlab.temporal.syntax.declarations import SELECTOR, Assignment, Variable
-from mbtlab.temporal.syntax.tree import Constant, Node, conjuncts, name, spell_constant
+from mbtlab.temporal.syntax.tree import Constant, Node, clauses, name, spell_constant
 
 
 class _Conjuncts(NamedTuple):
@@ -34,13 +35,16 @@ class _Conjuncts(NamedTuple):
 class SmvEncoding:
     def __init__(self, model: Smv, room: Room) -> None:
         self._model = model
-        order = bit_order(model)
+        groups = interleaved(model)
+        order = bit_order(model, model.variables.values(), groups)
         self._space = space = Space(len(order), room)
         self._bdd_variables: dict[tuple[str, bool], list[int]] = {
             (variable, ahead): [] for variable in model.variables for ahead in (False, True)
         }
         """Those of each of the model's variables, now and next, lowest bit first."""
         state_bits, inputs = self._allocate_bits(order)
+        self._placed = placed(model)
+        self._arrange(bit_order(model, self._placed, groups))
         self._owners = {number: key for key, own in self._bdd_variables.items() for number in own}
         self.terms = Terms(space, model.defines, self._term)
         self._valid = {key: self._in_range(*key) for key in self._bdd_variables}
@@ -58,18 +62,25 @@ class SmvEncoding:
         """Make a bit for each entry of the order. Return the bits of the state, and the BDD variables of the inputs."""
         state_bits: list[Bit] = []
         inputs: list[int] = []
-        for variable, entries in groupby(order):
-            bits = [self._space.new_bit() for _ in entries]
-            self._space.blocks.append([number for bit in bits for number in bit])
+        for variable in order:
+            bit = self._space.new_bit()
             # High bits come first in the order, so each later bit goes to the front of its variable's list.
-            for bit in bits:
-                self._bdd_variables[variable, False].insert(0, bit.now)
-                self._bdd_variables[variable, True].insert(0, bit.after)
+            self._bdd_variables[variable, False].insert(0, bit.now)
+            self._bdd_variables[variable, True].insert(0, bit.after)
             if self._model.variables[variable].section == "IVAR":
-                inputs += [bit.now for bit in bits]
+                inputs.append(bit.now)
             else:
-                state_bits += bits
+                state_bits.append(bit)
         return state_bits, inputs
+
+    def _arrange(self, order: list[str]) -> None:
+        """Move the bits to this order. Their numbers stay as declared, and those decide which examples are shown."""
+        unplaced = {key: list(own) for key, own in self._bdd_variables.items()}
+        blocks = [
+            [unplaced[variable, ahead].pop() for _ in entries for ahead in (False, True)]
+            for variable, entries in groupby(order)
+        ]
+        self._space.arrange(blocks)
 
     def condition(self, node: Node, ahead: bool = False) -> BDD:
         """Where a condition holds. It is an error if something can go wrong in it."""
@@ -94,8 +105,9 @@ class SmvEncoding:
 
     def sample(self, among: BDD, variables: Iterable[str]) -> Row:
         """The values of these variables in one state of a set."""
-        values = among.pick_cube() or []
-        return {n: self._decode(self._model.variables[n], self._bdd_variables[n, False], values) for n in variables}
+        own = {name: self._bdd_variables[name, False] for name in variables}
+        values = self._space.pick(among, chain(*own.values())).pick_cube() or []
+        return {name: self._decode(self._model.variables[name], bits, values) for name, bits in own.items()}
 
     def possible(self, where: BDD) -> BDD:
         """The part of it in which each variable that it reads has a value of its type."""
@@ -152,7 +164,7 @@ class SmvEncoding:
     def _conjuncts_by_variable(self) -> tuple[list[BDD], list[BDD]]:
         """For each variable, what its type and its assignments say of the initial states, and of the steps."""
         initial, steps = {}, {}
-        for variable in self._model.variables.values():
+        for variable in self._placed:
             if variable.section == "IVAR":
                 steps[variable.name] = self._valid[variable.name, False]
                 continue
@@ -176,7 +188,7 @@ class SmvEncoding:
 
     def _conjuncts(self, node: Node, ahead: bool) -> list[BDD]:
         """Each conjunct of a condition on its own, so that the relation can stay in small parts."""
-        parts = [self.terms.truth(part, ahead) for part in conjuncts(node)]
+        parts = [self.terms.truth(part, ahead) for part in clauses(node)]
         if self.terms.hazards:  # one conjunct may guard another
             self.terms.hazards.clear()
             self.condition(node, ahead)
@@ -224,9 +236,7 @@ class SmvEncoding:
 
     def _range_error(self, variable: Variable, term: Term, outside: BDD, possible: BDD, line: int | None) -> MbtError:
         """The error for a value that leaves its type, with an example from the `possible` part of where it does."""
-        point = possible.pick_cube_dd()
-        open_bits = [number for number, bit in enumerate(point.pick_cube() or ()) if bit is None]
-        point &= self._space.all(map(self._space.manager.not_var, open_bits))
+        point = self._space.pick(possible, self._owners)
         example = self._example(outside, point)
         if example:
             message = N_("`{name}` is {type}, but would get {value} when {example}.")
@@ -243,7 +253,7 @@ class SmvEncoding:
         for hazard in self.terms.take_hazards():
             possible = self.possible(hazard.where)
             if possible.satisfiable():
-                raise hazard.error(self._example(hazard.where, possible))
+                raise hazard.error(self._example(hazard.where, self._space.pick(possible, self._owners)))
 
     def _example(self, where: BDD, point: BDD) -> str:
         """The values at a point of the variables that `where` reads, as in `x = 1, next(y) = 2`."""

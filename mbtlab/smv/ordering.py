@@ -1,10 +1,13 @@
 """The order of a model's bits, on which the size of its BDDs depends.
 
-Variables stand as they are declared, with one exception. The BDD of `x = y` doubles with each bit if all of x comes
+The bits of a variable stand together, with one exception. The BDD of `x = y` doubles with each bit if all of x comes
 before y, and stays small if their bits alternate. So wide variables that meet in an expression are interleaved.
 """
 
+from collections.abc import Iterable, Mapping
+
 from mbtlab.smv.model import Smv
+from mbtlab.temporal.syntax.declarations import Variable
 from mbtlab.temporal.syntax.tree import COMPARISONS, Node
 
 WIDE = 5
@@ -13,12 +16,11 @@ _MOST_UNEVEN = 10
 """A type whose size is no power of two has a bound, and each interleaved bound doubles the BDD."""
 
 
-def bit_order(model: Smv) -> list[str]:
-    """The variable that each bit belongs to: inputs first, then as declared. A variable's high bits come first."""
-    groups = _interleaved(model)
+def bit_order(model: Smv, variables: Iterable[Variable], groups: Mapping[str, tuple[str, ...]]) -> list[str]:
+    """The variable that each bit belongs to: inputs first, then as listed. High bits come first."""
     order = []
     placed: set[str] = set()
-    for variable in sorted(model.variables.values(), key=lambda variable: variable.section != "IVAR"):
+    for variable in sorted(variables, key=lambda variable: variable.section != "IVAR"):
         if variable.name in placed:
             continue
         group = [model.variables[name] for name in groups.get(variable.name, [variable.name])]
@@ -33,7 +35,7 @@ def bit_order(model: Smv) -> list[str]:
     return order
 
 
-def _interleaved(model: Smv) -> dict[str, tuple[str, ...]]:
+def interleaved(model: Smv) -> dict[str, tuple[str, ...]]:
     """For each wide variable, the group of those that assignments and comparisons tie it to."""
     wide = [variable.name for variable in model.variables.values() if variable.width >= WIDE]
     groups: dict[str, tuple[str, ...]] = {name: (name,) for name in wide}

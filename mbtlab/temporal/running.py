@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 _FIRST_TRY = 128
-"""The megabytes in which a check is tried with its variables as declared, which is nearly always enough."""
+"""The megabytes in which a check is tried first, which is nearly always enough."""
 
 
 class Room(NamedTuple):
@@ -25,8 +25,8 @@ class Room(NamedTuple):
 
     megabytes: int
     progress: Callable[[str], None] | None = None
-    sifting: bool = True
-    """Whether to reorder the variables when the diagrams grow."""
+    is_first_try: bool = False
+    """Whether there is more room to be had. A first try has a small cache, which makes reordering cheap."""
 
 
 def run(job: Callable[[*Args, Room], T], budget: Budget, *args: *Args, seconds: float | None = None) -> T:
@@ -45,8 +45,8 @@ def run(job: Callable[[*Args, Room], T], budget: Budget, *args: *Args, seconds: 
 def perform(
     job: Callable[..., T], megabytes: int, args: tuple[object, ...], progress: Callable[[str], None] | None = None
 ) -> T:
-    """Try a job in a little memory with its variables as declared, and if that runs out, in all of it with sifting."""
-    for room in (Room(min(megabytes, _FIRST_TRY), progress, sifting=False), Room(megabytes, progress)):
+    """Try a job in a little memory, and if that runs out, in all of it."""
+    for room in (Room(min(megabytes, _FIRST_TRY), progress, is_first_try=True), Room(megabytes, progress)):
         with suppress(MemoryError), shallow():
             return job(*args, room)
     raise MbtError(

@@ -24,7 +24,7 @@ def functions(manager, conjunction, seed):
         renaming = type(a).make_substitution([(chance.randrange(3), b), (3 + chance.randrange(3), c)])
         made += [connective(a, b) for connective in (operator.and_, operator.or_, operator.xor)]
         made += [~a, a.imp(b), a.equiv(b), a.ite(b, c), a.substitute(renaming)]
-        made += [a.exists(bound), a.apply_exists(conjunction, b, bound), a.pick_cube_dd()]
+        made += [a.exists(bound), a.apply_exists(conjunction, b, bound)]
     return made
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mbtlab.core.model import Model
 
 MAX_BYTES = 20_000_000
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp949", "cp932", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp949", "cp932", "cp1252"]
 MAX_LINES, MAX_LINE = 500_000, 400_000
 _AUTOCORRECTED = re.compile(r"""("(?:\\.|[^"\\])*+"|\d–\d)|[“”„‘’–—−\uf0e0]""")
 """Text that is to stay, which is captured, or a sign that a word processor has put in."""

@@ -6,7 +6,6 @@ time. A lasso is a path into a loop that meets every fairness condition (Clarke,
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from mbtlab.temporal.symbolic.space import BDD
@@ -26,18 +25,9 @@ class Path(NamedTuple):
         return Path(self.states[:-1] + rest.states, self.vias + rest.vias, start)
 
 
-def pick(system: System, among: BDD, like: BDD | None = None, variables: Sequence[int] | None = None) -> BDD:
-    """One state of a set, which differs little from `like`. With `variables`, a value for each of those instead."""
-    manager, false = system.space.manager, system.space.false
-    values = list((like or system.space.true).pick_cube() or ())
-    # Walk down the diagram. Each variable keeps its value in `like`, unless that branch is empty.
-    while branches := among.cofactors():
-        if_true, if_false = branches
-        variable: int = among.node_var()  # type: ignore[assignment]
-        values[variable] = if_false == false or (bool(values[variable]) and if_true != false)
-        among = if_true if values[variable] else if_false
-    wanted = sorted(system.now if variables is None else variables, reverse=True)
-    return system.space.all(manager.var(v) if values[v] else manager.not_var(v) for v in wanted)
+def pick(system: System, among: BDD, like: BDD | None = None) -> BDD:
+    """One state of a set, which differs little from `like`."""
+    return system.space.pick(among, system.now, like)
 
 
 def shortest(system: System, start: BDD, goal: BDD, within: BDD | None = None) -> Path | None:
@@ -138,6 +128,6 @@ def points(system: System, path: Path) -> list[Point]:
     for position, (target, via) in enumerate(zip(targets, path.vias, strict=True)):
         source = path.states[position]
         steps = system.space.all([source & system.primed(target) & via, *relations])
-        previous = source & pick(system, steps, like=previous, variables=system.inputs)
+        previous = source & system.space.pick(steps, system.inputs, like=previous)
         found[position] = Point(previous, steps)
     return found

@@ -155,14 +155,6 @@ class Node:
             node = node.high if values[node.variable] else node.low
         return values
 
-    def pick_cube_dd(self) -> Node:
-        """Those values as a conjunction."""
-        if self.variable == _LEAF:
-            return self
-        if self.low.satisfiable():
-            return self.manager.node(self.variable, self.manager.zero, self.low.pick_cube_dd())
-        return self.manager.node(self.variable, self.high.pick_cube_dd(), self.manager.zero)
-
     def _from_the_leaves_up(self) -> list[Node]:
         """Its inner nodes, each after its children."""
         nodes = reachable([self], lambda node: (node.high, node.low))
@@ -220,7 +212,10 @@ class Manager:
         return len(self._nodes) * _TIMES_LARGER
 
     def set_var_order(self, order: Iterable[int]) -> None:
-        """The order stays. Sifting then finds that it gains nothing, and is not tried again."""
+        """The order stays. Sifting then finds that it gains nothing."""
+
+    def var_to_level(self, variable: int) -> int:
+        return variable
 
     def gc(self) -> None:
         """Drop the nodes that nothing uses: they die once only weak references to them are left."""

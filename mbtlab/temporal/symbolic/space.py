@@ -5,13 +5,13 @@ A BDD stands for a set of states or steps. Searches call `tick` as they go, whic
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from mbtlab.core.messages import gettext
 from mbtlab.temporal.running import Room
-from mbtlab.temporal.symbolic.bdds import BCDDFunction, BCDDManager, BCDDSubstitution
-from mbtlab.temporal.symbolic.sifting import Block, sift
+from mbtlab.temporal.symbolic.bdds import BCDDFunction, BCDDManager, BCDDSubstitution, BooleanOperator
+from mbtlab.temporal.symbolic.sifting import Block, Sifter
 
 BDD: TypeAlias = BCDDFunction
 """Always true as a Python value: ask `satisfiable()`."""
@@ -29,8 +29,8 @@ _SPARE_BITS = 24
 _QUIET_SECONDS = 1.0
 _LONG_SEARCH = 10_000
 """A search of more steps than this has many nodes because it is long, which no order cures."""
-_FIRST_SIFT, _LAST_SIFT = 20_000, 300_000
-"""Fewer nodes say too little about the order, and more take too long to move."""
+_FIRST_SLACK, _LAST_SLACK = 2**14, 2**20
+"""How many dead nodes may gather between sweeps. Early sweeps are cheap, and let sifting start in time."""
 
 
 class Space:
@@ -38,18 +38,15 @@ class Space:
         """`bits` is the size of the model, by which the cache is chosen: a large one takes long to clear."""
         self._room = room
         self._capacity = min(room.megabytes * 2**20 // BYTES_PER_NODE, 2**31)
-        cache = 2 ** min(12 + bits // 6, 17 if room.sifting else 20)
+        cache = 2 ** min(12 + bits // 6, 17 if room.is_first_try else 20)
         self.manager = BCDDManager(self._capacity, min(cache, self._capacity), 1)
         self.true, self.false = self.manager.true(), self.manager.false()
         self.task = ""
         """What the check is doing, for the progress line."""
-        self.blocks: list[Block] = []
-        """The model's variables in their order, if they may be moved."""
+        self._sifter: Sifter | None = None
         self._last_report = time.monotonic()
         self._step = 0
-        self._survivors = 0
-        """The nodes that were left after each sweep, added up."""
-        self._sift_at = _FIRST_SIFT if room.sifting else None
+        self._slack = _FIRST_SLACK
         self._sweep_at = self._next_sweep(0)
         self._spare = [self.new_bit() for _ in range(_SPARE_BITS)]
 
@@ -63,13 +60,17 @@ class Space:
             self._spare.append(self.new_bit())
         return self._spare[number]
 
+    def arrange(self, blocks: list[Block]) -> None:
+        """Put the model's variables in this order for a start, and let them be moved from then on."""
+        spare = [variable for bit in self._spare for variable in bit]
+        self._sifter = Sifter(self.manager, spare, blocks)
+
     def all(self, parts: Iterable[BDD]) -> BDD:
         """The conjunction. It can grow large, so it gives sifting a chance after each part."""
         result = self.true
         for part in parts:
             result &= part
-            if self._sift_at:
-                self.tick()
+            self.tick()
         return result
 
     def any(self, parts: Iterable[BDD]) -> BDD:
@@ -77,13 +78,38 @@ class Space:
         result = self.false
         for part in parts:
             result |= part
-            if self._sift_at:
-                self.tick()
+            self.tick()
         return result
 
     def cube(self, variables: Iterable[int]) -> BDD:
         """The conjunction of these variables, which is how a quantifier is told what to bind."""
-        return self.all(map(self.manager.var, sorted(variables, reverse=True)))
+        return self._point(dict.fromkeys(variables, True))
+
+    def pick(self, among: BDD, variables: Iterable[int], like: BDD | None = None) -> BDD:
+        """Values for these variables that occur in a set, and differ little from those in `like`.
+
+        They are chosen by the variables' numbers, so that the choice is the same in whatever order they now stand.
+        """
+        preferred = (like or self.true).pick_cube() or []
+        values = {}
+        for variable in sorted(variables):
+            bit = self.manager.var(variable)
+            values[variable] = bool(preferred[variable])
+            rest = among.apply_exists(BooleanOperator.AND, bit if preferred[variable] else ~bit, bit)
+            if rest.satisfiable():
+                among = rest
+            else:
+                values[variable] = not values[variable]
+                among = among.exists(bit)
+        return self._point(values)
+
+    def _point(self, values: Mapping[int, bool]) -> BDD:
+        """Where the variables have these values. It is built from the bottom up, which is quickest."""
+        manager = self.manager
+        point = self.true
+        for variable in sorted(values, key=manager.var_to_level, reverse=True):
+            point &= manager.var(variable) if values[variable] else manager.not_var(variable)
+        return point
 
     def priming(self, bits: Iterable[tuple[int, int]]) -> BCDDSubstitution:
         """It turns a condition on these bits now into the same on the next state."""
@@ -98,30 +124,19 @@ class Space:
         self._report()
 
     def _sweep(self) -> None:
-        """Collect the dead nodes, and see to a better order if many are left."""
+        """Collect the dead nodes, and see to a better order of those that are left."""
         self.manager.gc()
         nodes = self.manager.num_inner_nodes()
-        self._survivors += nodes
-        is_crowded = self._survivors > self._capacity // 5 and self._step < _LONG_SEARCH
-        if is_crowded and self.blocks and not self._room.sifting:
-            raise MemoryError  # `running.perform` then starts again, with sifting
-        if self._sift_at and nodes > self._sift_at:
-            nodes = self._reorder(nodes)
+        if self._sifter and self._step < _LONG_SEARCH:
+            nodes = self._sifter.sift(nodes, self._report)
+            if self._room.is_first_try and nodes > self._capacity // 8:
+                raise MemoryError  # `running.perform` then starts again, with a cache that suits so many
+        self._slack = min(self._slack * 3 // 2, _LAST_SLACK)
         self._sweep_at = self._next_sweep(nodes)
-
-    def _reorder(self, nodes: int) -> int:
-        """Sift, and return how many nodes are left. Sifting that gains little is not tried again."""
-        nodes_left = nodes
-        if nodes < _LAST_SIFT:
-            spare_variables = list(range(2 * _SPARE_BITS))
-            nodes_left = sift(self.manager, spare_variables, self.blocks, self._report)
-        has_helped = nodes_left < 0.85 * nodes
-        self._sift_at = max(3 * nodes_left, _FIRST_SIFT) if has_helped else None
-        return nodes_left
 
     def _next_sweep(self, nodes: int) -> int:
         """The size at which to sweep again: when the nodes have well doubled, or filled half of the free room."""
-        return min(2 * nodes + (self._sift_at or 2**20), (nodes + self._capacity) // 2)
+        return min(2 * nodes + self._slack, (nodes + self._capacity) // 2)
 
     def _report(self) -> None:
         """Show progress, at most once a second."""

@@ -13,7 +13,7 @@ from mbtlab.temporal.symbolic import numbers
 from mbtlab.temporal.symbolic.hazards import Hazard, Problem, division_by_zero, index_out_of_range, no_branch
 from mbtlab.temporal.symbolic.numbers import Number
 from mbtlab.temporal.symbolic.space import BDD, Space
-from mbtlab.temporal.syntax.tree import Constant, Node, branches, constant, make, spell
+from mbtlab.temporal.syntax.tree import Constant, Node, branches, constant, make, spell, without_lines
 
 
 class Scalar(NamedTuple):
@@ -63,6 +63,7 @@ class Terms:
         self._space, self._defines, self._variable = space, defines, variable
         self._zero, self._one = numbers.fixed(0, space.true), numbers.fixed(1, space.true)
         self._named: dict[tuple[str, bool], tuple[Term, list[Hazard]]] = {}
+        self._elements: dict[tuple[Node, bool], tuple[Term, list[Hazard], int | None]] = {}
         self._constants: dict[int | str, Scalar] = {}
         self._comparisons: dict[tuple[str, bool, Constant], BDD] = {}
 
@@ -86,11 +87,27 @@ class Terms:
             return ~self.truth(args[0], ahead)
         if op == "next":
             return self.value(args[0], True)
-        if op in ("case", "select"):
-            return self.select([(choice.where, choice.first) for choice in self.choices(node, ahead)])
+        if op == "case":
+            return self._chosen(node, ahead)
+        if op == "select":
+            return self._element(node, ahead)
         if op == "in":
             return self._subset(self.choices(args[0], ahead), self.choices(args[1], ahead))
         return self._calculate(node, ahead)
+
+    def _chosen(self, node: Node, ahead: bool) -> Term:
+        return self.select([(choice.where, choice.first) for choice in self.choices(node, ahead)])
+
+    def _element(self, node: Node, ahead: bool) -> Term:
+        """The value of `array[index]`. It is worked out once, and its hazards count on the line of each use."""
+        key = (without_lines(node), ahead)
+        if key not in self._elements:
+            start = len(self.hazards)
+            self._elements[key] = self._chosen(node, ahead), self.take_hazards(start), node.line
+        term, hazards, first_line = self._elements[key]
+        for where, problem in hazards:
+            self._add_hazard(where, problem._replace(line=node.line) if problem.line == first_line else problem)
+        return term
 
     def _subset(self, wanted: list[Choice], offered: list[Choice]) -> BDD:
         """Where every wanted value is among those offered."""

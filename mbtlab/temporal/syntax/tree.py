@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable, Iterator
+from os.path import commonprefix
 from typing import Any, NamedTuple, TypeAlias
 
 Constant: TypeAlias = bool | int | str
@@ -109,6 +110,18 @@ def conjuncts(node: Node) -> list[Node]:
     return [part for arg in node.args for part in conjuncts(arg)] if node.op == "&" else [node]
 
 
+def clauses(node: Node) -> list[Node]:
+    """The conjuncts, with `a -> (b & c)` taken apart too, into `a -> b` and `a -> c`."""
+    found = []
+    for part in conjuncts(node):
+        if part.op == "->":
+            premise, conclusion = part.args
+            found += [part._replace(args=(premise, clause)) for clause in clauses(conclusion)]
+        else:
+            found.append(part)
+    return found
+
+
 def branches(case: Node) -> Iterator[tuple[Node, Node]]:
     """The condition and the result of each branch of a `case`."""
     return zip(case.args[::2], case.args[1::2], strict=True)
@@ -121,6 +134,11 @@ def walk(node: Node) -> Iterator[Node]:
         node = stack.pop()
         yield node
         stack.extend(reversed(node.args))
+
+
+def without_lines(node: Node) -> Node:
+    """The same expression, equal to itself wherever it was written."""
+    return Node(node.op, tuple(map(without_lines, node.args)), node.value)
 
 
 def first_with(node: Node, operators: Container[str]) -> Node | None:
@@ -205,8 +223,10 @@ def _spell_operand(node: Node) -> str:
         case "case":
             lines = " ".join(f"{spell(condition)} : {spell(result)};" for condition, result in branches(node))
             return f"case {lines} esac"
-        case "select":  # the first element, with the index put back in place of its number
-            return spell(args[1]).replace(f"[{value}]", f"[{spell(args[0])}]", 1)
+        case "select":  # the first element, with the index put back where the elements differ
+            first = spell(args[1])
+            start = max(commonprefix([first, spell(args[-1])]).rfind("["), 0)
+            return first[:start] + first[start:].replace(f"[{value}]", f"[{spell(args[0])}]", 1)
         case ".":
             return f"{spell(args[0])}.{value}"
         case "[]":
