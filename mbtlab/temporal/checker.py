@@ -16,7 +16,7 @@ from mbtlab.temporal.outcomes import Outcome, Row, Rows
 from mbtlab.temporal.running import Room
 from mbtlab.temporal.symbolic.ctl import Ctl, delay, existential, never_reached, quantifiers
 from mbtlab.temporal.symbolic.ltl import Tableau, always_holding, product
-from mbtlab.temporal.symbolic.paths import Path, points, shortest, step
+from mbtlab.temporal.symbolic.paths import Path, points, shortest, shortest_from_start, step
 from mbtlab.temporal.symbolic.space import BDD
 from mbtlab.temporal.symbolic.system import System
 from mbtlab.temporal.syntax.declarations import Property
@@ -48,7 +48,7 @@ class Logics:
             return self.ctl.holds(existential(formula))
         if logic == "LTL":  # several small tableaux cost less than one large one
             return all(self._tableau(part).holds for part in conjuncts(formula))
-        return not self.system.rings.meets(self._breaking(formula))
+        return not self.system.two_ways.reaches(self._breaking(formula))
 
     def counterexample(self, logic: str, formula: Node) -> Counterexample:
         """A run that refutes a formula, which must be false."""
@@ -60,8 +60,7 @@ class Logics:
             failing = (tableau for tableau in map(self._tableau, conjuncts(formula)) if not tableau.holds)
             examples = [Counterexample(tableau.system, tableau.counterexample()) for tableau in failing]
             return min(examples, key=lambda example: len(example.path.states))
-        path = shortest(system, system.initial, self._breaking(formula))
-        assert path
+        path = shortest_from_start(system, self._breaking(formula))
         violation = ~self._condition(formula)
         if system.is_stepwise(violation):
             path = path.then(step(system, path.states[-1], system.space.true, violation))
@@ -69,7 +68,7 @@ class Logics:
 
     def _simplest(self, logic: str, formula: Node) -> tuple[str, Node]:
         """Where every run goes on and is fair, `AG p` and `G p` are invariants, whose search can stop early."""
-        if not self.system.is_total or self.system.fairness:
+        if not self.system.all_runs_count:
             return logic, formula
         always = formula.args[0] if formula.op == "AG" else always_holding(formula)
         if formula.op == "!" and formula.args[0].op == "EF":
@@ -123,7 +122,7 @@ class Checker:
             lacks_run = prop.logic == "CTL" and _wants_run(existential(prop.formula))
             return Outcome(False, run=self.rows(example.system, example.path), lacks_run=lacks_run)
 
-        starts = system.initial if prop.logic == "INVAR" else system.initial & system.fair
+        starts = system.initial if prop.logic == "INVAR" else system.fair_starts
         witness = self._witness(prop, starts)
         if not doubt:
             return Outcome(True, run=witness)

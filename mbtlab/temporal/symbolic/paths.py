@@ -34,15 +34,33 @@ def shortest(system: System, start: BDD, goal: BDD, within: BDD | None = None) -
     """A shortest path from a state of `start` to one of `goal` that steps only into `within`, if there is one."""
     passed: list[BDD] = []
     for ring in system.spread(start, within):
-        arrived = ring & goal
-        if arrived.satisfiable():
-            backwards = [pick(system, arrived)]
-            for earlier_ring in reversed(passed):
-                later = backwards[-1]
-                backwards.append(pick(system, system.sources(later) & earlier_ring, like=later))
-            return Path(tuple(reversed(backwards)), (system.space.true,) * len(passed))
+        if (ring & goal).satisfiable():
+            return _back_through(system, passed, ring & goal)
         passed.append(ring)
     return None
+
+
+def shortest_from_start(system: System, goal: BDD) -> Path:
+    """The same path as `shortest` gives, to a goal that `System.two_ways` has reached."""
+    approach = system.two_ways.approaches.get(goal)
+    if approach is None:
+        path = shortest(system, system.initial, goal)
+        assert path
+        return path
+    # Of each ring that a forward search would find, only the part that lies on a shortest way.
+    rings = [system.initial & approach[0]]
+    for nearer in approach[1:]:
+        rings.append(system.successors(rings[-1]) & nearer)
+    return _back_through(system, rings[:-1], rings[-1])
+
+
+def _back_through(system: System, rings: list[BDD], arrived: BDD) -> Path:
+    """A path with one state of each ring, and then one of `arrived`."""
+    backwards = [pick(system, arrived)]
+    for ring in reversed(rings):
+        later = backwards[-1]
+        backwards.append(pick(system, system.sources(later) & ring, like=later))
+    return Path(tuple(reversed(backwards)), (system.space.true,) * len(rings))
 
 
 def step(system: System, start: BDD, goal: BDD, via: BDD | None = None) -> Path:

@@ -6,54 +6,15 @@ found only as far as a question needs them, so that a failure near the start is 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 
 from mbtlab.temporal.symbolic.images import Cluster, Stage, relational_product, schedule
+from mbtlab.temporal.symbolic.searches import Search, TwoWaySearch
 from mbtlab.temporal.symbolic.space import BDD, Bit, Space, support
 
 WHOLE_NODES = 50_000
 """Up to this size, preimages use the relation in one piece."""
-
-
-class Search:
-    """Breadth-first search, which goes on as its rings are read: the states first reached after 0, 1, 2, … steps."""
-
-    def __init__(self, system: System, start: BDD, within: BDD) -> None:
-        self._system = system
-        self._within = within
-        self._rings = [start]
-        """The last is empty once the search has ended."""
-        self._seen = start
-
-    def __iter__(self) -> Iterator[BDD]:
-        depth = 0
-        while self._rings[depth].satisfiable():
-            yield self._rings[depth]
-            depth += 1
-            if depth == len(self._rings):
-                self._step()
-
-    def meets(self, goal: BDD) -> bool:
-        """Whether it gets to one of these states."""
-        found = self._seen & goal
-        while not found.satisfiable() and self._rings[-1].satisfiable():
-            found = self._step() & goal
-        return found.satisfiable()
-
-    def finish(self) -> BDD:
-        """Every state that it gets to."""
-        while self._rings[-1].satisfiable():
-            self._step()
-        return self._seen
-
-    def _step(self) -> BDD:
-        self._system.space.tick(len(self._rings))
-        frontier = min(self._rings[-1], self._seen, key=BDD.node_count)  # both lead to the same new states
-        ring = self._system.successors(frontier) & ~self._seen & self._within
-        self._seen |= ring
-        self._rings.append(ring)
-        return ring
 
 
 class System:
@@ -105,20 +66,24 @@ class System:
         start = self.primed(states) if via is None else self.primed(states) & via
         return relational_product(self.space, start, self._preimage_plan) & self.reachable
 
-    def sources(self, state: BDD) -> BDD:
-        """The states with a step into this one, reachable or not."""
-        return relational_product(self.space, self.primed(state), self._backward_plan)
+    def sources(self, states: BDD) -> BDD:
+        """The states with a step into these, reachable or not."""
+        return relational_product(self.space, self.primed(states), self._backward_plan)
 
     def spread(self, start: BDD, within: BDD | None = None) -> Search:
         """A search from these states that steps only into `within`."""
         if start == self.initial and within is None:
             return self.rings
-        return Search(self, start, within or self.space.true)
+        return Search(self.space, self.successors, start, within)
 
     @cached_property
     def rings(self) -> Search:
         """The reachable states, by their distance from the initial ones."""
-        return Search(self, self.initial, self.space.true)
+        return Search(self.space, self.successors, self.initial)
+
+    @cached_property
+    def two_ways(self) -> TwoWaySearch:
+        return TwoWaySearch(self.rings, partial(Search, self.space, self.sources))
 
     @cached_property
     def reachable(self) -> BDD:
@@ -135,6 +100,16 @@ class System:
     def fair(self) -> BDD:
         """The reachable states from which a fair run starts."""
         return self.staying(self.reachable) if self.fairness or self.dead.satisfiable() else self.reachable
+
+    @property
+    def fair_starts(self) -> BDD:
+        """The initial states from which a fair run starts."""
+        return self.initial if self.all_runs_count else self.initial & self.fair
+
+    @property
+    def all_runs_count(self) -> bool:
+        """Whether it is known, with no search, that every run goes on and is fair."""
+        return self.is_total and not self.fairness
 
     def reaching(self, goal: BDD, within: BDD) -> BDD:
         """`E [within U goal]`, a least fixed point: the states that can get to `goal` through `within`."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from os.path import commonprefix
 from typing import Any, NamedTuple, TypeAlias
 
 Constant: TypeAlias = bool | int | str
@@ -224,8 +223,8 @@ def _spell_operand(node: Node) -> str:
             lines = " ".join(f"{spell(condition)} : {spell(result)};" for condition, result in branches(node))
             return f"case {lines} esac"
         case "select":  # the first element, with the index put back where the elements differ
-            first = spell(args[1])
-            start = max(commonprefix([first, spell(args[-1])]).rfind("["), 0)
+            first, last = spell(args[1]), spell(args[-1])
+            start = max((at for at, sign in enumerate(first) if sign == "[" and last.startswith(first[:at])), default=0)
             return first[:start] + first[start:].replace(f"[{value}]", f"[{spell(args[0])}]", 1)
         case ".":
             return f"{spell(args[0])}.{value}"
