@@ -67,6 +67,18 @@ def test_z3_agrees_with_the_evaluator():
 
 
 @pytest.mark.slow
+def test_boundary_values_settle_comparisons_with_constants_as_z3_does():
+    random = Random(3)
+    answers = set()
+    for _ in range(150):
+        signs = random.choices(["<", "<=", "==", "!=", ">", ">="], k=4)
+        parts = [f"{random.choice('xxy')} {sign} {random.randrange(-3, 9)}" for sign in signs]
+        condition = typed("{} and {} and ({} or not ({}))".format(*parts), x="2..6", y="int")
+        answers.add(solve(condition).possible)
+        assert solve(condition).possible == smt.check(condition, Budget().rlimit)[0], show(condition)
+    assert answers == {True, False}
+
+
 def test_shown_text_reads_back_the_same():
     random = Random(2)
     for _ in range(200):

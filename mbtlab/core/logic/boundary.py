@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from mbtlab.core.logic.domain import MAX_TEXT, Domain, Number, Real, Value
-from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, is_text, substitute, variables, walk
+from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, conditions, is_text, substitute, variables, walk
 
 _MAX_PLACES = 12
 
@@ -15,14 +16,20 @@ def thresholds(*exprs: Expr) -> dict[Var, list[Number]]:
     found: dict[Var, set[Number]] = {}
     for expr in exprs:
         for node in walk(expr):
-            if not isinstance(node, Op) or node.op not in COMPARISONS:
-                continue
-            read = variables(node)
-            if len(read) == 1 and read[0].domain.numeric:
-                root = _root(Op("-", node.args), read[0])
-                if root is not None:
-                    found.setdefault(read[0], set()).add(root)
+            if isinstance(node, Op) and node.op in COMPARISONS and (threshold := _threshold(node.args)):
+                var, point = threshold
+                found.setdefault(var, set()).add(point)
     return {var: sorted(points) for var, points in found.items()}
+
+
+@lru_cache(maxsize=10_000)
+def _threshold(sides: tuple[Expr, ...]) -> tuple[Var, Number] | None:
+    """The one number that a comparison reads, and where its sides meet. Many questions share each comparison."""
+    read = variables(*sides)
+    if len(read) != 1 or not read[0].domain.numeric:
+        return None
+    root = _root(Op("-", sides), read[0])
+    return None if root is None else (read[0], root)
 
 
 def _root(difference: Expr, var: Var) -> Number | None:
@@ -64,6 +71,23 @@ def boundary_values(*exprs: Expr) -> dict[Var, list[Value]]:
         numbers.update(end for end in (domain.low, domain.high) if end is not None)
         found[var] = [number for number in sorted(numbers, key=_oddness) if domain.holds(number)]
     return found
+
+
+def is_settled_by_boundaries(condition: Expr) -> bool:
+    """Whether, if any values make it hold, some of its boundary values do.
+
+    That is so if it only sets whole numbers against constants, since each stretch between two thresholds then has one.
+    """
+    if all(var.domain.kind == "bool" for var in variables(condition)):
+        return True
+    for atom in conditions(condition):
+        match atom:
+            case Var(domain=Domain(kind="bool")):
+                continue
+            case Op(op, (Var(domain=Domain(kind="int")), int())) if op in COMPARISONS:
+                continue
+        return False
+    return True
 
 
 def _texts(var: Var, exprs: tuple[Expr, ...]) -> list[Value]:

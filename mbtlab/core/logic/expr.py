@@ -167,7 +167,16 @@ def walk(expr: Expr) -> Iterator[Expr]:
 
 def variables(*exprs: Expr) -> tuple[Var, ...]:
     """Each name once, in order of first use."""
-    return tuple(dict.fromkeys(node for expr in exprs for node in walk(expr) if isinstance(node, Var)))
+    # The solver calls this several times for each question, so it does without `walk`.
+    found: dict[Var, None] = {}
+    stack = list(reversed(exprs))
+    while stack:
+        node = stack.pop()
+        if isinstance(node, Op):
+            stack += node.args[::-1]
+        elif isinstance(node, Var):
+            found[node] = None
+    return tuple(found)
 
 
 def conditions(expr: Expr) -> tuple[Expr, ...]:
@@ -185,8 +194,11 @@ def defined(expr: Expr) -> Expr:
         # Each part must be defined, unless an earlier one has settled the answer.
         rest: Expr = True
         for arg in reversed(expr.args):
-            settles = arg if expr.op == "or" else negate(arg)
-            rest = all_of([defined(arg), any_of([settles, rest])])
+            if rest is True:
+                rest = defined(arg)
+            else:
+                settles = arg if expr.op == "or" else negate(arg)
+                rest = all_of([defined(arg), any_of([settles, rest])])
         return rest
     if expr.op == "if":
         test, then, other = expr.args

@@ -10,7 +10,7 @@ from math import prod
 from typing import NamedTuple
 
 from mbtlab.core.budget import DEFAULT, Budget
-from mbtlab.core.logic.boundary import boundary_values
+from mbtlab.core.logic.boundary import boundary_values, is_settled_by_boundaries
 from mbtlab.core.logic.domain import Value, Values
 from mbtlab.core.logic.expr import Expr, Op, Var, all_of, defined, is_constant, negate, none_of, substitute, variables
 
@@ -102,11 +102,12 @@ def _solve(condition: Expr, rlimit: int) -> Answer:
 
     candidates = boundary_values(condition)
     names = [var.name for var in candidates]
-    for values in islice(product(*_narrowed(candidates, condition).values()), _TRIES):
+    to_try = _narrowed(candidates, condition).values()
+    for values in islice(product(*to_try), _TRIES):
         witness = dict(zip(names, values, strict=True))
         if substitute(condition, witness) is True and all(var.domain.holds(witness[var.name]) for var in candidates):
             return Answer(True, witness)
-    if 2 ** len(names) <= _TRIES and all(var.domain.kind == "bool" for var in candidates):
+    if prod(map(len, to_try)) <= _TRIES and is_settled_by_boundaries(condition):
         return Answer(False, {})  # that was every case
 
     from mbtlab.core.logic import smt
