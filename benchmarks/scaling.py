@@ -4,6 +4,7 @@ import sys
 import tempfile
 import tracemalloc
 from contextlib import chdir
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -59,6 +60,44 @@ def parameters(many, random):
     return "\n".join(f"p{n}: {', '.join(map(str, range(random.randint(2, 4))))}" for n in range(many))
 
 
+def rivals(many, random):
+    """Every two of these transitions can fire together."""
+    return "\n".join(f"A --> B{n} : go [x > {limit}]" for n, limit in enumerate(random.sample(range(10**6), many)))
+
+
+NESTED = """
+var n: 0..3 = 0
+input x: 0..100
+input code: 0..9
+Off --> On : power
+state On {
+  Idle --> Run : start [x > 3]
+  Run --> Idle : stop [n < 3] / n = n + 1
+  Run --> Pause : hold [x < 10]
+  Pause --> Run : start
+  Pause --> Idle : stop / n = 0
+  Idle --> Setup : menu [n > 0]
+  Setup --> Idle : stop
+  Setup --> Run : start [x > n]
+}
+On --> Off : power
+On --> Error : fail [code > 0]
+Error --> On : reset [n < 2]
+Error --> Off : power / n = 0
+"""
+"""Its counter lets most round trips be taken in several ways, so the shortest suite is an integer program."""
+
+
+def mutate(model):
+    return mbt.mutate(model, mbt.generate(model))
+
+
+HARD = [  # what, its input, the job, and the most seconds
+    ("generate and mutate, 300 states", machine(300, Random(1)), mutate, 5),
+    ("lint 299 rival transitions, 44,551 pairs", "A --> B : go\n" * 299, mbt.lint, 4),
+    ("lint 100 rivals with guards, 4,950 pairs", rivals(100, Random(1)), mbt.lint, 3),
+    ("round trips of a nested machine", NESTED, lambda model: mbt.generate(model, "round-trips"), 3),
+]
 JOBS = [  # what, its input, the usual size, in Python, and as a command
     ("lint a machine", machine, 30, mbt.lint, ["lint"]),
     ("draw a machine", machine, 30, lambda model: mbt.draw(model).svg(), ["draw", "-o", "out.svg"]),
@@ -70,6 +109,7 @@ JOBS = [  # what, its input, the usual size, in Python, and as a command
     ("verify a machine", machine, 30, lambda m: mbt.verify(m, "AG EF S0x"), ["verify", "--spec=AG EF S0x"]),
     ("lint a table", table, 30, mbt.lint, ["lint"]),
     ("tests for a table", table, 30, mbt.generate, ["generate"]),
+    ("minimise a table", table, 30, lambda model: model.minimise(), ["minimise"]),
     ("lint a process", process, 20, mbt.lint, ["lint"]),
     ("draw a process", process, 20, lambda model: mbt.draw(model).svg(), ["draw", "-o", "out.svg"]),
     ("tests for a process", process, 20, mbt.generate, ["generate"]),
@@ -104,6 +144,8 @@ def as_command(make, size, words):
 def measure():
     yield Figure("`import mbtlab`", command_seconds([sys.executable, "-c", "import mbtlab"], 9), at_most=0.15)
     yield Figure("`mbtlab --help`", command_seconds([*MBTLAB, "--help"], 9), at_most=0.15)
+    for what, text, job, most in HARD:
+        yield Figure(what, seconds(partial(job, mbt.read(text)), repeat=1), at_most=most)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for what, make, size, job, words in JOBS:
             cost(make, size, job)

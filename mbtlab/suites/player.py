@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -23,6 +24,7 @@ from mbtlab.core.notation import notation_of, stepper_of
 from mbtlab.core.statespace.graph import bound_by
 from mbtlab.core.statespace.replay import is_systems_choice, only, outcomes
 from mbtlab.core.stepping import REFUSALS, Computed, Move, Stepper
+from mbtlab.core.testing.faults import Local
 from mbtlab.core.testing.results import Entry
 from mbtlab.core.testing.suite import Departure, Script, Suite, moment_json
 from mbtlab.core.trace import Moment, Step, Trace, vocabulary
@@ -128,6 +130,13 @@ class Player:
         self._start_names = set(self.stepper.start_names) - set(self.stepper.events)
         self._start_inputs = {name for start in self.starts for name in start.inputs}
         self._known: dict[Hashable, tuple[Moment, Hashable]] = {}
+
+    def patched(self, fault: Local) -> Player:
+        """A player for the mutant that has this fault, which is far quicker than making that mutant."""
+        twin = copy(self)
+        twin.stepper = fault.patch(self.stepper)
+        twin._known = {}
+        return twin
 
     def advance(self, configuration: Hashable, step: Step) -> tuple[Moment, Hashable]:
         """One step on from a configuration, and the configuration after it. A step with no event starts a run."""

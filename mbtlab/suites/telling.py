@@ -33,13 +33,19 @@ class Parting(NamedTuple):
 def parting(trace: Trace, other: Player) -> Parting | None:
     configuration: Hashable = None
     for index, expected in enumerate(trace.moments):
-        try:
-            theirs, configuration = other.advance(configuration, expected.step)
-        except MbtError as error:
-            return Parting(index, error.message)
-        if not alike(expected, theirs):
-            return Parting(index, theirs)
+        instead, configuration = followed(other, configuration, expected)
+        if instead is not None:
+            return Parting(index, instead)
     return None
+
+
+def followed(other: Player, configuration: Hashable, expected: Moment) -> tuple[Moment | str | None, Hashable]:
+    """What another model does instead of the expected step, if that looks different, and where it is then."""
+    try:
+        theirs, after = other.advance(configuration, expected.step)
+    except MbtError as error:
+        return error.message, configuration
+    return None if alike(expected, theirs) else theirs, after
 
 
 def alike(expected: Moment, seen: Moment) -> bool:

@@ -1,6 +1,8 @@
 import pytest
 
 import mbtlab as mbt
+from mbtlab.suites import mutation
+from mbtlab.suites.telling import faults_of
 
 
 @pytest.mark.slow
@@ -83,3 +85,36 @@ def test_a_rule_is_not_tested_by_one_comfortable_value():
     assert "R1 is missing" not in killers
     assert killers["R1 asks minutes <= 31, not minutes <= 30"][0].inputs == {"minutes": 31, "member": False}
     assert "R2 asks minutes <= 61, not minutes <= 60" in [m.change for m in score.mutants if m.equivalent]
+
+
+HISTORY = """
+Off --> On[H] : power
+state On {
+  Low --> High : up
+  High --> Low : down [x > 3]
+}
+On --> Off : power
+"""
+FORK = """
+state split <<fork>>
+Idle --> split : go
+split --> A1
+split --> B1
+A1 --> A2 : a
+B1 --> B2 : b
+"""
+
+
+@pytest.mark.parametrize("text", [HISTORY, FORK])
+def test_playing_only_a_faults_sites_gives_what_whole_mutants_do(text, monkeypatch):
+    machine = mbt.machine(text)
+    tests = mbt.generate(machine, "states")
+
+    def verdicts():
+        mutants = mbt.mutate(machine, tests).mutants
+        return [(one.change, one.killed_at, one.equivalent, len(one.killer or ())) for one in mutants]
+
+    monkeypatch.setattr(mutation, "_MANY_STATES", 0)
+    by_sites = verdicts()
+    monkeypatch.setattr(mutation, "faults_of", lambda model: [one._replace(local=None) for one in faults_of(model)])
+    assert by_sites == verdicts()

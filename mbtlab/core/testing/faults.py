@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from mbtlab.core.model import Model
-from mbtlab.core.stepping import Stepper
+from mbtlab.core.stepping import Move, Stepper, View
 
 T = TypeVar("T")
 EVERYWHERE = ""
 """As the state of a `Site`: whichever is active."""
+NOWHERE = View((), {})
+"""How things stand before a run starts."""
 
 
 class Site(NamedTuple):
@@ -17,6 +19,12 @@ class Site(NamedTuple):
     state: str
     event: str | None
     """Empty for the start of a run, and None for any step."""
+
+
+def sites_passed(before: View, move: Move, event: str) -> tuple[Site, ...]:
+    """Each site at which a fault could change this step."""
+    states = (EVERYWHERE, *before.active, *before.enclosing, *move.entered)
+    return tuple(Site(state, on) for state in states for on in (event, None))
 
 
 class Local(NamedTuple):
@@ -28,6 +36,8 @@ class Local(NamedTuple):
     sites: tuple[Site, ...]
     patch: Callable[[Any], Stepper[Any]]
     """Makes the mutant's stepper from the model's, which is far quicker than making the mutant."""
+    is_exact: bool = True
+    """Whether that is sure to step as the mutant that is made does, which might otherwise get another structure."""
 
 
 class Seed(NamedTuple):

@@ -64,7 +64,8 @@ class Seeder:
         if any(self._junctions.intersection((t.source, *t.targets)) for t in (*before, *changed)):
             return Seed(*fault, make)  # the arrows of a fork or join give the machine its regions
         sites = tuple(self._site(*cell) for cell in cells)
-        return Seed(*fault, make, Local(sites, partial(_patched, before, edit)))
+        # Any transition may decide in which branch of a fork a state lies.
+        return Seed(*fault, make, Local(sites, partial(_patched, before, edit), is_exact=not self._junctions))
 
     def with_state(self, fault: Fault, name: str, **changes: Any) -> Seed:
         """These fields of one state are changed."""

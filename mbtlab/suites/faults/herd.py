@@ -16,8 +16,8 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.model import Model
 from mbtlab.core.notation import stepper_of
 from mbtlab.core.statespace.replay import outcomes
-from mbtlab.core.stepping import Fault, Move, Stepper, View
-from mbtlab.core.testing.faults import EVERYWHERE, Seed, Site
+from mbtlab.core.stepping import Fault, Move, Stepper
+from mbtlab.core.testing.faults import NOWHERE, Seed, Site, sites_passed
 from mbtlab.core.testing.sight import Sight
 from mbtlab.core.trace import Moment, Step
 from mbtlab.suites.player import starts_for
@@ -25,7 +25,6 @@ from mbtlab.suites.telling import alike
 
 _PATCHES_KEPT = 2000
 _PATIENCE = 60
-_NOWHERE = View((), {})
 
 
 class Call:
@@ -41,7 +40,7 @@ class Place:
     def __init__(self, stepper: Stepper[Any], configuration: Hashable) -> None:
         self.stepper = stepper
         self.configuration = configuration
-        self.view = _NOWHERE if configuration is None else stepper.view(configuration)
+        self.view = NOWHERE if configuration is None else stepper.view(configuration)
         self.exits: dict[Call, Exit] = {}
 
 
@@ -145,8 +144,7 @@ class Herd:
         if known is None:
             known = self._fire(place.stepper, place, call)
             if place.stepper is self.stepper:
-                states = (*place.view.active, *place.view.enclosing, *known.move.entered)
-                known = known._replace(suspects=self._suspects(states, call.step.event))
+                known = known._replace(suspects=self._suspects(sites_passed(place.view, known.move, call.step.event)))
             place.exits[call] = known
         return known
 
@@ -179,8 +177,7 @@ class Herd:
         assert local
         return local.patch(self.stepper)
 
-    def _find_suspects(self, states: tuple[str, ...], event: str) -> frozenset[int]:
-        sites = [Site(state, on) for state in (EVERYWHERE, *states) for on in (event, None)]
+    def _find_suspects(self, sites: tuple[Site, ...]) -> frozenset[int]:
         return frozenset(fault for site in sites for fault in self._at_site.get(site, ()))
 
     def _fire(self, stepper: Stepper[Any], place: Place, call: Call) -> Exit:

@@ -20,7 +20,7 @@ from mbtlab.core.trace import Step, Trace
 from mbtlab.suites.criteria import FAULTS, names_of
 from mbtlab.suites.faults.choices import Chooser
 from mbtlab.suites.faults.herd import Herd
-from mbtlab.suites.faults.sites import Sites, whole_graph
+from mbtlab.suites.faults.sites import Sites, is_searchable, whole_graph
 from mbtlab.suites.faults.walking import Search, Test, Walker
 from mbtlab.suites.player import Player
 from mbtlab.suites.telling import Examiner, faults_of, picked
@@ -129,7 +129,7 @@ class Planner:
         faults = {}
         for fault in sorted(walker.dormant):
             local = self._herd.seeds[fault].local
-            if local and all(site.state and site.event for site in local.sites):
+            if local and is_searchable(local):
                 faults[fault] = local
         if not (faults and self._graph):
             return

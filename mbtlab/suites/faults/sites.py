@@ -66,6 +66,11 @@ def _fixed_by(condition: Expr) -> dict[str, Expr]:
     return values
 
 
+def is_searchable(fault: Local) -> bool:
+    """Whether each of its sites names a state, and the event of a step."""
+    return all(site.state and site.event for site in fault.sites)
+
+
 class Sites:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
@@ -76,7 +81,7 @@ class Sites:
                 self._where_active.setdefault(state, []).append(n)
 
     def search(self, faults: Mapping[int, Local]) -> dict[int, Found]:
-        """Each fault's sites must name a state, and the event of a step. One inquiry serves them all."""
+        """Each fault must be searchable. One inquiry serves them all."""
         chances = {key: list(self._chances(fault)) for key, fault in faults.items()}
         if not self._graph.is_symbolic:
             return {
