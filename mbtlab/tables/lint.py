@@ -75,7 +75,9 @@ class _Review:
         self._space = table.space(budget)
         self._names = [rule.name for rule in table.ranked]
         self._decision = table.name if is_one_of_several else None
-        self._has_unknowns = bool(table.unread) and any(var.unknown for var in variables(*table.matching.values()))
+        self._has_unknowns = bool(table.unread) and (
+            table.loose or any(var.unknown for var in variables(*table.matching.values()))
+        )
         self.limits: list[str] = []
         """Why there may be more to find."""
 

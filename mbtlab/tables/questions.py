@@ -16,7 +16,9 @@ from mbtlab.tables.model import Table
 from mbtlab.tables.model.parts import IT
 
 ONE_OF = Rule("one-of-rows", 4, "warning")
-_FEW_MISSING, _MANY_MISSING = 3, 8
+_MANY_MISSING = 8
+_FEW_PAIRS = 3
+_TEST_NAME = re.compile(r"(?i)(tc|test|case|scenario|케이스|ケース)\b|(tc|케이스|ケース)_?\d")
 
 
 def with_one_of(table: Table) -> Table:
@@ -75,14 +77,29 @@ def _bounds(subject: Expr, tests: list[Expr]) -> list[Expr]:
 def as_questions(table: Table, findings: list[Finding]) -> list[Finding]:
     if not table.loose:
         return findings
-    return [_ask_about_examples(table, one) for one in _ask_about_order(table, findings)]
+    asked = [_ask_about_examples(table, one) for one in _ask_about_order(table, findings)]
+    return _as_one(_as_one(asked, "rule-conflict"), "rule-overlap")
+
+
+def _as_one(findings: list[Finding], rule: str) -> list[Finding]:
+    """Many pairs of rules that clash mostly have one cause. The first pair is shown, and the others are counted."""
+    pairs = [one for one in findings if one.rule == rule]
+    if len(pairs) <= _FEW_PAIRS or len({one.severity for one in pairs}) > 1:
+        return findings
+    first = pairs[0]
+    named = "; ".join(and_list(one.elements) for one in pairs[:_FEW_PAIRS])
+    more = gettext("{count} pairs of rules overlap, such as {pairs}.", count=len(pairs), pairs=named)
+    rules = tuple(dict.fromkeys(name for one in pairs for name in one.elements))
+    whole = replace(first, elements=rules, why=f"{more} {first.why}")
+    return [whole if one is first else one for one in findings if one is first or one.rule != rule]
 
 
 def _ask_about_examples(table: Table, gap: Finding) -> Finding:
-    """A table that lacks many rules, or more than it has, may list test cases, or only what can happen."""
+    """A table that lacks many rules, or as many as it has, may list test cases, or only what can happen."""
     if gap.rule != "rule-gap" or gap.severity != "error":
         return gap
-    lacks_many = len(gap.remedies[0].arguments["rules"]) > min(max(len(table.rules), _FEW_MISSING), _MANY_MISSING)
+    missing = len(gap.remedies[0].arguments["rules"])
+    lacks_many = missing > _MANY_MISSING or missing >= max(len(table.rules), 2)
     if not lacks_many and not _names_its_cases(table):
         return gap
     settling = _if_so(table, "allow: rule-gap : examples")  # not a message
@@ -91,10 +108,13 @@ def _ask_about_examples(table: Table, gap: Finding) -> Finding:
 
 
 def _names_its_cases(table: Table) -> bool:
-    """Whether some condition has other words in every rule, as a column of scenarios has."""
+    """Whether the rules are named as tests are, or a condition has other words in most, or one value in all."""
+    if all(_TEST_NAME.match(rule.name) for rule in table.rules):
+        return True
     for axis, condition in enumerate(table.conditions):
         texts = {rule.cells[axis].text for rule in table.rules}
-        if condition.domain.kind == "enum" and len(texts) == len(table.rules) > 1:
+        is_given = condition.domain.kind == "bool" and len(texts) == 1 and texts != {"-"} and len(table.rules) > 2
+        if is_given or (condition.domain.kind == "enum" and 3 * len(texts) > 2 * len(table.rules) > 2):
             return True
     return False
 

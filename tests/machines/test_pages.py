@@ -672,3 +672,28 @@ def test_cells_as_people_fill_them(page, text, expected):
 def test_a_table_of_goals_is_no_machine(page):
     text = "## Metrics\n" + table("Metric|Current state|Target state", "Uptime|low|high")
     assert [one.kind for one in readings(page(DOOR, text))] == ["diagram", "passed over"]
+
+
+def test_a_next_state_may_be_vague_or_repeat_the_arrow(page):
+    machine = mbt.load(page(table(LIST, "A|go|A→B", "B|back|A", "B|jump|any")))
+    assert arrows(machine) == {"A go B", "B back A"} and len(machine.unread) == 1
+
+
+def test_who_acts_is_no_event(page):
+    text = table("遷移|操作者|条件", "Draft → Sent|店長|送信を押す", "Sent → Draft|店長|戻すを押す")
+    assert arrows(mbt.load(page(text))) == {"Draft 送信を押す Sent", "Sent 戻すを押す Draft"}
+
+
+def test_a_condition_may_be_that_of_the_row_above(page):
+    machine = mbt.load(page(table("from|event|guard|to", "A|go|paid|B", "B|back|위와 동일|A", "B|wait|항상|B")))
+    assert [one.name for one in machine.inputs] == ["paid"] and machine.transitions[1].guard is not True
+
+
+def test_an_announced_table_of_cases_may_call_its_action_anything(page):
+    text = "## Decision table\n" + table("Condition|Status", "The card is lost|BLOCKED", "The card is new|OPEN")
+    assert [action.name for action in mbt.load(page(DOOR, text, name="p.md").with_name("p.md#2")).actions] == ["Status"]
+
+
+def test_marks_under_an_announcing_heading_need_not_be_rules(page):
+    text = "## 判定表\n" + table("file|lib|app", "a.c|Y|Y", "b.c|N|Y", "c.c|N|Y")
+    assert [read().kind for read in load_all(page(DOOR, text))] == ["machine"]

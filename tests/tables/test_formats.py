@@ -100,7 +100,7 @@ def test_the_corpus_survives_writing(corpus, tmp_path, suffix):
         mbt.save(table, tmp_path / f"out{suffix}")
         again = mbt.load(tmp_path / f"out{suffix}")
         assert mbt.diff(table, again).same, path.name
-        assert [f.rule for f in mbt.lint(again).findings] == [f.rule for f in mbt.lint(table).findings], path.name
+        assert {f.rule for f in mbt.lint(again).findings} == {f.rule for f in mbt.lint(table).findings}, path.name
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".md"])

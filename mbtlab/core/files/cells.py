@@ -31,7 +31,7 @@ class Grid(NamedTuple):
     in_page: bool = False
     """It stands in a Markdown page, where most tables are no models."""
     headings: tuple[Span, ...] = ()
-    """The headings of the page's sections that it lies in, the outermost first."""
+    """The headings of the page's sections that it lies in, the outermost first. For a sheet, the name of its file."""
     is_alone: bool = True
     """Its page has no other table, and no block of code or diagram."""
     stated: str = ""

@@ -44,7 +44,8 @@ def grids(source: Source) -> list[Grid]:
             found = [grid._replace(in_page=True, is_alone=is_alone) for grid in found]
         if not found and suffix != ".md":
             found = [separated_grid(source.text)]
-    return [grid for grid in found if grid.rows]
+    name = (Span(PurePath(source.file or "").stem),)
+    return [grid if grid.in_page else grid._replace(headings=name) for grid in found if grid.rows]
 
 
 def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:

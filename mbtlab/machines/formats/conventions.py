@@ -6,7 +6,7 @@ Each pattern is matched against a whole cell. A word counts only where the table
 import re
 
 STATE_WORD = "state|status|상태|状態|ステータス|ステート"
-_EVENT_WORD = "event|trigger|이벤트|트리거|イベント|トリガー?"
+_EVENT_WORD = "event|trigger|command|이벤트|트리거|명령|イベント|トリガー?|コマンド"
 _PLACE = f"{STATE_WORD}|stage|phase|mode|screen|단계|화면|フェーズ|モード|画面"
 """After a word such as `next`, these mean a state too."""
 # For each role of a column, its headings in lower case and without spaces or punctuation.
@@ -26,11 +26,12 @@ HEADINGS = {
     "guard": r"(guard|(pre)?condition|가드|(전이|사전)?조건|ガード|(遷移|事前)?条件)+s?",
     "action": r"(action|output|effect|액션|동작|출력|アクション|動作|出力)s?",
     "id": r"id|no|#|transition(id)?|번호|전이|番号|遷移",
+    "priority": r"priority|prio|우선순위|優先(度|順位)",
     "owner": r"entity|aggregate|(state)?machine|엔티티|エンティティ",
     "verdict": r"(is)?(allowed|valid|permitted|ok)|(허용|가능)(여부)?|(遷移)?可否|許可",
 }
 LIKE_EVENTS = (
-    re.compile(r"(?i)trigger|event|트리거|이벤트|トリガ|イベント|契機|操作"),
+    re.compile(r"(?i)(trigger|event|트리거|이벤트|トリガ|イベント|契機|操作)(?!ー? ?(者|主体|주체))"),
     re.compile(
         r"(?i)scenario|method|operation|\bwhen\b|(\baction|액션|アクション)( ?[(（].*)?$"
         r"|시나리오|메[서소]드|행위|시점|メソッド|タイミング"
@@ -105,8 +106,12 @@ ALL_BUT = re.compile(
     r"(?i)(?:any|all|\*)(?: states?)? \(?(?:except |but |non-)(?P<before>[^()]+)\)?"
     r"|(?P<after>.+?) ?(?:以外|이?외|제외)(?:の?(?:全て?の?)?状態| ?(?:모든 )?상태)?"
 )
+SOMEWHERE = re.compile(r"(?i)(any|others?)( states?)?|기타|その他|\?+|tbd|미정|未定")
+"""Under `to`, it names no state."""
+OTHERWISE = re.compile(r"(?i)[(（<\[]?(else|otherwise|default|그 ?외|それ以外|その他|上記以外)[)）>\]]?")
+"""In the place of a guard."""
 ELLIPSIS = re.compile(r"\.{3}|…+|⋮|・・・")
-DITTO = re.compile(r'(?i)〃|同上|상동|ditto|"|↑')
+DITTO = re.compile(r'(?i)〃|同上|상동|위와 (동일|같음)|same as above|ditto|"|↑')
 
 SEPARATOR = re.compile(r" ?[/／,，、・·|] ?(?:or )?| or | 또는 | ?または ?")
 """Between the states in one cell."""
@@ -124,7 +129,7 @@ MUST_NOT = re.compile(
 """In the place of an event. Without a sign, such a word may be an event's name."""
 NONE = re.compile(r"(?i)[(（](none|なし|없음)[)）]")
 """Under `to`, in a row with an event."""
-NOTHING = re.compile(r"(?i)[(（]?(none|n/a|(特に|条件)?(なし|無し)|(조건 ?)?없음)[)）]?")
+NOTHING = re.compile(r"(?i)[(（]?(none|n/a|always|(特に|条件)?(なし|無し)|常に|無条件|(조건 ?)?없음|항상)[)）]?")
 """In the place of a guard or an action."""
 OWN_STATE = re.compile(rf"(?i)(current[_ ]?|현재 ?|現在の)?({STATE_WORD}) ?(==?|is|must be) ?(?P<name>.+)")
 """A condition such as `status == PAID`, which may only repeat the row's state."""

@@ -9,6 +9,7 @@ from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role, key_of, names_in, states_by_key
 
 _ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
+_MOST_ROWS_ABOVE = 12
 _TRANSITION = re.compile(r"(?i)(state |상태 ?|状態)?(transition|전이|전환|遷移)|from ?-> ?to")
 
 
@@ -16,11 +17,67 @@ def as_list(rows: Rows) -> Rows:
     """The rows themselves, unless they have one of those shapes."""
     if len(rows) < 2:
         return rows
+    if flat := _from_two_levels(rows):
+        return flat
     if catalogue := _from_catalogue(rows):
         return catalogue
     if {"source", "target"} <= columns_by_role(rows[0]).keys():
         return rows
-    return _from_matrix(rows) or _from_arrows(rows) or rows
+    return _from_matrix(rows) or _from_arrows(rows) or _below_remarks(rows) or _with_headings(rows) or rows
+
+
+def _from_two_levels(rows: Rows) -> Rows | None:
+    """`Next state` spans several columns, which the second row names: each is an event, or else a part of the state."""
+    top, names, *body = rows
+    spans: list[list[int]] = []  # the columns under each heading
+    for column, heading in enumerate(top):
+        if spans and names[column] and heading in ("", top[spans[-1][0]]):
+            spans[-1].append(column)
+        else:
+            spans.append([column])
+    header = [top[span[0]] for span in spans]
+    columns = columns_by_role(header)
+    if not {"source", "target"} <= columns.keys() or not body:
+        return None
+    sources, targets = spans[columns["source"]], spans[columns["target"]]
+    is_second_level = len(sources) > 1 or names[sources[0]] in ("", top[sources[0]])
+    if len(targets) < 2 or not is_second_level:
+        return None
+
+    def joined(row: list[Span], span: list[int]) -> Span:
+        return like(row[0], " ".join(row[column] for column in span if row[column]))
+
+    if len(sources) == len(targets):
+        return [header, *([joined(row, span) for span in spans] for row in body)]
+    if len(sources) > 1 or "event" in columns:
+        return None
+    listed = [[like(top[0], "from"), like(top[0], "event"), like(top[0], "to")]]
+    for row in body:
+        listed += [[row[sources[0]], like(row[0], names[column]), row[column]] for column in targets if row[column]]
+    return listed
+
+
+def _below_remarks(rows: Rows) -> Rows | None:
+    """The list below a head of title, author and date, or below a row that only groups its headings."""
+    for top, row in enumerate(rows[1:_MOST_ROWS_ABOVE], 1):
+        is_fuller = all(len({*row} - {""}) > len({*above} - {""}) for above in rows[:top])
+        if is_fuller and {"source", "target"} <= columns_by_role(row).keys():
+            return _from_two_levels(rows[top:]) or rows[top:]
+    return None
+
+
+def _with_headings(rows: Rows) -> Rows | None:
+    """A list with no headings: from its first row on, one column goes on to the states of the first, and one never."""
+    first = rows[0]
+    if not 3 <= len(first) <= 4 or len(rows) < 3 or not all(map(all, rows)) or ABOUT_STATES.search(first[0]):
+        return None
+    sources = {row[0] for row in rows}
+    for event, target in ((1, 2), (2, 1)):
+        goes_on = first[target] in sources and 2 * sum(row[target] in sources for row in rows) > len(rows)
+        if goes_on and not any(row[event] in sources for row in rows):
+            roles = {0: "from", event: "event", target: "to", 3: "action"}
+            return [[like(first[0], roles[column]) for column in range(len(first))], *rows]
+    return None
 
 
 def _from_catalogue(rows: Rows) -> Rows | None:

@@ -89,7 +89,10 @@ class ListStates:
             return [like(cell, "reject")]
         if cell in ("なし", "없음") or (without_remark(cell) != cell and not is_state(without_remark(cell))):
             return [like(cell, "-")]
-        return self._named(like(cell, cell.removeprefix("→").strip()))
+        before, arrow, after = cell.rpartition("→")
+        if arrow and (not before or like(cell, before.strip()) in self._uses):  # `→ Open`, or `Shut → Open`
+            return self._named(like(cell, after.strip()))
+        return self._named(cell)
 
     def _excepted(self, cell: Span) -> list[Span]:
         """The states that a cell such as `any except Done` leaves out."""

@@ -21,11 +21,14 @@ from mbtlab.machines.formats.conventions import (
     MUST_NOT,
     NONE,
     NOTHING,
+    OTHERWISE,
     OWN_STATE,
+    SOMEWHERE,
     STRUCK_OUT,
 )
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.labels import Label
+from mbtlab.machines.formats.list_arrows import POLL, Arrow, add_priorities, go_round, polled
 from mbtlab.machines.formats.list_states import ListStates
 from mbtlab.machines.formats.outline import TERMINAL, Outline
 from mbtlab.machines.formats.prose import like, loose_label
@@ -48,13 +51,7 @@ class _ListRow(NamedTuple):
     guard: Span
     action: Span
     target: Span
-
-
-class _Arrow(NamedTuple):
-    source: Span
-    target: Span
-    label: Label
-    id: str | None
+    priority: Span
 
 
 def read_list(grid: Grid, file: str | None) -> Machine:
@@ -79,6 +76,8 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if not {"source", "target"} <= columns_by_role(header).keys():
         raise MbtError(gettext("For a transition list, head the columns `from` and `to`."), header[0])
     builder = outline.builder
+    if body and header[0].line == body[0][0].line:
+        builder.note(gettext("with no row of headings, the columns are {headings}", headings=", ".join(header)))
     declared = {mention.state for mention in outline.mentions}
     columns = _list_columns(header, body, in_page=in_page)
     others = [f"`{cell}`" for column, cell in enumerate(header) if cell and column not in columns.values()]
@@ -93,12 +92,19 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if in_page:
         listed = [one for row in listed for one in _paired_off(row, states)]
     arrows = _arrows(listed, states, columns)
+    if "event" not in columns and go_round(arrows):
+        builder.note(gettext("the conditions are looked at once at each `{event}`", event=POLL))
+        arrows = polled(arrows)
+    ranked: dict[int, Arrow] = {}  # by the builder's number
     starts = {arrow.target for arrow in arrows if arrow.source == TERMINAL}
     if len(starts) > 1:
         outline.initial(quoted(like(listed[0].source, START)))
     for arrow in arrows:
         if arrow.source != TERMINAL:
-            add_arrow(outline, *arrow)
+            number = builder.count
+            add_arrow(outline, arrow.source, arrow.target, arrow.label, arrow.id)
+            if arrow.priority.isdecimal() and builder.count > number and arrow.label.guard != "else":
+                ranked[number] = arrow
         elif len(starts) > 1:  # the tester picks one
             label = arrow.label._replace(event=arrow.label.event or f"start in {unquote(arrow.target)}")
             add_arrow(outline, like(arrow.source, START), arrow.target, label, arrow.id)
@@ -106,13 +112,14 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
             if remark := arrow.label.event or arrow.label.guard:
                 builder.note(gettext("`{text}` on the arrow from `[*]` is a remark", text=remark))
             add_arrow(outline, arrow.source, arrow.target, Label(action=arrow.label.action))
+    add_priorities(builder, ranked)
     if in_page:
         _note_slash(builder, listed, arrows)
     for note in states.notes:
         builder.note(note)
 
 
-def _note_slash(builder: MachineBuilder, rows: list[_ListRow], arrows: list[_Arrow]) -> None:
+def _note_slash(builder: MachineBuilder, rows: list[_ListRow], arrows: list[Arrow]) -> None:
     """A slash in the cell of an event may have meant "or"."""
     for row in rows:
         action = loose_label(row.event).action if " / " in row.event else ""
@@ -131,7 +138,8 @@ def _list_rows(
     builder: MachineBuilder, header: list[Span], body: Rows, columns: dict[str, int], *, in_page: bool
 ) -> Iterator[_ListRow]:
     """The rows that say something. One with no source has that of the row above."""
-    source = Span("")
+    source = guard = Span("")
+    left = {cells[columns["source"]] for cells in body}
     for cells in body:
         if cells == header:  # repeated for a new page
             continue
@@ -155,6 +163,11 @@ def _list_rows(
             row = row._replace(target=like(start, "-"))
         if in_page:
             row = row._replace(guard=_unless_nothing(row.guard), action=_unless_nothing(row.action))
+        if OTHERWISE.fullmatch(row.guard) and (row.guard.lower() != "default" or "priority" in columns or in_page):
+            row = row._replace(guard=like(start, "else"))  # a bare `default` may be an input's name
+        elif guard and DITTO.fullmatch(row.guard):
+            row = row._replace(guard=like(start, guard))
+        guard = row.guard
         restated = OWN_STATE.fullmatch(row.guard)
         if restated and restated["name"].strip("'\"") == (row.source or source) and in_page:
             row = row._replace(guard=start)
@@ -162,7 +175,8 @@ def _list_rows(
         if not (row.target or row.event or (in_page and row.guard) or is_state_alone):
             builder.note(gettext("row {row}, with no event and no next state, is a remark", row=start.line))
             continue
-        if in_page and not row.target and not is_state_alone:
+        is_vague = row.target not in left and SOMEWHERE.fullmatch(row.target)
+        if in_page and (is_vague or not row.target) and not is_state_alone:
             builder.unread(gettext("a row with no next state"), start.line, steers=True)
             continue
         if row.source and not (source and DITTO.fullmatch(row.source)):
@@ -186,7 +200,7 @@ def _paired_off(row: _ListRow, states: ListStates) -> list[_ListRow]:
     return [row._replace(id=row.id[:0], event=like(row.event, event), target=target) for event, target in pairs]
 
 
-def _arrows(rows: list[_ListRow], states: ListStates, columns: dict[str, int]) -> list[_Arrow]:
+def _arrows(rows: list[_ListRow], states: ListStates, columns: dict[str, int]) -> list[Arrow]:
     """An arrow for each source and target of each row. Those of "any state" come last, and yield to a state's own."""
     arrows = []
     answered = set()
@@ -204,7 +218,7 @@ def _arrows(rows: list[_ListRow], states: ListStates, columns: dict[str, int]) -
                 continue
             if not is_wildcard and not label.guard:
                 answered.add((source, label.event))
-            arrows.append(_Arrow(source, target, label, id))
+            arrows.append(Arrow(source, target, label, id, row.priority))
             id = None  # it can name only one
     return arrows
 

@@ -23,7 +23,7 @@ Rows = list[list[Span]]
 
 # The marks on a row's heading: `→ Idle` or `Idle (initial)`, and `* Done` or `Done (final)`.
 INITIAL_MARK = re.compile(r"(?i)^(→|->|▶)\s*|\s*\((initial|start|초기|初期)\)$")
-_FINAL_MARK = re.compile(r"(?i)^\*\s*|\s*\((final|end|최종|最終)\)$")
+_FINAL_MARK = re.compile(r"(?i)^\*\s*|\s*\((final|end|terminal|최종|最終|終端)\)$")
 # What stands between the first word and the last in `From order status` or `次の注文状態`.
 _WHOSE_STATE = re.compile(rf"(?<=\w[ _の])(?!next|new|다음|次)\w+?[ _]?(?=({STATE_WORD})$)")
 # `S1) Idle`, `S1: Idle` or `S1 (Idle)`.

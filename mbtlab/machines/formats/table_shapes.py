@@ -110,6 +110,8 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     header, *body = rows
     columns = columns_by_role(header)
     source, target = columns["source"], columns["target"]
+    if header[0].line == body[0][0].line:  # the headings are ours, but a page's table always has its own
+        return False
     if forbids(grid) and "verdict" not in columns:
         return False
     if ABOUT_PARTS.search(grid.sheet) and not ABOUT_STATES.search(

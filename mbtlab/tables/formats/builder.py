@@ -18,7 +18,7 @@ from mbtlab.tables.formats import korean
 from mbtlab.tables.formats.actions import ActionReader, ParsedAction
 from mbtlab.tables.formats.conditions import ConditionRow
 from mbtlab.tables.formats.draft import Column, Draft, typed_name
-from mbtlab.tables.formats.feel import Feel
+from mbtlab.tables.formats.feel import ANY, Feel
 from mbtlab.tables.formats.input_types import InputTypes, ParsedCondition
 from mbtlab.tables.formats.nulls import without_nulls
 from mbtlab.tables.model import Action, Cell, Condition, DecisionRule, Table
@@ -130,8 +130,15 @@ class TableBuilder:
 
         # With yes and no in its cells, a heading such as `Gold / Silver` is a question and no division.
         is_yes_no = any(cell.lower() in TRUTHS for cell in column.cells)
+        if self._draft.loose and is_yes_no and re.search(r"かつ|または| (및|그리고|또는) ", name):
+            return Var(name)  # a question in words
         if re.search(r"[<>=≤≥≠]", masked(name)) or (_is_formula(name) and not is_yes_no):
-            return self._feel.expression(text[: len(text.rstrip("?？").removesuffix("%"))])
+            try:
+                return self._feel.expression(text[: len(text.rstrip("?？").removesuffix("%"))])
+            except MbtError:
+                if not (self._draft.loose and is_yes_no):
+                    raise
+                return Var(name)  # a question in words
         operands = [part.strip() for part in re.split(r"(?i)\b(?:and|or|not)\b", name)]
         if len(operands) > 1 and any(operands) and all(part in self._known for part in operands if part):
             return Feel(self._known - {name}, strict=False).expression(text)
@@ -144,7 +151,13 @@ class TableBuilder:
             texts = dict.fromkeys(column.cells)
             tests = {text: self._parse(self._feel.tests, text, N_("the test `{text}`")) for text in texts}
         else:
-            tests = self._tests_in_sheet(name, column)
+            try:
+                tests = self._tests_in_sheet(name, column)
+            except MbtError:
+                has_numbers = any(re.search(r"\d", cell) for cell in column.cells)
+                if not (self._draft.loose and has_numbers and name) or self._types.stated(name):
+                    raise
+                tests = self._cells_as_names(column)
         for text, test in tests.items():
             self._types.note_use(substitute(test, {IT: subject}), text)
         calendar = self._feel.calendar
@@ -169,6 +182,13 @@ class TableBuilder:
                 )
                 raise MbtError(message, column.heading)
         return tests
+
+    def _cells_as_names(self, column: Column) -> dict[str, Expr]:
+        """Limits in words that are not understood. As names they hide overlaps and gaps, so the report says so."""
+        what = gettext("the cells of `{name}`, which are taken for names,", name=column.heading)
+        self._unread.append(Unread(what, Span.of(column.heading).line))
+        self._in_signs.pop(column.heading, None)
+        return {text: text.lower() in ANY or Op("==", (Var(IT), str(text))) for text in column.cells}
 
     def _allowed(self, subject: Expr, column: Column) -> Expr:
         """The limit that DMN's input values set. If they only list text, they become the domain instead."""

@@ -10,7 +10,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.actions import CROSSES, RINGS
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.feel import ANY
-from mbtlab.tables.formats.wording import limits_in, looks_like_a_limit, respelt
+from mbtlab.tables.formats.wording import limits_in, looks_like_a_limit, respelt, without_subject
 from mbtlab.tables.model.parts import TRUTHS
 
 _SIGN = re.compile(r"[<>≤≥[(]")
@@ -25,7 +25,11 @@ class ConditionRow:
     ) -> None:
         """`stated` is its type, if that is known already, and `names` are the table's inputs."""
         cells = dict.fromkeys(cell for cell in column.cells if cell.lower() not in ANY)
-        spelt = {cell: respelt(cell, cells, stated.values if stated else ()) for cell in cells}
+        listed = stated.values if stated else ()
+        spelt = {
+            cell: cell if cell in listed else respelt(without_subject(cell, column.heading), cells, listed)
+            for cell in cells
+        }
         texts = [text for text in spelt.values() if text not in ANY]
 
         # Where its values are listed, by its heading or by the decision that feeds it, even `under 18` is a name.

@@ -1,15 +1,16 @@
 """A decision table that goes on in a second table, and a sheet that holds several, one below the other."""
 
-from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.requirements import with_elements
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.draft import Column, Draft
-from mbtlab.tables.formats.filling import role
+from mbtlab.tables.formats.filling import Row, role
+from mbtlab.tables.formats.loose import RESULT
+from mbtlab.tables.formats.rules_across import names_rules
 
 
 def unstacked(grid: Grid) -> list[Grid]:
-    """Another table starts where the headings stand again, after a blank row or a title. Else they just repeat."""
+    """Another table starts where headings stand again, after a blank row or a title. Else they just repeat."""
     if len(grid.rows) < 2 or len(grid.rows[0]) < 3:
         return [grid]
     header, *body = grid.rows
@@ -17,17 +18,30 @@ def unstacked(grid: Grid) -> list[Grid]:
     for row in body[1:]:
         rows = tables[-1].rows
         above = rows[-1]
-        if row[:3] != header[:3] or not any(row[:3]) or len(rows) < 2 or (role(row[0]) and not role(row[1])):
+        fresh = Grid([row], sheet=grid.sheet, in_page=grid.in_page, headings=grid.headings)
+        if len(rows) < 2 or not (_repeats(header, row) or _heads_other_rules(rows, row)):
             rows.append(row)
         elif len(set(above) - {""}) == 1:
             title = next(filter(None, rows.pop()))
-            tables.append(Grid([row], title, grid.sheet, (title,), grid.in_page))
+            tables.append(fresh._replace(title=title, titles=(title,)))
         elif _line(row) > _line(above) + 1 or row != header:
-            tables.append(Grid([row], sheet=f"{grid.sheet or 'Table'} {len(tables) + 1}", in_page=grid.in_page))
+            tables.append(fresh._replace(sheet=f"{grid.sheet or 'Table'} {len(tables) + 1}"))
     return tables if len(tables) == 1 else list(map(_without_blank_columns, tables))
 
 
-def _line(row: list[Span]) -> int:
+def _repeats(header: Row, row: Row) -> bool:
+    return row[:3] == header[:3] and any(row[:3]) and not (role(row[0]) and not role(row[1]))
+
+
+def _heads_other_rules(rows: list[Row], row: Row) -> bool:
+    """Whether, below the actions, a row heads conditions again: with their label alone, or with names of rules."""
+    is_label = role(row[0]) == "condition"
+    is_heading = is_label and set(row) <= {"", row[0]} and _line(row) > _line(rows[-1]) + 1
+    is_header = (is_label or row[0] == rows[0][0]) and names_rules(row[1:]) and not row[1].isdecimal()
+    return (is_heading or is_header) and any(RESULT.fullmatch(above[0]) for above in rows)
+
+
+def _line(row: Row) -> int:
     return row[0].line or 0
 
 

@@ -97,7 +97,8 @@ class InputTypes:
             return set()
         right_sides = [node.args[1] for node in _operations(subjects, ("==", "!="))]
         inputs = {*self.declared, *self._fed, *(subject.name for subject in subjects if isinstance(subject, Var))}
-        candidates = {side.name for side in right_sides if isinstance(side, Var)} - inputs
+        ordered = {var.name for var in variables(*_operations(subjects, ("<", "<=", ">", ">=")))}
+        candidates = {side.name for side in right_sides if isinstance(side, Var)} - inputs - ordered
 
         # A word is a value if a heading lists it, or if it is one of several that the same thing is equated with.
         values = {value for domain in self.declared.values() for value in domain.values}

@@ -61,7 +61,7 @@ def drafts_in(found: Sequence[Grid]) -> list[Draft]:
         return drafts
     drafts = joined(drafts)
     for draft in drafts:
-        draft.one_of = _one_of(draft, in_page=True)
+        draft.one_of = _one_of(draft)
     return drafts
 
 
@@ -95,7 +95,7 @@ def decision_table_fit(grid: Grid) -> Fit:
     if not body.rows:
         return Fit.NONE
     fit = max(_fit(body.rows), _fit(body.turned().rows))
-    if usual_layout(body):
+    if any(map(usual_layout, unstacked(body))):
         return max(fit, Fit.WHOLLY)
     return Fit.NONE if grid.in_page and is_prose(body) else fit
 
@@ -160,7 +160,7 @@ def _draft(grid: Grid) -> Draft | None:
         draft.assumed += layout.assumed
         fill(draft, layout.rows, is_turned=layout.is_turned)
         add_tags(draft, tags)
-        draft.one_of = _one_of(draft, in_page=grid.in_page)
+        draft.one_of = _one_of(draft)
         return draft
 
     # Read it the way round in which the labels come first, and upright if it makes no difference.
@@ -174,23 +174,23 @@ def _draft(grid: Grid) -> Draft | None:
     column, is_turned, rows = min(ways)
     fill(draft, [row[column:] for row in rows], is_turned=is_turned)
     add_tags(draft, tags)
-    if grid.in_page:
+    has_sections = any(row[column] and not role(row[column]) for row in rows[1:])
+    if grid.in_page or (grid.sheet and has_sections):  # we write no such worksheet
         draft.loose = True
-        draft.one_of = _one_of(draft, in_page=True)
+        draft.one_of = _one_of(draft)
     return draft
 
 
-def _one_of(draft: Draft, *, in_page: bool) -> list[tuple[str, ...]]:
+def _one_of(draft: Draft) -> list[tuple[str, ...]]:
     """The runs of yes/no conditions of which each rule says yes to exactly one, as if they were values of one thing.
 
-    Two such rows count only if their names start alike, and so do more outside a page. An `assume` settles the matter.
+    An `assume` settles the matter.
     """
     runs: list[tuple[str, ...]] = []
     start = 0
     while start < len(draft.conditions) and draft.rules and not draft.assumptions:
         run = _shortest_full_run(draft.conditions[start:], len(draft.rules))
-        share_a_name = len({name.split()[0] for name in run}) == 1
-        if len(run) > 1 and (share_a_name or (in_page and len(run) > 2)):
+        if len(run) > 1:
             runs.append(run)
             start += len(run)
         else:

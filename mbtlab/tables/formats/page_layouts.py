@@ -1,32 +1,39 @@
 """The layouts that people give a decision table in their own documents, each put into our labelled layout.
 
 Ours has a row of rule names, and then rows of a label, a name and a cell for each rule. Each function here knows one
-other layout, and gives None unless the grid clearly has it.
+layout with a rule in each row, and gives None unless the grid clearly has it. `rules_across.py` has those with columns.
 """
 
 import re
-from itertools import takewhile
-from typing import NamedTuple
 
 from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
-from mbtlab.core.files.sheets import DECISION_TITLE, REMARKS, RESULTS
+from mbtlab.core.files.sheets import DECISION_TITLE, REMARKS
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.show import ELSE
 from mbtlab.core.messages import gettext
-from mbtlab.tables.formats.actions import CROSSES, RINGS
 from mbtlab.tables.formats.draft import typed_name
 from mbtlab.tables.formats.feel import ANY
 from mbtlab.tables.formats.filling import Row, role
-from mbtlab.tables.model.parts import TRUTHS
+from mbtlab.tables.formats.loose import (
+    RESULT,
+    RULE_NAME,
+    Layout,
+    actions_start,
+    are_answers,
+    are_marks,
+    labelled,
+    placed,
+    plain_mark,
+)
+from mbtlab.tables.formats.rules_across import answered_frame, numbered_frame, rules_across
 
-# The words that people use, in English, Korean and Japanese.
-_RESULT = re.compile(rf"(?i)({RESULTS})( ?\d*[:：].*| ?\(.*\))?")
-_RULE_NAME = re.compile(r"(?i)(r|rule|tc|t|case|test|규칙|케이스|ルール|規則|ケース|パターン|#|no\.?)?[ -]?\d+")
 _RULE_HEADING = re.compile(
-    r"(?i)|#|no\.?|id|(rule|case|test case|tc)( ?(id|#|no\.?))?|규칙|번호|케이스|ルール|規則|番号|ケース"
+    r"(?i)|#|no\.?|id|(rules?|case|test( case)?|tc)( ?(id|#|no\.?))?|규칙|번호|케이스|ルール|規則|番号|ケース"
 )
 
+_DISTINCT = 0.9
+"""The least share of rules that differ in their conditions."""
 _COMPARISON = re.compile(r"(?P<subject>[^\W\d][\w .]*?) ?(?P<sign>[<>]=?|[≤≥≠]|[=!]?=) ?(?P<rest>\S.*)")
 _PHRASE = re.compile(r"[^\W\d].*( .+|[ぁ-ん].*)")
 """Several words, or Japanese with a particle or an ending."""
@@ -34,32 +41,26 @@ _TEST = re.compile(r".*\d.*|not ?\(.*|.*,.*")
 """What a cell may hold that is no phrase, though it has several words: `under 18`, or `gold, silver`."""
 
 
-class Layout(NamedTuple):
-    rows: list[Row]
-    """In our labelled layout."""
-    is_turned: bool = False
-    """The file has a line for each rule."""
-    assumed: tuple[str, ...] = ()
-
-
 def usual_layout(grid: Grid) -> Layout | None:
     if len(grid.rows) < 2 or len(grid.rows[0]) < 2:
         return None
-    if grid.in_page:
-        grid = grid._replace(rows=[list(map(_without_remark, row)) for row in grid.rows])
+    grid = grid._replace(rows=[list(map(plain_mark, row)) for row in grid.rows])
     is_announced = grid.stated == "decision table" or bool(DECISION_TITLE.search(f"{grid.sheet} {grid.title}"))
-    return (
-        _names_on_levels(grid.rows)
-        or _one_label_column(grid.rows, is_announced=is_announced)
-        or _condition_in_each_row(grid, is_announced=is_announced)
-        or _rule_in_each_row(grid, is_announced=is_announced)
+    is_expected = is_announced or any(map(DECISION_TITLE.search, (*grid.headings, *grid.titles)))
+    heads_conditions = role(grid.rows[0][0]) == "condition"
+    if frame := numbered_frame(grid.rows):
+        starts_with_answers = any(are_answers(row[frame.left :]) for row in frame.body[:2])
+        looks_like_one = starts_with_answers and (heads_conditions or not grid.in_page)
+        return rules_across(frame, may_guess=is_expected or looks_like_one)
+    layout = _condition_in_each_row(grid, is_announced=is_announced) or _rule_in_each_row(
+        grid, is_announced=is_announced, is_expected=is_expected
     )
-
-
-def _without_remark(cell: Span) -> Span:
-    """`✗` for `✗ (expired)`, and `N` for `N (too late)`."""
-    mark = re.fullmatch(r"([YN✓✔✗✘○◯×]) ?[(（].*[)）]", cell)
-    return cell[:1] if mark else cell
+    has_sections = any(role(row[0]) == "action" and set(row) <= {"", row[0]} for row in grid.rows)
+    if layout or has_sections or not (is_expected or heads_conditions):
+        return layout
+    # With no names for the rules, a page's rows of marks may as well be cases, or say who may do what.
+    frame = answered_frame(grid.rows)
+    return frame and rules_across(frame, may_guess=not grid.in_page and are_answers(frame.body[0][frame.left :]))
 
 
 def is_prose(grid: Grid) -> bool:
@@ -87,56 +88,8 @@ def _has_rules_in_columns(rows: list[Row]) -> bool:
     header, *body = rows
     has_only_labels = len(header) > 2 and all(role(row[0]) or not row[0] for row in body)
     has_sections = any(role(row[0]) == "action" and not any(row[1:]) for row in body)
-    has_marks = len(header) > 2 and any(_are_marks(row[2:]) for row in body)
-    return has_only_labels or has_sections or has_marks or bool(_RULE_NAME.fullmatch(header[-1]))
-
-
-def _names_on_levels(rows: list[Row]) -> Layout | None:
-    """`condition | member | student | Y | N`: the name goes on over several columns, which have no rule's name."""
-    top = len(list(takewhile(lambda row: role(row[0]) != "condition", rows)))
-    if not 0 < top < len(rows):
-        return None
-    header, *body = rows[top - 1 :]  # what stands above the names of the rules only heads them
-    width = len(list(takewhile(lambda cell: not _RULE_NAME.fullmatch(cell), header)))
-    if not 2 < width < len(header) or set(header[2:width]) - {"", header[1]}:
-        return None
-    if not _are_marks(body[0][width:]) or any(row[2] and _are_marks([row[2]]) for row in body):
-        return None
-    labelled = [[header[0], header[1], *header[width:]]]
-    above: Row = []
-    for row in body:
-        levels = row[1:width]
-        if not row[0]:  # blanks in front repeat the upper levels of the row above
-            blanks = len(list(takewhile(lambda cell: not cell, levels)))
-            levels = above[:blanks] + levels[blanks:]
-        above = levels
-        name = " ".join(dict.fromkeys(filter(None, levels)))  # a merged cell repeats its text
-        labelled.append([row[0], Span.at(name, row[0].line), *row[width:]])
-    return Layout(labelled)
-
-
-def _one_label_column(rows: list[Row], *, is_announced: bool) -> Layout | None:
-    """Names down the side, and rules along the top. The actions start at a row such as `Action` or `Result`."""
-    header, *body = rows
-    if len(header) < 3 or not all(map(_RULE_NAME.fullmatch, header[1:])):
-        return None
-    first_action = next((number for number, row in enumerate(body) if _RESULT.fullmatch(row[0])), 0)
-    assumed: tuple[str, ...] = ()
-    if not first_action and is_announced:
-        answered = len(list(takewhile(lambda row: _are_answers(row[1:]), body)))
-        if 0 < answered < len(body):
-            first_action = answered
-            assumed = (gettext("the actions start at `{name}`", name=body[answered][0]),)
-    if not first_action or not all(row[0] for row in body):
-        return None
-    labelled = [[Span(""), Span(""), *header[1:]]]
-    for number, row in enumerate(body):
-        is_heading = set(row[1:]) <= {"", row[0]} or row[1:] == header[1:]
-        if role(row[0]) == "note" or (is_heading and (role(row[0]) or number == first_action)):
-            continue
-        labelled.append([Span("condition" if number < first_action else "action"), *row])
-    has_both = {"condition", "action"} <= {row[0] for row in labelled}
-    return Layout(labelled, assumed=assumed) if has_both else None
+    has_marks = len(header) > 2 and any(are_marks(row[2:]) for row in body)
+    return has_only_labels or has_sections or has_marks or bool(RULE_NAME.fullmatch(header[-1]))
 
 
 def _condition_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
@@ -145,7 +98,8 @@ def _condition_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
     if len(columns) < 2 or role(columns[0][0]) != "condition":
         return None
     (heading, *cells), *actions = columns
-    if not all(_RESULT.fullmatch(action[0]) for action in actions) or not all(cells):
+    has_results = all(RESULT.fullmatch(action[0]) for action in actions)
+    if not (has_results or (is_announced and len(actions) == 1)) or not all(cells):
         return None
     for number, cell in enumerate(cells):
         if cell.lower() in (*ELSE, "その他"):
@@ -155,99 +109,103 @@ def _condition_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
 
     # Pages are full of such tables as prose. Among other things, only limits on one amount are clearly meant as rules.
     is_wanted = is_announced or grid.is_alone
-    assumed: tuple[str, ...] = ()
+    assumed = []
     if tests and len(comparisons) == len(tests):
         are_limits = all(match["sign"][0] in "<>≤≥" for match in comparisons)
         is_one_amount = len(tests) > 1 and len({match["subject"] for match in comparisons}) == 1
         if not is_wanted and not (are_limits and is_one_amount):
             return None
         conditions = [
-            [test, *(_placed("Y" if cell == test else "-", cell) for cell in cells)] for test in dict.fromkeys(tests)
+            [test, *(placed("Y" if cell == test else "-", cell) for cell in cells)] for test in dict.fromkeys(tests)
         ]
     elif is_wanted and _are_sentences(cells):
-        conditions = [[heading, *(_placed(quote(cell) if cell in tests else "-", cell) for cell in cells)]]
-        assumed = (gettext("each row under `{heading}` is a case of its own, and just one holds", heading=heading),)
+        conditions = [[heading, *(placed(quote(cell) if cell in tests else "-", cell) for cell in cells)]]
+        assumed.append(gettext("each row under `{heading}` is a case of its own, and just one holds", heading=heading))
     else:
         return None
-    return Layout(_labelled(names, conditions, actions), is_turned=True, assumed=assumed)
+    return labelled(names, conditions, actions, assumed, is_turned=True)
 
 
-def _rule_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
-    """A column for each condition, and then the actions, from a heading such as `Result` on."""
+def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> Layout | None:
+    """A column for each condition, and then the actions, from a heading such as `Result` on.
+
+    `is_announced` says that its own title calls it a decision table, and `is_expected` that its file or chapter does.
+    """
+    grid, banner = _below_banner(grid)
     names, columns = _rule_columns(grid)
+    if len(columns) > 2 and RESULT.fullmatch(columns[0][0]) and all(are_answers(one[1:]) for one in columns[1:]):
+        columns.append(columns.pop(0))  # the result stands in front
     headings = [column[0] for column in columns]
-    if not all(headings) or {"condition", "input"} & set(map(role, headings)) or len(grid.rows) < 3:
+    has_our_labels = {"condition", "input"} & set(map(role, headings)) and not banner
+    if not all(headings) or has_our_labels or len(names) < 2 or all(map(RULE_NAME.fullmatch, headings[1:])):
         return None
-    if all(map(_RULE_NAME.fullmatch, headings[1:])):
-        return None
-    first_action = next((number for number, heading in enumerate(headings) if _RESULT.fullmatch(heading)), None)
-    assumed: tuple[str, ...] = ()
-    if (
-        first_action is None
-        and len(headings) > 1
-        and (grid.stated == "decision table" or _are_rules(columns, is_announced=is_announced))
-    ):
-        first_action = len(headings) - 1
-        assumed = (gettext("the last column, `{name}`, is the action", name=headings[-1]),)
-    if not first_action:
-        return None
+    if banner:
+        first_action = sum((heading.column or 0) < (banner.column or 0) for heading in headings)
+    else:
+        first_action = next((number for number, heading in enumerate(headings) if RESULT.fullmatch(heading)), -1)
+    assumed = []
+    if first_action < 0:
+        first_action = actions_start(columns) if is_expected else len(columns) - 1
+        if not grid.stated and not _are_rules(columns[:first_action], columns[-1], is_expected=is_expected):
+            return None
+        if first_action == len(columns) - 1:
+            assumed.append(gettext("the last column, `{name}`, is the action", name=headings[-1]))
+        else:
+            assumed.append(gettext("the actions start at `{name}`", name=headings[first_action]))
     conditions = columns[:first_action]
-    marked = sum(_are_marks(column[1:]) for column in conditions)
+    marked = sum(are_marks(column[1:]) for column in conditions)
     is_clear = marked >= 2 and 2 * marked > len(conditions)
-    if not is_clear and not (is_announced and (grid.stated or len(conditions) > 1)):
+    is_called_so = (is_announced or banner) and (grid.stated or len(conditions) > 1)
+    if not conditions or not (is_clear or is_called_so or (is_expected and _combine_values(conditions))):
         return None
-    return Layout(_labelled(names, conditions, columns[first_action:]), is_turned=True, assumed=assumed)
+    return labelled(names, conditions, columns[first_action:], assumed, is_turned=True)
 
 
-def _are_rules(columns: list[Row], *, is_announced: bool) -> bool:
-    """Whether all columns but the last combine a few values each, no two rows alike, as conditions do."""
-    *conditions, last = (column[1:] for column in columns)
-    combinations = list(zip(*conditions, strict=True))
-    if len(conditions) < 2 or len(set(combinations)) < len(combinations):
+def _below_banner(grid: Grid) -> tuple[Grid, Span]:
+    """The grid below a word such as `Outcome` that stands alone above its last headings, and that word."""
+    top, *below = grid.rows
+    word = next(filter(None, top), top[0])
+    if set(top) <= {"", word} and not top[0] and RESULT.fullmatch(word):
+        return grid._replace(rows=below), word
+    if grid.titles and RESULT.fullmatch(grid.titles[-1]) and (grid.titles[-1].column or 0) > (top[0].column or 0):
+        return grid, grid.titles[-1]  # merged across them, it was taken for a title
+    return grid, Span("")
+
+
+def _are_rules(conditions: list[Row], last: Row, *, is_expected: bool) -> bool:
+    """With no heading for the actions: whether hardly two rows have the same conditions, of a few values each."""
+    combinations = list(zip(*(column[1:] for column in conditions), strict=True))
+    if len(conditions) < 2 or len(set(combinations)) < _DISTINCT * len(combinations):
         return False
-    if is_announced:
-        return all(len(set(cells)) < len(cells) for cells in conditions)
-    return all(map(_are_answers, conditions)) and not _are_marks(last)
+    if is_expected:
+        return _combine_values(conditions)
+    return all(are_answers(column[1:]) for column in conditions) and not are_marks(last[1:])
+
+
+def _combine_values(conditions: list[Row]) -> bool:
+    """Whether there are several, and each has some value twice."""
+    return len(conditions) > 1 and all(len(set(cells)) < len(cells) for _, *cells in conditions)
 
 
 def _rule_columns(grid: Grid) -> tuple[Row, list[Row]]:
     """For a rule in each row: the rules' names, which may be blank, and the other columns that are no remarks."""
     columns = [column for column in grid.turned().rows if not REMARKS.fullmatch(column[0])]
+    while columns and not columns[-1][0] and not are_marks(columns[-1]):  # beyond the last heading
+        columns.pop()
+    rows = [row for row in zip(*columns, strict=True) if any(row)]
+    columns = [list(column) for column in zip(*rows, strict=True)]
     if columns and _RULE_HEADING.fullmatch(columns[0][0]):
         return columns[0][1:], columns[1:]
-    return [Span("")] * (len(grid.rows) - 1), columns
-
-
-def _labelled(names: Row, conditions: list[Row], actions: list[Row]) -> list[Row]:
-    return [
-        [Span(""), Span(""), *names],
-        *([Span("condition"), *row] for row in conditions),
-        *([Span("action"), *row] for row in actions),
-    ]
-
-
-def _are_marks(cells: Row) -> bool:
-    """Whether the cells say nothing but yes, no and either, and at least one says yes or no."""
-    said = [cell for cell in cells if cell.lower() not in ANY]
-    return bool(said) and all(cell.lower() in TRUTHS or cell in (*RINGS, *CROSSES) for cell in said)
-
-
-def _are_answers(cells: Row) -> bool:
-    """Marks that are all yes and no, and no ticks, which actions have too."""
-    return _are_marks(cells) and not any(cell in (*RINGS, *CROSSES) for cell in cells)
+    return [Span("")] * (len(rows) - 1), columns
 
 
 def _are_sentences(cells: Row) -> bool:
     """Whether the cells under `Condition` are whole conditions, rather than a name and then its values."""
     first, *others = cells
-    if typed_name(first)[1] or (others and _are_marks(others)):
+    if typed_name(first)[1] or (others and are_marks(others)):
         return False
     if others and not _COMPARISON.fullmatch(first) and all(_TEST.fullmatch(cell) or cell in ANY for cell in others):
         return False
     sentences = [cell for cell in cells if _PHRASE.fullmatch(cell) or _COMPARISON.fullmatch(cell)]
     goes_on_in_words = first in sentences and not all(map(_TEST.fullmatch, sentences[1:]))
     return goes_on_in_words or 2 * len(sentences) > len(cells)
-
-
-def _placed(text: str, cell: Span) -> Span:
-    return Span.at(text, cell.line, cell.column)

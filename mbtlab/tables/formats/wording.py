@@ -47,7 +47,9 @@ _NUMERAL = (
     r"\d|[一二三四五六七八九十百千万][歳才円人個回日年件]|\b[일이삼사오육칠팔구십백천]+[십백천만억]"
     r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b"
 )
-_ANY = re.compile(r"(?i)any|don'?t care|무관|상관 ?없음|不問|どちらでも(?:よい)?")
+_ANY = re.compile(
+    r"(?i)any|_|don'?t care|irrelevant|not (?:necessary|relevant)|무관|상관 ?없음|不問|どちらでも(?:よい)?"
+)
 _SYMBOLS = ("ms", "s", "min", "h", "d")
 _MAX_LENGTH = 80
 """A longer cell is not taken for a limit."""
@@ -63,6 +65,14 @@ class Limit(NamedTuple):
 def looks_like_a_limit(text: str) -> bool:
     """Whether a name may really be a range of numbers, and so overlap others."""
     return all(re.search(f"(?i){pattern}", _plain(text)) for pattern in (_HINTS, _NUMERAL))
+
+
+def without_subject(cell: str, heading: str) -> str:
+    """`< 30` for `age < 30` under `Age (years)`, and `> 9` for `exp > 9` under `Experience`."""
+    match = re.fullmatch(r"(?P<subject>[^\W\d][\w ]*?) ?#? ?(?P<test>[<>≤≥].*)", cell)
+    if match and heading.casefold().startswith(match["subject"].casefold()):
+        return _in_place(match["test"], cell)
+    return cell
 
 
 def respelt(cell: str, row: Collection[str], listed: Collection[str]) -> str:

@@ -1,0 +1,60 @@
+"""The arrows of a list, and when they fire where the list has no events, or has priorities."""
+
+from graphlib import CycleError, TopologicalSorter
+from itertools import permutations
+from typing import NamedTuple
+
+from mbtlab.core.errors import Span
+from mbtlab.core.messages import gettext
+from mbtlab.machines.formats.builder import MachineBuilder
+from mbtlab.machines.formats.labels import Label
+from mbtlab.machines.formats.outline import TERMINAL
+from mbtlab.machines.formats.prose import like
+
+POLL = "step"
+"""The event at which a list with no events looks at its conditions."""
+
+
+class Arrow(NamedTuple):
+    source: Span
+    target: Span
+    label: Label
+    id: str | None = None
+    priority: str = ""
+
+
+def go_round(arrows: list[Arrow]) -> bool:
+    """Whether arrows with nothing but a guard lead in a circle. Those are a controller's, which polls its inputs."""
+    before: dict[str, list[str]] = {}
+    for arrow in arrows:
+        if arrow.label.guard and not arrow.label.event and "=" not in arrow.label.action:
+            target = arrow.source if arrow.target == "stay" else arrow.target
+            before.setdefault(target, []).append(arrow.source)
+    try:
+        TopologicalSorter(before).prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def polled(arrows: list[Arrow]) -> list[Arrow]:
+    """Each arrow with a guard fires at a poll. A state with no `else` waits for the next."""
+    guarded = [arrow for arrow in arrows if arrow.label.guard and arrow.source != TERMINAL]
+    answered = {arrow.source for arrow in arrows if arrow.label.guard in ("else", "")}
+    waiting = dict.fromkeys(arrow.source for arrow in guarded if arrow.source not in answered)
+    return [
+        *(arrow._replace(label=arrow.label._replace(event=POLL)) if arrow in guarded else arrow for arrow in arrows),
+        *(Arrow(state, like(state, "stay"), Label(POLL, like(state, "else"))) for state in waiting),
+    ]
+
+
+def add_priorities(builder: MachineBuilder, arrows: dict[int, Arrow]) -> None:
+    """Among the arrows of one state and event, the lower priority wins. They come by the builder's number for them."""
+    rivals: dict[tuple[str, str], list[int]] = {}
+    for number, arrow in arrows.items():
+        rivals.setdefault((arrow.source, arrow.label.event), []).append(number)
+    for numbers in rivals.values():
+        for winner, loser in permutations(numbers, 2):
+            if int(arrows[winner].priority) < int(arrows[loser].priority):
+                builder.priority(winner, loser)
+                builder.note(gettext("of two rows that apply, the one with the lower priority number wins"))

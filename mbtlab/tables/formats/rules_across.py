@@ -1,0 +1,183 @@
+"""A decision table as people lay it out, with a column for each rule.
+
+The rules' columns are found first. What stands to their left, the *stub*, names each row and may label it. What stands
+above, below and to their right is a remark.
+"""
+
+import re
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from mbtlab.core.files.sheets import REMARKS
+from mbtlab.core.messages import gettext
+from mbtlab.tables.formats.feel import NUMBER
+from mbtlab.tables.formats.filling import Row, role
+from mbtlab.tables.formats.loose import (
+    RESULT,
+    RULE_NAME,
+    Layout,
+    actions_start,
+    are_marks,
+    labelled,
+    placed,
+    tell_rules_apart,
+)
+
+_NUMBERING = re.compile(r"(?i)[CA]?\d+[.:)]?")
+"""A part of a stub that only counts the rows."""
+_MOST_ROWS_ABOVE = 30
+
+
+class Frame(NamedTuple):
+    """Where the rules are."""
+
+    header: Row
+    body: list[Row]
+    left: int
+    """The first rule's column."""
+
+
+def numbered_frame(rows: list[Row]) -> Frame | None:
+    """Below the first row that names rules, as `R1 | R2` and `1 | 2` do."""
+    for top, row in enumerate(rows[:_MOST_ROWS_ABOVE]):
+        left = next((column for column in range(1, len(row)) if RULE_NAME.fullmatch(row[column])), len(row))
+        # At or below a label, a name and `1 | 2` are a condition and its values.
+        is_labelled = any(role(above[0]) for above in rows[: top + 1])
+        is_named = any(cell and not role(cell) for cell in row[:left])
+        is_series = is_labelled and is_named
+        if names_rules(row[left:]) and not is_series:
+            frame = Frame(row, rows[top + 1 :], left)
+            return None if _has_rules_in_stub(frame) else frame
+        if are_marks(row[-2:]):  # the rules have begun
+            break
+    return None
+
+
+def _has_rules_in_stub(frame: Frame) -> bool:
+    """Whether the first rules have other names, as in `guest | R2 | R3`, so that they seem to belong to the stub."""
+    header, body, left = frame
+    if left < 2 or header[left - 1] in ("", header[left - 2]):
+        return False
+    has_labels_and_names = left > 2 and any(role(row[0]) and row[1] for row in body)
+    return has_labels_and_names or any(are_marks([row[left - 1]]) for row in body)
+
+
+def names_rules(cells: Row) -> bool:
+    """Whether the cells start with the names of rules. Bare numbers must count up from 1."""
+    names = list(takewhile(RULE_NAME.fullmatch, cells))
+    if len(names) < 2 or len(set(names)) < len(names) or names[0].startswith("-"):
+        return False
+    if all(name.isdecimal() for name in names):
+        return int(names[0]) == 1 and all(int(one) < int(other) for one, other in pairwise(names))
+    return True
+
+
+def answered_frame(rows: list[Row]) -> Frame | None:
+    """With no numbers to go by: the first or second row is a name, and then yes and no for two rules or more."""
+    for top, row in enumerate(rows[:2]):
+        if len(row) > 2 and row[0] and not role(row[0]) and are_marks(row[1:]):
+            return Frame(rows[0] if top else [cell[:0] for cell in row], rows[top:], 1)
+    return None
+
+
+def rules_across(frame: Frame, *, may_guess: bool) -> Layout | None:
+    """None if there are no conditions and actions in the frame, or if it has our own labels and nothing around it.
+
+    With `may_guess`, it needs no label where the actions start, and the report says where they were taken to.
+    """
+    header, body, left = frame
+    columns = [column for column in range(left, len(header)) if not _is_margin(frame, column)]
+    rows = _above_remarks(body, left, columns)
+    is_whole = len(columns) == len(header) - left and len(rows) == len(body)
+    if is_whole and _has_our_labels(frame):
+        return None
+    assumed = [
+        gettext("what stands under `{heading}` is a remark", heading=header[column])
+        for column in range(left, len(header))
+        if column not in columns and header[column]
+    ]
+    if len(rows) < len(body):
+        assumed.append(gettext("what stands from line {line} on is a remark", line=body[len(rows)][0].line))
+
+    names = [header[column] for column in columns]
+    series, first_action = _series_in(rows, left, columns, names)
+    if first_action is None and len(series) > 1 and may_guess:
+        first_action = _after_a_gap(series) or actions_start(series)
+        series[-1][0] = series[-1][0] or placed("result", series[-1][0])
+        assumed.append(gettext("the actions start at `{name}`", name=series[first_action][0]))
+    if not first_action or first_action == len(series) or not all(name for name, *_ in series):
+        return None
+    return labelled(names, series[:first_action], series[first_action:], assumed)
+
+
+def _has_our_labels(frame: Frame) -> bool:
+    """Whether a column of labels stands before one column of names."""
+    labels = {role(row[0]) for row in frame.body if row[1] not in ("", row[0])}
+    return frame.left == 2 and "action" in labels and bool(labels & {"condition", "input"})
+
+
+def _is_margin(frame: Frame, column: int) -> bool:
+    """Whether a column holds remarks. It is headed so, or it is set apart or has no heading, and is mostly blank."""
+    header, body, left = frame
+    heading = header[column]
+    if RULE_NAME.fullmatch(heading) or column < left + 2:
+        return False
+    cells = [row[column] for row in body if any(row[left : left + 2])]
+    is_apart = (heading.column or 0) > (header[column - 1].column or 0) + 1
+    is_sparse = 2 * sum(map(bool, cells)) < len(cells) and not any(are_marks([cell]) for cell in cells)
+    return bool(REMARKS.fullmatch(heading)) or (is_sparse and (is_apart or not heading))
+
+
+def _above_remarks(body: list[Row], left: int, columns: list[int]) -> list[Row]:
+    """The rows down to a legend or a signature: words below the actions and a blank row, in no rule but the first."""
+    has_actions = False
+    for number, (above, row) in enumerate(pairwise(body), 1):
+        has_actions = has_actions or _label_of(above) == "action"
+        first, *others = (row[column] for column in columns)
+        is_apart = (row[0].line or 0) > (above[0].line or 0) + 1 and any(above[left:])
+        is_entry = are_marks([first]) or NUMBER.fullmatch(first) or any(others)
+        if has_actions and is_apart and not _label_of(row) and not (is_entry and any(row[:left])):
+            return body[:number]
+    return body
+
+
+def _label_of(row: Row) -> str:
+    if RESULT.fullmatch(row[0]) or re.fullmatch(r"A\d+", row[0]):
+        return "action"
+    return role(row[0])
+
+
+def _series_in(rows: list[Row], left: int, columns: list[int], names: Row) -> tuple[list[Row], int | None]:
+    """Each condition and action, and the number of the first action if the stub shows it."""
+    series: list[Row] = []
+    first_action = None
+    above: Row = []
+    for row in rows:
+        label = _label_of(row)
+        cells = [row[column] for column in columns]
+        if first_action is None and label == "action":
+            first_action = len(series)
+
+        # Blanks in front repeat the upper levels of the row above.
+        blanks = len(list(takewhile(lambda cell: not cell, row[:left])))
+        stub = above[:blanks] + row[blanks:left] if blanks < left else row[:left]
+        above = stub if any(stub) else above
+        is_heading = (cells == names and any(names)) or (set(cells) <= {"", row[0]} and (label or any(cells)))
+        if label != "note" and not is_heading and any([*stub, *cells]):
+            series.append([placed(_name_in(stub), row[0]), *cells])
+    return series, first_action
+
+
+def _name_in(stub: Row) -> str:
+    """The levels of a name, joined. A label or a number in front is left out, unless it is all there is."""
+    levels = list(dict.fromkeys(filter(None, stub)))  # a merged cell repeats its text
+    while len(levels) > 1 and (role(levels[0]) or RESULT.fullmatch(levels[0]) or _NUMBERING.fullmatch(levels[0])):
+        del levels[0]
+    return " ".join(levels)
+
+
+def _after_a_gap(series: list[Row]) -> int:
+    """The number of the series that follows the only blank row, if those above it tell the rules apart. Else 0."""
+    lines = [name.line or 0 for name, *_ in series]
+    gaps = [number for number, (above, line) in enumerate(pairwise(lines), 1) if line > above + 1]
+    return gaps[0] if len(gaps) == 1 and tell_rules_apart(series[: gaps[0]]) else 0

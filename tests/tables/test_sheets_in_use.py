@@ -1,0 +1,175 @@
+"""Decision tables and lists of transitions as people keep them in spreadsheets."""
+
+import pytest
+from openpyxl import Workbook
+
+import mbtlab as mbt
+from mbtlab.core.errors import MbtError
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def load(*rows, name="book.xlsx", merged=()):
+        book = Workbook()
+        for row in rows:
+            book.active.append([cell or None for cell in row.split("|")])
+        for area in merged:
+            book.active.merge_cells(area)
+        book.save(tmp_path / name)
+        return mbt.load(tmp_path / name)
+
+    return load
+
+
+def shape(table):
+    return [one.name for one in table.conditions], [one.name for one in table.actions], len(table.rules)
+
+
+def verdicts(model):
+    return [(one.rule, one.severity) for one in mbt.lint(model).findings]
+
+
+def arrows(machine):
+    return {f"{one.source} {one.event} {one.target}" for one in machine.transitions}
+
+
+ANSWERS = ("paid|Y|Y|N|N", "stocked|Y|N|Y|N")
+SHIPPING = (["paid", "stocked"], ["ship"], 4)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("|R1|R2|R3|R4", *ANSWERS, "ship|X|||"),
+        ("|R1|R2|R3|R4", ANSWERS[0], "", ANSWERS[1], "ship|X"),
+        ("|1|2|3|4", *ANSWERS, "", "ship|Y|N|N|N"),
+        ("Conditions|both|late|unpaid|neither", *ANSWERS, "ship|now|later|never|never"),
+        ("Shop|by Kim", "|R1|R2|R3|R4", *ANSWERS, "Actions", "ship|X", "", "X =|it is done"),
+        ("|R1|R2|R3|R4", "Conditions", *ANSWERS, "Actions", "ship|X", "", "||Checked by Kim"),
+        ("||R1|R2|R3|R4||Kim", "Conditions|||||||May", *(f"Condition 1|{row}" for row in ANSWERS), "Action|ship|X"),
+        ("||R1|R2|R3|R4|Notes", f"C1|{ANSWERS[0]}|by card", f"C2|{ANSWERS[1]}", "A1|ship|X"),
+        ("|R1|R2|R3|R4", "Condition 1: paid|1|1|0|0", "Condition 2: stocked|1|0|1|0", "Action: ship|X"),
+        ("|R1|R2|R3|R4", "paid|○|○||", "stocked|○||○|", "Actions", "ship|○"),
+        ("|R1|R2|R3|R4", "paid|✅|✅|❌|❌", "stocked|✅|❌|✅|❌", "Actions", "ship|✅|❌|❌|❌"),
+        ("||Outcome", "paid|stocked|ship", "Y|Y|Y|the usual case", "Y|N|N", "N|Y|N", "N|N|N"),
+    ],
+)
+def test_the_rules_are_found_among_what_stands_around_them(sheet, rows):
+    table = sheet(*rows)
+    assert shape(table) == SHIPPING and verdicts(table) == []
+    assert table.decide({"paid": True, "stocked": True}).result in (True, "now")
+    assert table.decide({"paid": False, "stocked": True}).result in (False, "never")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("condition|day|work|rest", "|count|1|2", "|plan|gold|plain", "action|fee|0|5"),
+        ("Conditions", "day|work|rest", "count|1|2", "plan|gold|plain", "Actions", "fee|0|5"),
+    ],
+)
+def test_values_that_count_up_name_no_rules(sheet, rows):
+    assert shape(sheet(*rows)) == (["day", "count", "plan"], ["fee"], 2)
+
+
+def test_the_first_rule_may_have_a_name_of_its_own(sheet):
+    assert shape(sheet("||guest|R2|R3", "condition|age|1|2|3", "action|fee|0|5|6")) == (["age"], ["fee"], 3)
+
+
+def test_the_result_may_stand_in_front(sheet):
+    assert shape(sheet("결과|회원|쿠폰", "무료|Y|Y", "할인|Y|N", "정가|N|-")) == (["회원", "쿠폰"], ["결과"], 3)
+
+
+def test_what_is_guessed_or_left_out_is_stated(sheet):
+    assert "the actions start at `ship`" in sheet("|R1|R2|R3|R4", *ANSWERS, "ship|X").assumed
+    legend = sheet("|R1|R2|R3|R4", *ANSWERS, "Result|S|L|U|U", "", "S|shipped")
+    assert "what stands from line 6 on is a remark" in legend.assumed
+
+
+def test_a_heading_merged_over_the_actions_shows_where_they_start(sheet):
+    rows = ("||Outcome", "paid|grade|ship|gift", "Y|gold|Y|Y", "Y|plain|Y|N", "N|-|N|N")
+    assert shape(sheet(*rows, merged=["C1:D1"])) == (["paid", "grade"], ["ship", "gift"], 3)
+
+
+def test_the_name_of_its_file_announces_a_table(sheet):
+    rows = ("grade|day|fee|gift", "gold|work|0|pen", "gold|rest|1|cup", "plain|work|5|", "plain|rest|6|")
+    assert shape(sheet(*rows, name="DecisionTable.xlsx")) == (["grade", "day"], ["fee", "gift"], 4)
+    with pytest.raises(MbtError, match="no decision table"):
+        sheet(*rows, name="prices.xlsx")
+
+
+def test_another_table_starts_at_other_rules(sheet):
+    short = ("In short", "Condition|R1|R2|R3", "paid|Y|Y|N", "stocked|Y|N|-", "Action|go|wait|stop")
+    table = sheet("Condition|R1|R2|R3|R4", *ANSWERS, "Action|go|wait|stop|stop", *short)
+    assert [len(one.rules) for one in table.decisions] == [4, 3]
+    table = sheet("Condition|R5|R6", "paid|Y|N", "Action|go|stop", "", "Condition|R7|R8", "late|Y|N", "Action|a|b")
+    assert len(table.decisions) == 2
+
+
+def test_a_cell_may_name_its_subject_again_and_differ_in_case(sheet):
+    table = sheet("|R1|R2|R3", "Age (years)|age < 18|Age ≥ 18|Age ≥ 18", "plan|irrelevant|Gold|plain", "Result|0|1|2")
+    assert verdicts(table) == [] and table.decide({"Age (years)": 18, "plan": "Gold"}).rules == ("R2",)
+    table = sheet("|R1|R2|R3|R4", "plan|Gold|gold|Plain|plain", "paid|Y|N|Y|N", "Result|0|1|2|3")
+    assert verdicts(table) == []
+
+
+def test_limits_that_are_not_understood_stop_nothing_and_prove_nothing(sheet):
+    table = sheet("|R1|R2|R3", "visits|주 3회 이상|주 3회 이상|주 3회 미만", "paid|Y|N|Y", "Result|a|b|c")
+    assert verdicts(table) == [("rule-gap", "warning")] and "visits" in table.unread[0].what
+
+
+@pytest.mark.parametrize("question", ["digits>2桁", "kind=Card かつ sum>上限", "kind == Card > limit"])
+def test_a_question_in_words_may_hold_signs(sheet, question):
+    assert verdicts(sheet("|R1|R2", f"{question}|Y|N", "Result|a|b")) == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "severity"),
+    [
+        (("|R1|R2|R3", "a|Y|Y|N", "b|Y|N|Y", "Result|1|2|3"), "error"),
+        (("|TC1|TC2|TC3", "a|Y|Y|N", "b|Y|N|Y", "Result|1|2|3"), "warning"),
+        (("|R1|R2|R3|R4", "a|Y|Y|N|N", "b|red|none|blue|none", "Result|1|2|3|4"), "warning"),
+        (("|R1|R2|R3", "a|Y|Y|Y", "b|Y|N|N", "c|-|Y|N", "Result|1|2|3"), "warning"),
+    ],
+)
+def test_a_gap_among_test_cases_or_below_a_premise_is_a_question(sheet, rows, severity):
+    assert verdicts(sheet(*rows)) == [("rule-gap", severity)]
+
+
+def test_two_rows_may_exclude_each_other(sheet):
+    assert verdicts(sheet("|R1|R2", "early|T|-", "late|-|T", "Result|1|2")) == [("one-of-rows", "warning")]
+
+
+def test_many_clashes_are_one_finding(sheet):
+    (finding,) = mbt.lint(sheet("|R1|R2|R3|R4", "n|>0|>1|>2|-", "Result|1|2|3|4")).findings
+    assert finding.rule == "rule-conflict" and "6 pairs" in finding.why and len(finding.elements) == 4
+
+
+GATE = {"Shut coin Open", "Open push Shut", "Open coin Open"}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("Gate|||Kim", "State|Event|Next state", "Shut|coin|Open", "Open|push|Shut", "Open|coin|Open"),
+        ("Shut|coin|Open", "Open|push|Shut", "Open|coin|Open"),
+        ("Shut|Open|coin", "Open|Shut|push", "Open|Open|coin"),
+        ("Present state|Next state||Output", "|coin|push|", "Shut|Open||0", "Open|Open|Shut|1"),
+    ],
+)
+def test_a_list_may_have_a_head_or_no_headings_or_two_rows_of_them(sheet, rows):
+    assert arrows(sheet(*rows)) == GATE
+
+
+def test_a_state_may_be_spread_over_several_columns(sheet):
+    machine = sheet("Present state||Input|Next state|", "A|B|x|A|B", "0|0|1|0|1", "0|1|1|0|0")
+    assert arrows(machine) == {"0 0 1 0 1", "0 1 1 0 0"}
+
+
+@pytest.mark.parametrize("last", [(), ("3|Idle|<default>|Idle",)])
+def test_conditions_that_lead_in_a_circle_are_polled_in_order(sheet, last):
+    rows = ("2|Idle|sun|Charge", "1|Idle|hot|Cool", "1|Charge|full|Idle", "1|Cool|not hot|Idle", *last)
+    machine = sheet("Priority|From|Guard|To", *rows)
+    assert not [one for one in mbt.lint(machine).findings if one.severity != "note"]
+    assert mbt.replay(machine, "step(sun=true, hot=true)").active == ("Cool",)
+    assert mbt.replay(machine, "step(sun=false, hot=false)").active == ("Idle",)
