@@ -697,3 +697,8 @@ def test_an_announced_table_of_cases_may_call_its_action_anything(page):
 def test_marks_under_an_announcing_heading_need_not_be_rules(page):
     text = "## 判定表\n" + table("file|lib|app", "a.c|Y|Y", "b.c|N|Y", "c.c|N|Y")
     assert [read().kind for read in load_all(page(DOOR, text))] == ["machine"]
+
+
+def test_a_row_that_leads_nowhere_is_stated(page):
+    machine = mbt.load(page(table(LIST, "A|go|B", "B|delete|-")))
+    assert "`-` in a row with an event means that there is no transition" in machine.assumed

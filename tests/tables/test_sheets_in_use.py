@@ -42,6 +42,7 @@ SHIPPING = (["paid", "stocked"], ["ship"], 4)
     [
         ("|R1|R2|R3|R4", *ANSWERS, "ship|X|||"),
         ("|R1|R2|R3|R4", ANSWERS[0], "", ANSWERS[1], "ship|X"),
+        ("|R1|R2|R3|R4", *ANSWERS, "Actions/Outputs:", "ship|Y|N|N|N"),
         ("|1|2|3|4", *ANSWERS, "", "ship|Y|N|N|N"),
         ("Conditions|both|late|unpaid|neither", *ANSWERS, "ship|now|later|never|never"),
         ("Shop|by Kim", "|R1|R2|R3|R4", *ANSWERS, "Actions", "ship|X", "", "X =|it is done"),
@@ -74,6 +75,11 @@ def test_values_that_count_up_name_no_rules(sheet, rows):
 
 def test_the_first_rule_may_have_a_name_of_its_own(sheet):
     assert shape(sheet("||guest|R2|R3", "condition|age|1|2|3", "action|fee|0|5|6")) == (["age"], ["fee"], 3)
+
+
+def test_a_title_merged_over_the_rules_does_not_name_them(sheet):
+    table = sheet("Conditions:|Shop", *ANSWERS, "Actions:", "ship|X", name="decision table.xlsx", merged=["B1:E1"])
+    assert shape(table) == SHIPPING and table.rules[1].name == "R2"
 
 
 def test_the_result_may_stand_in_front(sheet):
@@ -143,6 +149,36 @@ def test_two_rows_may_exclude_each_other(sheet):
 def test_many_clashes_are_one_finding(sheet):
     (finding,) = mbt.lint(sheet("|R1|R2|R3|R4", "n|>0|>1|>2|-", "Result|1|2|3|4")).findings
     assert finding.rule == "rule-conflict" and "6 pairs" in finding.why and len(finding.elements) == 4
+
+
+def test_actions_may_stand_above_the_result(sheet):
+    for first in ("Effect 1", "ship"):
+        table = sheet("|R1|R2|R3|R4", *ANSWERS, f"{first}|V|-|-|-", "Result|a|b|c|d")
+        assert shape(table) == (["paid", "stocked"], [first, "Result"], 4)
+
+
+def test_tables_with_one_title_and_counted_rules_stay_apart(sheet):
+    one = ("Rules", "Conditions:|1|2|3|4", *ANSWERS, "Actions:", "ship|X", "")
+    assert [table.name for table in sheet(*one, *one).decisions] == ["Rules", "Rules 2"]
+
+
+def test_a_worksheet_of_numbered_conditions_gets_questions(sheet):
+    table = sheet("||Test 1|Test 2", "Condition 1|name|T|F", "Condition 2|mail|T|T", "Action|says|ok|no")
+    assert verdicts(table) == [("rule-gap", "warning")]
+
+
+def test_words_among_yes_and_no_stop_nothing(sheet):
+    table = sheet("|R1|R2|R3|R4", "word|Y|Y|N|blank (as N)", "kind|Y|N|-|N", "Result|a|b|c|c")
+    assert verdicts(table) == [("rule-gap", "warning")] and table.unread
+
+
+def test_a_state_table_may_have_columns_of_figures(sheet):
+    rows = ("0|Red|30|Green|Red", "1|Green|20|Amber|Amber", "2|Amber|3|Red|Red")
+    machine = sheet("|||Next state", "No|State name|Seconds|timeout|stop", *rows)
+    assert len(arrows(machine)) == 6 and "Green stop Amber" in arrows(machine)
+    assert "what stands under `No`, `Seconds` is a remark" in machine.assumed
+    with pytest.raises(MbtError, match="no decision table"):
+        sheet("name|state code|region|court|area", "Ash|1|2|3|big", "Elm|2|3|1|small", "Oak|3|1|2|big")
 
 
 GATE = {"Shut coin Open", "Open push Shut", "Open coin Open"}

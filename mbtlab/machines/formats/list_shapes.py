@@ -95,7 +95,7 @@ def _from_catalogue(rows: Rows) -> Rows | None:
     for column in range(len(header)):
         names = [row[column] for row in body if row[column]]
         is_key = (column == columns.get("id") or column not in columns.values()) and len(set(names)) == len(names)
-        if is_key and len(entered) > 1 and 2 * len(entered.intersection(names)) > len(entered):
+        if is_key and header[column] and len(entered) > 1 and 2 * len(entered.intersection(names)) > len(entered):
             kept = [other for other in range(len(header)) if other not in (column, columns.get("source"))]
             top = [like(header[0], "from state"), *(header[other] for other in kept)]  # not a message
             return [top, *([row[other] for other in (column, *kept)] for row in body)]

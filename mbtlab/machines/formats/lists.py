@@ -41,6 +41,8 @@ from mbtlab.machines.formats.table_reading import START, add_arrow, machine_in, 
 from mbtlab.machines.formats.table_shapes import sheet_of
 from mbtlab.machines.model import Machine
 
+_DASHES = ("-", "–", "—")
+
 
 class _ListRow(NamedTuple):
     """A row of a list of transitions. A cell is empty where the list has no such column."""
@@ -158,7 +160,8 @@ def _list_rows(
             if STRUCK_OUT.fullmatch(row.source):
                 continue
             row = row._replace(event=start, target=row.target if END.fullmatch(row.target) else like(start, "-"))
-        if in_page and row.event and NONE.fullmatch(row.target):
+        leads_nowhere = NONE.fullmatch(row.target) or cells[columns["target"]] in _DASHES
+        if in_page and leads_nowhere and row.event not in ("", *_DASHES):
             builder.note(gettext("`{text}` in a row with an event means that there is no transition", text=row.target))
             row = row._replace(target=like(start, "-"))
         if in_page:
@@ -257,9 +260,7 @@ def _mostly_compare(conditions: list[Span]) -> bool:
 
 def _row_label(row: _ListRow, source: Span, columns: dict[str, int], place: Span) -> Label:
     """A row's event, guard and action. A dash stands for none."""
-    event, guard, action = (
-        like(place, "" if cell in ("-", "–", "—") else cell) for cell in (row.event, row.guard, row.action)
-    )
+    event, guard, action = (like(place, "" if cell in _DASHES else cell) for cell in (row.event, row.guard, row.action))
     lacks_a_column = "guard" not in columns or "action" not in columns
     if lacks_a_column and re.search(r"\[|\s/\s", masked(event)):  # the event's cell holds a whole label
         whole = loose_label(event)

@@ -46,6 +46,9 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
     """Add the transitions in each cell. A row with no state goes on with that of the row above."""
     header, *body = state_table_in(rows) or rows  # a comment may have said that it is one
     headings = [row[0] for row in body]
+    top = next((row for row in rows if set(header) < set(row)), header)
+    if others := [f"`{cell}`" for cell in top if cell and cell not in header]:
+        outline.builder.note(gettext("what stands under {headings} is a remark", headings=", ".join(others)))
     # The first state that is listed is the initial one.
     marked = [heading for heading in headings if INITIAL_MARK.search(heading)]
     outline.listed([quoted(name) for name in map(state_in, marked + headings) if name not in ("", TERMINAL)])

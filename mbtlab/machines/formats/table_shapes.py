@@ -187,7 +187,27 @@ def state_table_in(rows: Rows) -> Rows | None:
             continue  # these are a decision table's answers, not states
         if score > best_score:
             best, best_score = table, score
-    return best or _by_its_corner(rows)
+    return best or _by_its_corner(rows) or _among_other_columns(rows)
+
+
+def _among_other_columns(rows: Rows) -> Rows | None:
+    """A column headed like `State name`, and those that lead to its states. Others hold numbers or outputs."""
+    top = next((number for number, row in enumerate(rows[:3]) if all(row)), None)
+    if top is None or len(rows) - top < 4:
+        return None
+    columns = _transposed(rows[top:])
+    for key in columns:
+        heading, *states = key
+        are_names = len(set(states)) == len(states) and not any(map(str.isdecimal, states))  # figures match by chance
+        if not are_names or not re.search(f"(?i){STATE_WORD}", heading):
+            continue
+        events = [
+            one for one in columns if one is not key and 2 * sum(cell in states for cell in one[1:]) > len(states)
+        ]
+        leading_on = [one for one in events if one[1:] != states]
+        if len(leading_on) > 1 and not any(ABOUT_STATES.search(one[0]) for one in events):
+            return _transposed([key, *events])
+    return None
 
 
 def _by_its_corner(rows: Rows) -> Rows | None:

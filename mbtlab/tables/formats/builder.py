@@ -16,7 +16,7 @@ from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Unread
 from mbtlab.tables.formats import korean
 from mbtlab.tables.formats.actions import ActionReader, ParsedAction
-from mbtlab.tables.formats.conditions import ConditionRow
+from mbtlab.tables.formats.conditions import ConditionRow, has_words_among_answers
 from mbtlab.tables.formats.draft import Column, Draft, typed_name
 from mbtlab.tables.formats.feel import ANY, Feel
 from mbtlab.tables.formats.input_types import InputTypes, ParsedCondition
@@ -150,6 +150,8 @@ class TableBuilder:
         if self._draft.feel:
             texts = dict.fromkeys(column.cells)
             tests = {text: self._parse(self._feel.tests, text, N_("the test `{text}`")) for text in texts}
+        elif self._draft.loose and name and has_words_among_answers(column.cells):
+            tests = self._cells_as_names(column)
         else:
             try:
                 tests = self._tests_in_sheet(name, column)
@@ -184,7 +186,7 @@ class TableBuilder:
         return tests
 
     def _cells_as_names(self, column: Column) -> dict[str, Expr]:
-        """Limits in words that are not understood. As names they hide overlaps and gaps, so the report says so."""
+        """Cells in words that are not understood. As names they hide overlaps and gaps, so the report says so."""
         what = gettext("the cells of `{name}`, which are taken for names,", name=column.heading)
         self._unread.append(Unread(what, Span.of(column.heading).line))
         self._in_signs.pop(column.heading, None)

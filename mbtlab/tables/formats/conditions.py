@@ -63,6 +63,12 @@ class ConditionRow:
             _refuse_misread(tests, name)
 
 
+def has_words_among_answers(cells: list[str]) -> bool:
+    """As in `Y`, `N` and `blank (counts as N)`. A single word there is most likely a slip, which is refused."""
+    truths = {TRUTHS.get(cell.lower()) for cell in cells}
+    return truths >= {True, False} and any(re.match(r"[^\W\d]", cell) and re.search(r"[(（]", cell) for cell in cells)
+
+
 def _marks_as_letters(draft: Draft, cells: list[str]) -> dict[str, str]:
     """Y for each ring, and N for each cross."""
     if not any(cell in RINGS for column in (*draft.conditions, *draft.actions) for cell in column.cells):

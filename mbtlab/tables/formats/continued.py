@@ -37,7 +37,7 @@ def _heads_other_rules(rows: list[Row], row: Row) -> bool:
     """Whether, below the actions, a row heads conditions again: with their label alone, or with names of rules."""
     is_label = role(row[0]) == "condition"
     is_heading = is_label and set(row) <= {"", row[0]} and _line(row) > _line(rows[-1]) + 1
-    is_header = (is_label or row[0] == rows[0][0]) and names_rules(row[1:]) and not row[1].isdecimal()
+    is_header = names_rules(row[1:]) and (is_label or (row[0] == rows[0][0] and not row[1].isdecimal()))
     return (is_heading or is_header) and any(RESULT.fullmatch(above[0]) for above in rows)
 
 

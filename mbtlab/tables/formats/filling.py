@@ -42,7 +42,8 @@ def fill(draft: Draft, rows: list[Row], *, is_turned: bool) -> None:
     rule_names = None
     for row in rows[: first + 1] if is_sectioned else rows[:first]:
         cells = row[name_column + 1 :]
-        if any(cells) and cells[0] != row[0]:  # a merged title repeats in each cell
+        is_merged = len(cells) > 1 and cells[0] and cells[0] is cells[1]
+        if any(cells) and cells[0] != row[0] and not is_merged:  # a merged title repeats in each cell
             rule_names = cells
 
     label = ""

@@ -1,6 +1,7 @@
 """Finding the conditions, actions and rules in a grid, whichever way it is turned."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile
@@ -58,11 +59,21 @@ def drafts_in(found: Sequence[Grid]) -> list[Draft]:
         ]
         raise MbtError(" ".join(sentences))
     if not all(grid.in_page and not grid.stated for grid in found):
+        _number_twins(drafts)
         return drafts
     drafts = joined(drafts)
     for draft in drafts:
         draft.one_of = _one_of(draft)
     return drafts
+
+
+def _number_twins(drafts: list[Draft]) -> None:
+    """People give each sheet the same title, such as `Decision table`."""
+    seen = Counter[str]()
+    for draft in drafts:
+        seen[draft.name] += 1
+        if draft.loose and draft.name and seen[draft.name] > 1:
+            draft.name += f" {seen[draft.name]}"
 
 
 def _may_be_one(grid: Grid) -> bool:
@@ -174,8 +185,9 @@ def _draft(grid: Grid) -> Draft | None:
     column, is_turned, rows = min(ways)
     fill(draft, [row[column:] for row in rows], is_turned=is_turned)
     add_tags(draft, tags)
-    has_sections = any(row[column] and not role(row[column]) for row in rows[1:])
-    if grid.in_page or (grid.sheet and has_sections):  # we write no such worksheet
+    labels = [row[column] for row in rows[1:] if row[column]]
+    has_sections_or_numbers = any(not role(label) or label[-1].isdigit() for label in labels)
+    if grid.in_page or (grid.sheet and has_sections_or_numbers):  # we write no such worksheet
         draft.loose = True
         draft.one_of = _one_of(draft)
     return draft

@@ -15,7 +15,7 @@ from mbtlab.tables.formats.filling import Row
 from mbtlab.tables.model.parts import TRUTHS
 
 # The words that people use, in English, Korean and Japanese.
-RESULT = re.compile(rf"(?i)({RESULTS})( ?\d*[:：].*| ?\(.*\))?")
+RESULT = re.compile(rf"(?i)({RESULTS}|effects?( ?\d+)?)( ?[/・] ?({RESULTS}))?( ?\d*[:：].*| ?\(.*\))?")
 RULE_NAME = re.compile(
     r"(?i)(r|rule|tc|t|case|test( ?case)?|scenario|규칙|케이스|ルール|規則|ケース|パターン|#|no\.?)?[ _#-]*\d+"
 )
@@ -79,7 +79,7 @@ def actions_start(series: list[Row]) -> int:
     """Where nothing says so: after the conditions that tell the rules apart, and any further ones of yes and no."""
     for count in range(1, len(series) - 1):
         following = series[count][1:]
-        is_first_ticked = _are_ticks(following) and not _are_ticks(series[count - 1][1:])
+        is_first_ticked = are_ticks(following) and not are_ticks(series[count - 1][1:])
         if is_first_ticked or (tell_rules_apart(series[:count]) and not are_answers(following)):
             return count
     return len(series) - 1
@@ -101,9 +101,10 @@ def are_answers(cells: Row) -> bool:
     return are_marks(cells) and not any(cell in (*RINGS, *CROSSES) for cell in cells)
 
 
-def _are_ticks(cells: Row) -> bool:
+def are_ticks(cells: Row) -> bool:
+    """Whether the cells have one mark, and no other to go with it."""
     said = {cell for cell in cells if cell.lower() not in ANY}
-    return len(said) == 1 and said <= {*RINGS, *CROSSES}
+    return len(said) == 1 and said <= {*RINGS, *CROSSES, "V", "v"}
 
 
 def placed(text: str, cell: Span) -> Span:

@@ -52,11 +52,12 @@ def usual_layout(grid: Grid) -> Layout | None:
         starts_with_answers = any(are_answers(row[frame.left :]) for row in frame.body[:2])
         looks_like_one = starts_with_answers and (heads_conditions or not grid.in_page)
         return rules_across(frame, may_guess=is_expected or looks_like_one)
+    if any(role(row[0]) == "action" and set(row) <= {"", row[0]} for row in grid.rows):  # sections, as we have them
+        return None
     layout = _condition_in_each_row(grid, is_announced=is_announced) or _rule_in_each_row(
         grid, is_announced=is_announced, is_expected=is_expected
     )
-    has_sections = any(role(row[0]) == "action" and set(row) <= {"", row[0]} for row in grid.rows)
-    if layout or has_sections or not (is_expected or heads_conditions):
+    if layout or not (is_expected or heads_conditions):
         return layout
     # With no names for the rules, a page's rows of marks may as well be cases, or say who may do what.
     frame = answered_frame(grid.rows)

@@ -17,7 +17,9 @@ from mbtlab.tables.formats.loose import (
     RULE_NAME,
     Layout,
     actions_start,
+    are_answers,
     are_marks,
+    are_ticks,
     labelled,
     placed,
     tell_rules_apart,
@@ -105,6 +107,9 @@ def rules_across(frame: Frame, *, may_guess: bool) -> Layout | None:
         first_action = _after_a_gap(series) or actions_start(series)
         series[-1][0] = series[-1][0] or placed("result", series[-1][0])
         assumed.append(gettext("the actions start at `{name}`", name=series[first_action][0]))
+    elif first_action and (ticked := _ticked_start(series[:first_action])):
+        first_action = ticked
+        assumed.append(gettext("the actions start at `{name}`", name=series[first_action][0]))
     if not first_action or first_action == len(series) or not all(name for name, *_ in series):
         return None
     return labelled(names, series[:first_action], series[first_action:], assumed)
@@ -174,6 +179,13 @@ def _name_in(stub: Row) -> str:
     while len(levels) > 1 and (role(levels[0]) or RESULT.fullmatch(levels[0]) or _NUMBERING.fullmatch(levels[0])):
         del levels[0]
     return " ".join(levels)
+
+
+def _ticked_start(series: list[Row]) -> int:
+    """Above a row such as `Result`, rows of ticks that follow those of yes and no are actions too. Else 0."""
+    answered = len(list(takewhile(lambda one: are_answers(one[1:]), series)))
+    are_ticked = answered < len(series) and all(are_ticks(cells) for _, *cells in series[answered:])
+    return answered if are_ticked and tell_rules_apart(series[:answered]) else 0
 
 
 def _after_a_gap(series: list[Row]) -> int:
