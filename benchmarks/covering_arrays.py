@@ -25,6 +25,8 @@ CONSTRAINED = [
     ("5^10", 3, 4),
     ("2^60 3^30 8^10", 2, 40),
     ("2^15 3^15 4^10 5^6 6^4", 3, 15),
+    ("3^50", 3, 10),
+    ("4^14", 4, 5),
 ]
 """The shape, the strength and the number of constraints."""
 

@@ -113,7 +113,7 @@ def test_one_seed_gives_the_same_rows_in_every_process():
         subprocess.check_output([sys.executable, "-c", code], env={**os.environ, "PYTHONHASHSEED": seed}, text=True)
         for seed in "12"
     }
-    assert [hashlib.sha256(text.encode()).hexdigest()[:12] for text in outputs] == ["ad09200cc517"]
+    assert [hashlib.sha256(text.encode()).hexdigest()[:12] for text in outputs] == ["a32c785362b0"]
     assert list(mbt.combine(sized(5, 5, 5), seed=1)) != list(mbt.combine(sized(5, 5, 5), seed=2))
 
 

@@ -24,10 +24,14 @@ from mbtlab.inputs.arrays.hashing import hashed
 from mbtlab.inputs.arrays.search import Search
 from mbtlab.inputs.arrays.symmetry import symmetric
 
-_MOST_HELD = 30_000_000
-"""The search keeps the tuples of every row. With more than this, it is left out."""
-_STEPS_IN_ALL = 32_000
+_MOST_SEARCHED = 10_000_000
+"""The search keeps three numbers for each tuple. With more tuples than this, it is left out."""
+_STEPS_IN_ALL = 35_000
 """What all the stages may spend together at the default effort, which takes about a second."""
+_MOST_STEPS = 10 * _STEPS_IN_ALL
+_SIZE_PER_STEP = 14_000
+"""A large problem gets more steps than that: one for so many of its tuples times its rows."""
+_NO_LIMIT = 1 << 60
 _SECONDS_PER_REPORT = 2
 
 
@@ -49,7 +53,8 @@ class Covering:
         self.bound = self._lower_bound()
         self._find_core()
         self.steps = self._allowance(percent)
-        self._steps_left = _STEPS_IN_ALL * percent // 100
+        self._percent = percent
+        self._steps_left = 0
         self._reported = time.monotonic()
         self.rows = self.given
         self._is_complete = False
@@ -120,28 +125,47 @@ class Covering:
                     self._keep(rows)
                     return
 
-        greedy = extend(self.demand, self.given, self.chance, self.budget)
+        greedy = extend(self.demand, self.given, self.chance, Budget(progress=self._report))
         self._keep(greedy)
-        first_try = max(self.steps // 16, min(self.steps // 3, 1700))  # short, since a construction may beat it
-        searched = self._shrunk(greedy, first_try)
-        self._steps_left -= greedy.size  # a cell of the greedy rows costs about as much as a step
+        searched = self._first_try(greedy)
 
         may_improve = self.strength > 1 and len(self.rows) > self.bound and self._steps_left > 0
         for start in self._starts() if may_improve else ():
             self._finish(self._fitted(start))
-            if len(self.rows) <= self.bound:
+            if len(self.rows) <= self.bound or self._steps_left <= 0:
                 return
 
         if len(searched) * 100 < len(self.rows) * 106:  # within 6%, a longer search may still overtake them
             self._shrunk(searched, self.steps * 2 // 3)
 
+    def _first_try(self, greedy: Ints) -> Ints:
+        """Set the steps for all that follows, and spend a third of them, since a construction may yet do better."""
+        tuples = self.demand.tuples
+        by_size = min(tuples.total * len(greedy) // _SIZE_PER_STEP, _MOST_STEPS)
+        in_all = max(_STEPS_IN_ALL, by_size) * self._percent // 100
+        spent = self._greedy_steps(len(greedy)) + len(tuples.sets) // 3
+        least = spent * self._percent // 300  # however costly the greedy rows were, the search gets a share
+        self._steps_left = max(in_all - spent, least)
+        most = max(self._steps_left // 3, least)
+        patience = max(self.steps // 16, min(self.steps // 3, 1700), least // 3)
+        return self._shrunk(greedy, patience, most)
+
+    def _greedy_steps(self, rows: int) -> int:
+        """The steps that take as long as building so many rows greedily. A cell costs more, the more sets it is in."""
+        columns, sets_per_column = self.demand.tuples.touching.sets.shape
+        return int(rows * columns * (1000 + sets_per_column) // 1700)
+
     def _keep(self, rows: Ints) -> None:
         """Take a complete array, if it is the smallest so far."""
         if not self._is_complete or len(rows) < len(self.rows):
             self.rows, self._is_complete = rows, True
+        self._report(gettext("{rows:,} rows so far; looking for fewer", rows=len(self.rows)))
+
+    def _report(self, line: str) -> None:
+        """Show progress, but not too often."""
         if time.monotonic() > self._reported + _SECONDS_PER_REPORT:
             self._reported = time.monotonic()
-            self.budget.report(gettext("{rows:,} rows so far; looking for fewer", rows=len(self.rows)))
+            self.budget.report(line)
 
     def _starts(self) -> Iterator[Ints]:
         """Arrays for the whole core or for its largest columns, each of which may lead to fewer rows than we have."""
@@ -169,8 +193,10 @@ class Covering:
         missing = int(self.demand.missing(rows).sum())
         if missing and self._searched(rows, self.steps // 6) is not None:
             return
-        if missing * 20 <= self.demand.needed.sum():
+        parts = 20 if self._steps_left > 0 else 50  # with no steps left, only a nearly complete one is worth it
+        if missing * parts <= self.demand.needed.sum():
             completed = extend(self.demand, rows, self.chance)
+            self._steps_left -= self._greedy_steps(len(completed) - len(rows))
             self._keep(completed)
             self._shrunk(completed, self.steps // 8)
 
@@ -195,18 +221,21 @@ class Covering:
                 rows[:, column] = ints(ordinary)[chance.array(len(ordinary), len(rows))]
         return np.vstack([self.given, *map(ints, decided_rows), demand.repaired(rows)])
 
-    def _searched(self, rows: Ints, steps: int) -> Ints | None:
-        """The smallest complete array that a tabu search from these rows finds, or None if it finds none."""
-        if self._steps_left <= 0 or len(rows) * len(self.demand.tuples.sets) > _MOST_HELD:
+    def _searched(self, rows: Ints, steps: int, most: int = _NO_LIMIT) -> Ints | None:
+        """The smallest complete array that a tabu search from these rows finds, or None if it finds none.
+
+        It spends `steps` on any one size, and `most` in all.
+        """
+        if self._steps_left <= 0 or self.demand.tuples.total > _MOST_SEARCHED:
             return None
         search = Search(self.demand, rows, self.locked, self.chance)
         found = None
-        for found in search.shrink(self.bound, min(4 * steps, self._steps_left), steps):
+        for found in search.shrink(self.bound, min(4 * steps, most, self._steps_left), steps):
             self._keep(found)
         self._steps_left -= search.steps
         return found
 
-    def _shrunk(self, rows: Ints, steps: int) -> Ints:
+    def _shrunk(self, rows: Ints, steps: int, most: int = _NO_LIMIT) -> Ints:
         """A complete array, made smaller by tabu search if that can be done."""
-        found = self._searched(rows, steps) if len(rows) > self.bound else None
+        found = self._searched(rows, steps, most) if len(rows) > self.bound else None
         return rows if found is None else found

@@ -35,14 +35,10 @@ def extend(demand: Demand, rows: Ints, chance: Chance, budget: Budget = DEFAULT)
         held = tuples.of(row)
         missing_per_set -= missing[held[:-1]]
         missing[held] = False
-        if len(added) % 2000 == 0:
-            budget.report(
-                gettext(
-                    "{rows:,} rows so far, and {tuples:,} tuples to go",
-                    rows=len(added),
-                    tuples=int(missing_per_set.sum()),
-                )
-            )
+        if budget.progress:
+            to_go = int(missing_per_set.sum())
+            line = gettext("{rows:,} rows so far, and {tuples:,} tuples to go", rows=len(added) - 1, tuples=to_go)
+            budget.report(line)
     return np.vstack(added)
 
 

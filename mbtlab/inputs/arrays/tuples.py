@@ -42,17 +42,19 @@ class Tuples:
         self.total = int(self.offsets[-1])
         """Also the number of a spare tuple, which every row holds and nobody needs."""
         self._starts: list[int] = self.offsets.tolist()
+        self._places = list(zip(self.columns.T.copy(), self.strides.T.copy(), strict=True))
+        """The first column of each set and its stride, then the second, and so on."""
 
     def of(self, rows: Ints) -> Ints:
         """The tuples of a row, or of each row: one for each set, and then the spare one."""
         found = np.broadcast_to(self.offsets, (*rows.shape[:-1], len(self.offsets))).copy()
-        for columns, strides in zip(self.columns.T, self.strides.T, strict=True):
-            found[..., :-1] += rows[..., columns] * strides
+        for columns, strides in self._places:
+            found[..., :-1] += rows.take(columns, -1) * strides
         return found
 
     def in_chunks(self, rows: Ints) -> Iterator[Ints]:
-        """The tuples of the rows, so many rows at a time that memory stays small."""
-        step = max(1, 2_000_000 // len(self.offsets))
+        """The tuples of the rows, so few rows at a time that they stay in the processor's cache."""
+        step = max(1, 30_000 // len(self.offsets))
         return (self.of(rows[start : start + step]) for start in range(0, len(rows), step))
 
     def held(self, rows: Ints) -> Flags:
