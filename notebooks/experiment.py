@@ -1,5 +1,7 @@
 """For lesson 11: our versions of the two functions of Maeng and Park (2009), and their experiment."""
 
+from IPython.display import Markdown
+
 import mbtlab as mbt
 from mbtlab.inputs import code_coverage
 
@@ -31,7 +33,7 @@ def all_tests(values):
 
 
 def repeat(seed=0):
-    """Print our figures beside the paper's."""
+    """Our figures beside the paper's, as a table."""
     chosen = {"partition": [-10, 1, 2, 5, 10], "boundary": [-10, -9, 0, 1, 9, 10]}
     published = {  # tests, branches, paths: for all combinations, and for pairwise
         (mid, "partition"): ["125, 10/10, 6/6", "26, 10/10, 5/6"],
@@ -39,14 +41,14 @@ def repeat(seed=0):
         (score, "partition"): ["625, 8/8, 12/12", "32, 8/8, 10/12"],
         (score, "boundary"): ["1296, 8/8, 12/12", "45, 8/8, 9/12"],
     }
-    row = "{:9} {:10} {:9} {:18} {:18} {}"
-    print("function  values     strategy  paper              ours               raised")
+    rows = ["function | values | strategy | paper | ours | raised", "-|-|-|-|-|-"]
     for (function, technique), figures in published.items():
         values = dict.fromkeys("abc" if function is mid else "abcd", chosen[technique])
         for strategy, paper in zip(["all", "pairwise"], figures, strict=True):
             ran = code_coverage(function, mbt.combine(values, strategy=strategy, seed=seed))
             ours = f"{len(ran.calls)}, {ran.branches}, {ran.paths}"
-            print(row.format(function.__name__, technique, strategy, paper, ours, len(ran.raised)))
+            rows.append(" | ".join([function.__name__, technique, strategy, paper, ours, str(len(ran.raised))]))
+    return Markdown("\n".join(rows))
 
 
 def suites_that_find_it(values, strength):
