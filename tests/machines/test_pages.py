@@ -212,6 +212,27 @@ def test_a_diagram_and_a_table_that_disagree(page):
     assert not drift("Off|press|On", "On|press|Off")
 
 
+@pytest.mark.parametrize(
+    ("shut", "opened", "legend"),
+    [
+        ("S_H_U_T", "OPEN", ""),
+        ("닫힘(SHUT)", "열림(OPEN)", ""),
+        ("閉 Shut", "開 Open", ""),
+        ("닫힘", "열림", table("이름|코드", "닫힘|Shut", "열림|Open")),
+    ],
+)
+def test_a_table_that_spells_the_diagrams_states_otherwise(page, shut, opened, legend):
+    path = f"{page(DOOR, table(LIST, f'{shut}|push|{opened}', f'{opened}|kick|Broken'), legend)}#2"
+    [why] = [one.why for one in findings(path) if one.rule == "diagram-differs"]
+    assert f"Only the table has {opened} → Broken (line 11). Only the diagram has Open → Shut (line 5)." in why
+    assert f"`{shut}` = `Shut`" in mbt.load(path).assumed[-1]
+
+
+def test_a_name_that_fits_two_states_is_paired_with_neither(page):
+    rows = table(LIST, "Shut 낮|push|Open 낮", "Shut 밤|push|Open 밤")
+    assert mbt.load(f"{page(DOOR, rows)}#2").diagram is None
+
+
 def test_a_page_that_is_a_bare_diagram(page):
     assert arrows(mbt.load(page("stateDiagram-v2\nA --> B : go"))) == {"A go B"}
 

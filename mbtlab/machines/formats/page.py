@@ -11,12 +11,14 @@ from mbtlab.core.files.format import Reading
 from mbtlab.core.files.grid import SKIP, comments_above
 from mbtlab.core.files.sheets import markdown_text
 from mbtlab.core.files.source import Part, Source
+from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
 from mbtlab.machines.formats import mermaid, plantuml, sheet
 from mbtlab.machines.formats.conventions import LIKE_AN_END, MUST_NOT
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import mentions
 from mbtlab.machines.formats.sheet import machines_in, with_decision_table
+from mbtlab.machines.formats.spellings import same_states
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.model import Machine
 
@@ -58,7 +60,7 @@ def _machines(source: Source) -> list[Part]:
     """The tables and diagrams that hold a state machine, in the order of the page."""
     # A page's diagrams are read at most once, though each of its tables looks among them for its own.
     diagrams = [part._replace(read=cache(part.read)) for part in _diagrams(source)]
-    tables = [part._replace(read=partial(_with_its_diagram, part, diagrams)) for part in machines_in(source)]
+    tables = [part._replace(read=partial(_with_its_diagram, part, diagrams, source)) for part in machines_in(source)]
     found = [part._replace(read=partial(_with_its_prose, part, source)) for part in (*tables, *diagrams)]
     return sorted(found, key=lambda part: part.line or 0)
 
@@ -66,8 +68,7 @@ def _machines(source: Source) -> list[Part]:
 def _with_its_prose(part: Part, source: Source) -> Model:
     """The machine, knowing which states the page speaks of elsewhere, or calls by a word for an end."""
     machine = cast(Machine, part.read())
-    own_lines = {one.line for one in machine.transitions} | {one.line for one in machine.states}
-    prose = "\n".join(line for line in source.lines() if line.line not in own_lines and not _DRAWING.search(line))
+    prose = "\n".join(line for line in _other_lines(machine, source) if not _DRAWING.search(line))
     names = (state.name for state in machine.states)
     explained = {name for name in names if LIKE_AN_END.search(name) or mentions(prose, name)}
     return replace(machine, explained=frozenset(explained)).with_source(machine.source)
@@ -123,10 +124,9 @@ def _marks_its_ends(machine: Machine) -> bool:
     return False
 
 
-def _with_its_diagram(table: Part, diagrams: list[Part]) -> Model:
+def _with_its_diagram(table: Part, diagrams: list[Part], source: Source) -> Model:
     """A table's machine, which knows the diagram that has much the same states. The nearest wins a tie."""
-    machine = cast(Machine, table.read())
-    best = None
+    machine = best = cast(Machine, table.read())
     best_share = _LEAST_SHARE
     for diagram in sorted(diagrams, key=lambda part: abs((part.line or 0) - (table.line or 0))):
         try:
@@ -134,15 +134,26 @@ def _with_its_diagram(table: Part, diagrams: list[Part]) -> Model:
         except MbtError:  # it is reported when it is read for itself
             continue
         ours, theirs = _state_names(machine), _state_names(drawn)
-        share = len(ours & theirs) / max(len(ours | theirs), 1)
+        drawn_as = same_states(ours, theirs, _other_lines(machine, source))
+        share = len(drawn_as) / max(len(ours) + len(theirs) - len(drawn_as), 1)
         if share > best_share:
-            best = drawn
+            best = replace(machine, diagram=drawn, drawn_as=drawn_as)
             best_share = share
-    return replace(machine, diagram=best) if best else machine
+    renamed = [f"`{one}` = `{other}`" for one, other in best.drawn_as.items() if one.casefold() != other.casefold()]
+    if renamed:
+        note = gettext("the table and the diagram mean the same states by {names}", names=", ".join(renamed))
+        return replace(best, assumed=(*best.assumed, note))
+    return best
 
 
-def _state_names(machine: Machine) -> set[str]:
-    return {state.name.casefold() for state in machine.states if state.kind == "state"}
+def _state_names(machine: Machine) -> list[str]:
+    """Without the state that is added for several starts."""
+    return [state.name for state in machine.states if state.kind == "state" and not state.name.startswith("(start")]
+
+
+def _other_lines(machine: Machine, source: Source) -> Iterator[Span]:
+    own_lines = {one.line for one in machine.transitions} | {one.line for one in machine.states}
+    return (line for line in source.lines() if line.line not in own_lines)
 
 
 def _fenced(lines: Iterator[Span]) -> Iterator[tuple[str, list[Span]]]:

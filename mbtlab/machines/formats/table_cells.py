@@ -15,9 +15,9 @@ from mbtlab.machines.formats.conventions import (
     SEPARATOR,
     STATE_WORD,
 )
-from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like, mentions
+from mbtlab.machines.formats.spellings import short_names
 
 Rows = list[list[Span]]
 
@@ -26,10 +26,6 @@ INITIAL_MARK = re.compile(r"(?i)^(→|->|▶)\s*|\s*\((initial|start|초기|初�
 _FINAL_MARK = re.compile(r"(?i)^\*\s*|\s*\((final|end|terminal|최종|最終|終端)\)$")
 # What stands between the first word and the last in `From order status` or `次の注文状態`.
 _WHOSE_STATE = re.compile(rf"(?<=\w[ _の])(?!next|new|다음|次)\w+?[ _]?(?=({STATE_WORD})$)")
-# `S1) Idle`, `S1: Idle` or `S1 (Idle)`.
-_NUMBERED_STATE = re.compile(rf"({ID})\s*[):.]?\s+\(?(.+?)\)?")
-# `paid（支払い済み）`, or `OPEN 접수`.
-_GLOSSED_STATE = re.compile(r"([^(（]+?)(?: ?[(（]|(?<=[A-Za-z]) (?=[^ -~]))([^()（）]+)[)）]?")
 
 # Where another entry may start in a cell: after `;` or `|`, and at an arrow that follows a space.
 _ENTRY_BREAK = r"[;|]\s*|(?<=\s)(?=→|⊘)"
@@ -104,9 +100,8 @@ def states_by_key(table: Rows) -> dict[str, Span]:
     names = [state_in(row[0]) for row in table[1:] if row[0]]
     states: dict[str, Span] = {}
     for name in names:
-        if glossed := _NUMBERED_STATE.fullmatch(name) or _GLOSSED_STATE.fullmatch(name):
-            for short_name in glossed.groups():
-                states[key_of(short_name)] = name
+        for short_name in short_names(name):
+            states[key_of(short_name)] = name
     return states | {key_of(name): name for name in names}  # a whole name wins over another's short one
 
 

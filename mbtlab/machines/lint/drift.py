@@ -16,7 +16,7 @@ RULES = [DIAGRAM_DIFFERS]
 
 
 class _Arrow(NamedTuple):
-    """In lower case, so that `PAID` is `Paid`."""
+    """In the diagram's names."""
 
     source: str
     target: str
@@ -53,7 +53,8 @@ def _arrows(machine: Machine) -> Arrows:
     for transition in machine.transitions:
         if machine.state[transition.source].kind == "state" and not transition.source.startswith("(start"):
             for target in _states_reached(machine, transition.target) - {transition.source}:
-                arrows.setdefault(_Arrow(transition.source.casefold(), target.casefold()), []).append(transition)
+                ends = (machine.drawn_as.get(name, name) for name in (transition.source, target))
+                arrows.setdefault(_Arrow(*ends), []).append(transition)
     return dict(sorted(arrows.items(), key=lambda item: (item[1][0].line or 0, item[0])))
 
 
@@ -68,7 +69,7 @@ def _states_reached(machine: Machine, target: str) -> set[str]:
 
 def _outer_states(diagram: Machine) -> dict[str, set[str]]:
     """For each state, itself and the states around it."""
-    return {state.name.casefold(): set(map(str.casefold, diagram.tree.lineage(state.name))) for state in diagram.states}
+    return {state.name: set(diagram.tree.lineage(state.name)) for state in diagram.states}
 
 
 def _covers(drawn: _Arrow, listed: _Arrow, outer: dict[str, set[str]]) -> bool:
@@ -102,7 +103,7 @@ def _events(transitions: list[Transition]) -> set[str]:
 
 
 def _spelt(arrows: list[_Arrow], transitions: Arrows, machine: Machine) -> str:
-    names = {state.name.casefold(): state.name for state in machine.states}
+    names = {machine.drawn_as.get(state.name, state.name): state.name for state in machine.states}
     return ", ".join(
         gettext(
             "{source} → {target} (line {line})",

@@ -134,7 +134,7 @@ def _ask_about_ends(machine: Machine, findings: list[Finding]) -> list[Finding]:
         stops = [one for one in stops if one.elements[0] in machine.explained]
     others = [one for one in findings if one not in stops]
     drawn_ends = _ends_of(machine.diagram) if machine.diagram else set()
-    stops = [one for one in stops if one.elements[0].casefold() not in drawn_ends]
+    stops = [one for one in stops if machine.drawn_as.get(one.elements[0]) not in drawn_ends]
     if not stops:
         return others
     states = _elements(stops)
@@ -150,8 +150,7 @@ def _ask_about_ends(machine: Machine, findings: list[Finding]) -> list[Finding]:
 def _ends_of(diagram: Machine) -> set[str]:
     """The states that are final, or have an arrow to `[*]`."""
     ends = {state.name for state in diagram.states if state.final}
-    ends |= {transition.source for transition in diagram.transitions if transition.target.endswith("[*]")}
-    return {name.casefold() for name in ends}
+    return ends | {transition.source for transition in diagram.transitions if transition.target.endswith("[*]")}
 
 
 def _ask_about_guards(machine: Machine, findings: list[Finding]) -> list[Finding]:

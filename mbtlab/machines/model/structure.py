@@ -77,6 +77,8 @@ class Machine(Model):
     """The states for which its page may say in words why nothing leads into them, or out of them."""
     diagram: Machine | None = field(default=None, compare=False)
     """The diagram of the same machine that stands in the page of its table."""
+    drawn_as: dict[str, str] = field(default_factory=dict, compare=False)
+    """What that diagram calls each of the states that it has too."""
 
     def __post_init__(self) -> None:
         _check_names(self)
