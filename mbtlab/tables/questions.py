@@ -12,13 +12,16 @@ from mbtlab.core.findings import Finding, Rule
 from mbtlab.core.logic.expr import Expr, Op, Var, all_of, any_of, none_of, substitute, walk
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import and_list, gettext
-from mbtlab.tables.model import Table
+from mbtlab.tables.model import DecisionRule, Table
 from mbtlab.tables.model.parts import IT
 
 ONE_OF = Rule("one-of-rows", 4, "warning")
 _MANY_MISSING = 8
 _FEW_PAIRS = 3
 _TEST_NAME = re.compile(r"(?i)(tc|test|case|scenario|케이스|ケース)\b|(tc|케이스|ケース)_?\d")
+_IMPOSSIBLE = re.compile(
+    r"(?i)(impossible|infeasible)( (condition|case|combination|rule))?\??|발생 ?불가|あり[え得]ない"
+)
 
 
 def with_one_of(table: Table) -> Table:
@@ -77,8 +80,29 @@ def _bounds(subject: Expr, tests: list[Expr]) -> list[Expr]:
 def as_questions(table: Table, findings: list[Finding]) -> list[Finding]:
     if not table.loose:
         return findings
+    findings = [one for one in findings if not _is_about_the_impossible(table, one)]
     asked = [_ask_about_examples(table, one) for one in _ask_about_order(table, findings)]
     return _as_one(_as_one(asked, "rule-conflict"), "rule-overlap")
+
+
+def _is_about_the_impossible(table: Table, finding: Finding) -> bool:
+    """A rule whose action is `impossible` is meant never to match, even where another rule leaves its cells open."""
+    if finding.rule not in ("dead-rule", "rule-conflict", "rule-overlap"):
+        return False
+    rules = [rule for rule in table.rules if rule.name in finding.elements]
+    marked = [rule for rule in rules if _says_impossible(table, rule)]
+    if len(marked) != 1 or len(rules) == 1:
+        return bool(marked)
+    (other,) = (rule for rule in rules if rule not in marked)
+    cells = zip(marked[0].cells, other.cells, strict=True)
+    return any(own.test is not True and others.test is True for own, others in cells)
+
+
+def _says_impossible(table: Table, rule: DecisionRule) -> bool:
+    """As its result, or by a tick at an action of that name."""
+    outputs = zip(table.actions, rule.outputs, strict=True)
+    said = (action.name if output is True else output for action, output in outputs)
+    return any(isinstance(words, str) and _IMPOSSIBLE.fullmatch(words) for words in said)
 
 
 def _as_one(findings: list[Finding], rule: str) -> list[Finding]:

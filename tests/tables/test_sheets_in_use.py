@@ -53,6 +53,12 @@ SHIPPING = (["paid", "stocked"], ["ship"], 4)
         ("|R1|R2|R3|R4", "paid|○|○||", "stocked|○||○|", "Actions", "ship|○"),
         ("|R1|R2|R3|R4", "paid|✅|✅|❌|❌", "stocked|✅|❌|✅|❌", "Actions", "ship|✅|❌|❌|❌"),
         ("||Outcome", "paid|stocked|ship", "Y|Y|Y|the usual case", "Y|N|N", "N|Y|N", "N|N|N"),
+        ("|①|②|③|④", "原因", *ANSWERS, "結果", "ship|○"),
+        ("||R1|R2|R3|R4|Rationale", f"Causes|{ANSWERS[0]}|by card", f"|{ANSWERS[1]}", "Effects|ship|X"),
+        ("|R1|R2|R3|R4", "1. paid|Y|Y|N|N", "2. stocked|Y|N|Y|N", "Actions", "1. ship|X"),
+        ("|R1|R2|R3|R4", "paid|Y|Y|-|-", "stocked|Y|-|Y|-", "Actions", "ship|X"),
+        ("|R1|R2|R3|R4", *ANSWERS, "-", "Actions", "ship|X"),
+        ("Scenario|paid|stocked|Action: ship", "1|Y|Y|Y", "2|Y|N|N", "3|N|Y|N", "4|N|N|N"),
     ],
 )
 def test_the_rules_are_found_among_what_stands_around_them(sheet, rows):
@@ -170,6 +176,78 @@ def test_a_worksheet_of_numbered_conditions_gets_questions(sheet):
 def test_words_among_yes_and_no_stop_nothing(sheet):
     table = sheet("|R1|R2|R3|R4", "word|Y|Y|N|blank (as N)", "kind|Y|N|-|N", "Result|a|b|c|c")
     assert verdicts(table) == [("rule-gap", "warning")] and table.unread
+
+
+def test_notes_above_and_below_rules_in_rows_are_left_out(sheet):
+    rules = ("paid|stocked|late|Result", "Y|Y|-|ship", "Y|N|-|wait", "N|-|Y|stop", "N|-|N|remind")
+    table = sheet("Author|Kim", "Date|May", "", *rules, "", "Y|it holds")
+    assert shape(table) == (["paid", "stocked", "late"], ["Result"], 4) and verdicts(table) == []
+    assert {"what stands above line 4 is a remark", "what stands from line 10 on is a remark"} <= set(table.assumed)
+
+
+def test_a_rule_that_is_merged_over_two_columns_counts_once(sheet):
+    merged = [f"B{row}:C{row}" for row in (1, 2, 3)]
+    assert shape(sheet("|R1||R2", "paid|Y||N", "Result|a||b", merged=merged)) == (["paid"], ["Result"], 2)
+
+
+def test_a_cross_among_yes_and_no_means_either(sheet):
+    table = sheet("|R1|R2|R3", "paid|T|T|F", "stocked|T|F|X", "Result|ship|wait|stop")
+    assert verdicts(table) == [] and table.decide({"paid": False, "stocked": True}).result == "stop"
+    assert "`X` among yes and no means either" in table.assumed
+
+
+def test_a_condition_may_have_a_third_answer(sheet):
+    table = sheet("|R1|R2|R3", "agreed|Y|N|blank", "Result|go|stop|ask")
+    assert verdicts(table) == [] and table.decide({"agreed": "blank"}).result == "ask"
+
+
+def test_a_comma_in_a_phrase_lists_no_values(sheet):
+    table = sheet("|R1|R2", "order|paid in full, not yet sent|sent", "Result|ship|rest")
+    assert table.decide({"order": "paid in full, not yet sent"}).result == "ship"
+
+
+def test_a_row_with_no_cells_heads_those_below_it(sheet):
+    rows = ("|R1|R2|R3|R4", "card", "valid|Y|Y|N|N", "pin", "valid|Y|N|Y|N", "Result|a|b|c|d")
+    assert shape(sheet(*rows)) == (["card valid", "pin valid"], ["Result"], 4)
+
+
+def test_the_actions_start_where_the_rules_have_all_combinations(sheet):
+    table = sheet("|R1|R2|R3|R4", *ANSWERS, "ship|Y|N|N|N", "remind|N|N|Y|Y")
+    assert shape(table) == (["paid", "stocked"], ["ship", "remind"], 4)
+
+
+def test_one_condition_down_the_side_and_another_along_the_top(sheet):
+    rows = ["weight \\ zone|home|abroad", "< 5|3|9", ">= 5|4|12"]
+    table = sheet(*rows, name="decision table.xlsx")
+    assert verdicts(table) == [] and table.decide({"weight": 5, "zone": "abroad"}).result == 12
+    assert [rule for rule, _ in verdicts(sheet(*rows[:2], ">= 5|4", name="decision table.xlsx"))] == ["rule-gap"]
+
+
+def test_a_page_may_have_the_actions_in_a_table_of_their_own(tmp_path):
+    def rows(*lines):
+        return "".join(f"|{line}|\n" for line in (lines[0], "-|-|-|-|-", *lines[1:]))
+
+    page = tmp_path / "shop.md"
+    page.write_text(rows("Conditions|R1|R2|R3|R4", *ANSWERS) + "\n" + rows("Actions|R1|R2|R3|R4", "ship|X|||"))
+    assert shape(mbt.load(page)) == SHIPPING
+
+
+def test_an_amount_may_be_spelt_in_either_case(sheet):
+    table = sheet("|R1|R2", "C1: item price < 500|Y|N", "C2: Item price >= 500|N|Y", "Result|a|b")
+    assert [one.name for one in table.inputs] == ["item price"] and not mbt.lint(table).errors
+
+
+def test_a_rule_that_is_called_impossible_may_never_match(sheet):
+    conditions = ("|R1|R2|R3|R4", "n < 5|Y|Y|N|N", "n < 9|Y|N|Y|N")
+    assert verdicts(sheet(*conditions, "Result|a|b|c|d")) == [("dead-rule", "error")]
+    assert verdicts(sheet(*conditions, "Result|a|Impossible|c|d")) == []
+    assert verdicts(sheet(*conditions, "Actions", "go|X||X|", "impossible||X||")) == []
+
+
+def test_an_impossible_rule_clashes_only_with_one_that_names_its_case(sheet):
+    assert verdicts(sheet("|R1|R2|R3", "paid|Y|N|N", "sent|-|-|Y", "Result|a|b|impossible")) == []
+    same = sheet("|R1|R2|R3|R4", "paid|Y|N|N|N", "sent|-|N|Y|Y", "Result|a|b|c|impossible")
+    assert verdicts(same) == [("rule-conflict", "error")]
 
 
 def test_a_state_table_may_have_columns_of_figures(sheet):

@@ -99,7 +99,7 @@ class ActionReader:
             return True
         if text in CROSSES:
             return not has_yes
-        if text.startswith("="):
+        if re.match(r"=(?![=>])", text):  # `==done==` is highlighted, and `=> done` has an arrow
             return self._parse(text[1:])
         return self._unmarked_formula(text) or str(text)
 

@@ -10,6 +10,7 @@ from mbtlab.core.files.grid import Grid, grids
 from mbtlab.core.files.sheets import Fit, excel_bytes
 from mbtlab.core.files.source import Part, Source
 from mbtlab.core.messages import gettext
+from mbtlab.tables.formats.continued import with_their_actions
 from mbtlab.tables.formats.filling import role
 from mbtlab.tables.formats.layout import decision_table_fit, read_grids
 from mbtlab.tables.formats.writer import drafts_of, page_of, rows_of
@@ -33,6 +34,7 @@ def parts(source: Source) -> list[Part]:
 
 def parts_of(tables: Sequence[Grid], file: str | None) -> list[Part]:
     """One part for all, since they may feed each other. But in a page, one that cannot be read stops no other."""
+    tables = with_their_actions(tables)
     together = Part(tables[0].rows[0][0].line, partial(read_grids, tables, file))
     if not tables[0].in_page or (len(tables) > 1 and _can_be_read(together)):
         return [together]

@@ -16,11 +16,12 @@ from mbtlab.core.messages import N_, gettext
 from mbtlab.core.model import Unread
 from mbtlab.tables.formats import korean
 from mbtlab.tables.formats.actions import ActionReader, ParsedAction
-from mbtlab.tables.formats.conditions import ConditionRow, has_words_among_answers
+from mbtlab.tables.formats.conditions import ConditionRow, has_words_among_answers, mixes_numbers_and_names
 from mbtlab.tables.formats.draft import Column, Draft, typed_name
 from mbtlab.tables.formats.feel import ANY, Feel
 from mbtlab.tables.formats.input_types import InputTypes, ParsedCondition
 from mbtlab.tables.formats.nulls import without_nulls
+from mbtlab.tables.formats.wording import looks_like_a_limit
 from mbtlab.tables.model import Action, Cell, Condition, DecisionRule, Table
 from mbtlab.tables.model.parts import IT, POLICIES, TICKS, TRUTHS, domain_of
 
@@ -134,11 +135,13 @@ class TableBuilder:
             return Var(name)  # a question in words
         if re.search(r"[<>=≤≥≠]", masked(name)) or (_is_formula(name) and not is_yes_no):
             try:
-                return self._feel.expression(text[: len(text.rstrip("?？").removesuffix("%"))])
+                subject = self._feel.expression(text[: len(text.rstrip("?？").removesuffix("%"))])
             except MbtError:
                 if not (self._draft.loose and is_yes_no):
                     raise
                 return Var(name)  # a question in words
+            has_worded_limit = any(looks_like_a_limit(var.name) for var in variables(subject))  # `age = 3 to 5`
+            return Var(name) if self._draft.loose and is_yes_no and has_worded_limit else subject
         operands = [part.strip() for part in re.split(r"(?i)\b(?:and|or|not)\b", name)]
         if len(operands) > 1 and any(operands) and all(part in self._known for part in operands if part):
             return Feel(self._known - {name}, strict=False).expression(text)
@@ -159,6 +162,8 @@ class TableBuilder:
                 has_numbers = any(re.search(r"\d", cell) for cell in column.cells)
                 if not (self._draft.loose and has_numbers and name) or self._types.stated(name):
                     raise
+                tests = self._cells_as_names(column)
+            if self._draft.loose and name and mixes_numbers_and_names(tests):
                 tests = self._cells_as_names(column)
         for text, test in tests.items():
             self._types.note_use(substitute(test, {IT: subject}), text)

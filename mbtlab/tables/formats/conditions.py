@@ -10,6 +10,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.actions import CROSSES, RINGS
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.feel import ANY
+from mbtlab.tables.formats.vocabulary import NO_VALUE
 from mbtlab.tables.formats.wording import limits_in, looks_like_a_limit, respelt, without_subject
 from mbtlab.tables.model.parts import TRUTHS
 
@@ -69,6 +70,11 @@ def has_words_among_answers(cells: list[str]) -> bool:
     return truths >= {True, False} and any(re.match(r"[^\W\d]", cell) and re.search(r"[(（]", cell) for cell in cells)
 
 
+def mixes_numbers_and_names(tests: Mapping[str, Expr]) -> bool:
+    kinds = {type(node) for test in tests.values() for node in walk(test)}
+    return kinds >= {int, str}
+
+
 def _marks_as_letters(draft: Draft, cells: list[str]) -> dict[str, str]:
     """Y for each ring, and N for each cross."""
     if not any(cell in RINGS for column in (*draft.conditions, *draft.actions) for cell in column.cells):
@@ -82,7 +88,8 @@ def _holds_names(cells: list[str], inputs: Collection[str]) -> bool:
     words = [cell for cell in cells if re.fullmatch(r"[^\W\d][\w ]*", cell) and cell not in inputs]
     truths = {TRUTHS[word.lower()] for word in words if word.lower() in TRUTHS}
     names = list(dict.fromkeys(word for word in words if word.lower() not in TRUTHS))
-    if truths == {True, False} and len(names) == 1 and cells.count(names[0]) == 1:  # most likely a slip
+    is_lone = len(names) == 1 and cells.count(names[0]) == 1
+    if truths == {True, False} and is_lone and not NO_VALUE.fullmatch(names[0]):  # most likely a slip
         message = gettext("`{word}` stands among yes and no. Write Y, N or -, or list the values.", word=names[0])
         raise MbtError(message, names[0])
     return bool(names) and not any(map(_SIGN.match, cells))

@@ -1,12 +1,16 @@
 """A decision table that goes on in a second table, and a sheet that holds several, one below the other."""
 
+import re
+from collections.abc import Sequence
+
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.requirements import with_elements
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.filling import Row, role
-from mbtlab.tables.formats.loose import RESULT
+from mbtlab.tables.formats.loose import are_marks
 from mbtlab.tables.formats.rules_across import names_rules
+from mbtlab.tables.formats.vocabulary import RESULT
 
 
 def unstacked(grid: Grid) -> list[Grid]:
@@ -50,6 +54,31 @@ def _without_blank_columns(grid: Grid) -> Grid:
     header, *body = grid.rows
     used = [column for column in range(len(header)) if any(row[column] for row in body) or column < 2]
     return grid._replace(rows=[[row[column] for column in used] for row in grid.rows])
+
+
+def is_half(grid: Grid) -> bool:
+    """Whether it may hold only the conditions or only the actions of rules such as `R1`, as its corner says."""
+    corner, *names = grid.rows[0]
+    has_label = role(corner) in ("condition", "action")
+    if not (grid.in_page and has_label and names_rules(names)) or names[0].isdecimal():
+        return False
+    return all(re.match(r"[CAE]\d+\b", row[0]) or are_marks(row[1:]) for row in grid.rows[1:])
+
+
+def with_their_actions(tables: Sequence[Grid]) -> list[Grid]:
+    """The tables of a page, where one of conditions has taken in the next, which has the actions of the same rules."""
+    kept: list[Grid] = []
+    for table in tables:
+        if kept and _has_the_actions(kept[-1], table):
+            kept[-1] = kept[-1]._replace(rows=[*kept[-1].rows, *table.rows])
+        else:
+            kept.append(table)
+    return kept
+
+
+def _has_the_actions(first: Grid, second: Grid) -> bool:
+    (one, *names), (other, *other_names) = first.rows[0], second.rows[0]
+    return second.in_page and (role(one), role(other)) == ("condition", "action") and names == other_names
 
 
 def joined(drafts: list[Draft]) -> list[Draft]:

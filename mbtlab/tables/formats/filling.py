@@ -10,7 +10,6 @@ from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.sheets import ROLES
 from mbtlab.core.messages import N_, gettext
 from mbtlab.tables.formats.draft import Column, Draft
-from mbtlab.tables.formats.feel import DASHES
 from mbtlab.tables.model.parts import TRUTHS
 
 Row = list[Span]
@@ -54,8 +53,7 @@ def fill(draft: Draft, rows: list[Row], *, is_turned: bool) -> None:
             raise MbtError(f"{message} {gettext(HOW_TO_LABEL)}", row[0])
         label = own_label or label  # a row without one continues the one above
         is_heading = own_label and (is_sectioned or set(row[1:]) <= {"", row[0]})
-        is_stray = not row[0] and all(cell in ("", *DASHES) for cell in row)
-        if label == "note" or is_heading or is_stray:
+        if label == "note" or is_heading:
             continue
         name, cells = row[name_column], row[name_column + 1 :]
         if name:

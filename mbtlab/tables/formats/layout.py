@@ -9,23 +9,26 @@ from typing import Any
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.grid import SKIP, Grid, frame_grid, grid_of
-from mbtlab.core.files.sheets import ROLES, Fit
+from mbtlab.core.files.sheets import DECISION_TITLE, ROLES, Fit
 from mbtlab.core.files.waivers import parse_waiver
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats import korean
 from mbtlab.tables.formats.actions import RINGS
-from mbtlab.tables.formats.continued import joined, unstacked
+from mbtlab.tables.formats.continued import is_half, joined, unstacked
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.filling import HOW_TO_LABEL, fill, role
 from mbtlab.tables.formats.network import build_all
 from mbtlab.tables.formats.page_layouts import is_prose, usual_layout
+from mbtlab.tables.formats.surroundings import without_filler
 from mbtlab.tables.formats.tracing import add_tags, stated_in, without_tags
+from mbtlab.tables.formats.vocabulary import STATE
 from mbtlab.tables.model import Table
 from mbtlab.tables.model.parts import TRUTHS
 
 LABEL = rf"(?>(?:{'|'.join(ROLES.values())})(?: ?\d+\b)?):?"
 """`condition`, `Action 2:` and the like."""
 SETTING = "hit policy|히트 정책|적중 정책|ヒットポリシー|assume|allow|가정|허용"
+_LONGEST_TITLE = 100
 
 
 def has_labels(text: str) -> bool:
@@ -106,7 +109,7 @@ def decision_table_fit(grid: Grid) -> Fit:
     if not body.rows:
         return Fit.NONE
     fit = max(_fit(body.rows), _fit(body.turned().rows))
-    if any(map(usual_layout, unstacked(body))):
+    if is_half(body) or any(map(usual_layout, unstacked(body))):
         return max(fit, Fit.WHOLLY)
     return Fit.NONE if grid.in_page and is_prose(body) else fit
 
@@ -120,14 +123,10 @@ def _fit(rows: list[list[Span]]) -> Fit:
     are_all_named = all(row[column + 1 : column + 2] != [""] for row in rows if role(row[column]))
     if not all(map(role, labels)) or not are_all_named:
         return Fit.PARTLY  # labels may head sections, or just be words that a machine uses too
-    if "condition" not in map(role, labels) or _names_a_state(rows[0][column]):
+    if "condition" not in map(role, labels) or STATE.search(rows[0][column]):
         return Fit.WHOLLY
     repeats_a_label = len(set(labels)) < len(labels)  # which no list of states or events would
     return Fit.MARKED if repeats_a_label else Fit.STATED
-
-
-def _names_a_state(heading: str) -> bool:
-    return bool(re.search(r"(?i)state|status|상태|状態|^from$|^source$", heading))
 
 
 def _body(draft: Draft, grid: Grid) -> Grid:
@@ -139,7 +138,9 @@ def _body(draft: Draft, grid: Grid) -> Grid:
         if role(title):
             rows.append([title])
         else:
-            draft.name = str(title)
+            _take_title(draft, title)
+    if len(grid.titles) > 1 and role(grid.titles[-1]) == "condition":
+        rows.append([grid.titles[-1]])
     for directive in grid.directives:
         if not _take_setting(draft, [directive]) and grid.stated == "decision table":
             raise MbtError(
@@ -152,13 +153,20 @@ def _body(draft: Draft, grid: Grid) -> Grid:
 
     # Without the settings, another lone cell may have come to the top.
     tidied = grid_of(rows)
-    body = grid._replace(rows=tidied.rows, title=tidied.title)
-    if role(body.title):
+    body = without_filler(grid._replace(rows=tidied.rows, title=tidied.title))
+    if role(body.title) and body.rows:
         blanks = [Span("")] * (len(body.rows[0]) - 1)
         return body._replace(rows=[[Span.of(body.title), *blanks], *body.rows])
     if body.title:
-        draft.name = str(body.title)
+        _take_title(draft, body.title)
     return body
+
+
+def _take_title(draft: Draft, title: str) -> None:
+    """A paragraph is no name, and `Decision table` says less than the name of its sheet."""
+    is_stock = DECISION_TITLE.fullmatch(title.rstrip(":"))
+    if len(title) <= _LONGEST_TITLE and not (is_stock and draft.name):
+        draft.name = str(title)
 
 
 def _draft(grid: Grid) -> Draft | None:
@@ -169,6 +177,8 @@ def _draft(grid: Grid) -> Draft | None:
     if layout := usual_layout(body):
         draft.loose = True
         draft.assumed += layout.assumed
+        if not grid.in_page and not layout.is_turned:
+            draft.line = layout.rows[0][-1].line or draft.line  # where the rules are named
         fill(draft, layout.rows, is_turned=layout.is_turned)
         add_tags(draft, tags)
         draft.one_of = _one_of(draft)

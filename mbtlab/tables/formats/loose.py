@@ -1,27 +1,31 @@
-"""What the layouts that people use share: their words, their marks, and where their actions start.
+"""What the layouts that people use share: their marks, and where their actions start.
 
 A *series* is a condition or an action: its name, and then its cell in each rule.
 """
 
+import math
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from mbtlab.core.errors import Span
-from mbtlab.core.files.sheets import RESULTS, ROLES
+from mbtlab.core.files.sheets import ROLES
+from mbtlab.core.logic.domain import quote
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.actions import CROSSES, RINGS
 from mbtlab.tables.formats.feel import ANY
 from mbtlab.tables.formats.filling import Row
+from mbtlab.tables.formats.wording import looks_like_a_limit
 from mbtlab.tables.model.parts import TRUTHS
 
-# The words that people use, in English, Korean and Japanese.
-RESULT = re.compile(rf"(?i)({RESULTS}|effects?( ?\d+)?)( ?[/・] ?({RESULTS}))?( ?\d*[:：].*| ?\(.*\))?")
-RULE_NAME = re.compile(
-    r"(?i)(r|rule|tc|t|case|test( ?case)?|scenario|규칙|케이스|ルール|規則|ケース|パターン|#|no\.?)?[ _#-]*\d+"
+_LABEL_IN_FRONT = re.compile(
+    rf"(?i)(({ROLES['condition']}|{ROLES['action']}) ?\d*|[CA]\d+) ?[:：] *(?=\S)|\d+[.)] ?(?=[^\W\d])"
 )
-_LABEL_IN_FRONT = re.compile(rf"(?i)(({ROLES['condition']}|{ROLES['action']}) ?\d*|[CA]\d+) ?[:：] *(?=\S)")
-"""As in `Condition 1: member`."""
+"""As in `Condition 1: member`, or `1. member`."""
 _MARK = re.compile(r"(?i)(?P<mark>yes|no|[YN✓✔✅⭕✗✘❌○◯×])\ufe0f?( ?[(（].*[)）])?")
+PHRASE = re.compile(r"[^\W\d].*( .+|[ぁ-ん].*)")
+"""Several words, or Japanese with a particle or an ending."""
+_WORDS = re.compile(r"[A-Za-z][A-Za-z ]*[A-Za-z]")
 _PLAIN_MARKS = {"✅": "✓", "⭕": "○", "❌": "✗"}
 
 
@@ -36,22 +40,55 @@ class Layout(NamedTuple):
 def labelled(
     names: Row, conditions: list[Row], actions: list[Row], assumed: list[str], *, is_turned: bool = False
 ) -> Layout:
-    """Our layout, for rules with these names. Where conditions are only ever ticked, no tick is a no."""
-    conditions = [[name, *_in_one_case(cells)] for name, *cells in conditions]
-    said = {cell for _, *cells in conditions for cell in cells if cell.lower() not in ANY}
-    has_blanks = any(cell.lower() in ANY for _, *cells in conditions for cell in cells)
-    if has_blanks and said and (said <= set(RINGS) or said <= {"X", "x"}):
-        conditions = [[name, *(_answer(cell, cell in said) for cell in cells)] for name, *cells in conditions]
-        assumed = [*assumed, gettext("a condition without its mark does not hold")]
-    elif said == {"0", "1"}:
-        conditions = [
-            [name, *(_answer(cell, cell == "1") if cell in said else cell for cell in cells)]
-            for name, *cells in conditions
-        ]
+    """Our layout, for rules with these names."""
+    conditions = [[_without_label(name), *_with_phrases_whole(_in_one_case(cells))] for name, *cells in conditions]
+    conditions, about_marks = _with_plain_answers(conditions, is_turned=is_turned)
+    conditions = _with_subjects_in_one_case(conditions)
     rows = [[Span(""), Span(""), *names]]
-    for label, series in (("condition", conditions), ("action", actions)):
-        rows += [[Span(label), _without_label(name), *cells] for name, *cells in series]
-    return Layout(rows, is_turned, tuple(assumed))
+    rows += [[Span("condition"), *series] for series in conditions]
+    rows += [[Span("action"), _without_label(name), *cells] for name, *cells in actions]
+    return Layout(rows, is_turned, (*assumed, *about_marks))
+
+
+def _with_plain_answers(conditions: list[Row], *, is_turned: bool) -> tuple[list[Row], list[str]]:
+    """The conditions with `Y`, `N` and `-` for the table's own marks, and what that assumes."""
+    written = {cell for _, *cells in conditions for cell in cells}
+    said = {cell for cell in written if cell.lower() not in ANY}
+    left_open = written - said
+    truths = {TRUTHS.get(cell.lower()) for cell in said}
+
+    # Rows of rules are read from the top down, so there a dash beside a yes is no no.
+    has_only_yes = truths == {True} and (left_open == {""} or not is_turned)
+    has_only_ticks = bool(said) and (said <= set(RINGS) or said <= {"X", "x"})
+    if left_open and (has_only_yes or has_only_ticks):
+        meanings = dict.fromkeys(said, "Y") | dict.fromkeys(left_open, "N")
+        return _respelt(conditions, meanings), [gettext("a condition without its mark does not hold")]
+    if said == {"0", "1"}:
+        return _respelt(conditions, {"1": "Y", "0": "N"}), []
+    if "X" in said and all(_has_both_answers(cells) for _, *cells in conditions if "X" in cells):
+        return _respelt(conditions, {"X": "-"}), [gettext("`X` among yes and no means either")]
+    return conditions, []
+
+
+def _has_both_answers(cells: Row) -> bool:
+    """Whether the cells say yes and no, and besides that at most `X`."""
+    return {TRUTHS.get(cell.lower()) for cell in cells if cell != "X" and cell.lower() not in ANY} == {True, False}
+
+
+def _respelt(conditions: list[Row], meanings: Mapping[str, str]) -> list[Row]:
+    return [[name, *(placed(meanings.get(cell, cell), cell) for cell in cells)] for name, *cells in conditions]
+
+
+def _with_phrases_whole(cells: Row) -> Row:
+    """`paid in full, not yet sent` is one case. A comma lists values where they are words, or also stand alone."""
+
+    def is_phrase(cell: Span) -> bool:
+        parts = re.split(r", |、", cell)
+        if len(parts) < 2 or re.search(r'"|^not ?\(', cell) or any(part in cells for part in parts):
+            return False
+        return any(PHRASE.fullmatch(part) and not looks_like_a_limit(part) for part in parts)
+
+    return [placed(quote(cell), cell) if is_phrase(cell) else cell for cell in cells]
 
 
 def _in_one_case(cells: Row) -> Row:
@@ -60,8 +97,16 @@ def _in_one_case(cells: Row) -> Row:
     return [placed(spellings.setdefault(cell.casefold(), cell), cell) if len(cell) > 1 else cell for cell in cells]
 
 
-def _answer(cell: Span, holds: bool) -> Span:
-    return placed("Y" if holds else "N", cell)
+def _with_subjects_in_one_case(conditions: list[Row]) -> list[Row]:
+    """`price < 500` and `Price >= 500` are about one amount, which keeps its first spelling."""
+    spellings: dict[str, str] = {}
+
+    def respelt(name: Span) -> Span:
+        if not re.search("[<>≤≥]", name):
+            return name
+        return placed(_WORDS.sub(lambda words: spellings.setdefault(words[0].lower(), words[0]), name), name)
+
+    return [[respelt(name), *cells] for name, *cells in conditions]
 
 
 def _without_label(name: Span) -> Span:
@@ -80,9 +125,16 @@ def actions_start(series: list[Row]) -> int:
     for count in range(1, len(series) - 1):
         following = series[count][1:]
         is_first_ticked = are_ticks(following) and not are_ticks(series[count - 1][1:])
-        if is_first_ticked or (tell_rules_apart(series[:count]) and not are_answers(following)):
+        leaves_no_choice = not are_answers(following) or _are_all_combinations(series[:count])
+        if is_first_ticked or (leaves_no_choice and tell_rules_apart(series[:count])):
             return count
     return len(series) - 1
+
+
+def _are_all_combinations(series: list[Row]) -> bool:
+    """Whether there are several conditions, and as many rules as their values have combinations."""
+    values = [{cell.lower() for cell in cells} for _, *cells in series]
+    return len(series) > 1 and math.prod(map(len, values)) == len(series[0]) - 1
 
 
 def tell_rules_apart(series: list[Row]) -> bool:

@@ -8,16 +8,16 @@ import re
 
 from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
-from mbtlab.core.files.sheets import DECISION_TITLE, REMARKS
+from mbtlab.core.files.sheets import DECISION_TITLE
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.show import ELSE
 from mbtlab.core.messages import gettext
+from mbtlab.tables.formats.cross_table import cross_table
 from mbtlab.tables.formats.draft import typed_name
 from mbtlab.tables.formats.feel import ANY
 from mbtlab.tables.formats.filling import Row, role
 from mbtlab.tables.formats.loose import (
-    RESULT,
-    RULE_NAME,
+    PHRASE,
     Layout,
     actions_start,
     are_answers,
@@ -26,37 +26,46 @@ from mbtlab.tables.formats.loose import (
     placed,
     plain_mark,
 )
-from mbtlab.tables.formats.rules_across import answered_frame, numbered_frame, rules_across
-
-_RULE_HEADING = re.compile(
-    r"(?i)|#|no\.?|id|(rules?|case|test( case)?|tc)( ?(id|#|no\.?))?|규칙|번호|케이스|ルール|規則|番号|ケース"
-)
+from mbtlab.tables.formats.rules_across import answered_frame, names_rules, numbered_frame, rules_across
+from mbtlab.tables.formats.surroundings import lower_parts, notes_start
+from mbtlab.tables.formats.vocabulary import CONDITION, REMARK, RESULT, RULE_HEADING, RULE_NAME, SITUATION
 
 _DISTINCT = 0.9
 """The least share of rules that differ in their conditions."""
 _COMPARISON = re.compile(r"(?P<subject>[^\W\d][\w .]*?) ?(?P<sign>[<>]=?|[≤≥≠]|[=!]?=) ?(?P<rest>\S.*)")
-_PHRASE = re.compile(r"[^\W\d].*( .+|[ぁ-ん].*)")
-"""Several words, or Japanese with a particle or an ending."""
 _TEST = re.compile(r".*\d.*|not ?\(.*|.*,.*")
 """What a cell may hold that is no phrase, though it has several words: `under 18`, or `gold, silver`."""
 
 
 def usual_layout(grid: Grid) -> Layout | None:
+    """The layout of the whole grid or, in a sheet with none of our labels, of what stands below some notes."""
+    if layout := _layout_of(grid):
+        return layout
+    if grid.in_page or any(role(cell) in ("condition", "input") for row in grid.rows for cell in row[:2]):
+        return None
+    for part in lower_parts(grid):
+        if layout := _layout_of(part):
+            remark = gettext("what stands above line {line} is a remark", line=part.rows[0][0].line)
+            return layout._replace(assumed=(remark, *layout.assumed))
+    return None
+
+
+def _layout_of(grid: Grid) -> Layout | None:
     if len(grid.rows) < 2 or len(grid.rows[0]) < 2:
         return None
     grid = grid._replace(rows=[list(map(plain_mark, row)) for row in grid.rows])
     is_announced = grid.stated == "decision table" or bool(DECISION_TITLE.search(f"{grid.sheet} {grid.title}"))
     is_expected = is_announced or any(map(DECISION_TITLE.search, (*grid.headings, *grid.titles)))
     heads_conditions = role(grid.rows[0][0]) == "condition"
+    if is_expected and (layout := cross_table(grid)):
+        return layout
     if frame := numbered_frame(grid.rows):
         starts_with_answers = any(are_answers(row[frame.left :]) for row in frame.body[:2])
         looks_like_one = starts_with_answers and (heads_conditions or not grid.in_page)
         return rules_across(frame, may_guess=is_expected or looks_like_one)
     if any(role(row[0]) == "action" and set(row) <= {"", row[0]} for row in grid.rows):  # sections, as we have them
         return None
-    layout = _condition_in_each_row(grid, is_announced=is_announced) or _rule_in_each_row(
-        grid, is_announced=is_announced, is_expected=is_expected
-    )
+    layout = _rules_down(grid, is_announced=is_announced, is_expected=is_expected)
     if layout or not (is_expected or heads_conditions):
         return layout
     # With no names for the rules, a page's rows of marks may as well be cases, or say who may do what.
@@ -93,14 +102,32 @@ def _has_rules_in_columns(rows: list[Row]) -> bool:
     return has_only_labels or has_sections or has_marks or bool(RULE_NAME.fullmatch(header[-1]))
 
 
-def _condition_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
+def _rules_down(grid: Grid, *, is_announced: bool, is_expected: bool) -> Layout | None:
+    """Either layout with a rule in each row, down to any notes.
+
+    `is_announced` says that its own title calls it a decision table, and `is_expected` that its file or chapter does.
+    """
+    end = notes_start(grid.rows)
+    table = grid._replace(rows=grid.rows[:end])
+    layout = _condition_in_each_row(table, is_announced=is_announced, is_expected=is_expected)
+    layout = layout or _rule_in_each_row(table, is_announced=is_announced, is_expected=is_expected)
+    if layout and end < len(grid.rows):
+        remark = gettext("what stands from line {line} on is a remark", line=grid.rows[end][0].line)
+        return layout._replace(assumed=(*layout.assumed, remark))
+    return layout
+
+
+def _condition_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> Layout | None:
     """`Condition | Action`, and below them a whole condition in each row: `heat < 10`, or `out of paper`."""
     names, columns = _rule_columns(grid)
-    if len(columns) < 2 or role(columns[0][0]) != "condition":
+    if len(columns) < 2:
         return None
     (heading, *cells), *actions = columns
     has_results = all(RESULT.fullmatch(action[0]) for action in actions)
     if not (has_results or (is_announced and len(actions) == 1)) or not all(cells):
+        return None
+    has_other_heading = CONDITION.fullmatch(heading) or SITUATION.fullmatch(heading)
+    if role(heading) != "condition" and not (is_announced and has_other_heading):
         return None
     for number, cell in enumerate(cells):
         if cell.lower() in (*ELSE, "その他"):
@@ -109,7 +136,7 @@ def _condition_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
     comparisons = [match for match in map(_COMPARISON.fullmatch, tests) if match]
 
     # Pages are full of such tables as prose. Among other things, only limits on one amount are clearly meant as rules.
-    is_wanted = is_announced or grid.is_alone
+    is_wanted = is_expected or grid.is_alone
     assumed = []
     if tests and len(comparisons) == len(tests):
         are_limits = all(match["sign"][0] in "<>≤≥" for match in comparisons)
@@ -128,10 +155,7 @@ def _condition_in_each_row(grid: Grid, *, is_announced: bool) -> Layout | None:
 
 
 def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> Layout | None:
-    """A column for each condition, and then the actions, from a heading such as `Result` on.
-
-    `is_announced` says that its own title calls it a decision table, and `is_expected` that its file or chapter does.
-    """
+    """A column for each condition, and then the actions, from a heading such as `Result` on."""
     grid, banner = _below_banner(grid)
     names, columns = _rule_columns(grid)
     if len(columns) > 2 and RESULT.fullmatch(columns[0][0]) and all(are_answers(one[1:]) for one in columns[1:]):
@@ -190,14 +214,24 @@ def _combine_values(conditions: list[Row]) -> bool:
 
 def _rule_columns(grid: Grid) -> tuple[Row, list[Row]]:
     """For a rule in each row: the rules' names, which may be blank, and the other columns that are no remarks."""
-    columns = [column for column in grid.turned().rows if not REMARKS.fullmatch(column[0])]
+    columns = [column for column in grid.turned().rows if not REMARK.fullmatch(column[0])]
     while columns and not columns[-1][0] and not are_marks(columns[-1]):  # beyond the last heading
         columns.pop()
     rows = [row for row in zip(*columns, strict=True) if any(row)]
     columns = [list(column) for column in zip(*rows, strict=True)]
-    if columns and _RULE_HEADING.fullmatch(columns[0][0]):
+    if columns and _holds_rule_names(columns[0]):
         return columns[0][1:], columns[1:]
     return [Span("")] * (len(rows) - 1), columns
+
+
+def _holds_rule_names(column: Row) -> bool:
+    """Its heading says so, or its cells do. Bare numbers may be values, so they need a heading such as `Scenario`."""
+    heading, *cells = column
+    if RULE_HEADING.fullmatch(heading):
+        return True
+    if not all(map(RULE_NAME.fullmatch, cells)) or not names_rules(cells):
+        return False
+    return not cells[0].isdecimal() or not heading or bool(RULE_NAME.fullmatch(f"{heading} 1"))
 
 
 def _are_sentences(cells: Row) -> bool:
@@ -207,6 +241,6 @@ def _are_sentences(cells: Row) -> bool:
         return False
     if others and not _COMPARISON.fullmatch(first) and all(_TEST.fullmatch(cell) or cell in ANY for cell in others):
         return False
-    sentences = [cell for cell in cells if _PHRASE.fullmatch(cell) or _COMPARISON.fullmatch(cell)]
+    sentences = [cell for cell in cells if PHRASE.fullmatch(cell) or _COMPARISON.fullmatch(cell)]
     goes_on_in_words = first in sentences and not all(map(_TEST.fullmatch, sentences[1:]))
     return goes_on_in_words or 2 * len(sentences) > len(cells)

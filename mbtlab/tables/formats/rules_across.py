@@ -8,13 +8,11 @@ import re
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from mbtlab.core.files.sheets import REMARKS
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.feel import NUMBER
 from mbtlab.tables.formats.filling import Row, role
 from mbtlab.tables.formats.loose import (
-    RESULT,
-    RULE_NAME,
+    PHRASE,
     Layout,
     actions_start,
     are_answers,
@@ -24,10 +22,11 @@ from mbtlab.tables.formats.loose import (
     placed,
     tell_rules_apart,
 )
+from mbtlab.tables.formats.surroundings import MOST_ROWS_ABOVE
+from mbtlab.tables.formats.vocabulary import CONDITION, REMARK, RESULT, RULE_NAME
 
-_NUMBERING = re.compile(r"(?i)[CA]?\d+[.:)]?")
-"""A part of a stub that only counts the rows."""
-_MOST_ROWS_ABOVE = 30
+_NUMBERING = re.compile(r"(?i)[CAE]?\d+[.:)]?|[CA]")
+"""A part of a stub that only counts the rows, or says by a letter what they are."""
 
 
 class Frame(NamedTuple):
@@ -41,7 +40,7 @@ class Frame(NamedTuple):
 
 def numbered_frame(rows: list[Row]) -> Frame | None:
     """Below the first row that names rules, as `R1 | R2` and `1 | 2` do."""
-    for top, row in enumerate(rows[:_MOST_ROWS_ABOVE]):
+    for top, row in enumerate(rows[:MOST_ROWS_ABOVE]):
         left = next((column for column in range(1, len(row)) if RULE_NAME.fullmatch(row[column])), len(row))
         # At or below a label, a name and `1 | 2` are a condition and its values.
         is_labelled = any(role(above[0]) for above in rows[: top + 1])
@@ -88,8 +87,8 @@ def rules_across(frame: Frame, *, may_guess: bool) -> Layout | None:
     With `may_guess`, it needs no label where the actions start, and the report says where they were taken to.
     """
     header, body, left = frame
-    columns = [column for column in range(left, len(header)) if not _is_margin(frame, column)]
-    rows = _above_remarks(body, left, columns)
+    rows = _above_remarks(body, left, _rule_columns(frame))
+    columns = _rule_columns(frame._replace(body=rows))  # what stands below has no say in that
     is_whole = len(columns) == len(header) - left and len(rows) == len(body)
     if is_whole and _has_our_labels(frame):
         return None
@@ -104,6 +103,8 @@ def rules_across(frame: Frame, *, may_guess: bool) -> Layout | None:
     names = [header[column] for column in columns]
     series, first_action = _series_in(rows, left, columns, names)
     if first_action is None and len(series) > 1 and may_guess:
+        if re.match(r"C\d+\b", rows[-1][0]):  # the last row is a condition too
+            return None
         first_action = _after_a_gap(series) or actions_start(series)
         series[-1][0] = series[-1][0] or placed("result", series[-1][0])
         assumed.append(gettext("the actions start at `{name}`", name=series[first_action][0]))
@@ -112,13 +113,21 @@ def rules_across(frame: Frame, *, may_guess: bool) -> Layout | None:
         assumed.append(gettext("the actions start at `{name}`", name=series[first_action][0]))
     if not first_action or first_action == len(series) or not all(name for name, *_ in series):
         return None
-    return labelled(names, series[:first_action], series[first_action:], assumed)
+    conditions = _under_their_headings(series[:first_action])
+    return labelled(names, conditions, series[first_action:], assumed)
 
 
 def _has_our_labels(frame: Frame) -> bool:
     """Whether a column of labels stands before one column of names."""
     labels = {role(row[0]) for row in frame.body if row[1] not in ("", row[0])}
-    return frame.left == 2 and "action" in labels and bool(labels & {"condition", "input"})
+    has_other_numbered_labels = any(row[0][-1:].isdigit() and not role(row[0]) for row in frame.body)
+    if frame.left != 2 or has_other_numbered_labels:
+        return False
+    return "action" in labels and bool(labels & {"condition", "input"})
+
+
+def _rule_columns(frame: Frame) -> list[int]:
+    return [column for column in range(frame.left, len(frame.header)) if not _is_margin(frame, column)]
 
 
 def _is_margin(frame: Frame, column: int) -> bool:
@@ -130,7 +139,7 @@ def _is_margin(frame: Frame, column: int) -> bool:
     cells = [row[column] for row in body if any(row[left : left + 2])]
     is_apart = (heading.column or 0) > (header[column - 1].column or 0) + 1
     is_sparse = 2 * sum(map(bool, cells)) < len(cells) and not any(are_marks([cell]) for cell in cells)
-    return bool(REMARKS.fullmatch(heading)) or (is_sparse and (is_apart or not heading))
+    return bool(REMARK.fullmatch(heading)) or (is_sparse and (is_apart or not heading))
 
 
 def _above_remarks(body: list[Row], left: int, columns: list[int]) -> list[Row]:
@@ -147,9 +156,14 @@ def _above_remarks(body: list[Row], left: int, columns: list[int]) -> list[Row]:
 
 
 def _label_of(row: Row) -> str:
-    if RESULT.fullmatch(row[0]) or re.fullmatch(r"A\d+", row[0]):
+    if RESULT.fullmatch(row[0]) or re.fullmatch(r"A\d+(:.*)?", row[0]) or _has_letter_of_action(row):
         return "action"
-    return role(row[0])
+    return "condition" if CONDITION.fullmatch(row[0]) else role(row[0])
+
+
+def _has_letter_of_action(row: Row) -> bool:
+    """`A`, and then a name. Without one, `A` may be the name of a condition."""
+    return row[0] == "A" and bool(PHRASE.fullmatch(row[1]))
 
 
 def _series_in(rows: list[Row], left: int, columns: list[int], names: Row) -> tuple[list[Row], int | None]:
@@ -173,12 +187,28 @@ def _series_in(rows: list[Row], left: int, columns: list[int], names: Row) -> tu
     return series, first_action
 
 
+def _under_their_headings(conditions: list[Row]) -> list[Row]:
+    """A row with no cells heads the rows below it, and its name goes in front of theirs."""
+    named = []
+    heading = ""
+    for name, *cells in conditions:
+        if any(cells):
+            named.append([placed(f"{heading} {name}".strip(), name), *cells])
+        else:
+            heading = name
+    return named
+
+
 def _name_in(stub: Row) -> str:
     """The levels of a name, joined. A label or a number in front is left out, unless it is all there is."""
     levels = list(dict.fromkeys(filter(None, stub)))  # a merged cell repeats its text
-    while len(levels) > 1 and (role(levels[0]) or RESULT.fullmatch(levels[0]) or _NUMBERING.fullmatch(levels[0])):
+    while len(levels) > 1 and _is_label(levels[0]):
         del levels[0]
     return " ".join(levels)
+
+
+def _is_label(text: str) -> bool:
+    return bool(role(text)) or any(words.fullmatch(text) for words in (CONDITION, RESULT, _NUMBERING))
 
 
 def _ticked_start(series: list[Row]) -> int:

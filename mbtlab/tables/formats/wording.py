@@ -48,7 +48,7 @@ _NUMERAL = (
     r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b"
 )
 _ANY = re.compile(
-    r"(?i)any|_|don'?t care|irrelevant|not (?:necessary|relevant)|무관|상관 ?없음|不問|どちらでも(?:よい)?"
+    r"(?i)any|\(any\)|_|don'?t care|irrelevant|not (?:necessary|relevant)|무관|상관 ?없음|不問|どちらでも(?:よい)?"
 )
 _SYMBOLS = ("ms", "s", "min", "h", "d")
 _MAX_LENGTH = 80

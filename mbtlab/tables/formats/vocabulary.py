@@ -1,0 +1,35 @@
+"""The words that people use in their own decision tables, in English, Korean and Japanese. Each fills a whole cell."""
+
+import re
+
+from mbtlab.core.files.sheets import REMARKS, RESULTS, ROLES
+
+_RESULTS = rf"{RESULTS}|effects?|(action|result) (steps?|taken|stubs?)|(system|final) (action|response|result)s?"
+RESULT = re.compile(rf"(?i)({_RESULTS})( ?[/・] ?({_RESULTS}))?( ?\d+)?( ?[:：].*| ?[(（].*[)）])?")
+"""The heading of an action, or of all of them."""
+
+_CONDITIONS = rf"(input |test |입력 ?|入力|前提)?({ROLES['condition']})( stubs?)?|{ROLES['input']}|causes?|원인|原因"
+CONDITION = re.compile(rf"(?i)({_CONDITIONS})( ?[/・] ?({_CONDITIONS}))?( ?\d+)?:?")
+"""The heading of the conditions."""
+
+SITUATION = re.compile(r"(?i)situation|scenario|when|if|상황|시나리오|경우|状況|シナリオ|場合")
+"""The heading of a column in which each cell is a whole condition."""
+
+_RULES = (
+    r"rule|tc|case|test( ?case)?|scenario|pattern|combination"
+    r"|규칙|룰|(테스트 ?)?케이스|시나리오|패턴|ルール|規則|(テスト)?ケース|シナリオ|パターン"
+)
+RULE_NAME = re.compile(rf"(?i)({_RULES}|r|t|dt|#|no\.?)?[ _#-]*\d+|[①-⑳]")
+RULE_HEADING = re.compile(
+    r"(?i)#|no\.?|id|(rules?|case|test( ?case)?|tc)( ?(id|#|no\.?))?|규칙|번호|케이스|ルール|規則|番号|項番|ケース"
+)
+"""What stands above the names of the rules."""
+
+REMARK = re.compile(rf"{REMARKS.pattern}|rationale|explanation|근거|根拠")
+"""The heading of a column that is only for people."""
+
+NO_VALUE = re.compile(r"(?i)null|blank|empty|missing|unknown|미입력|공백|未入力|空欄?|不明")
+"""A third answer, beside yes and no."""
+
+STATE = re.compile(r"(?i)state|status|상태|状態|^from\b|^source\b")
+"""Looked for anywhere in the corner of a table, which may then be a machine's."""
