@@ -61,7 +61,7 @@ def _with_plain_answers(conditions: list[Row], *, is_turned: bool) -> tuple[list
     has_only_yes = truths == {True} and (left_open == {""} or not is_turned)
     has_only_ticks = bool(said) and (said <= set(RINGS) or said <= {"X", "x"})
     if left_open and (has_only_yes or has_only_ticks):
-        meanings = dict.fromkeys(said, "Y") | dict.fromkeys(left_open, "N")
+        meanings = {str(cell): "Y" if cell in said else "N" for cell in written}
         return _respelt(conditions, meanings), [gettext("a condition without its mark does not hold")]
     if said == {"0", "1"}:
         return _respelt(conditions, {"1": "Y", "0": "N"}), []
