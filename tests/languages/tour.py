@@ -101,7 +101,7 @@ class Reader:
         if "text/html" in data:
             self.html(re.sub(r" \(\w+\)</th>", "</th>", data["text/html"]))  # a frame shows its keys too
         elif WIDGET not in data:
-            self.text(data.get("text/plain", ""))
+            self.text(data.get("text/markdown") or data.get("text/plain", ""))
 
     def result(self, value):
         """Both ways in which it shows: in a notebook, and printed."""
