@@ -190,6 +190,12 @@ def test_a_rule_that_is_merged_over_two_columns_counts_once(sheet):
     assert shape(sheet("|R1||R2", "paid|Y||N", "Result|a||b", merged=merged)) == (["paid"], ["Result"], 2)
 
 
+@pytest.mark.parametrize(("mark", "last"), [("Y", "d"), ("○", "")])
+def test_the_spare_columns_of_a_form_are_no_rules(sheet, mark, last):
+    table = sheet("|R1|R2|R3|R4|R5|R6", f"paid|{mark}|{mark}", f"stocked|{mark}||{mark}", f"Result|a|b|c|{last}")
+    assert len(table.rules) == 4 and not {"rule-conflict", "rule-overlap", "rule-gap"} & set(dict(verdicts(table)))
+
+
 def test_a_cross_among_yes_and_no_means_either(sheet):
     table = sheet("|R1|R2|R3", "paid|T|T|F", "stocked|T|F|X", "Result|ship|wait|stop")
     assert verdicts(table) == [] and table.decide({"paid": False, "stocked": True}).result == "stop"

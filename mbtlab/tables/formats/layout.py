@@ -177,8 +177,6 @@ def _draft(grid: Grid) -> Draft | None:
     if layout := usual_layout(body):
         draft.loose = True
         draft.assumed += layout.assumed
-        if not grid.in_page and not layout.is_turned:
-            draft.line = layout.rows[0][-1].line or draft.line  # where the rules are named
         fill(draft, layout.rows, is_turned=layout.is_turned)
         add_tags(draft, tags)
         draft.one_of = _one_of(draft)

@@ -42,7 +42,8 @@ def labelled(
 ) -> Layout:
     """Our layout, for rules with these names."""
     conditions = [[_without_label(name), *_with_phrases_whole(_in_one_case(cells))] for name, *cells in conditions]
-    conditions, about_marks = _with_plain_answers(conditions, is_turned=is_turned)
+    is_used = [any(cells) for cells in zip(*(cells for _, *cells in (*conditions, *actions)), strict=True)]
+    conditions, about_marks = _with_plain_answers(conditions, is_used, is_turned=is_turned)
     conditions = _with_subjects_in_one_case(conditions)
     rows = [[Span(""), Span(""), *names]]
     rows += [[Span("condition"), *series] for series in conditions]
@@ -50,8 +51,11 @@ def labelled(
     return Layout(rows, is_turned, (*assumed, *about_marks))
 
 
-def _with_plain_answers(conditions: list[Row], *, is_turned: bool) -> tuple[list[Row], list[str]]:
-    """The conditions with `Y`, `N` and `-` for the table's own marks, and what that assumes."""
+def _with_plain_answers(conditions: list[Row], is_used: list[bool], *, is_turned: bool) -> tuple[list[Row], list[str]]:
+    """The conditions with `Y`, `N` and `-` for the table's own marks, and what that assumes.
+
+    `is_used` says of each rule whether anything is written in it.
+    """
     written = {cell for _, *cells in conditions for cell in cells}
     said = {cell for cell in written if cell.lower() not in ANY}
     left_open = written - said
@@ -62,7 +66,13 @@ def _with_plain_answers(conditions: list[Row], *, is_turned: bool) -> tuple[list
     has_only_ticks = bool(said) and (said <= set(RINGS) or said <= {"X", "x"})
     if left_open and (has_only_yes or has_only_ticks):
         meanings = {str(cell): "Y" if cell in said else "N" for cell in written}
-        return _respelt(conditions, meanings), [gettext("a condition without its mark does not hold")]
+        answered = _respelt(conditions, meanings)
+        # A form has spare rules, which stay blank. Among ticks, the first of them is the case with no tick.
+        spare = [number for number, used in enumerate(is_used, 1) if not used]
+        for number in spare[1:] if has_only_ticks else spare:
+            for series in answered:
+                series[number] = series[number][:0]
+        return answered, [gettext("a condition without its mark does not hold")]
     if said == {"0", "1"}:
         return _respelt(conditions, {"1": "Y", "0": "N"}), []
     if "X" in said and all(_has_both_answers(cells) for _, *cells in conditions if "X" in cells):
