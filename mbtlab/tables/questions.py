@@ -80,22 +80,30 @@ def _bounds(subject: Expr, tests: list[Expr]) -> list[Expr]:
 def as_questions(table: Table, findings: list[Finding]) -> list[Finding]:
     if not table.loose:
         return findings
-    findings = [one for one in findings if not _is_about_the_impossible(table, one)]
+    findings = _without_the_impossible(table, findings)
     asked = [_ask_about_examples(table, one) for one in _ask_about_order(table, findings)]
     return _as_one(_as_one(asked, "rule-conflict"), "rule-overlap")
 
 
-def _is_about_the_impossible(table: Table, finding: Finding) -> bool:
+def _without_the_impossible(table: Table, findings: list[Finding]) -> list[Finding]:
     """A rule whose action is `impossible` is meant never to match, even where another rule leaves its cells open."""
-    if finding.rule not in ("dead-rule", "rule-conflict", "rule-overlap"):
+    rules = {rule.name: rule for rule in table.rules}
+    impossible = {rule.name for rule in table.rules if _says_impossible(table, rule)}
+
+    def is_excused(name: str, other: str) -> bool:
+        cells = zip(rules[name].cells, rules[other].cells, strict=True)
+        fills_an_open_cell = any(own.test is not True and others.test is True for own, others in cells)
+        return name in impossible and (other in impossible or fills_an_open_cell)
+
+    def is_meant(finding: Finding) -> bool:
+        if finding.rule == "dead-rule":
+            return finding.elements[0] in impossible  # any further elements are the rules that hide it
+        if finding.rule in ("rule-conflict", "rule-overlap"):
+            first, second = finding.elements
+            return is_excused(first, second) or is_excused(second, first)
         return False
-    rules = [rule for rule in table.rules if rule.name in finding.elements]
-    marked = [rule for rule in rules if _says_impossible(table, rule)]
-    if len(marked) != 1 or len(rules) == 1:
-        return bool(marked)
-    (other,) = (rule for rule in rules if rule not in marked)
-    cells = zip(marked[0].cells, other.cells, strict=True)
-    return any(own.test is not True and others.test is True for own, others in cells)
+
+    return [one for one in findings if not is_meant(one)] if impossible else findings
 
 
 def _says_impossible(table: Table, rule: DecisionRule) -> bool:

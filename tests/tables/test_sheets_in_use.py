@@ -256,6 +256,18 @@ def test_an_impossible_rule_clashes_only_with_one_that_names_its_case(sheet):
     assert verdicts(same) == [("rule-conflict", "error")]
 
 
+def test_only_an_impossible_rule_may_be_hidden_by_others(sheet):
+    conditions = ("hit policy|FIRST", "|R1|R2|R3|R4", "paid|Y|Y|Y|N", "sent|Y|N|-|-")
+    assert verdicts(sheet(*conditions, "Result|a|b|impossible|c")) == []
+    assert verdicts(sheet(*conditions, "Result|impossible|b|d|c")) == [("dead-rule", "error")]
+
+
+@pytest.mark.parametrize("either", ["*", "n/a", "any"])
+def test_either_stays_either_where_all_answers_are_yes(sheet, either):
+    table = sheet("|R1|R2", f"paid|Y|{either}", f"sent|{either}|Y", "Result|a|a")
+    assert table.decide({"paid": True, "sent": True}).result == "a"
+
+
 def test_a_state_table_may_have_columns_of_figures(sheet):
     rows = ("0|Red|30|Green|Red", "1|Green|20|Amber|Amber", "2|Amber|3|Red|Red")
     machine = sheet("|||Next state", "No|State name|Seconds|timeout|stop", *rows)

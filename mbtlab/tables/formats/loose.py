@@ -13,7 +13,7 @@ from mbtlab.core.files.sheets import ROLES
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.actions import CROSSES, RINGS
-from mbtlab.tables.formats.feel import ANY
+from mbtlab.tables.formats.feel import ANY, DASHES
 from mbtlab.tables.formats.filling import Row
 from mbtlab.tables.formats.wording import looks_like_a_limit
 from mbtlab.tables.model.parts import TRUTHS
@@ -62,7 +62,7 @@ def _with_plain_answers(conditions: list[Row], is_used: list[bool], *, is_turned
     truths = {TRUTHS.get(cell.lower()) for cell in said}
 
     # Rows of rules are read from the top down, so there a dash beside a yes is no no.
-    has_only_yes = truths == {True} and (left_open == {""} or not is_turned)
+    has_only_yes = truths == {True} and left_open <= ({""} if is_turned else {"", *DASHES})
     has_only_ticks = bool(said) and (said <= set(RINGS) or said <= {"X", "x"})
     if left_open and (has_only_yes or has_only_ticks):
         meanings = {str(cell): "Y" if cell in said else "N" for cell in written}
