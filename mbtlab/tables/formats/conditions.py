@@ -71,6 +71,7 @@ def has_words_among_answers(cells: list[str]) -> bool:
 
 
 def mixes_numbers_and_names(tests: Mapping[str, Expr]) -> bool:
+    """Whether some cells test for a number and others for a name, as `0` and `many` do."""
     kinds = {type(node) for test in tests.values() for node in walk(test)}
     return kinds >= {int, str}
 

@@ -42,8 +42,7 @@ def labelled(
 ) -> Layout:
     """Our layout, for rules with these names."""
     conditions = [[_without_label(name), *_with_phrases_whole(_in_one_case(cells))] for name, *cells in conditions]
-    is_used = [any(cells) for cells in zip(*(cells for _, *cells in (*conditions, *actions)), strict=True)]
-    conditions, about_marks = _with_plain_answers(conditions, is_used, is_turned=is_turned)
+    conditions, about_marks = _with_plain_answers(conditions, actions, is_turned=is_turned)
     conditions = _with_subjects_in_one_case(conditions)
     rows = [[Span(""), Span(""), *names]]
     rows += [[Span("condition"), *series] for series in conditions]
@@ -51,33 +50,36 @@ def labelled(
     return Layout(rows, is_turned, (*assumed, *about_marks))
 
 
-def _with_plain_answers(conditions: list[Row], is_used: list[bool], *, is_turned: bool) -> tuple[list[Row], list[str]]:
-    """The conditions with `Y`, `N` and `-` for the table's own marks, and what that assumes.
-
-    `is_used` says of each rule whether anything is written in it.
-    """
+def _with_plain_answers(conditions: list[Row], actions: list[Row], *, is_turned: bool) -> tuple[list[Row], list[str]]:
+    """The conditions with `Y`, `N` and `-` for the table's own marks, and what that assumes."""
     written = {cell for _, *cells in conditions for cell in cells}
     said = {cell for cell in written if cell.lower() not in ANY}
     left_open = written - said
     truths = {TRUTHS.get(cell.lower()) for cell in said}
 
-    # Rows of rules are read from the top down, so there a dash beside a yes is no no.
+    # Rows of rules are read from the top down, so there a dash beside a yes still means either.
     has_only_yes = truths == {True} and left_open <= ({""} if is_turned else {"", *DASHES})
     has_only_ticks = bool(said) and (said <= set(RINGS) or said <= {"X", "x"})
     if left_open and (has_only_yes or has_only_ticks):
         meanings = {str(cell): "Y" if cell in said else "N" for cell in written}
-        answered = _respelt(conditions, meanings)
-        # A form has spare rules, which stay blank. Among ticks, the first of them is the case with no tick.
-        spare = [number for number, used in enumerate(is_used, 1) if not used]
-        for number in spare[1:] if has_only_ticks else spare:
-            for series in answered:
-                series[number] = series[number][:0]
+        # Among ticks, the first blank rule is the case with no tick. Other blank rules are a form's spare ones.
+        blank = _blank_rules([*conditions, *actions])
+        answered = _blanked(_respelt(conditions, meanings), blank[1:] if has_only_ticks else blank)
         return answered, [gettext("a condition without its mark does not hold")]
     if said == {"0", "1"}:
         return _respelt(conditions, {"1": "Y", "0": "N"}), []
     if "X" in said and all(_has_both_answers(cells) for _, *cells in conditions if "X" in cells):
         return _respelt(conditions, {"X": "-"}), [gettext("`X` among yes and no means either")]
     return conditions, []
+
+
+def _blank_rules(series: list[Row]) -> list[int]:
+    """The places in a series at which nothing is written in any of them."""
+    return [place for place in range(1, len(series[0])) if not any(one[place] for one in series)]
+
+
+def _blanked(series: list[Row], places: list[int]) -> list[Row]:
+    return [[cell[:0] if place in places else cell for place, cell in enumerate(one)] for one in series]
 
 
 def _has_both_answers(cells: Row) -> bool:
