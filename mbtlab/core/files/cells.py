@@ -19,6 +19,7 @@ from mbtlab.core.messages import gettext
 
 MAX_CELLS = 2_000_000
 _MAX_TITLES = 50
+_LONGEST_CAPTION = 30
 
 
 class Grid(NamedTuple):
@@ -32,6 +33,8 @@ class Grid(NamedTuple):
     """It stands in a Markdown page, where most tables are no models."""
     headings: tuple[Span, ...] = ()
     """The headings of the page's sections that it lies in, the outermost first. For a sheet, the name of its file."""
+    caption: str = ""
+    """The line of its page's text that stands right above it."""
     is_alone: bool = True
     """Its page has no other table, and no block of code or diagram."""
     stated: str = ""
@@ -40,6 +43,13 @@ class Grid(NamedTuple):
     """The other comments of ours above it, such as `final: Done`."""
     continued: tuple[int, ...] = ()
     """The lines of the further tables whose rows it has taken in."""
+    assumed: tuple[str, ...] = ()
+    """How its rows were put into this shape, for the report."""
+
+    @property
+    def short_caption(self) -> str:
+        """A caption of a few words is a title. A sentence may speak of other things too."""
+        return self.caption if len(self.caption) <= _LONGEST_CAPTION else ""
 
     def turned(self) -> Grid:
         """With rows for columns."""

@@ -65,7 +65,15 @@ def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:
             stated = next((comment.lower() for comment in comments if comment.lower() in _KINDS), "")
             directives = tuple(comment for comment in comments if comment.lower() not in _KINDS)
             grid = grid_of(placed(rows), heading)
-            yield grid._replace(stated=stated, directives=directives, headings=tuple(headings.values()))
+            grid = grid._replace(headings=tuple(headings.values()), caption=_caption_above(lines, index - 1))
+            yield grid._replace(stated=stated, directives=directives)
+
+
+def _caption_above(lines: list[Span], index: int) -> str:
+    """The last line of text before a table, unless that is a heading or ends another block."""
+    above = (lines[number].strip() for number in reversed(range(index)))
+    line = next((line for line in above if line and not _COMMENT.fullmatch(line)), "")
+    return "" if re.match(r"#+\s|```|~~~|\|", line) else _unmarked(line)
 
 
 def comments_above(lines: list[Span], index: int) -> list[Span]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -44,8 +44,8 @@ class Part(NamedTuple):
 class Source:
     content: bytes | str
     file: str | None = None
-    resolve: Callable[[str], Model] = no_parts
-    """Gives a layered model its parts, by name."""
+    resolve: Callable[[str], Model] = field(default=no_parts, compare=False)
+    """Gives a layered model its parts, by name. Without it in comparisons, a file's grids are only read once."""
 
     @staticmethod
     def open(path: StrPath, resolve: Callable[[str], Model] = no_parts, *, most: int | None = MAX_BYTES) -> Source:

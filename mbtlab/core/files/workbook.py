@@ -20,6 +20,7 @@ _MERGED_COST = 10
 """How many plain cells a merged one counts for."""
 _RANGE = re.compile(rb"""(?:mergeCell|hyperlink)\s[^<>]{0,2000}?\bref\s*=\s*["']([^"'<>]+)""")
 """A range, such as `A1:C9`, for each cell of which openpyxl makes an object."""
+_FORMULA = re.compile(rb"[<:]f[\s/>]")
 
 
 def worksheet_grids(data: bytes) -> Iterator[Grid]:
@@ -28,7 +29,7 @@ def worksheet_grids(data: bytes) -> Iterator[Grid]:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             _check_packed(data)
             values = load_workbook(io.BytesIO(data), data_only=True)
-            formulas = load_workbook(io.BytesIO(data))
+            formulas = load_workbook(io.BytesIO(data)) if _has_formulas(data) else values
     except MbtError:
         raise
     except Exception:  # openpyxl lets the errors of zipfile and of its XML parser through
@@ -60,6 +61,12 @@ def _grid(sheet: Any, formulas: Any) -> Grid:
     check_size(len(cells) * len(columns))
     rows = ([cells[row].get(column) or Span.at("", row, column) for column in columns] for row in sorted(cells))
     return grid_of(rows, sheet.title)
+
+
+def _has_formulas(data: bytes) -> bool:
+    """Without any, the slow second reading is saved."""
+    with ZipFile(io.BytesIO(data)) as archive:
+        return any(_FORMULA.search(archive.read(member).replace(b"\0", b"")) for member in archive.infolist())
 
 
 def _check_packed(data: bytes) -> None:

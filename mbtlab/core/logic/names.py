@@ -253,6 +253,27 @@ class Names:
 
 def capitalised_values(uses: Collection[Expr]) -> set[str]:
     """The capitalised names that stand only to the right of `==` or `!=`."""
+    return {name for name in _only_on_the_right(uses) if name[0].isupper()}
+
+
+def alternative_values(conditions: Collection[Expr], uses: Collection[Expr]) -> set[str]:
+    """`ok` and `failed`, where conditions compare `result` with both, and nothing shows any of them to be a number."""
+    candidates = _only_on_the_right(uses)
+    compared: dict[Expr, set[str]] = {}
+    for node in (node for condition in conditions for node in walk(condition)):
+        if isinstance(node, Op) and node.op in ("==", "!=") and isinstance(node.args[0], Var):
+            name, other = node.args
+            if isinstance(other, Var) and other.name in candidates:
+                compared.setdefault(name, set()).add(other.name)
+    for node in (node for use in uses for node in walk(use) if isinstance(node, Op)):
+        is_equation_of_names = node.op in ("==", "!=") and all(isinstance(arg, Var | str) for arg in node.args)
+        if not is_equation_of_names:
+            for arg in node.args:
+                compared.pop(arg, None)
+    return {value for values in compared.values() if len(values) > 1 for value in values}
+
+
+def _only_on_the_right(uses: Collection[Expr]) -> set[str]:
     on_the_right: set[str] = set()
     elsewhere = {use.name for use in uses if isinstance(use, Var)}
     operations = (node for use in uses for node in walk(use) if isinstance(node, Op))
@@ -264,4 +285,4 @@ def capitalised_values(uses: Collection[Expr]) -> set[str]:
                 on_the_right.add(arg.name)
             else:
                 elsewhere.add(arg.name)
-    return {name for name in on_the_right - elsewhere if name[0].isupper()}
+    return on_the_right - elsewhere

@@ -55,17 +55,26 @@ class MachineBuilder:
     <machine Lamp: 2 states, 2 transitions, 1 event>
     """
 
-    def __init__(self, name: str = "", *, file: str | None = None, foreign: bool = False, floats: bool = False) -> None:
+    def __init__(
+        self,
+        name: str = "",
+        *,
+        file: str | None = None,
+        foreign: bool = False,
+        floats: bool = False,
+        loose: bool = False,
+    ) -> None:
         """With `foreign`, a guard or action that cannot be read is noted and left unknown, not refused.
 
-        With `floats`, so is arithmetic that the file's own engine would round.
+        With `floats`, so is arithmetic that the file's own engine would round. With `loose`, the text was written
+        for people, so a value needs no capital: `result == ok` beside `result == failed`.
         """
         self.name = name
         self.foreign = foreign
         self.aside = ""
         """What stands before a line of `.fsm` in the file's own notation, such as the mark of a comment."""
         self._file = file
-        self._vocabulary = Vocabulary(foreign=foreign, floats=floats)
+        self._vocabulary = Vocabulary(foreign=foreign, floats=floats, loose=loose)
 
         self._states = {ROOT: State(ROOT)}
         self._behaviour: dict[tuple[str, str], list[int]] = {}

@@ -1,5 +1,7 @@
 """A machine that goes on in a second table of its page, and a table that holds several machines."""
 
+import re
+
 from mbtlab.core.files.grid import Grid
 from mbtlab.machines.formats.conventions import START
 from mbtlab.machines.formats.sheet_kinds import SheetKind
@@ -51,15 +53,27 @@ def _joined_lists(first: Rows, second: Rows, *, is_same_section: bool) -> Rows |
     body = [[row[moved[n]] if n in moved else row[0][:0] for n in range(len(first[0]))] for row in second[1:]]
 
     source, target = columns["source"], columns["target"]
-    keys = [source, columns.get("event", target)]
+    keys = [source, columns.get("event", target), columns.get("guard", source)]
     rows = {tuple(row[key] for key in keys) for row in first[1:]}
     if not body or any(tuple(row[key] for key in keys) in rows for row in body):
         return None
-    if is_same_section:
-        goes_on = bool(names_in(body, source) & (names_in(first[1:], source) | names_in(first[1:], target)))
+    if "id" in columns and _is_numbered_on(first[-1][columns["id"]], body[0][columns["id"]]):
+        goes_on = bool(_states_in(body, source, target) & _states_in(first[1:], source, target))
+    elif is_same_section:
+        goes_on = bool(names_in(body, source) & _states_in(first[1:], source, target))
     else:
         goes_on = _goes_on_under_new_heading(first[1:], body, source, target)
     return [*first, *body] if goes_on else None
+
+
+def _states_in(rows: Rows, source: int, target: int) -> set[str]:
+    return names_in(rows, source) | names_in(rows, target)
+
+
+def _is_numbered_on(last: str, following: str) -> bool:
+    """As `T9` is after `T8`."""
+    numbered = re.fullmatch(r"(\D*)(\d{1,6})", last)
+    return bool(numbered and following == f"{numbered[1]}{int(numbered[2]) + 1:0{len(numbered[2])}}")
 
 
 def _goes_on_under_new_heading(first: Rows, second: Rows, source: int, target: int) -> bool:
@@ -75,7 +89,7 @@ def _goes_on_under_new_heading(first: Rows, second: Rows, source: int, target: i
     starts = names_in(first[:1], target if first and START.fullmatch(first[0][source]) else source)
     if names_in(second[:1], source) & (known - starts):  # it takes the machine up midway
         return True
-    named = left_later | names_in(second, target)
+    named = _states_in(second, source, target)
     return bool(left_later & known) and 2 * len(named & known) > len(named)
 
 

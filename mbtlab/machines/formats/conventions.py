@@ -11,17 +11,17 @@ _PLACE = f"{STATE_WORD}|stage|phase|mode|screen|단계|화면|フェーズ|モ�
 """After a word such as `next`, these mean a state too."""
 # For each role of a column, its headings in lower case and without spaces or punctuation.
 HEADINGS = {
-    "target": rf"(to|target|dest|dst|destination|(next|new|end|after|resulting)"
+    "target": rf"(to|target|dest|dst|destination|ns|(next|new|end|after|resulting)"
     rf"|다음|도착|목표|(전이|전환|변경|이)?후|次の?|遷移[先後]の?|変更後の?)({_PLACE})?"
-    rf"|(result|결과|대상|변경|전이|전환|結果|新しい|事後|終了)({STATE_WORD})"
+    rf"|(result|expected(next)?|결과|대상|변경|전이|전환|기대|結果|新しい|事後|終了|期待(する|される)?)({STATE_WORD})"
     rf"|(allowed|valid|possible)?next(({STATE_WORD})(e?s)?)?"
     r"|(allowed|valid)(transitions?(to)?|targets?|to)|cantransitionto"
     rf"|(전이|전환|변경)가능한?({STATE_WORD})?|(허용|가능한)(되는)?(전이|다음상태)|遷移可能(先|な?({STATE_WORD}))",
-    "source": rf"(from|source|src|origin|current|present|start|initial|old|before|previous"
+    "source": rf"(from|source|src|origin|curr?|current|present|[cp]s|start|initial|old|before|previous"
     rf"|현재|시작|출발|이전|(전이|전환|변경)?전|現在?の?|今の|遷移[元前]の?|変更前の?)({_PLACE})?"
     rf"|(기존|元の?|前の?|事前|開始)?({STATE_WORD})",
-    "event": r"(event|trigger|input|stimulus|on|command|이벤트|입력|트리거|명령"
-    r"|イベント|入力|トリガー?|契機|きっかけ|操作)s?"
+    "event": r"(event|trigger|input|stimulus|on|command|이벤트|입력|트리거|명령|사건|계기"
+    r"|イベント|入力|トリガー?|契機|きっかけ|操作|事象|要因)s?"
     r"(name|type|명|名|種別)?|triggeredby",
     "guard": r"(guard|(pre)?condition|가드|(전이|사전)?조건|ガード|(遷移|事前)?条件)+s?",
     "action": r"(action|output|effect|액션|동작|출력|アクション|動作|出力)s?",
@@ -55,6 +55,15 @@ ALLOWING = re.compile(r"(?i)\b(valid|legal|allowed)\b|허용(?!되지)|許可|�
 """In such a heading, it shows that there are both kinds of row."""
 ABOUT_STATES = re.compile(rf"(?i){STATE_WORD}|transition|life ?cycle|전이|遷移")
 """Looked for anywhere in a heading."""
+ABOUT_MACHINES = re.compile(rf"{ABOUT_STATES.pattern}|(?<![a-z])(fsm|stm|dfa)(?![a-z])|automat")
+"""Looked for anywhere in the name of a sheet or its file, and along its edges."""
+TRANSITIONS = re.compile(
+    rf"(?i)((\w+ )?({STATE_WORD})? ?(transitions?|전이|전환|遷移)|({STATE_WORD}) ?の?(change|변화|변경|変化|変更))"
+    r"( ?[(（].*[)）])?|from ?-> ?to"
+)
+"""The heading of a column with cells like `Draft → Sent`."""
+ABOUT_WAYS_OUT = re.compile(r"(?i)transition|next|exit|leave|trigger|전이|전환|다음|이탈|트리거|遷移|次|トリガ")
+"""Looked for anywhere in the heading of a column that says how each state is left."""
 ABOUT_PARTS = re.compile(
     r"(?i)depend|relation|import|integration|wiring|migrat|의존|연동|관계|호출|依存|連携|関係|関連|接続|呼び出し"
 )
@@ -78,8 +87,8 @@ ERROR = re.compile(
 )
 STAYS = re.compile(
     r"(?i)[(（]?(ignored?|stay|same( state)?|no change|unchanged|no-?op|self"
-    r"|무시|(상태 ?)?유지|(변화|변경) ?없음|불변|그대로|동일"
-    r"|無視|(状態)?維持|(変化|変更|遷移)(なし|無し|しない)|そのまま|同じ)[)）]?"
+    r"|무시|(현재? ?)?(상태 ?)?유지|(상태 ?)?(변화|변경) ?없음|불변|그대로|동일( ?상태)?"
+    r"|無視|(現状|状態)?維持|(状態)?(変化|変更|遷移)(なし|無し|しない)|そのまま|同じ(状態)?|同一状態|不変|自己遷移)[)）]?"
 )
 END = re.compile(
     r"(?i)(none|なし|없음|[-–—])? ?[(（](end|none|terminal|final|deleted"
@@ -91,7 +100,7 @@ END = re.compile(
 START = re.compile(
     r"(?i)\[\*]|[-–—−ー－●∅]|n/a|なし|없음|新規作成|(신규|최초) ?생성"
     r"|[(（\[](none|new|start|init(ial)?|created?"
-    r"|없음|신규|생성|시작|초기|최초|なし|新規|開始|初期)( ?(state|상태|状態|作成))?[)）\]]"
+    r"|없음|신규|생성|등록|시작|초기|최초|なし|新規|作成|登録|開始|初期)( ?(state|상태|생성|시|状態|作成|時))*[)）\]]"
 )
 ASIDE = re.compile(r"[(（][^()（）]+[)）]")
 """In the first row, any words in brackets are the start too."""
@@ -113,10 +122,17 @@ OTHERWISE = re.compile(r"(?i)[(（<\[]?(else|otherwise|default|그 ?외|それ�
 ELLIPSIS = re.compile(r"\.{3}|…+|⋮|・・・")
 DITTO = re.compile(r'(?i)〃|同上|상동|위와 (동일|같음)|same as above|ditto|"|↑')
 
+ARROW = "→|⇒|-+>"
 SEPARATOR = re.compile(r" ?[/／,，、・·|] ?(?:or )?| or | 또는 | ?または ?")
 """Between the states in one cell."""
 REMARK = re.compile(r" ?[(（][^()（）]*[)）]$| ?※.*| [-–—] .+")
 """After a state's name."""
+GOING = re.compile(
+    r"(?i)(?:(?:go(?:es)?|moves?|returns?|transitions?|back) to|stays? in|remains? in) (?P<after>.+)"
+    r"|(?P<before>.+?) ?(?:(?:状態)?[にへ](?:遷移|移行|戻る|進む)(?:する)?|へ|のまま"
+    r"|(?:상태)?으?로 (?:전이|전환|복귀)(?:한다|됨)?|(?<=[ -~]) 유지)"
+)
+"""Words around the name of the next state."""
 ALLOWED = re.compile(r"(?i)[○◯〇●✓✔✅⭕].*|([oy]|yes|ok|가능|허용|可)[*\d]*( ?[(（].*)?")
 FORBIDDEN = re.compile(r"(?i)([-–—−ー－×✕✗❌🚫xn]|no|n/a|불가|不可)?[*\d]*( ?[(（].*)?")
 """These two are the marks in a matrix from states to states."""
@@ -129,6 +145,11 @@ MUST_NOT = re.compile(
 """In the place of an event. Without a sign, such a word may be an event's name."""
 NONE = re.compile(r"(?i)[(（](none|なし|없음)[)）]")
 """Under `to`, in a row with an event."""
+NOWHERE = re.compile(
+    r"(?i)[(（]?(.*(不可|禁止|できない|できません|불가능?|금지|할 수 없음)|(遷移|전이) ?(先)?(なし|없음)"
+    r"|no (further |more )?transitions?( allowed)?|not allowed|none)[)）]?"
+)
+"""Under `to`, in a row with no event."""
 NOTHING = re.compile(r"(?i)[(（]?(none|n/a|always|(特に|条件)?(なし|無し)|常に|無条件|(조건 ?)?없음|항상)[)）]?")
 """In the place of a guard or an action."""
 OWN_STATE = re.compile(rf"(?i)(current[_ ]?|현재 ?|現在の)?({STATE_WORD}) ?(==?|is|must be) ?(?P<name>.+)")

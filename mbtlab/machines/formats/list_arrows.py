@@ -1,13 +1,16 @@
 """The arrows of a list, and when they fire where the list has no events, or has priorities."""
 
+from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from itertools import permutations
 from typing import NamedTuple
 
 from mbtlab.core.errors import Span
+from mbtlab.core.logic.scan import unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.labels import Label
+from mbtlab.machines.formats.list_states import is_state
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like
 
@@ -21,6 +24,19 @@ class Arrow(NamedTuple):
     label: Label
     id: str | None = None
     priority: str = ""
+
+
+def caused_by_the_user(arrows: list[Arrow]) -> list[Arrow]:
+    """An arrow with no event or guard gets an event, where firing by itself would cut off its state's other arrows."""
+    ways_out = Counter(arrow.source for arrow in arrows if is_state(arrow.target))
+    kept = []
+    for arrow in arrows:
+        is_bare = not (arrow.label.event or arrow.label.guard) and is_state(arrow.source) and is_state(arrow.target)
+        if is_bare and (ways_out[arrow.source] > 1 or arrow.source == arrow.target):
+            event = Span(f"{unquote(arrow.source)} to {unquote(arrow.target)}")
+            arrow = arrow._replace(label=arrow.label._replace(event=event))
+        kept.append(arrow)
+    return kept
 
 
 def go_round(arrows: list[Arrow]) -> bool:

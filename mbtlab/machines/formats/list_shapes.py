@@ -4,13 +4,20 @@ import re
 
 from mbtlab.core.errors import Span
 from mbtlab.core.files.sheets import REMARKS
-from mbtlab.machines.formats.conventions import ABOUT_STATES, ALLOWED, FORBIDDEN, FROM_AND_TO
+from mbtlab.machines.formats.conventions import (
+    ABOUT_STATES,
+    ALLOWED,
+    FORBIDDEN,
+    FROM_AND_TO,
+    TRANSITIONS,
+)
+from mbtlab.machines.formats.list_targets import from_ways_out, with_target_heading
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role, key_of, names_in, states_by_key
 
 _ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
 _MOST_ROWS_ABOVE = 12
-_TRANSITION = re.compile(r"(?i)(state |상태 ?|状態)?(transition|전이|전환|遷移)|from ?-> ?to")
+_SENTENCE_END = re.compile(r"(?<=[a-z가-힣]{2})\. |。")
 
 
 def as_list(rows: Rows) -> Rows:
@@ -23,7 +30,8 @@ def as_list(rows: Rows) -> Rows:
         return catalogue
     if {"source", "target"} <= columns_by_role(rows[0]).keys():
         return rows
-    return _from_matrix(rows) or _from_arrows(rows) or _below_remarks(rows) or _with_headings(rows) or rows
+    shapes = (_from_matrix, _from_arrows, _below_remarks, _with_headings, with_target_heading, from_ways_out)
+    return next(filter(None, (shape(rows) for shape in shapes)), rows)
 
 
 def _from_two_levels(rows: Rows) -> Rows | None:
@@ -139,8 +147,8 @@ def _from_arrows(rows: Rows) -> Rows | None:
     def spread(row: list[Span], source: str, target: str) -> list[Span]:
         return [*row[:column], like(row[column], source), like(row[column], target), *row[column + 1 :]]
 
-    arrows = [_ONE_ARROW.fullmatch(row[column]) for row in body]
-    if 4 * arrows.count(None) > len(arrows):
+    arrows = [_ONE_ARROW.fullmatch(_SENTENCE_END.split(row[column])[0]) for row in body]
+    if 2 * arrows.count(None) > len(arrows):
         return None
     # `From → To` alone may as well be about what depends on what.
     listed = [spread(header, "from state" if ABOUT_STATES.search(header[column]) else "source", "to")]  # not a message
@@ -166,4 +174,4 @@ def _with_owners(listed: Rows, column: int) -> Rows:
 
 
 def _heads_arrows(heading: str) -> bool:
-    return bool(_TRANSITION.fullmatch(heading) or (_ONE_ARROW.fullmatch(heading) and FROM_AND_TO.fullmatch(heading)))
+    return bool(TRANSITIONS.fullmatch(heading) or (_ONE_ARROW.fullmatch(heading) and FROM_AND_TO.fullmatch(heading)))

@@ -28,7 +28,8 @@ class ListStates:
             self._sure = {name for name in self._sure if not words.BLANK.fullmatch(name) or name.isalpha()} - {"*"}
         self._uses = Counter(without_remark(piece) for cell in {*sources, *targets} for piece in _pieces(cell))
         """In how many different cells each name stands."""
-        self._alone = {name for cell in {*sources, *targets} for name in _pieces(cell) if not _TIGHT_SLASH.search(cell)}
+        without_slash = (cell for cell in {*sources, *targets} if not _TIGHT_SLASH.search(without_remark(cell)))
+        self._alone = {without_remark(name) for cell in without_slash for name in _pieces(cell)}
         self._of_several = [
             cell
             for cell in {*sources, *targets} - self._sure
@@ -89,9 +90,6 @@ class ListStates:
             return [like(cell, "reject")]
         if cell in ("なし", "없음") or (without_remark(cell) != cell and not is_state(without_remark(cell))):
             return [like(cell, "-")]
-        before, arrow, after = cell.rpartition("→")
-        if arrow and (not before or like(cell, before.strip()) in self._uses):  # `→ Open`, or `Shut → Open`
-            return self._named(like(cell, after.strip()))
         return self._named(cell)
 
     def _excepted(self, cell: Span) -> list[Span]:
@@ -105,7 +103,9 @@ class ListStates:
         pieces = _pieces(cell)
         names = [piece if piece in self._sure else without_remark(piece) for piece in pieces]
         is_known = any(self._uses[name] > 1 for name in names)
-        if names == [cell] or not (is_known or (len(names) > 1 and self._separates(cell))):
+        if len(names) == 1 and not is_known:
+            return pieces
+        if not (is_known or self._separates(cell) or re.match(words.ARROW, cell)):
             return [cell]
         is_path = _TIGHT_SLASH.search(cell) and not self._alone.issuperset(names)  # such as `review/pending`
         if is_path and len(names) > 1:
@@ -127,7 +127,7 @@ def is_state(target: str) -> bool:
 
 
 def _pieces(cell: Span) -> list[Span]:
-    """The cell, cut at each separator outside quotes and brackets."""
+    """The cell, cut at each separator outside quotes and brackets. An arrow in front of a name is dropped."""
     bare = masked(cell.replace("（", "(").replace("）", ")"))
     pieces = []
     start = 0
@@ -135,4 +135,5 @@ def _pieces(cell: Span) -> list[Span]:
         pieces.append(cell[start : cut.start()])
         start = cut.end()
     pieces.append(cell[start:])
+    pieces = [like(cell, re.sub(f"^({words.ARROW}) ?", "", piece)) for piece in pieces]
     return pieces if all(pieces) and not words.BLANK.fullmatch(cell) else [cell]

@@ -1,34 +1,23 @@
 """Reads a list of transitions, which has a row for each."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import product
-from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.grid import Grid
+from mbtlab.core.files.sheets import REMARKS
 from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.conventions import (
-    DENIED,
-    DITTO,
-    ELLIPSIS,
-    END,
     LIKE_EVENTS,
-    MUST_NOT,
-    NONE,
-    NOTHING,
-    OTHERWISE,
-    OWN_STATE,
-    SOMEWHERE,
-    STRUCK_OUT,
 )
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.labels import Label
-from mbtlab.machines.formats.list_arrows import POLL, Arrow, add_priorities, go_round, polled
+from mbtlab.machines.formats.list_arrows import POLL, Arrow, add_priorities, caused_by_the_user, go_round, polled
+from mbtlab.machines.formats.list_rows import DASHES, ListRow, list_rows, paired_off, with_routes, with_slashes_in_names
 from mbtlab.machines.formats.list_states import ListStates
 from mbtlab.machines.formats.outline import TERMINAL, Outline
 from mbtlab.machines.formats.prose import like, loose_label
@@ -41,20 +30,6 @@ from mbtlab.machines.formats.table_reading import START, add_arrow, machine_in, 
 from mbtlab.machines.formats.table_shapes import sheet_of
 from mbtlab.machines.model import Machine
 
-_DASHES = ("-", "–", "—")
-
-
-class _ListRow(NamedTuple):
-    """A row of a list of transitions. A cell is empty where the list has no such column."""
-
-    id: Span
-    source: Span
-    event: Span
-    guard: Span
-    action: Span
-    target: Span
-    priority: Span
-
 
 def read_list(grid: Grid, file: str | None) -> Machine:
     machine = machine_in(grid, file, partial(_take_list, in_page=grid.in_page))
@@ -62,7 +37,8 @@ def read_list(grid: Grid, file: str | None) -> Machine:
         return machine
     header, *body = sheet_of(grid).rows
     unsaid = set(machine.unsaid)
-    if len(columns_by_role(header)) < len(header):  # it has remarks
+    roles = columns_by_role(header)
+    if len(roles) < len(header) or ("guard" in roles and "event" not in roles):  # remarks, or conditions in words
         unsaid.add("cases")
     # A name that only stands beside others, as in `PAID_IN_FULL / PART`, may be short for another.
     whole = {unquote(without_remark(cell)) for row in body for cell in row}
@@ -89,11 +65,15 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if in_page and "event" in columns and "event" not in columns_by_role(header):
         builder.note(gettext("what stands under `{heading}` is the event", heading=header[columns["event"]]))
 
-    listed = list(_list_rows(builder, header, body, columns, in_page=in_page))
+    listed = with_routes(builder, list(list_rows(builder, header, body, columns, in_page=in_page)))
     states = ListStates([row.source for row in listed], [row.target for row in listed], declared)
     if in_page:
-        listed = [one for row in listed for one in _paired_off(row, states)]
+        listed = [one for row in listed for one in paired_off(row, states)]
+        listed = with_slashes_in_names(builder, listed, columns, header)
     arrows = _arrows(listed, states, columns)
+    if in_page and (caused := caused_by_the_user(arrows)) != arrows:
+        builder.note(gettext("the user causes a row with no event, where its state has other rows"))
+        arrows = caused
     if "event" not in columns and go_round(arrows):
         builder.note(gettext("the conditions are looked at once at each `{event}`", event=POLL))
         arrows = polled(arrows)
@@ -121,7 +101,7 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
         builder.note(note)
 
 
-def _note_slash(builder: MachineBuilder, rows: list[_ListRow], arrows: list[Arrow]) -> None:
+def _note_slash(builder: MachineBuilder, rows: list[ListRow], arrows: list[Arrow]) -> None:
     """A slash in the cell of an event may have meant "or"."""
     for row in rows:
         action = loose_label(row.event).action if " / " in row.event else ""
@@ -136,74 +116,7 @@ def _note_slash(builder: MachineBuilder, rows: list[_ListRow], arrows: list[Arro
             return
 
 
-def _list_rows(
-    builder: MachineBuilder, header: list[Span], body: Rows, columns: dict[str, int], *, in_page: bool
-) -> Iterator[_ListRow]:
-    """The rows that say something. One with no source has that of the row above."""
-    source = guard = Span("")
-    left = {cells[columns["source"]] for cells in body}
-    for cells in body:
-        if cells == header:  # repeated for a new page
-            continue
-        start = cells[0][:0]  # empty, but it knows the row's line
-        row = _ListRow(*(cells[columns[role]] if role in columns else start for role in _ListRow._fields))
-        if ELLIPSIS.fullmatch(row.source):
-            builder.unread(gettext("the rows that `{text}` stands for", text=row.source), start.line, steers=True)
-            continue
-        if "verdict" in columns and DENIED.fullmatch(cells[columns["verdict"]]):
-            builder.note(
-                gettext("a row that says no under `{heading}` is no transition", heading=header[columns["verdict"]])
-            )
-            row = row._replace(target=like(start, "-"))
-        if STRUCK_OUT.fullmatch(row.source) or STRUCK_OUT.fullmatch(row.target) or MUST_NOT.fullmatch(row.event):
-            builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=start.line))
-            if STRUCK_OUT.fullmatch(row.source):
-                continue
-            row = row._replace(event=start, target=row.target if END.fullmatch(row.target) else like(start, "-"))
-        leads_nowhere = NONE.fullmatch(row.target) or cells[columns["target"]] in _DASHES
-        if in_page and leads_nowhere and row.event not in ("", *_DASHES):
-            builder.note(gettext("`{text}` in a row with an event means that there is no transition", text=row.target))
-            row = row._replace(target=like(start, "-"))
-        if in_page:
-            row = row._replace(guard=_unless_nothing(row.guard), action=_unless_nothing(row.action))
-        if OTHERWISE.fullmatch(row.guard) and (row.guard.lower() != "default" or "priority" in columns or in_page):
-            row = row._replace(guard=like(start, "else"))  # a bare `default` may be an input's name
-        elif guard and DITTO.fullmatch(row.guard):
-            row = row._replace(guard=like(start, guard))
-        guard = row.guard
-        restated = OWN_STATE.fullmatch(row.guard)
-        if restated and restated["name"].strip("'\"") == (row.source or source) and in_page:
-            row = row._replace(guard=start)
-        is_state_alone = row.source and sum(map(bool, cells)) == 1  # it heads the rows below
-        if not (row.target or row.event or (in_page and row.guard) or is_state_alone):
-            builder.note(gettext("row {row}, with no event and no next state, is a remark", row=start.line))
-            continue
-        is_vague = row.target not in left and SOMEWHERE.fullmatch(row.target)
-        if in_page and (is_vague or not row.target) and not is_state_alone:
-            builder.unread(gettext("a row with no next state"), start.line, steers=True)
-            continue
-        if row.source and not (source and DITTO.fullmatch(row.source)):
-            source = row.source
-        if not source:
-            raise MbtError(gettext("This row needs the state that the transition leaves."), row.source)
-        yield row._replace(source=like(start, source))
-
-
-def _unless_nothing(cell: Span) -> Span:
-    return cell[:0] if NOTHING.fullmatch(cell) else cell
-
-
-def _paired_off(row: _ListRow, states: ListStates) -> list[_ListRow]:
-    """A row for each next state, where there are as many events: `pass / fail` beside `Done, Failed`."""
-    events, targets = row.event.split(" / "), states.targets(row.target)
-    if len(targets) < 2 or len(events) != len(targets):
-        return [row]
-    states.notes.append(gettext("where a row has as many events as next states, they go together in order"))
-    pairs = zip(events, targets, strict=True)
-    return [row._replace(id=row.id[:0], event=like(row.event, event), target=target) for event, target in pairs]
-
-
-def _arrows(rows: list[_ListRow], states: ListStates, columns: dict[str, int]) -> list[Arrow]:
+def _arrows(rows: list[ListRow], states: ListStates, columns: dict[str, int]) -> list[Arrow]:
     """An arrow for each source and target of each row. Those of "any state" come last, and yield to a state's own."""
     arrows = []
     answered = set()
@@ -233,6 +146,8 @@ def _list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str,
         return columns
     unknown = [column for column in range(len(header)) if column not in columns.values()]
     surely, perhaps = ([column for column in unknown if words.search(header[column])] for words in LIKE_EVENTS)
+    if list(range(columns["source"] + 1, columns["target"])) == unknown[:1]:  # people write `from`, what happens, `to`
+        perhaps += [column for column in unknown[:1] if not REMARKS.fullmatch(header[column])]
     likely = surely + [column for column in perhaps if _tells_rows_apart(column, body, columns)]
     follows_a_condition = in_page and columns.get("guard", len(header)) < columns.get("action", 0)
     if "action" in columns and not follows_a_condition:
@@ -258,9 +173,9 @@ def _mostly_compare(conditions: list[Span]) -> bool:
     return 2 * len(comparisons) >= max(sum(len(cell) > 1 for cell in conditions), 1)
 
 
-def _row_label(row: _ListRow, source: Span, columns: dict[str, int], place: Span) -> Label:
+def _row_label(row: ListRow, source: Span, columns: dict[str, int], place: Span) -> Label:
     """A row's event, guard and action. A dash stands for none."""
-    event, guard, action = (like(place, "" if cell in _DASHES else cell) for cell in (row.event, row.guard, row.action))
+    event, guard, action = (like(place, "" if cell in DASHES else cell) for cell in (row.event, row.guard, row.action))
     lacks_a_column = "guard" not in columns or "action" not in columns
     if lacks_a_column and re.search(r"\[|\s/\s", masked(event)):  # the event's cell holds a whole label
         whole = loose_label(event)

@@ -31,6 +31,8 @@ def declared_in_place(statements: list[Statement]) -> list[Statement]:
 
 def with_paths(statements: list[Statement]) -> list[Statement]:
     """With one id for each state, however its path is written, and a block around each that a path declares."""
+    if _blocks_belie_paths(statements):
+        return statements
     paths = _Paths(statements)
     found: list[Statement] = []
     for statement in statements:
@@ -42,6 +44,16 @@ def with_paths(statements: list[Statement]) -> list[Statement]:
             statement = statement._replace(other=paths.id_of(statement.other))
         found.append(statement)
     return found
+
+
+def _blocks_belie_paths(statements: list[Statement]) -> bool:
+    """Whether `step.Fill` opens inside `group.Wash`, and there is no `step`. Then dots are just parts of names."""
+    ids = {id for statement in statements for id in _mentions(statement)}
+    for statement, block in _with_blocks(statements):
+        head = statement.subject.partition(".")[0]
+        if statement.sort == "open" and _PATH.fullmatch(block) and head not in (*ids, block.partition(".")[0]):
+            return True
+    return False
 
 
 class _Paths:

@@ -12,6 +12,8 @@ from mbtlab.machines.formats.labels import Label, uml_label
 # An event with a slash of its own: `GET /users`, an address, or an abbreviation such as `I/O` before another word.
 _REQUEST = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD) +/\S*|\S*://\S*|(?<!\w)[A-Za-z]/[A-Za-z](?=\s\w)")
 _ELSE = re.compile(r"(?i)\[?\s*(else|otherwise|그 ?외|それ以外)\s*]?")
+_CODE = re.compile(r"(?a)[\w.]+(\(| ?[-+:]?=|\+\+|--)")
+"""The start of `beep()`, `n += 1` or `n++`."""
 
 
 def loose_label(text: Span) -> Label:
@@ -28,6 +30,18 @@ def loose_label(text: Span) -> Label:
     event = "" if label.event in ('""', "''") else label.event
     guard = like(text, "else") if _ELSE.fullmatch(label.guard) else label.guard
     return Label(event, guard, unbraced(label.action))
+
+
+def may_mean_or(text: Span) -> bool:
+    """Whether a label has a slash between words, with no guard before it and no code after it."""
+    label = loose_label(text)
+    return bool(label.event and label.action) and not label.guard and not _CODE.match(label.action)
+
+
+def seldom_have_actions(labels: Iterable[Span]) -> bool:
+    """Whether most labels have no slash and no guard. Their writer then uses a slash as in `Back/Close`."""
+    read = [loose_label(text) for text in labels if text]
+    return 2 * sum(bool(label.action or label.guard) for label in read) < len(read)
 
 
 def unbraced(action: str) -> Span:

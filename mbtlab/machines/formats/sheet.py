@@ -13,6 +13,7 @@ from mbtlab.machines.formats.continued import apart, joined
 from mbtlab.machines.formats.lists import read_list
 from mbtlab.machines.formats.sections import gathered
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
+from mbtlab.machines.formats.state_frames import unframed
 from mbtlab.machines.formats.state_tables import read_state_table
 from mbtlab.machines.formats.table_shapes import forbids, sheet_of
 from mbtlab.machines.formats.table_writer import TableWriter
@@ -67,7 +68,7 @@ def _sorted(source: Source) -> _Sorted:
     """Sort a file's grids into machines and decision tables. Ordinary tables are dropped."""
     found = _Sorted([], [], [])
     machines: list[tuple[SheetKind, Grid]] = []
-    for grid in gathered(grids(source)):
+    for grid in map(unframed, gathered(grids(source))):
         line = grid.rows[0][0].line
         sheet = "" if grid.in_page else grid.sheet
         try:

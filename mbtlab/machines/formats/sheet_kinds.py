@@ -70,7 +70,7 @@ def _decision_table_fit(grid: Grid) -> Fit:
     """A sheet with no word for an action, no yes and no title of one is none. Then its reader is not even loaded."""
     text = "\n".join([*grid.titles, *("\n".join(row) for row in grid.rows)])
     has_a_sign = re.search(rf"(?im)^({ROLES['action']}|{RESULTS}|(y|t|yes|true|예|はい)$)", text)
-    if not has_a_sign and not any(map(DECISION_TITLE.search, (grid.sheet, *grid.titles, *grid.headings))):
+    if not has_a_sign and not any(map(DECISION_TITLE.search, (grid.sheet, grid.caption, *grid.titles, *grid.headings))):
         return Fit.NONE
     from mbtlab.tables.formats.layout import decision_table_fit
 

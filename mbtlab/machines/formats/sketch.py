@@ -19,7 +19,15 @@ from mbtlab.machines.formats.conventions import MUST_NOT
 from mbtlab.machines.formats.fsm.reader import ID, STEREOTYPES, Statements
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.outline import TERMINAL, Claim, Outline
-from mbtlab.machines.formats.prose import distinct, like, loose_label, names_of, unbraced
+from mbtlab.machines.formats.prose import (
+    distinct,
+    like,
+    loose_label,
+    may_mean_or,
+    names_of,
+    seldom_have_actions,
+    unbraced,
+)
 from mbtlab.machines.formats.sketch_statements import DIRECTIVE, Statement, start_arrows
 from mbtlab.machines.formats.vocabulary import brief
 from mbtlab.machines.model import Machine
@@ -39,8 +47,6 @@ _JUNCTIONS = (
 _MOMENTS = re.compile(r"(?i)(?:on[ _]?)?(entry|enter|exit|do)(?: action)?\s*(?:[/:]\s*|(?=\[.*/))")
 # Words on both sides of a slash with no space around it, which in prose means "or".
 _TIGHT_SLASH = re.compile(r"[\w ]*\w/\w[\w /]*")
-_CODE = re.compile(r"(?a)[\w.]+(\(| ?[-+:]?=|\+\+|--)")
-"""The start of `beep()`, `n += 1` or `n++`."""
 _EVENT_AMONG_EVENTS = re.compile(r"(?i)else|otherwise|그 ?외|それ以外|/[\w-]+(/.*)?")
 # What each answer puts before the name of its choice, to make a guard.
 _ANSWERS = {"yes": "", "true": "", "y": "", "예": "", "はい": "", "no": "not ", "false": "not ", "n": "not "}
@@ -82,7 +88,7 @@ class _Sketch:
         self._is_mermaid = is_mermaid
         self._in_page = in_page
         self._forks = forks
-        self._builder = MachineBuilder(file=file, foreign=True)
+        self._builder = MachineBuilder(file=file, foreign=True, loose=in_page)
         self._builder.aside = f"%% {DIRECTIVE} " if is_mermaid else f"' {DIRECTIVE} "
         self._outline = Outline(self._builder)
         self._directives = Statements(self._outline)
@@ -98,6 +104,7 @@ class _Sketch:
         for arrow in arrows:
             self._leaving.setdefault(arrow.subject, []).append(arrow)
         self._has_labels = any(arrow.text for arrow in arrows if TERMINAL not in (arrow.subject, arrow.other))
+        self._is_in_prose = in_page and seldom_have_actions(arrow.text for arrow in arrows)
         self._can_end = _blocks_with_an_end(statements)
         self._is_navigation = self._has_labels and self._cannot_fire_alone(arrows)
         # Two arrows may be equal, so these two are keyed by each arrow's `id()`.
@@ -349,8 +356,8 @@ class _Sketch:
             self._builder.also_drawn(transitions=-1)
 
         # In a page, a slash is as likely to mean "or", unless an assignment or a call follows it.
-        may_mean_or = _TIGHT_SLASH.fullmatch(text) or (self._in_page and not _CODE.match(label.action))
-        if label.event and label.action and may_mean_or and not self._has_noted_slash:
+        is_doubtful = may_mean_or(text) if self._in_page else _TIGHT_SLASH.fullmatch(text)
+        if label.event and label.action and is_doubtful and not self._has_noted_slash:
             self._has_noted_slash = True
             self._builder.note(
                 gettext(
@@ -390,6 +397,9 @@ class _Sketch:
     def _plain_label(self, arrow: Statement, text: Span) -> Label:
         """`otherwise` or `/quit` is an event where the state's other arrows have one, or it would cut them all off."""
         label = loose_label(text)
+        if self._is_in_prose and may_mean_or(text) and not re.search(r"\s/|/\s", text):
+            self._builder.note(gettext("a slash with no spaces around it is part of its event's name"))
+            return Label(quote(text))
         if not label.event and _EVENT_AMONG_EVENTS.fullmatch(text):
             rivals = [one for one in self._leaving[arrow.subject] if one is not arrow]
             if rivals and all(loose_label(one.text).event or one.text.startswith("/") for one in rivals):

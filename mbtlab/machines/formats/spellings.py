@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable
 
 from mbtlab.machines.formats.fsm.reader import ID
 
-# `S1) Idle`, `S1: Idle` or `S1 (Idle)`.
-_NUMBERED = re.compile(rf"({ID})\s*[):.]?\s+\(?(.+?)\)?")
+# `S1) Idle`, `状態1：待機` or `S1 (Idle)`.
+_NUMBERED = re.compile(rf"({ID}|(?:状態|상태|[Ss]tate) ?\d+|[①-⑳])\s*(?:[:：]\s*|[).]?\s+)\(?(.+?)\)?")
 # `paid（支払い済み）`, `OPEN 접수` or `접수 OPEN`.
 _GLOSSED = re.compile(
     r"([^(（]+?)(?: ?[(（]|(?<=[A-Za-z0-9]) (?=[^ -~])|(?<=[^ -~]) (?=[A-Za-z][!-~]*$))([^()（）]+)[)）]?"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mbtlab.core.errors import Span
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.machines.formats.conventions import (
+    ARROW,
     BLANK,
     FROM_AND_TO,
     HEADINGS,
@@ -30,6 +31,7 @@ _WHOSE_STATE = re.compile(rf"(?<=\w[ _の])(?!next|new|다음|次)\w+?[ _]?(?=({
 # Where another entry may start in a cell: after `;` or `|`, and at an arrow that follows a space.
 _ENTRY_BREAK = r"[;|]\s*|(?<=\s)(?=→|⊘)"
 _BEFORE_GUARD = r"(?<=\s)(?=\[)"
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
 class Entry(NamedTuple):
@@ -91,8 +93,8 @@ def is_marked_final(heading: str) -> bool:
 
 
 def key_of(name: str) -> str:
-    """A cell may name a state in another case, or in quotes."""
-    return unquote(name).casefold()
+    """A cell may name a state in another case, with wide digits, or in quotes."""
+    return unquote(name).casefold().translate(_WIDE_DIGITS)
 
 
 def states_by_key(table: Rows) -> dict[str, Span]:
@@ -101,16 +103,19 @@ def states_by_key(table: Rows) -> dict[str, Span]:
     states: dict[str, Span] = {}
     for name in names:
         for short_name in short_names(name):
-            states[key_of(short_name)] = name
+            if re.search(r"\w", short_name):
+                states[key_of(short_name)] = name
     return states | {key_of(name): name for name in names}  # a whole name wins over another's short one
 
 
 def states_named(cell: str, states: Mapping[str, Span]) -> list[Span]:
     """The states that a cell in words names. One whose name is only a part of another's there does not count."""
-    text = cell.casefold()
+    text = key_of(cell)
+    if text in states:
+        return [states[text]]
     named = []
     for key in sorted(states, key=len, reverse=True):
-        if key and mentions(text, key):
+        if key and mentions(text, key) and (not key.isdecimal() or re.search(f"({ARROW}) ?{key}", text)):
             named.append(states[key])
             text = text.replace(key, " ")
     return list(dict.fromkeys(named))

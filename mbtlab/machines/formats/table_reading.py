@@ -32,10 +32,12 @@ def machine_in(grid: Grid, file: str | None, take_rows: Callable[[Outline, Rows]
     """Build a machine from a grid's lines of `.fsm`, and from its other rows as `take_rows` reads them."""
     sheet = sheet_of(grid)
     name = "" if grid.title in sheet.statements else grid.title
-    outline = Outline(MachineBuilder(name, file=file, foreign=True))
+    outline = Outline(MachineBuilder(name, file=file, foreign=True, loose=not sheet.statements))
     statements = Statements(outline)
     for line in sheet.statements:
         statements.take(line)
+    for note in grid.assumed:
+        outline.builder.note(note)
     take_rows(outline, sheet.rows)
     for number in grid.continued:
         outline.builder.note(gettext("the machine goes on in the table on line {line}", line=number))

@@ -92,7 +92,9 @@ def list_fit(rows: Rows) -> Fit:
     # `start`, `next`, `end` and `on` are as likely to be events, or states, along the top of a state table.
     source, target = header[columns["source"]], header[columns["target"]]
     has_events = columns.get("event", 0) > 0 and _SURELY_EVENTS.match(header[columns["event"]])
-    if has_events or _SURELY_SOURCES.match(source) or ABOUT_STATES.search(target):
+    sources = [row[columns["source"]] for row in rows[1:] if row[columns["source"]]]
+    repeats_a_source = len(set(sources)) < len(sources)  # as a state table would not
+    if has_events or repeats_a_source or _SURELY_SOURCES.match(source) or ABOUT_STATES.search(target):
         return Fit.STATED
     others = [cell for column, cell in enumerate(header) if column not in columns.values()]
     if all(map(REMARKS.fullmatch, others)) and all(row[columns["target"]] for row in rows[1:]):
@@ -101,8 +103,9 @@ def list_fit(rows: Rows) -> Fit:
 
 
 def forbids(grid: Grid) -> bool:
-    """Whether its heading says that its rows are what must not happen."""
-    return bool(FORBIDDING.search(grid.sheet)) and not ALLOWING.search(grid.sheet)
+    """Whether its heading, or its caption, says that its rows are what must not happen."""
+    titles = (grid.sheet, grid.short_caption)
+    return any(FORBIDDING.search(title) and not ALLOWING.search(title) for title in titles)
 
 
 def is_list_by_content(grid: Grid, rows: Rows) -> bool:
@@ -123,13 +126,14 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     if "event" in columns:
         return True
     if re.search(f"(?i){STATE_WORD}", header[target]):
-        is_expected = grid.is_alone or bool(ABOUT_STATES.search(" ".join(grid.headings)))
+        is_expected = grid.is_alone or bool(ABOUT_STATES.search(" ".join([*grid.headings, grid.caption])))
         return is_chain or (is_expected and len(names_in(moves, source)) < 3)
     if grid.is_alone and _SURELY_SOURCES.match(header[source]):
         return True
     # `From` and `To` also head lists of relations, imports and links.
     says_when = "guard" in columns or any(words.search(cell) for words in LIKE_EVENTS for cell in header)
-    return is_chain and (says_when or bool(ABOUT_STATES.search(" ".join([*grid.headings, header[source]]))))
+    is_about_states = ABOUT_STATES.search(" ".join([*grid.headings, grid.caption, header[source]]))
+    return is_chain and bool(says_when or is_about_states)
 
 
 def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
@@ -137,9 +141,13 @@ def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
     table = state_table_in(rows) or []
     if _is_marked(table):
         return True
+    if set(table[0][1:]) == {row[0] for row in table[1:]}:  # what two things give together, and no states and events
+        return False
     # A list under unknown headings has several rows for a state, and columns that hold no states at all.
     names = [row[0] for row in table[1:] if row[0]]
     if len(set(names)) < len(names) and _share_understood(table) < 1:
+        return False
+    if len(table[0]) < 3 and not grid.is_alone:  # what one operation does in each state is no whole machine
         return False
     if (grid.is_alone and ABOUT_STATES.search(table[0][0])) or is_in_words(table):
         return True

@@ -16,7 +16,7 @@ from mbtlab.core.errors import MbtError, Span, did_you_mean
 from mbtlab.core.files.source import tidy
 from mbtlab.core.logic.domain import BOOL, Number, Value, exact, named, spell
 from mbtlab.core.logic.expr import Expr, Op, Var, variables
-from mbtlab.core.logic.names import Names, capitalised_values
+from mbtlab.core.logic.names import Names, alternative_values, capitalised_values
 from mbtlab.core.logic.parse import parse, parse_condition, parse_type, parse_value
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.logic.script import inexact_names, may_round
@@ -68,9 +68,10 @@ class Settled(NamedTuple):
 class Vocabulary:
     """Takes text and hands back handles, since a name's type is known only when every use has been seen."""
 
-    def __init__(self, *, foreign: bool, floats: bool) -> None:
+    def __init__(self, *, foreign: bool, floats: bool, loose: bool) -> None:
         self._foreign = foreign
         self._floats = floats
+        self._loose = loose
         self._declared: dict[str, Variable] = {}
         self.constants: dict[str, Number] = {}
         self._conditions: list[Span] = []
@@ -155,7 +156,8 @@ class Vocabulary:
             self._stored = assigned | set(declared)
         state_tests = {in_state(name).name: BOOL for name in states}
         texts = {*assigned, *declared} if self._floats else ()  # in JavaScript, what stands in quotes is never a name
-        names = Names(declared | state_tests, uses, assigned=assigned, strict=strict, texts=texts)
+        values = alternative_values(conditions, uses) - declared.keys() if self._loose else set()
+        names = Names(declared | state_tests, uses, assigned=assigned, strict=strict, texts={*texts, *values})
 
         # Check each use against the others, which settles the types.
         self._check_misplaced_actions(assigned | {name for name in declared if not self._is_input(name)})

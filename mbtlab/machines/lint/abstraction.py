@@ -28,6 +28,7 @@ _PLUMBING = re.compile(
 _WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?=[^\x00-\x7f])")
 """Splits `callPG_API중` into `call PG API 중`."""
 _LAST_NUMBER = re.compile(r"(?P<before>.*?)(?P<number>\d{1,9})(?P<after>\D*)")
+_ID = re.compile(r"[A-Za-z]?\d+")
 _SHORTEST_COUNT = 3
 """So many numbered states in a row look like a count."""
 _MANY_LOOPS = 4
@@ -132,7 +133,8 @@ def _counting_steps(machine: Machine, states: list[State]) -> dict[tuple[str, st
     """For a state and an event, the target whose name is the same but for a number that is one more or one less."""
     numbered = {}
     for state in states:
-        if match := _LAST_NUMBER.fullmatch(state.name):
+        is_id = machine.unsaid and _ID.fullmatch(state.name)  # people number their states, as in `S1` and `S2`
+        if not is_id and (match := _LAST_NUMBER.fullmatch(state.name)):
             numbered[state.name] = _Numbered((match["before"], match["after"]), int(match["number"]))
     steps: dict[tuple[str, str], str] = {}
     for t in machine.transitions:

@@ -4,7 +4,9 @@ The two seldom word a label alike, so what is compared is which state leads to w
 two use the same names for most of them.
 """
 
+import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from mbtlab.core.findings import Finding, Rule
@@ -84,9 +86,7 @@ def _other_events(listed: Arrows, drawn: Arrows, table: Machine) -> Iterator[str
         return
     for arrow in differing:
         ours, theirs = _events(listed[arrow]), _events(drawn[arrow])
-        is_reworded = all(any(one in other or other in one for other in theirs) for one in ours) and len(ours) == len(
-            theirs
-        )
+        is_reworded = len(ours) == len(theirs) and all(any(_are_alike(one, other) for other in theirs) for one in ours)
         if ours and theirs and not is_reworded:
             yield gettext(
                 "For {arrow}, the table has `{listed}` and the diagram `{drawn}`.",
@@ -96,20 +96,27 @@ def _other_events(listed: Arrows, drawn: Arrows, table: Machine) -> Iterator[str
             )
 
 
+def _are_alike(one: str, other: str) -> bool:
+    """Whether one event's name only adds to the other's, be it a word or a particle, and has the same numbers."""
+    shorter, longer = sorted((one, other), key=len)
+    if shorter in longer:
+        return True
+    added = [kind for kind, *_ in SequenceMatcher(None, shorter, longer).get_opcodes() if kind != "equal"]
+    return set(added) == {"insert"} and len(added) <= 2 and re.findall(r"\d+", one) == re.findall(r"\d+", other)
+
+
 def _events(transitions: list[Transition]) -> set[str]:
-    """Without spaces and case, and without those that were made up for an arrow with no label."""
+    """Without spaces, brackets and case, and without those that were made up for an arrow with no label."""
     named = (one.event for one in transitions if one.event and one.event != f"{one.source} to {one.target}")
-    return {"".join(event.casefold().split()) for event in named}
+    return {re.sub(r"[][\s()（）［］「」]", "", event.casefold()) for event in named}
 
 
 def _spelt(arrows: list[_Arrow], transitions: Arrows, machine: Machine) -> str:
     names = {machine.drawn_as.get(state.name, state.name): state.name for state in machine.states}
+    sources: dict[tuple[str, int | None], list[str]] = {}  # a row for "any state" is named once
+    for arrow in arrows:
+        sources.setdefault((names[arrow.target], transitions[arrow][0].line), []).append(names[arrow.source])
     return ", ".join(
-        gettext(
-            "{source} → {target} (line {line})",
-            source=names[arrow.source],
-            target=names[arrow.target],
-            line=transitions[arrow][0].line,
-        )
-        for arrow in arrows
+        gettext("{source} → {target} (line {line})", source=" / ".join(leaving), target=target, line=line)
+        for (target, line), leaving in sources.items()
     )

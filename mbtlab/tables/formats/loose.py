@@ -46,7 +46,7 @@ def labelled(
     conditions = _with_subjects_in_one_case(conditions)
     rows = [[Span(""), Span(""), *names]]
     rows += [[Span("condition"), *series] for series in conditions]
-    rows += [[Span("action"), _without_label(name), *cells] for name, *cells in actions]
+    rows += [[Span("action"), _without_label(name), *_with_plain_ticks(cells)] for name, *cells in actions]
     return Layout(rows, is_turned, (*assumed, *about_marks))
 
 
@@ -71,6 +71,10 @@ def _with_plain_answers(conditions: list[Row], actions: list[Row], *, is_turned:
     if "X" in said and all(_has_both_answers(cells) for _, *cells in conditions if "X" in cells):
         return _respelt(conditions, {"X": "-"}), [gettext("`X` among yes and no means either")]
     return conditions, []
+
+
+def _with_plain_ticks(cells: Row) -> Row:
+    return [placed("✓", cell) if cell in ("V", "v", "+") else cell for cell in cells] if _is_ticked(cells) else cells
 
 
 def _blank_rules(series: list[Row]) -> list[int]:
@@ -136,17 +140,34 @@ def actions_start(series: list[Row]) -> int:
     """Where nothing says so: after the conditions that tell the rules apart, and any further ones of yes and no."""
     for count in range(1, len(series) - 1):
         following = series[count][1:]
-        is_first_ticked = are_ticks(following) and not are_ticks(series[count - 1][1:])
-        leaves_no_choice = not are_answers(following) or _are_all_combinations(series[:count])
+        is_first_ticked = _is_ticked(following) and not _is_ticked(series[count - 1][1:])
+        is_like_them = are_answers(following) or _shares_words(following, series[:count])
+        leaves_no_choice = not is_like_them or _are_all_combinations(series[:count])
         if is_first_ticked or (leaves_no_choice and tell_rules_apart(series[:count])):
             return count
     return len(series) - 1
 
 
+def _is_ticked(cells: Row) -> bool:
+    """A `V` in every rule may as well be for valid."""
+    return are_ticks(cells) and any(cell.lower() in ANY for cell in cells)
+
+
+def _shares_words(cells: Row, conditions: list[Row]) -> bool:
+    """Whether the cells have only words that these conditions have too, such as `valid` and `empty`."""
+    known = {cell.lower() for _, *others in conditions for cell in others if re.match(r"[^\W\d]", cell)}
+    said = {cell.lower() for cell in cells} - set(ANY)
+    return bool(said) and said <= known
+
+
 def _are_all_combinations(series: list[Row]) -> bool:
-    """Whether there are several conditions, and as many rules as their values have combinations."""
-    values = [{cell.lower() for cell in cells} for _, *cells in series]
-    return len(series) > 1 and math.prod(map(len, values)) == len(series[0]) - 1
+    """Whether there are several conditions, and the rules stand for as many combinations as their values have."""
+    sizes = [len({cell.lower() for cell in cells} - set(ANY)) for _, *cells in series]
+    rules = zip(*(cells for _, *cells in series), strict=True)
+    covered = sum(
+        math.prod(size for size, cell in zip(sizes, rule, strict=True) if cell.lower() in ANY) for rule in rules
+    )
+    return len(series) > 1 and covered == math.prod(sizes)
 
 
 def tell_rules_apart(series: list[Row]) -> bool:
@@ -168,7 +189,7 @@ def are_answers(cells: Row) -> bool:
 def are_ticks(cells: Row) -> bool:
     """Whether the cells have one mark, and no other to go with it."""
     said = {cell for cell in cells if cell.lower() not in ANY}
-    return len(said) == 1 and said <= {*RINGS, *CROSSES, "V", "v"}
+    return len(said) == 1 and said <= {*RINGS, *CROSSES, "V", "v", "+"}
 
 
 def placed(text: str, cell: Span) -> Span:

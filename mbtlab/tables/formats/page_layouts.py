@@ -4,6 +4,7 @@ Ours has a row of rule names, and then rows of a label, a name and a cell for ea
 layout with a rule in each row, and gives None unless the grid clearly has it. `rules_across.py` has those with columns.
 """
 
+import math
 import re
 
 from mbtlab.core.errors import Span
@@ -25,10 +26,21 @@ from mbtlab.tables.formats.loose import (
     labelled,
     placed,
     plain_mark,
+    tell_rules_apart,
 )
 from mbtlab.tables.formats.rules_across import answered_frame, names_rules, numbered_frame, rules_across
 from mbtlab.tables.formats.surroundings import lower_parts, notes_start
-from mbtlab.tables.formats.vocabulary import CONDITION, REMARK, RESULT, RULE_HEADING, RULE_NAME, SITUATION
+from mbtlab.tables.formats.vocabulary import (
+    CONDITION,
+    CORNER,
+    LIKE_A_RESULT,
+    REMARK,
+    RESULT,
+    RULE_HEADING,
+    RULE_NAME,
+    SITUATION,
+)
+from mbtlab.tables.formats.wording import looks_like_a_limit
 
 _DISTINCT = 0.9
 """The least share of rules that differ in their conditions."""
@@ -54,9 +66,10 @@ def _layout_of(grid: Grid) -> Layout | None:
     if len(grid.rows) < 2 or len(grid.rows[0]) < 2:
         return None
     grid = grid._replace(rows=[list(map(plain_mark, row)) for row in grid.rows])
-    is_announced = grid.stated == "decision table" or bool(DECISION_TITLE.search(f"{grid.sheet} {grid.title}"))
-    is_expected = is_announced or any(map(DECISION_TITLE.search, (*grid.headings, *grid.titles)))
-    heads_conditions = role(grid.rows[0][0]) == "condition"
+    is_titled = DECISION_TITLE.search(f"{grid.sheet} {grid.title} {grid.short_caption}")
+    is_announced = grid.stated == "decision table" or bool(is_titled)
+    is_expected = is_announced or any(map(DECISION_TITLE.search, (*grid.headings, *grid.titles, grid.caption)))
+    heads_conditions = bool(CORNER.fullmatch(grid.rows[0][0])) and role(grid.rows[0][0]) != "input"
     if is_expected and (layout := cross_table(grid)):
         return layout
     if frame := numbered_frame(grid.rows):
@@ -70,7 +83,10 @@ def _layout_of(grid: Grid) -> Layout | None:
         return layout
     # With no names for the rules, a page's rows of marks may as well be cases, or say who may do what.
     frame = answered_frame(grid.rows)
-    return frame and rules_across(frame, may_guess=not grid.in_page and are_answers(frame.body[0][frame.left :]))
+    if frame is None:
+        return None
+    are_rules = are_answers(frame.body[0][1:]) and tell_rules_apart(frame.body[:-1])
+    return rules_across(frame, may_guess=are_rules and not grid.in_page)
 
 
 def is_prose(grid: Grid) -> bool:
@@ -89,8 +105,11 @@ def is_prose(grid: Grid) -> bool:
     cells = [row[conditions[0]] for row in body]
     if not any(cells):  # the label heads a section
         return False
-    has_only_labels = all(map(role, header[conditions[0] :]))
-    return not has_only_labels or _are_sentences(cells)
+    # Below labels come the names. In front of them there is at most a column for the rules' names, blank in that row.
+    in_front = conditions[0]
+    has_only_labels = all(map(role, header[in_front:]))
+    has_names_below = in_front == 0 or (in_front == 1 and (not body[0][0] or RULE_HEADING.fullmatch(body[0][0])))
+    return not (has_only_labels and has_names_below) or _are_sentences(cells)
 
 
 def _has_rules_in_columns(rows: list[Row]) -> bool:
@@ -123,11 +142,17 @@ def _condition_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool)
     if len(columns) < 2:
         return None
     (heading, *cells), *actions = columns
-    has_results = all(RESULT.fullmatch(action[0]) for action in actions)
-    if not (has_results or (is_announced and len(actions) == 1)) or not all(cells):
-        return None
-    has_other_heading = CONDITION.fullmatch(heading) or SITUATION.fullmatch(heading)
-    if role(heading) != "condition" and not (is_announced and has_other_heading):
+    is_labelled = role(heading) == "condition"
+    if is_announced or (is_expected and is_labelled):  # then one of the two headings will do
+        heads_cases = is_labelled or (
+            not role(heading) and (CONDITION.fullmatch(heading) or SITUATION.fullmatch(heading))
+        )
+        are_cases = len(actions) == 1 or (len(set(cells)) == len(cells) and not _combine_values(actions[:-1]))
+        has_results = are_cases and any(LIKE_A_RESULT.search(action[0]) for action in actions)
+        is_one = has_results or (heads_cases and are_cases)
+    else:
+        is_one = is_labelled and all(RESULT.fullmatch(action[0]) for action in actions)
+    if not is_one or not all(cells):
         return None
     for number, cell in enumerate(cells):
         if cell.lower() in (*ELSE, "その他"):
@@ -178,8 +203,14 @@ def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> L
         else:
             assumed.append(gettext("the actions start at `{name}`", name=headings[first_action]))
     conditions = columns[:first_action]
-    marked = sum(are_marks(column[1:]) for column in conditions)
-    is_clear = marked >= 2 and 2 * marked > len(conditions)
+    if not any(names) and _describes_the_rules(conditions):
+        heading, *names = conditions.pop(0)
+        assumed.append(gettext("what stands under `{heading}` names the rules", heading=heading))
+    marked = [cells for _, *cells in conditions if are_marks(cells)]
+    # A checklist has marks too, but also a name for each row, or the same mark all the way down.
+    is_checklist = all(len(set(cells)) == 1 for cells in marked) or any(map(_is_key, conditions[:1]))
+    is_clear = len(marked) >= 2 and 2 * len(marked) > len(conditions) and not is_checklist
+    is_clear = is_clear or (not assumed and _list_most_combinations(conditions))
     is_called_so = (is_announced or banner) and (grid.stated or len(conditions) > 1)
     if not conditions or not (is_clear or is_called_so or (is_expected and _combine_values(conditions))):
         return None
@@ -205,6 +236,27 @@ def _are_rules(conditions: list[Row], last: Row, *, is_expected: bool) -> bool:
     if is_expected:
         return _combine_values(conditions)
     return all(are_answers(column[1:]) for column in conditions) and not are_marks(last[1:])
+
+
+def _list_most_combinations(conditions: list[Row]) -> bool:
+    """Whether the rows go through the values of several columns, and leave out at most a quarter of the ways."""
+    rows = list(zip(*(cells for _, *cells in conditions), strict=True))
+    ways = math.prod(len(set(cells)) for _, *cells in conditions)
+    vary = all(len(set(cells)) > 1 and all(cells) for _, *cells in conditions)
+    return vary and _combine_values(conditions) and 4 * len(set(rows)) >= 3 * max(ways, len(rows), 5)
+
+
+def _is_key(column: Row) -> bool:
+    """Whether each of several rows has words of its own there, which are no amount."""
+    _, *cells = column
+    are_words = all(re.match(r"[^\W\d]", cell) and not looks_like_a_limit(cell) for cell in cells)
+    return are_words and len(set(cells)) == len(cells) > 3
+
+
+def _describes_the_rules(conditions: list[Row]) -> bool:
+    """Whether the first column, such as `Scenario`, only puts into words what the others say."""
+    others = conditions[1:]
+    return _combine_values(others) and _is_key(conditions[0]) and _are_rules(others, conditions[0], is_expected=True)
 
 
 def _combine_values(conditions: list[Row]) -> bool:
@@ -239,7 +291,8 @@ def _are_sentences(cells: Row) -> bool:
     first, *others = cells
     if typed_name(first)[1] or (others and are_marks(others)):
         return False
-    if others and not _COMPARISON.fullmatch(first) and all(_TEST.fullmatch(cell) or cell in ANY for cell in others):
+    are_tests = all(_TEST.fullmatch(cell) or cell in ANY for cell in others)
+    if others and are_tests and not _COMPARISON.fullmatch(first) and not re.search(r"\d", first):
         return False
     sentences = [cell for cell in cells if PHRASE.fullmatch(cell) or _COMPARISON.fullmatch(cell)]
     goes_on_in_words = first in sentences and not all(map(_TEST.fullmatch, sentences[1:]))

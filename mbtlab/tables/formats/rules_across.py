@@ -114,7 +114,7 @@ def rules_across(frame: Frame, *, may_guess: bool) -> Layout | None:
     if not first_action or first_action == len(series) or not all(name for name, *_ in series):
         return None
     conditions = _under_their_headings(series[:first_action])
-    return labelled(names, conditions, series[first_action:], assumed)
+    return labelled(names, conditions, series[first_action:], assumed) if conditions else None
 
 
 def _has_our_labels(frame: Frame) -> bool:

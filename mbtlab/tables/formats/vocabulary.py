@@ -19,11 +19,21 @@ _RULES = (
     r"rule|tc|case|test( ?case)?|scenario|pattern|combination"
     r"|규칙|룰|(테스트 ?)?케이스|시나리오|패턴|ルール|規則|(テスト)?ケース|シナリオ|パターン"
 )
-RULE_NAME = re.compile(rf"(?i)({_RULES}|r|t|dt|#|no\.?)?[ _#-]*\d+|[①-⑳]")
+RULE_NAME = re.compile(rf"(?i)({_RULES}|r|t|dt|#|no\.?)?[ _#-]*\d+|[①-⑳]|(?-i:[A-Z]{{2,}})(-[A-Z]+)*(-\d+)+")
 RULE_HEADING = re.compile(
-    r"(?i)#|no\.?|id|(rules?|case|test( ?case)?|tc)( ?(id|#|no\.?))?|규칙|번호|케이스|ルール|規則|番号|項番|ケース"
+    r"(?i)#|no\.?|id|번호|番号|項番|(rules?|case|test( ?case)?|tc|규칙|(테스트 ?)?케이스|ルール|規則|(テスト)?ケース|パターン)"
+    r"( ?(id|#|no\.?|번호|番号))?"
 )
 """What stands above the names of the rules."""
+
+CORNER = re.compile(rf"(?i)({_CONDITIONS})( ?([\\＼/／&・]|and) ?.+)?:?")
+"""Above the names of the conditions, and beside those of the rules: `Conditions`, or `条件 \\ ケース`."""
+
+LIKE_A_RESULT = re.compile(
+    r"(?i)result|outcome|action|decision|response|behaviou?r|conclusion|expected|verdict"
+    r"|결과|결정|판정|동작|처리|조치|응답|結果|決定|判定|動作|処理|挙動|振る舞い|対応|期待"
+)
+"""Looked for anywhere in a heading, in a table that is called a decision table."""
 
 REMARK = re.compile(rf"{REMARKS.pattern}|rationale|explanation|근거|根拠")
 """The heading of a column that is only for people."""

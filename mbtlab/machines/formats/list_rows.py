@@ -1,0 +1,174 @@
+"""The rows of a list of transitions, and what people write in them besides one transition each."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.logic.domain import quote
+from mbtlab.core.logic.scan import split
+from mbtlab.core.messages import gettext
+from mbtlab.machines.formats.builder import MachineBuilder
+from mbtlab.machines.formats.conventions import (
+    ARROW,
+    DENIED,
+    DITTO,
+    ELLIPSIS,
+    END,
+    GOING,
+    MUST_NOT,
+    NONE,
+    NOTHING,
+    NOWHERE,
+    OTHERWISE,
+    OWN_STATE,
+    SEPARATOR,
+    SOMEWHERE,
+    START,
+    STAYS,
+    STRUCK_OUT,
+)
+from mbtlab.machines.formats.list_states import ListStates
+from mbtlab.machines.formats.prose import like, may_mean_or, seldom_have_actions
+from mbtlab.machines.formats.table_cells import (
+    Rows,
+    columns_by_role,
+    without_remark,
+)
+
+DASHES = ("-", "–", "—")
+
+
+class ListRow(NamedTuple):
+    """A row of a list of transitions. A cell is empty where the list has no such column."""
+
+    id: Span
+    source: Span
+    event: Span
+    guard: Span
+    action: Span
+    target: Span
+    priority: Span
+
+
+def list_rows(
+    builder: MachineBuilder, header: list[Span], body: Rows, columns: dict[str, int], *, in_page: bool
+) -> Iterator[ListRow]:
+    """The rows that say something. One with no source has that of the row above."""
+    source = guard = Span("")
+    left = {cells[columns["source"]] for cells in body}
+    for cells in body:
+        if cells == header:  # repeated for a new page
+            continue
+        start = cells[0][:0]  # empty, but it knows the row's line
+        row = ListRow(*(cells[columns[role]] if role in columns else start for role in ListRow._fields))
+        if ELLIPSIS.fullmatch(row.source):
+            builder.unread(gettext("the rows that `{text}` stands for", text=row.source), start.line, steers=True)
+            continue
+        if "verdict" in columns and DENIED.fullmatch(cells[columns["verdict"]]):
+            builder.note(
+                gettext("a row that says no under `{heading}` is no transition", heading=header[columns["verdict"]])
+            )
+            row = row._replace(target=like(start, "-"))
+        if STRUCK_OUT.fullmatch(row.source) or STRUCK_OUT.fullmatch(row.target) or MUST_NOT.fullmatch(row.event):
+            builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=start.line))
+            if STRUCK_OUT.fullmatch(row.source):
+                continue
+            row = row._replace(event=start, target=row.target if END.fullmatch(row.target) else like(start, "-"))
+        leads_nowhere = NONE.fullmatch(row.target) or cells[columns["target"]] in DASHES
+        if in_page and leads_nowhere and row.event not in ("", *DASHES):
+            builder.note(gettext("`{text}` in a row with an event means that there is no transition", text=row.target))
+            row = row._replace(target=like(start, "-"))
+        if in_page and row.event in ("", *DASHES) and NOWHERE.fullmatch(row.target) and row.target not in left:
+            builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=start.line))
+            row = row._replace(target=like(start, "-"))
+        if START.fullmatch(row.source) and END.fullmatch(row.target):  # `→ (deleted)`
+            row = row._replace(source=like(start, "*"))
+        going = GOING.fullmatch(row.target)
+        if going and row.target not in left and not STAYS.fullmatch(row.target):
+            row = row._replace(target=like(row.target, going["before"] or going["after"]))
+        if in_page:
+            row = row._replace(guard=_unless_nothing(row.guard), action=_unless_nothing(row.action))
+        if OTHERWISE.fullmatch(row.guard) and (row.guard.lower() != "default" or "priority" in columns or in_page):
+            row = row._replace(guard=like(start, "else"))  # a bare `default` may be an input's name
+        elif guard and DITTO.fullmatch(row.guard):
+            row = row._replace(guard=like(start, guard))
+        guard = row.guard
+        restated = OWN_STATE.fullmatch(row.guard)
+        if restated and restated["name"].strip("'\"") == (row.source or source) and in_page:
+            row = row._replace(guard=start)
+        is_state_alone = row.source and sum(map(bool, cells)) == 1  # it heads the rows below
+        if not (row.target or row.event or (in_page and row.guard) or is_state_alone):
+            builder.note(gettext("row {row}, with no event and no next state, is a remark", row=start.line))
+            continue
+        is_vague = row.target not in left and SOMEWHERE.fullmatch(row.target)
+        if in_page and (is_vague or not row.target) and not is_state_alone:
+            builder.unread(gettext("a row with no next state"), start.line, steers=True)
+            continue
+        if row.source and not (source and DITTO.fullmatch(row.source)):
+            source = row.source
+        if not source:
+            raise MbtError(gettext("This row needs the state that the transition leaves."), row.source)
+        yield row._replace(source=like(start, source))
+
+
+def _unless_nothing(cell: Span) -> Span:
+    return cell[:0] if NOTHING.fullmatch(cell) else cell
+
+
+def paired_off(row: ListRow, states: ListStates) -> list[ListRow]:
+    """A row for each next state, where there are as many events: `pass / fail` beside `Done, Failed`."""
+    events, targets = row.event.split(" / "), states.targets(row.target)
+    if len(targets) < 2 or len(events) != len(targets):
+        return [row]
+    states.notes.append(gettext("where a row has as many events as next states, they go together in order"))
+    pairs = zip(events, targets, strict=True)
+    return [row._replace(id=row.id[:0], event=like(row.event, event), target=target) for event, target in pairs]
+
+
+def with_routes(builder: MachineBuilder, rows: list[ListRow]) -> list[ListRow]:
+    """`Loading → Ready` under `to` leads to the first, which then goes on to the second, unless a row says how.
+
+    The list must have one of them elsewhere. The first may also just repeat the row's own state.
+    """
+    ways = {(without_remark(row.source), without_remark(row.target)) for row in rows}
+    named = {name for way in ways for name in way}
+    left = {row.source for row in rows}
+    kept, onward = [], []
+    for row in rows:
+        stops = list(filter(None, split(row.target, ARROW)))
+        is_list = any(SEPARATOR.fullmatch(stop[-1]) for stop in stops)  # `→ Done / → Failed`
+        if len(stops) < 2 or is_list or row.target in left or named.isdisjoint(map(without_remark, stops)):
+            kept.append(row)
+            continue
+        if without_remark(stops[0]) in (without_remark(row.source), *SEPARATOR.split(row.source)):
+            del stops[0]
+        kept.append(row._replace(target=stops[0]))
+        for source, target in pairwise(stops):
+            builder.note(gettext("`{text}` goes through each of its states in turn", text=row.target))
+            way = (without_remark(source), without_remark(target))
+            if way not in ways:
+                ways.add(way)
+                blank, event = like(source, ""), like(source, quote(f"{source} to {target}"))
+                onward.append(ListRow(blank, source, event, blank, blank, target, blank))
+    return kept + onward
+
+
+def with_slashes_in_names(
+    builder: MachineBuilder, rows: list[ListRow], columns: dict[str, int], header: list[Span]
+) -> list[ListRow]:
+    """`Enter / Blur` is the name of an event, unless the list puts its actions after slashes as a rule."""
+    if "event" not in columns:
+        return rows
+    holds_conditions = columns["event"] == columns_by_role(header).get("guard")
+    if not (holds_conditions or "action" in columns or seldom_have_actions(row.event for row in rows)):
+        return rows
+    kept = []
+    for row in rows:
+        if " / " in row.event and may_mean_or(row.event):
+            builder.note(
+                gettext("a slash under `{heading}` is part of the event's name", heading=header[columns["event"]])
+            )
+            row = row._replace(event=like(row.event, quote(row.event)))
+        kept.append(row)
+    return kept

@@ -1,0 +1,173 @@
+"""A state table in a sheet as people lay it out, put into the plain shape: one row of events, one column of states.
+
+Its states are found by content: they stand in the column, or the row, whose names the other cells use. Around them
+there may be headings on several levels, outputs, a legend, and a line each for an event's actions and its next state.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from mbtlab.core.errors import Span
+from mbtlab.core.files.grid import Grid
+from mbtlab.core.files.sheets import DECISION_TITLE, REMARKS, Fit
+from mbtlab.core.messages import gettext
+from mbtlab.machines.formats.conventions import (
+    ABOUT_MACHINES,
+    ABOUT_STATES,
+    BLANK,
+    ERROR,
+    REFUSAL,
+    STATES_AND_EVENTS,
+    STAYS,
+)
+from mbtlab.machines.formats.prose import like
+from mbtlab.machines.formats.table_cells import Rows, columns_by_role, state_in, states_by_key, states_named
+from mbtlab.machines.formats.table_shapes import list_fit, sheet_of, state_table_fit
+
+_MOST_BESIDE = 6
+"""The states stand within so many lines of the sheet's edge."""
+_MOST_LINES = 200
+_MOST_LEVELS = 3
+_FEWEST_WAYS = 3
+
+
+class _Frame(NamedTuple):
+    """Where the table is, in rows that are turned so that its states run down the side."""
+
+    rows: Rows
+    side: int
+    """The column of the states."""
+    body: range
+    columns: list[int]
+    """Those of the events."""
+    ways: int
+    """How many cells lead to another state."""
+
+
+def unframed(grid: Grid) -> Grid:
+    """The grid itself, unless it says that it is about a machine, and only reads as one in this way."""
+    if grid.in_page or max(len(grid.rows), len(grid.rows[0])) > _MOST_LINES:
+        return grid
+    title = " ".join([grid.sheet, *grid.headings, *grid.titles])
+    near_the_corner = [cell for row in grid.rows[:_MOST_BESIDE] for cell in row[:_MOST_BESIDE] if cell]
+    if DECISION_TITLE.search(title) or not (ABOUT_MACHINES.search(title) or any(map(_is_heading, near_the_corner))):
+        return grid
+    sheet = sheet_of(grid)
+    if sheet.statements or list_fit(sheet.rows) or (state_table_fit(sheet.rows) >= Fit.WHOLLY and _has_headings(grid)):
+        return grid
+    frames = [*_frames(grid.rows), *_frames(grid.turned().rows)]
+    best = max(frames, key=lambda frame: frame.ways, default=None)
+    if best is None or best.ways < _FEWEST_WAYS:
+        return grid
+    rows = _plain_table(best)
+    states, events = ", ".join(row[0] for row in rows[1:]), ", ".join(rows[0][1:])
+    note = gettext("the states are {states}, and the events are {events}", states=states, events=events)
+    return grid._replace(rows=rows, assumed=(note,))
+
+
+def _has_headings(grid: Grid) -> bool:
+    """Not if the first row leads to states, as the others do."""
+    names = {row[0] for row in grid.rows if not row[0].isdecimal()}
+    return not names.issuperset(grid.rows[0])
+
+
+def _frames(rows: Rows) -> Iterator[_Frame]:
+    """For each column near the edge, the table that would have its states there."""
+    for side in range(min(_MOST_BESIDE, len(rows[0]) - 2)):
+        named = {number: row for number, row in enumerate(rows) if not _is_heading(row[side])}
+        states = states_by_key([[], *(row[side:] for row in named.values() if not BLANK.fullmatch(row[side]))])
+        leading_on = {
+            (number, column): targets
+            for number, row in named.items()
+            for column in range(side + 1, len(row))
+            if (targets := set(states_named(row[column], states)) - {state_in(row[side])})
+        }
+        if not leading_on:
+            continue
+        top = min(number for number, _ in leading_on)
+        while top and rows[top][side] is rows[top - 1][side]:  # merged
+            top -= 1
+        body = range(top, _end_of_body(rows, top))
+        columns = _event_columns(rows, side, body, {column for _, column in leading_on})
+        ways = [place for place in leading_on if place[0] in body and place[1] in columns]
+        names = {id(rows[number][side]): rows[number][side] for number in body if rows[number][side]}  # merged is one
+        entered = set().union(*(leading_on[place] for place in ways))
+        if len(columns) > 1 and 2 * len(entered) >= len(set(names.values())) == len(names):
+            yield _Frame(rows, side, body, columns, len(ways))
+
+
+def _is_heading(cell: Span) -> bool:
+    """As `Current state` is, above the states."""
+    is_of_states = ABOUT_STATES.search(cell) and "source" in columns_by_role([cell])
+    return bool(not cell or is_of_states or STATES_AND_EVENTS.fullmatch(cell))
+
+
+def _end_of_body(rows: Rows, top: int) -> int:
+    """A blank line ends it."""
+    ends = (number for number in range(top + 1, len(rows)) if _are_apart(rows[number - 1], rows[number]))
+    return next(ends, len(rows))
+
+
+def _are_apart(one: list[Span], other: list[Span]) -> bool:
+    """Whether the sheet has a blank row, or a blank column, between the two. A merged cell has its first place."""
+    lines = [max(cell.line or 0 for cell in cells) for cells in (one, other)]
+    columns = [max(cell.column or 0 for cell in cells) for cells in (one, other)]
+    return lines[1] > lines[0] + 1 or columns[1] > columns[0] + 1
+
+
+def _event_columns(rows: Rows, side: int, body: range, leading_on: set[int]) -> list[int]:
+    """From the first column that says what happens, up to a blank one. Those before it describe the states."""
+    cells = [[row[column] for row in rows[: body.stop]] for column in range(len(rows[0]))]
+    columns: list[int] = []
+    for column in range(side + 1, len(cells)):
+        if columns and _are_apart(cells[column - 1], cells[column]):
+            break
+        own = cells[column][body.start :]
+        says_no = any(words.fullmatch(cell) for cell in own for words in (BLANK, STAYS, REFUSAL, ERROR))
+        is_remark = any(map(REMARKS.fullmatch, cells[column][: body.start]))
+        if not is_remark and (columns or column in leading_on or says_no):
+            columns.append(column)
+    return columns
+
+
+def _plain_table(frame: _Frame) -> Rows:
+    """What stands under one event and beside one state is one cell."""
+    rows, side, body, _, _ = frame
+    events = _events(frame)
+    spans = [list(run) for _, run in groupby(events, key=events.get)]
+    corner = like(rows[max(body.start - 1, 0)][side], "State \\ Event")  # not a message
+    table = [[corner, *(like(corner, events[span[0]]) for span in spans)]]
+
+    starts = [number for number in body if rows[number][side] not in ("", rows[number - 1][side]) or number == body[0]]
+    for start, stop in pairwise([*starts, body.stop]):
+        line = [rows[start][side]]
+        for span in spans:
+            parts = dict.fromkeys(row[column] for row in rows[start:stop] for column in span)
+            said = [part for part in parts if not BLANK.fullmatch(part)]
+            line.append(like(rows[start][span[0]], " ".join(said)))
+        table.append(line)
+    return table
+
+
+def _events(frame: _Frame) -> dict[int, str]:
+    """The name of each column's event: its headings, but for those that stand above all the columns."""
+    rows, _, body, columns, _ = frame
+    levels = rows[max(body.start - _MOST_LEVELS, 0) : body.start]
+    if levels and "target" in columns_by_role([levels[-1][column] for column in columns]):
+        # Each event has a column for its next state, and others for its actions.
+        lowest = levels.pop()
+        kept = [column for column in columns if "target" in columns_by_role([lowest[column]])]
+    else:
+        kept = columns
+    names: dict[int, list[str]] = {column: [] for column in columns}
+    for level in levels:
+        heading = ""
+        if len({level[column] for column in columns} - {""}) > 1:
+            for column in columns:
+                heading = level[column] or heading  # a heading may span columns without being merged
+                names[column].append(heading)
+    return {
+        column: " ".join(dict.fromkeys(filter(None, names[column]))) or f"event {number}"  # not a message
+        for number, column in enumerate(kept, 1)
+    }
