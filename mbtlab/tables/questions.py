@@ -132,11 +132,18 @@ def _ask_about_examples(table: Table, gap: Finding) -> Finding:
         return gap
     missing = len(gap.remedies[0].arguments["rules"])
     lacks_many = missing > _MANY_MISSING or missing >= max(len(table.rules), 2)
-    if not lacks_many and not _names_its_cases(table):
+    if not (lacks_many or _names_its_cases(table) or _sorts_into_kinds(table)):
         return gap
     settling = _if_so(table, "allow: rule-gap : examples")  # not a message
     fix = settling + " " + gettext("If not, add the missing rules.")
     return replace(gap, fix=fix).doubted(gettext("Do the rules list only the cases that matter?"))
+
+
+def _sorts_into_kinds(table: Table) -> bool:
+    """Rows of names with cells left open: some names only occur under others, as a role does under one purpose."""
+    kinds = [condition.domain.kind for condition in table.conditions]
+    has_open_cells = any(cell.test is True for rule in table.rules for cell in rule.cells)
+    return kinds.count("enum") > 1 and set(kinds) <= {"enum", "bool"} and has_open_cells
 
 
 def _names_its_cases(table: Table) -> bool:

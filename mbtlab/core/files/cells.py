@@ -94,12 +94,23 @@ def placed(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[list[Span]]:
         yield [cell_at(text, line, column) for column, text in enumerate(row, 1)]
 
 
+class Lines(Span):
+    """A cell that was written on several lines. Its text has spaces in place of the breaks."""
+
+    lines: tuple[str, ...] = ()
+
+
 def cell_at(text: str, line: int, column: int) -> Span:
     if not text.isascii():  # a Japanese or Korean keyboard types wide letters, digits and signs
         text = with_plain_signs(as_typed(tidy(text)))
         if re.fullmatch("[ -~！-～≤≥]+", text):  # nothing but ASCII and its wide forms
             text = _narrow(text)
-    return Span.at(" ".join(text.split()), line, column)
+    if "\n" not in text:
+        return Span.at(" ".join(text.split()), line, column)
+    cell = Lines(" ".join(text.split()))
+    cell.line, cell.column = line, column
+    cell.lines = tuple(" ".join(part.split()) for part in text.split("\n") if part.strip())
+    return cell
 
 
 def with_plain_signs(text: str) -> str:

@@ -14,6 +14,8 @@ from mbtlab.core.files.source import Source
 __all__ = ["SKIP", "Grid", "comments_above", "frame_grid", "grid_of", "grids", "with_plain_signs"]
 _RULER = re.compile(r"\s*+\|?+\s*+:?-++:?\s*+(\|\s*+:?-++:?\s*+)*+\|?\s*+")
 """The line under a Markdown table's heading, such as `|---|:-:|`."""
+_QUOTATION = re.compile(r"(\s*+>)++ ?(?=\s*(\||<!--|$))")
+"""What stands before a table in a quotation."""
 _BAR = re.compile(r"(?<!\\)\|")
 _WRAPPED = re.compile(r"^(\*\*|__|`|\*)(?=\S)(?P<inside>.*[^\s\\])\1$|^`(?P<sign>.)`$")
 """A cell that is all in bold, in italics or in code marks."""
@@ -21,10 +23,15 @@ _ASIDE = re.compile(r"^_(\(.*\))_$")
 """A remark in brackets and italics. Other underscores may be part of a name."""
 _MARKED = re.compile(r"(?<![\\`])`(?P<code>[^`]*[^`\\])`|(?<![\\*])\*\*(?P<bold>[^\s*](?:[^*]*[^\s*\\])?)\*\*(?!\d)")
 """Code marks or bold around a part of a cell."""
+_LINK_OR_TAG = re.compile(
+    r"(?<![\\!])\[(?P<text>[^][]*[^][\\])]\((?=[^()\s]*[#./])[^()\s]+\)"
+    r"|(?<![\\`])</?(?:a|b|i|u|em|strong|code|span|font|small|sub|sup|nobr)(?: [a-z-]+=[^<>]*)?>(?!`)"
+)
+"""A link, or a tag of HTML that only changes the look."""
 _COMMENT = re.compile(r"\s*<!--\s*mbtlab:(?P<text>.*)-->\s*")
 SKIP = "skip"
 _KINDS = ("decision table", "transition list", "state table", SKIP)
-_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": " ", "<br/>": " ", "<br />": " "}
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": "\n", "<br/>": "\n", "<br />": "\n"}
 _ESCAPED = re.compile(r"\\(?P<sign>[!-/:-@[-`{-~])|" + "|".join(_ENTITIES))
 
 
@@ -52,9 +59,10 @@ def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:
     """A table is known by its ruler. It starts on the line above that, and ends before the first line with no `|`."""
     headings: dict[int, Span] = {}  # by level
     heading, end = "", 0
+    lines = [line[quoted.end() :] if (quoted := _QUOTATION.match(line)) else line for line in lines]
     for index, line in enumerate(lines):
         if title := re.match(r"(#+)\s+(.*)", line):
-            heading = _unmarked(title[2])
+            heading = " ".join(_unmarked(title[2]).split())
             headings = {level: outer for level, outer in headings.items() if level < len(title[1])}
             headings[len(title[1])] = Span.at(heading, line.line)
         if index > end and "|" in line and "|" in lines[index - 1] and _RULER.fullmatch(line):
@@ -96,8 +104,8 @@ def _markdown_cells(row: Span, width: int) -> list[str]:
 
 
 def _unmarked(cell: str) -> str:
-    """A Markdown cell without its emphasis, code marks and escapes."""
-    cell = _ASIDE.sub(r"\1", cell.strip())
+    """A Markdown cell without its emphasis, code marks, links and escapes."""
+    cell = _ASIDE.sub(r"\1", _LINK_OR_TAG.sub(lambda match: match["text"] or "", cell).strip())
     if "`" in cell or "**" in cell:
         for _ in range(2):  # code may stand inside bold
             cell = _MARKED.sub(lambda match: match["code"] or match["bold"], cell)

@@ -55,6 +55,8 @@ ALLOWING = re.compile(r"(?i)\b(valid|legal|allowed)\b|허용(?!되지)|許可|�
 """In such a heading, it shows that there are both kinds of row."""
 ABOUT_STATES = re.compile(rf"(?i){STATE_WORD}|transition|life ?cycle|전이|遷移")
 """Looked for anywhere in a heading."""
+ABOUT_MOVES = re.compile(r"(?i)transition|state machine|전이|상태 ?(전환|머신)|遷移|ステートマシン")
+"""Looked for anywhere in the title of a table, which is then expected to be a machine."""
 ABOUT_MACHINES = re.compile(rf"{ABOUT_STATES.pattern}|(?<![a-z])(fsm|stm|dfa)(?![a-z])|automat")
 """Looked for anywhere in the name of a sheet or its file, and along its edges."""
 TRANSITIONS = re.compile(
@@ -81,9 +83,14 @@ FROM_AND_TO = re.compile(
 # What a cell may say in place of a target.
 BLANK = re.compile(r"(?i)[-–—―−ー－×✕xX/.]?|[(（][-–—―−ー－][)）]|n/?a|-+|불가|不可|N\.A\.")
 REFUSAL = re.compile(r"(?i)(⊘ ?)?(reject(ed)?|refused?|invalid|거부|拒否)|⊘")
+FAILURE = re.compile(
+    r"[❌🚫⛔✗×].*\w.*|(HTTP ?)?4\d\d( .+)|\w+Exception\b.*|Err\(.*|[Tt]hrows? .+"
+    r"|(예외|에러|오류) ?발생.*|例外(発生|をスロー).*"
+)
+"""A refusal in words that no state is called by."""
 ERROR = re.compile(
     r"(?i)[(（]?(error|illegal|not allowed|ng"
-    r"|에러|오류|예외|금지|エラー|例外|禁止|無効|❌)[)）]?( ?[(（:：].*)?"
+    r"|에러|오류|예외|금지|エラー|例外|禁止|無効|❌)[)）]?( ?[(（:：].*)?|" + FAILURE.pattern
 )
 STAYS = re.compile(
     r"(?i)[(（]?(ignored?|stay|same( state)?|no change|unchanged|no-?op|self"
@@ -93,7 +100,7 @@ STAYS = re.compile(
 END = re.compile(
     r"(?i)(none|なし|없음|[-–—])? ?[(（](end|none|terminal|final|deleted"
     r"|종료|최종|없음|삭제|終了|終端|最終|なし|削除|消滅)( ?(state|상태|状態))?( ?[-–—,:;、].*)?[)）]"
-    r"|◉|(?-i:[Tt]erminal)"
+    r"|◉|(?-i:[Tt]erminal|([Tt]erminal|[Ff]inal|[Ee]nd) state)|(최종|종료|종결|종단) ?상태|(終端|最終|終了)状態|終端"
 )
 
 # What a cell may say in place of a source.
@@ -106,14 +113,18 @@ ASIDE = re.compile(r"[(（][^()（）]+[)）]")
 """In the first row, any words in brackets are the start too."""
 ANY_STATE = re.compile(
     r"(?i)[(（]?(\*|(any|all|every)( states?| status)?"
-    r"|모든 ?상태|전체( ?상태)?|임의(의 상태)?|(全て?|すべて|任意)の?(状態)?)[)）]?"
+    rf"|(모든|어떤|어느|임의의?|전체?) ?({STATE_WORD})(든|에서든|에서나)?|전체|임의|모두"
+    rf"|(全て?|すべて|任意|いずれか?|どの)の?({STATE_WORD})?(でも|からでも)?)[)）]?"
 )
 ANY_LIVE_STATE = re.compile(
-    r"(?i)[(（]?(any|all) \(?(non-?(terminal|final)|active)\)?( states?)?[)）]?|非終端(状態)?|비종료 ?상태"
+    r"(?i)[(（]?((any|all) \(?)?(non-?(terminal|final)|(?<=[ (])(active|other|open|live))\)?( states?)?[)）]?"
+    r"|(任意の|全ての?|すべての)?(非終端|非終了|未完了の|進行中の|その他の)(状態|ステータス)|非終端"
+    r"|(모든 )?(비종료|비종결|비터미널|활성|그 ?외|나머지)( 모든)? ?상태"
 )
 ALL_BUT = re.compile(
-    r"(?i)(?:any|all|\*)(?: states?)? \(?(?:except |but |non-)(?P<before>[^()]+)\)?"
-    r"|(?P<after>.+?) ?(?:以外|이?외|제외)(?:の?(?:全て?の?)?状態| ?(?:모든 )?상태)?"
+    r"(?i)(?:any|all|\*)(?: states?)? \(?(?:except |but |other than |excluding |non-)(?P<before>[^()]+)\)?"
+    r"|(?:(?:\*|모든 상태|전체|全状態|任意) ?[(（])?(?P<after>[^(（]+?) ?(?:以外|を除く|이?외|[을를]? ?제외한?)"
+    r"(?:の?(?:全て?|すべて|任意)?の?(?:状態)?| ?(?:모든 |전체 ?)?(?:상태)?)[)）]?"
 )
 SOMEWHERE = re.compile(r"(?i)(any|others?)( states?)?|기타|その他|\?+|tbd|미정|未定")
 """Under `to`, it names no state."""
@@ -121,19 +132,23 @@ OTHERWISE = re.compile(r"(?i)[(（<\[]?(else|otherwise|default|그 ?외|それ�
 """In the place of a guard."""
 ELLIPSIS = re.compile(r"\.{3}|…+|⋮|・・・")
 DITTO = re.compile(r'(?i)〃|同上|상동|위와 (동일|같음)|same as above|ditto|"|↑')
+DITTO_LEFT = re.compile("同左|좌동")
 
-ARROW = "→|⇒|-+>"
+ARROW = "→|⇒|➡\ufe0f?|-+>"
+BOTH_WAYS = "↔|⇔|⇄|<-+>"
+PICTURE = "[\u2600-\u27bf\u2b50\u2b55\u23e9-\u23fa\U0001f300-\U0001faff\ufe0f]"
+"""An emoji, such as may adorn a name."""
 SEPARATOR = re.compile(r" ?[/／,，、・·|] ?(?:or )?| or | 또는 | ?または ?")
 """Between the states in one cell."""
 REMARK = re.compile(r" ?[(（][^()（）]*[)）]$| ?※.*| [-–—] .+")
 """After a state's name."""
 GOING = re.compile(
-    r"(?i)(?:(?:go(?:es)?|moves?|returns?|transitions?|back) to|stays? in|remains? in) (?P<after>.+)"
+    r"(?i)(?:(?:go(?:es)?|moves?|returns?|transitions?|back) to|stays?(?: in)?|remains?(?: in)?) (?P<after>.+)"
     r"|(?P<before>.+?) ?(?:(?:状態)?[にへ](?:遷移|移行|戻る|進む)(?:する)?|へ|のまま"
     r"|(?:상태)?으?로 (?:전이|전환|복귀)(?:한다|됨)?|(?<=[ -~]) 유지)"
 )
 """Words around the name of the next state."""
-ALLOWED = re.compile(r"(?i)[○◯〇●✓✔✅⭕].*|([oy]|yes|ok|가능|허용|可)[*\d]*( ?[(（].*)?")
+ALLOWED = re.compile(r"(?i)[○◯〇◎●△▲⚠✓✔✅⭕].*|([oy]|yes|ok|가능|허용|可)[*\d]*( ?[(（].*)?")
 FORBIDDEN = re.compile(r"(?i)([-–—−ー－×✕✗❌🚫xn]|no|n/a|불가|不可)?[*\d]*( ?[(（].*)?")
 """These two are the marks in a matrix from states to states."""
 

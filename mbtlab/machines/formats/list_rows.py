@@ -15,7 +15,7 @@ from mbtlab.machines.formats.conventions import (
     DITTO,
     ELLIPSIS,
     END,
-    GOING,
+    FAILURE,
     MUST_NOT,
     NONE,
     NOTHING,
@@ -25,7 +25,6 @@ from mbtlab.machines.formats.conventions import (
     SEPARATOR,
     SOMEWHERE,
     START,
-    STAYS,
     STRUCK_OUT,
 )
 from mbtlab.machines.formats.list_states import ListStates
@@ -33,6 +32,8 @@ from mbtlab.machines.formats.prose import like, may_mean_or, seldom_have_actions
 from mbtlab.machines.formats.table_cells import (
     Rows,
     columns_by_role,
+    listed,
+    plain_name,
     without_remark,
 )
 
@@ -57,11 +58,15 @@ def list_rows(
     """The rows that say something. One with no source has that of the row above."""
     source = guard = Span("")
     left = {cells[columns["source"]] for cells in body}
+    sure = set() if in_page else left & {cells[columns["target"]] for cells in body}
     for cells in body:
         if cells == header:  # repeated for a new page
             continue
         start = cells[0][:0]  # empty, but it knows the row's line
         row = ListRow(*(cells[columns[role]] if role in columns else start for role in ListRow._fields))
+        if FAILURE.fullmatch(row.target) and row.target not in left and not NOWHERE.fullmatch(row.target):
+            row = row._replace(target=like(row.target, "reject"))
+        row = row._replace(source=_tidied(row.source, sure), target=_tidied(row.target, sure))
         if ELLIPSIS.fullmatch(row.source):
             builder.unread(gettext("the rows that `{text}` stands for", text=row.source), start.line, steers=True)
             continue
@@ -84,9 +89,6 @@ def list_rows(
             row = row._replace(target=like(start, "-"))
         if START.fullmatch(row.source) and END.fullmatch(row.target):  # `→ (deleted)`
             row = row._replace(source=like(start, "*"))
-        going = GOING.fullmatch(row.target)
-        if going and row.target not in left and not STAYS.fullmatch(row.target):
-            row = row._replace(target=like(row.target, going["before"] or going["after"]))
         if in_page:
             row = row._replace(guard=_unless_nothing(row.guard), action=_unless_nothing(row.action))
         if OTHERWISE.fullmatch(row.guard) and (row.guard.lower() != "default" or "priority" in columns or in_page):
@@ -110,6 +112,10 @@ def list_rows(
         if not source:
             raise MbtError(gettext("This row needs the state that the transition leaves."), row.source)
         yield row._replace(source=like(start, source))
+
+
+def _tidied(cell: Span, sure: set[Span]) -> Span:
+    return cell if cell in sure else plain_name(listed(cell))
 
 
 def _unless_nothing(cell: Span) -> Span:

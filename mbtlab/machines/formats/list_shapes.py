@@ -1,27 +1,34 @@
 """Other ways to list transitions, each put into columns for the source and the target."""
 
 import re
+from collections.abc import Iterator
+from itertools import zip_longest
 
 from mbtlab.core.errors import Span
+from mbtlab.core.files.cells import Lines
 from mbtlab.core.files.sheets import REMARKS
+from mbtlab.core.logic.scan import masked
 from mbtlab.machines.formats.conventions import (
     ABOUT_STATES,
     ALLOWED,
+    ARROW,
+    BOTH_WAYS,
     FORBIDDEN,
     FROM_AND_TO,
     TRANSITIONS,
 )
 from mbtlab.machines.formats.list_targets import from_ways_out, with_target_heading
 from mbtlab.machines.formats.prose import like
-from mbtlab.machines.formats.table_cells import Rows, columns_by_role, key_of, names_in, states_by_key
+from mbtlab.machines.formats.table_cells import Rows, columns_by_role, key_of, names_in, states_by_key, without_remark
 
 _ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
 _MOST_ROWS_ABOVE = 12
+_NARROW_BRACKETS = str.maketrans("（）", "()")
 _SENTENCE_END = re.compile(r"(?<=[a-z가-힣]{2})\. |。")
 
 
-def as_list(rows: Rows) -> Rows:
-    """The rows themselves, unless they have one of those shapes."""
+def as_list(rows: Rows, *, is_expected: bool) -> Rows:
+    """The rows themselves, unless they have one of those shapes. `is_expected` says that their title speaks of one."""
     if len(rows) < 2:
         return rows
     if flat := _from_two_levels(rows):
@@ -30,7 +37,9 @@ def as_list(rows: Rows) -> Rows:
         return catalogue
     if {"source", "target"} <= columns_by_role(rows[0]).keys():
         return rows
-    shapes = (_from_matrix, _from_arrows, _below_remarks, _with_headings, with_target_heading, from_ways_out)
+    if matrix := _from_matrix(rows, is_expected=is_expected):
+        return matrix
+    shapes = (_from_arrows, _below_remarks, _with_headings, with_target_heading, from_ways_out)
     return next(filter(None, (shape(rows) for shape in shapes)), rows)
 
 
@@ -110,7 +119,7 @@ def _from_catalogue(rows: Rows) -> Rows | None:
     return None
 
 
-def _from_matrix(rows: Rows) -> Rows | None:
+def _from_matrix(rows: Rows, *, is_expected: bool) -> Rows | None:
     """The same states down the side and along the top. A cell ticks the transition, or names its event."""
     (corner, *headings), *body = rows
     states = states_by_key(rows)
@@ -124,9 +133,12 @@ def _from_matrix(rows: Rows) -> Rows | None:
     entries = [(row[0], row[column], target) for row in body for column, target in targets.items()]
     entries = [(source, cell, target) for source, cell, target in entries if not FORBIDDEN.fullmatch(cell)]
     has_only_ticks = all(ALLOWED.fullmatch(cell) for _, cell, _ in entries)
-    if not entries or not (has_only_ticks or FROM_AND_TO.fullmatch(corner)):
+    are_events = is_expected and not any(key_of(without_remark(cell)) in states for _, cell, _ in entries)
+    is_square = set(targets.values()) >= {row[0] for row in body}
+    is_headed = FROM_AND_TO.fullmatch(corner) or (is_square and are_events and not has_only_ticks)
+    if not entries or not (has_only_ticks or is_headed):
         return None
-    if not FROM_AND_TO.fullmatch(corner):  # it may as well say what goes with what, so its headings are no proof
+    if not is_headed:  # it may as well say what goes with what, so its headings are no proof
         side = "before state" if ABOUT_STATES.search(corner) else "before"  # not a message
         top = [like(corner, side), like(corner, "after")]
         return [top, *([source, like(source, target)] for source, _, target in entries)]
@@ -147,17 +159,33 @@ def _from_arrows(rows: Rows) -> Rows | None:
     def spread(row: list[Span], source: str, target: str) -> list[Span]:
         return [*row[:column], like(row[column], source), like(row[column], target), *row[column + 1 :]]
 
-    arrows = [_ONE_ARROW.fullmatch(_SENTENCE_END.split(row[column])[0]) for row in body]
-    if 2 * arrows.count(None) > len(arrows):
+    arrows = [list(_arrows_in(row[column])) for row in body]
+    if 2 * sum(bool(ways and ways[0][0]) for ways in arrows) < len(arrows):  # too few say where they come from
         return None
     # `From → To` alone may as well be about what depends on what.
     listed = [spread(header, "from state" if ABOUT_STATES.search(header[column]) else "source", "to")]  # not a message
-    for row, arrow in zip(body, arrows, strict=True):
-        if arrow:
-            listed.append(spread(row, arrow["source"] or "-", arrow["target"]))
-        else:  # which is reported as a remark
-            listed.append(spread([cell[:0] for cell in row], "", ""))
+    for row, ways in zip(body, arrows, strict=True):
+        blank = spread([cell[:0] for cell in row], "", "")  # which is reported as a remark
+        listed += [spread(row, source or "-", target) for source, target in ways] or [blank]
     return _with_owners(listed, column)
+
+
+def _arrows_in(cell: Span) -> Iterator[tuple[str, str]]:
+    """Each source and target in `A → B`, `A → B → C`, `A ↔ B` or `A → B, C → D`, up to the end of the sentence."""
+    lines = cell.lines if isinstance(cell, Lines) else (cell,)
+    for line in lines:
+        text = _SENTENCE_END.split(line)[0]
+        arrows = list(re.finditer(f"(?P<both>{BOTH_WAYS})|{ARROW}", masked(text.translate(_NARROW_BRACKETS))))
+        source = text[: arrows[0].start()] if arrows else ""
+        for arrow, following in zip_longest(arrows, arrows[1:]):
+            target = next_source = text[arrow.end() : following.start() if following else None]
+            if following and "," in target:
+                target, next_source = target.rsplit(",", 1)
+            if target.strip():
+                yield source.strip(), target.strip()
+                if arrow["both"]:
+                    yield target.strip(), source.strip()
+            source = next_source
 
 
 def _with_owners(listed: Rows, column: int) -> Rows:

@@ -74,7 +74,7 @@ class ListStates:
         excepted = self._excepted(cell)
         # "Any" with a remark narrows it down, and as a rule to the states that are no ends.
         pool = self._all if excepted or words.ANY_STATE.fullmatch(cell) else self._left
-        names = [name for name in dict.fromkeys(pool) if name not in excepted]
+        names = [name for name in dict.fromkeys(pool) if name not in excepted and without_remark(name) not in excepted]
         self.notes.append(gettext("`{text}` stands for {states}", text=cell, states=", ".join(names)))
         return [like(cell, name) for name in names]
 
@@ -105,7 +105,8 @@ class ListStates:
         is_known = any(self._uses[name] > 1 for name in names)
         if len(names) == 1 and not is_known:
             return pieces
-        if not (is_known or self._separates(cell) or re.match(words.ARROW, cell)):
+        are_words = all(re.fullmatch(r"\w+", name) for name in names) and " " in cell  # `Refused / Dropped`
+        if not (is_known or are_words or self._separates(cell) or re.match(words.ARROW, cell)):
             return [cell]
         is_path = _TIGHT_SLASH.search(cell) and not self._alone.issuperset(names)  # such as `review/pending`
         if is_path and len(names) > 1:

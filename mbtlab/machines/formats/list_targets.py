@@ -3,14 +3,22 @@
 import re
 
 from mbtlab.core.errors import Span
-from mbtlab.machines.formats.conventions import ABOUT_STATES, ABOUT_WAYS_OUT, ARROW, GOING, STAYS
+from mbtlab.machines.formats.conventions import ABOUT_STATES, ABOUT_WAYS_OUT, ARROW, STAYS
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.spellings import short_names
-from mbtlab.machines.formats.table_cells import INITIAL_MARK, Rows, columns_by_role, names_in, without_remark
+from mbtlab.machines.formats.table_cells import (
+    INITIAL_MARK,
+    Rows,
+    columns_by_role,
+    names_in,
+    plain_name,
+    without_remark,
+)
 
 # `pay → Paid`, or `→ Paid (pay)`.
 _WAY_OUT = re.compile(
-    rf"(?P<event>[^/,、;→⇒>\s][^/,、;→⇒>]{{0,200}}?)? ?(?:{ARROW}) ?(?P<target>[\w-]+)(?: ?[(（](?P<aside>[^()（）]*)[)）])?"
+    rf"(?P<event>[^/,、;→⇒>\s][^/,、;→⇒>]{{0,200}}?)? ?(?:{ARROW}) ?(?P<target>[\w-]+)"
+    r"(?: ?[(（](?P<aside>[^()（）]*)[)）])?"
 )
 
 
@@ -67,5 +75,4 @@ def _column_of_states(rows: Rows) -> int | None:
 
 
 def _state_gone_to(cell: Span) -> str:
-    going = GOING.fullmatch(cell)
-    return (going["before"] or going["after"]) if going else without_remark(cell).lstrip("→ ")
+    return plain_name(without_remark(cell)).lstrip("→ ")

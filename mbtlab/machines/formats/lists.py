@@ -124,6 +124,8 @@ def _arrows(rows: list[ListRow], states: ListStates, columns: dict[str, int]) ->
         is_wildcard = states.is_wildcard(row.source)
         id = row.id if re.fullmatch(ID, row.id) else None
         targets = states.targets(row.target)
+        if "event" not in columns and not row.guard and targets == ["reject"]:  # there is nothing to refuse
+            targets = [like(row.target, "-")]
         for source, target in product(states.sources(row.source), targets):
             label = _row_label(row._replace(target=target), source, columns, source[:0])
             if len(targets) > 1 and label.event and "event" in columns:  # the row leaves open what decides

@@ -14,6 +14,7 @@ from mbtlab.core.files.sheets import DECISION_TITLE, REMARKS, Fit
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.conventions import (
     ABOUT_MACHINES,
+    ABOUT_MOVES,
     ABOUT_STATES,
     BLANK,
     ERROR,
@@ -47,11 +48,7 @@ class _Frame(NamedTuple):
 
 def unframed(grid: Grid) -> Grid:
     """The grid itself, unless it says that it is about a machine, and only reads as one in this way."""
-    if grid.in_page or max(len(grid.rows), len(grid.rows[0])) > _MOST_LINES:
-        return grid
-    title = " ".join([grid.sheet, *grid.headings, *grid.titles])
-    near_the_corner = [cell for row in grid.rows[:_MOST_BESIDE] for cell in row[:_MOST_BESIDE] if cell]
-    if DECISION_TITLE.search(title) or not (ABOUT_MACHINES.search(title) or any(map(_is_heading, near_the_corner))):
+    if max(len(grid.rows), len(grid.rows[0])) > _MOST_LINES or not _is_expected(grid):
         return grid
     sheet = sheet_of(grid)
     if sheet.statements or list_fit(sheet.rows) or (state_table_fit(sheet.rows) >= Fit.WHOLLY and _has_headings(grid)):
@@ -64,6 +61,15 @@ def unframed(grid: Grid) -> Grid:
     states, events = ", ".join(row[0] for row in rows[1:]), ", ".join(rows[0][1:])
     note = gettext("the states are {states}, and the events are {events}", states=states, events=events)
     return grid._replace(rows=rows, assumed=(note,))
+
+
+def _is_expected(grid: Grid) -> bool:
+    if grid.in_page:  # where a table that describes each state also names others
+        return not grid.rows[0][0] and bool(ABOUT_MOVES.search(f"{grid.sheet} {grid.short_caption}"))
+    title = " ".join([grid.sheet, *grid.headings, *grid.titles])
+    near_the_corner = [cell for row in grid.rows[:_MOST_BESIDE] for cell in row[:_MOST_BESIDE] if cell]
+    is_about_states = ABOUT_MACHINES.search(title) or any(map(_is_heading, near_the_corner))
+    return bool(is_about_states) and not DECISION_TITLE.search(title)
 
 
 def _has_headings(grid: Grid) -> bool:

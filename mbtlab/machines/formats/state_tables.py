@@ -9,6 +9,8 @@ from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.conventions import (
     BLANK,
+    DITTO,
+    DITTO_LEFT,
     ERROR,
     REFUSAL,
     STAYS,
@@ -24,6 +26,7 @@ from mbtlab.machines.formats.table_cells import (
     entries_in,
     is_marked_final,
     key_of,
+    state_called,
     state_in,
     states_by_key,
     states_named,
@@ -32,6 +35,8 @@ from mbtlab.machines.formats.table_cells import (
 from mbtlab.machines.formats.table_reading import START, add_arrow, machine_in, quoted
 from mbtlab.machines.formats.table_shapes import is_in_words, sheet_of, state_table_in
 from mbtlab.machines.model import Machine
+
+_NAME = re.compile(r'".*"|[\w.\'-]+( [\w.\'-]+){0,3}( ?[(（].*[)）])?')
 
 
 def read_state_table(grid: Grid, file: str | None) -> Machine:
@@ -60,9 +65,8 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
     if len(starts) > 1:  # the tester picks one
         outline.initial(quoted(like(header[0], START)))
     in_words = is_in_words([header, *body])
-    if in_words:
-        outline.builder.note(gettext("a cell in words leads to the states that it names, or else stays"))
     state = Span("")
+    above: list[Span] = []
     for heading, *cells in body:
         state = state_in(heading) or state
         if not state:
@@ -71,8 +75,9 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
             state = like(heading, START)
         if is_marked_final(heading):
             outline.builder.state(unquote(state), final=True)
+        cells = above = _without_dittos(cells, above)
         for column, cell in zip(column_labels, cells, strict=True):
-            if in_words:
+            if in_words or _is_sentence(cell, states, exact_names):
                 _take_cell_in_words(outline, like(cell, state), column, cell, states)
                 continue
             for entry in entries_in(cell, states):
@@ -91,10 +96,30 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
                 add_arrow(outline, like(cell, state), target, Label(column.event, guard, entry.action))
 
 
+def _without_dittos(cells: list[Span], above: list[Span]) -> list[Span]:
+    """`同上` repeats the cell above, and `同左` the last one on its left that says something."""
+    kept: list[Span] = []
+    for column, cell in enumerate(cells):
+        if above and DITTO.fullmatch(cell):
+            cell = like(cell, above[column])
+        elif DITTO_LEFT.fullmatch(cell):
+            cell = like(cell, next((left for left in reversed(kept) if not BLANK.fullmatch(left)), ""))
+        kept.append(cell)
+    return kept
+
+
+def _is_sentence(cell: Span, states: dict[str, Span], exact_names: set[str]) -> bool:
+    """Whether what stands in the place of its target has no row, and is too wordy for a state that has none."""
+    target = _target_of(next(entries_in(cell, states)), cell, states, exact_names)
+    has_no_row = target and is_state(target) and key_of(target) not in states
+    return bool(has_no_row) and not _NAME.fullmatch(target or "")
+
+
 def _take_cell_in_words(outline: Outline, source: Span, column: Label, cell: Span, states: dict[str, Span]) -> None:
     """A cell such as `stop the pump, and go to S3`. Among several states, the tester picks one."""
     if BLANK.fullmatch(cell) or not re.search(r"\w", cell):  # signs alone, such as `× 🚫`
         return
+    outline.builder.note(gettext("a cell in words leads to the states that it names, or else stays"))
     targets = [like(cell, name) for name in states_named(cell, states)]
     if not targets:
         refuses = REFUSAL.fullmatch(cell) or ERROR.fullmatch(cell)
@@ -118,12 +143,10 @@ def _target_of(entry: Entry, cell: Span, states: dict[str, Span], exact_names: s
     target = entry.target
     if target == TERMINAL:
         return target
-    if key_of(target) not in states and key_of(without_remark(target)) in states:
-        target = without_remark(target)
-    if key_of(target) in states:
+    if state := state_called(target, states):
         # Two states may differ only in case, so an exact name goes first.
-        state = target if unquote(target) in exact_names else states[key_of(target)]
-        return quoted(like(cell, state))
+        exact = (name for name in (target, without_remark(target)) if unquote(name) in exact_names)
+        return quoted(like(cell, next(exact, state)))
     if BLANK.fullmatch(cell) or (BLANK.fullmatch(target) and not entry.action):
         return None
     if REFUSAL.fullmatch(target) or (ERROR.fullmatch(target) and not re.search(f"(→|->) ?{re.escape(target)}", cell)):

@@ -5,17 +5,23 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mbtlab.core.errors import Span
+from mbtlab.core.files.cells import Lines
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.machines.formats.conventions import (
     ARROW,
     BLANK,
+    FAILURE,
     FROM_AND_TO,
+    GOING,
     HEADINGS,
     LIKE_ENDPOINTS,
+    PICTURE,
     REMARK,
     SEPARATOR,
     STATE_WORD,
+    STAYS,
 )
+from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like, mentions
 from mbtlab.machines.formats.spellings import short_names
@@ -77,9 +83,27 @@ def without_remark(name: Span) -> Span:
     return like(name, REMARK.sub("", name)) or name
 
 
+def listed(cell: Span) -> Span:
+    """A cell with a name on each of its lines, with commas between them. A line in brackets is a remark."""
+    if isinstance(cell, Lines) and all(re.fullmatch(r"[-・•→ ]*\w+( ?[(（].*[)）])?", line) for line in cell.lines):
+        return like(cell, ", ".join(line.lstrip("-・• ") for line in cell.lines))
+    return cell
+
+
+def plain_name(cell: Span) -> Span:
+    """`Open` for `🟢 Open`, `go to Open` and `Openに遷移`. A sign of refusal stays."""
+    if STAYS.fullmatch(cell) or FAILURE.fullmatch(cell):
+        return cell
+    name = re.sub(f"^{PICTURE}+ ?(?=\\w)|(?<=[\\w)）]) ?{PICTURE}+$", "", cell)
+    if going := GOING.fullmatch(name):
+        name = going["before"] or going["after"]
+    return cell if name == cell else like(cell, name)
+
+
 def names_in(rows: Rows, column: int) -> set[str]:
     """The names in a column of a list, roughly: without remarks, and with a cell of several cut up."""
-    pieces = (piece for row in rows for piece in SEPARATOR.split(without_remark(row[column]).lstrip("→ ")))
+    cells = (without_remark(plain_name(listed(row[column]))) for row in rows)
+    pieces = (piece.lstrip("→ ") for cell in cells for piece in SEPARATOR.split(cell))
     return {piece for piece in pieces if piece.isalpha() or not BLANK.fullmatch(piece)}
 
 
@@ -102,7 +126,7 @@ def states_by_key(table: Rows) -> dict[str, Span]:
     names = [state_in(row[0]) for row in table[1:] if row[0]]
     states: dict[str, Span] = {}
     for name in names:
-        for short_name in short_names(name):
+        for short_name in (*short_names(name), plain_name(name)):
             if re.search(r"\w", short_name):
                 states[key_of(short_name)] = name
     return states | {key_of(name): name for name in names}  # a whole name wins over another's short one
@@ -119,6 +143,13 @@ def states_named(cell: str, states: Mapping[str, Span]) -> list[Span]:
             named.append(states[key])
             text = text.replace(key, " ")
     return list(dict.fromkeys(named))
+
+
+def state_called(text: Span, states: Mapping[str, Span]) -> Span | None:
+    """The state that a target names, perhaps with a remark, or with words or signs around it."""
+    numbered = re.match(rf"({ID}) ", text)  # `S1 start the motor`
+    names = (text, without_remark(text), plain_name(without_remark(text)), numbered[1] if numbered else "")
+    return next((states[key] for key in map(key_of, names) if key in states), None)
 
 
 def entries_in(cell: Span, states: Mapping[str, Span]) -> Iterator[Entry]:

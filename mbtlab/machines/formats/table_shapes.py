@@ -11,6 +11,7 @@ from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import REMARKS, Fit
 from mbtlab.machines.formats.conventions import (
+    ABOUT_MOVES,
     ABOUT_PARTS,
     ABOUT_STATES,
     ALLOWING,
@@ -19,6 +20,7 @@ from mbtlab.machines.formats.conventions import (
     FORBIDDING,
     LIKE_EVENTS,
     REFUSAL,
+    START,
     STATE_WORD,
     STATES_AND_EVENTS,
     STAYS,
@@ -29,12 +31,11 @@ from mbtlab.machines.formats.table_cells import (
     Rows,
     columns_by_role,
     entries_in,
-    key_of,
     names_in,
+    state_called,
     state_in,
     states_by_key,
     states_named,
-    without_remark,
 )
 
 # A line of `.fsm` that no ordinary cell looks like, and one that counts only if it is alone in its row.
@@ -76,7 +77,7 @@ def sheet_of(grid: Grid) -> Sheet:
             rows.append(row)
     columns = [column for column in _transposed(rows) if any(column)]
     rows = _transposed(columns)
-    listed = as_list(rows)
+    listed = as_list(rows, is_expected=bool(ABOUT_MOVES.search(f"{grid.sheet} {grid.short_caption}")))
     return Sheet(statements, listed, is_reshaped=listed is not rows)
 
 
@@ -122,13 +123,16 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     ):
         return False
     moves = [row for row in body if row[source] != row[target]]
-    is_chain = bool(names_in(moves, source) & names_in(moves, target))  # some row goes on from where another leads
+    left = {name for name in names_in(moves, source) if not START.fullmatch(name)}
+    is_chain = 3 * len(left & names_in(moves, target)) >= max(len(left), 1)  # rows go on from where others lead
     if "event" in columns:
         return True
+    if "guard" not in columns and 3 * len({(row[source], row[target]) for row in body}) <= len(body):
+        return False  # it lists many things, each with its present and its intended state
     if re.search(f"(?i){STATE_WORD}", header[target]):
         is_expected = grid.is_alone or bool(ABOUT_STATES.search(" ".join([*grid.headings, grid.caption])))
         return is_chain or (is_expected and len(names_in(moves, source)) < 3)
-    if grid.is_alone and _SURELY_SOURCES.match(header[source]):
+    if grid.is_alone and _SURELY_SOURCES.match(header[source]) and len(header) - len(columns) < 2:
         return True
     # `From` and `To` also head lists of relations, imports and links.
     says_when = "guard" in columns or any(words.search(cell) for words in LIKE_EVENTS for cell in header)
@@ -154,8 +158,7 @@ def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
     states = states_by_key(table)
     for heading, *cells in table[1:]:
         for cell in cells:
-            target = next(entries_in(cell, states)).target
-            state = states.get(key_of(target)) or states.get(key_of(without_remark(target)))
+            state = state_called(next(entries_in(cell, states)).target, states)
             if state and state != state_in(heading):
                 return True
     return False
@@ -290,7 +293,7 @@ def _share_understood(table: Rows) -> float:
     leading_on = staying = 0
     for cell in cells:
         target = next(entries_in(cell, states)).target
-        if key_of(target) in states or key_of(without_remark(target)) in states:
+        if state_called(target, states):
             leading_on += 1
         elif REFUSAL.fullmatch(target) or STAYS.fullmatch(target) or ERROR.fullmatch(target):
             staying += 1

@@ -65,7 +65,7 @@ def _traps(survey: Survey, leads_to: LeadsTo) -> Iterator[Finding]:
     closed = [group for group in components(leads_to) if set().union(*map(leads_to.__getitem__, group)) <= set(group)]
     closed_loops = [group for group in closed if len(group) > 1]
     has_an_end = any(state.final for state in machine.states)
-    for component in closed:
+    for component in sorted(closed, key=lambda names: min(tree.number[name] for name in names)):
         group = sorted((name for name in component if tree[name].kind == "state"), key=lambda name: tree.number[name])
         if not group or any(name in survey.initial or is_final(machine, name) for name in group):
             continue

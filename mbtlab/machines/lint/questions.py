@@ -12,7 +12,7 @@ from typing import TypeGuard
 
 from mbtlab.core.findings import Finding
 from mbtlab.core.logic.domain import quote
-from mbtlab.core.logic.expr import walk
+from mbtlab.core.logic.expr import Op, walk
 from mbtlab.core.messages import and_list, gettext, ngettext
 from mbtlab.machines.lint.dead_ends import DEAD_END, TRAP
 from mbtlab.machines.model import Machine
@@ -180,7 +180,9 @@ def _lies_beyond_limits(machine: Machine, gap: Finding) -> bool:
     guards = [machine.transition[id].guard for id in gap.elements if id in machine.transition]
     limits = [node for guard in guards for node in walk(guard) if _is_number(node)]
     values = [value for value in gap.witness.values() if _is_number(value)]
-    return bool(limits) and any(not min(limits) <= value <= max(limits) for value in values)
+    if not limits:  # `tries < most` and `tries == most`
+        return any(isinstance(node, Op) and node.op == "==" for guard in guards for node in walk(guard))
+    return any(not min(limits) <= value <= max(limits) for value in values)
 
 
 def _is_number(value: object) -> TypeGuard[int | Fraction]:

@@ -44,6 +44,8 @@ from mbtlab.tables.formats.wording import looks_like_a_limit
 
 _DISTINCT = 0.9
 """The least share of rules that differ in their conditions."""
+_MOST_WORDS = 5
+"""In the name of an action."""
 _COMPARISON = re.compile(r"(?P<subject>[^\W\d][\w .]*?) ?(?P<sign>[<>]=?|[≤≥≠]|[=!]?=) ?(?P<rest>\S.*)")
 _TEST = re.compile(r".*\d.*|not ?\(.*|.*,.*")
 """What a cell may hold that is no phrase, though it has several words: `under 18`, or `gold, silver`."""
@@ -86,7 +88,8 @@ def _layout_of(grid: Grid) -> Layout | None:
     if frame is None:
         return None
     are_rules = are_answers(frame.body[0][1:]) and tell_rules_apart(frame.body[:-1])
-    return rules_across(frame, may_guess=are_rules and not grid.in_page)
+    heads_rules = heads_conditions and bool(RULE_HEADING.fullmatch(re.split(r"[\\＼/／] ?", grid.rows[0][0])[-1]))
+    return rules_across(frame, may_guess=are_rules and (heads_rules or not grid.in_page))
 
 
 def is_prose(grid: Grid) -> bool:
@@ -109,7 +112,8 @@ def is_prose(grid: Grid) -> bool:
     in_front = conditions[0]
     has_only_labels = all(map(role, header[in_front:]))
     has_names_below = in_front == 0 or (in_front == 1 and (not body[0][0] or RULE_HEADING.fullmatch(body[0][0])))
-    return not (has_only_labels and has_names_below) or _are_sentences(cells)
+    is_wordy = any(len(name.split()) > _MOST_WORDS for name in body[0][conditions[-1] + 1 :])
+    return not (has_only_labels and has_names_below) or is_wordy or _are_sentences(cells)
 
 
 def _has_rules_in_columns(rows: list[Row]) -> bool:
@@ -171,7 +175,7 @@ def _condition_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool)
         conditions = [
             [test, *(placed("Y" if cell == test else "-", cell) for cell in cells)] for test in dict.fromkeys(tests)
         ]
-    elif is_wanted and _are_sentences(cells):
+    elif is_wanted and _are_sentences(cells) and (is_labelled or not all(map(looks_like_a_limit, tests))):
         conditions = [[heading, *(placed(quote(cell) if cell in tests else "-", cell) for cell in cells)]]
         assumed.append(gettext("each row under `{heading}` is a case of its own, and just one holds", heading=heading))
     else:
@@ -196,7 +200,10 @@ def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> L
     assumed = []
     if first_action < 0:
         first_action = actions_start(columns) if is_expected else len(columns) - 1
-        if not grid.stated and not _are_rules(columns[:first_action], columns[-1], is_expected=is_expected):
+        is_a_scale = is_announced and len(columns) == 2  # one amount, as is checked below
+        if not (grid.stated or is_a_scale) and not _are_rules(
+            columns[:first_action], columns[-1], is_expected=is_expected
+        ):
             return None
         if first_action == len(columns) - 1:
             assumed.append(gettext("the last column, `{name}`, is the action", name=headings[-1]))
@@ -211,7 +218,9 @@ def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> L
     is_checklist = all(len(set(cells)) == 1 for cells in marked) or any(map(_is_key, conditions[:1]))
     is_clear = len(marked) >= 2 and 2 * len(marked) > len(conditions) and not is_checklist
     is_clear = is_clear or (not assumed and _list_most_combinations(conditions))
-    is_called_so = (is_announced or banner) and (grid.stated or len(conditions) > 1)
+    share_values = any(len(set(cells)) < len(cells) or are_marks(cells) for _, *cells in conditions)
+    has_limits = any(all(map(looks_like_a_limit, cells)) for _, *cells in conditions)
+    is_called_so = (is_announced or banner) and (grid.stated or has_limits or (len(conditions) > 1 and share_values))
     if not conditions or not (is_clear or is_called_so or (is_expected and _combine_values(conditions))):
         return None
     return labelled(names, conditions, columns[first_action:], assumed, is_turned=True)
@@ -247,10 +256,10 @@ def _list_most_combinations(conditions: list[Row]) -> bool:
 
 
 def _is_key(column: Row) -> bool:
-    """Whether each of several rows has words of its own there, which are no amount."""
+    """Whether each row has words of its own there, which are no amount."""
     _, *cells = column
     are_words = all(re.match(r"[^\W\d]", cell) and not looks_like_a_limit(cell) for cell in cells)
-    return are_words and len(set(cells)) == len(cells) > 3
+    return are_words and len(set(cells)) == len(cells) and not are_marks(cells)
 
 
 def _describes_the_rules(conditions: list[Row]) -> bool:

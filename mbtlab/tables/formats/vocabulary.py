@@ -21,7 +21,8 @@ _RULES = (
 )
 RULE_NAME = re.compile(rf"(?i)({_RULES}|r|t|dt|#|no\.?)?[ _#-]*\d+|[①-⑳]|(?-i:[A-Z]{{2,}})(-[A-Z]+)*(-\d+)+")
 RULE_HEADING = re.compile(
-    r"(?i)#|no\.?|id|번호|番号|項番|(rules?|case|test( ?case)?|tc|규칙|(테스트 ?)?케이스|ルール|規則|(テスト)?ケース|パターン)"
+    r"(?i)#|no\.?|id|번호|番号|項番"
+    r"|(rules?|case|test( ?case)?|tc|규칙|(테스트 ?)?케이스|ルール|規則|(テスト)?ケース|パターン)"
     r"( ?(id|#|no\.?|번호|番号))?"
 )
 """What stands above the names of the rules."""
