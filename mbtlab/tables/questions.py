@@ -12,6 +12,7 @@ from mbtlab.core.findings import Finding, Rule
 from mbtlab.core.logic.expr import Expr, Op, Var, all_of, any_of, none_of, substitute, walk
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import and_list, gettext
+from mbtlab.tables.formats.wording import looks_like_a_limit, without_limits
 from mbtlab.tables.model import DecisionRule, Table
 from mbtlab.tables.model.parts import IT
 
@@ -130,6 +131,10 @@ def _ask_about_examples(table: Table, gap: Finding) -> Finding:
     """A table that lacks many rules, or as many as it has, may list test cases, or only what can happen."""
     if gap.rule != "rule-gap" or gap.severity != "error":
         return gap
+    if related := _limits_on_one_amount(table):
+        fix = _if_so(table, "allow: rule-gap : they cannot happen")  # not a message
+        question = gettext("Are the missing rules impossible, since {names} limit one amount?", names=and_list(related))
+        return replace(gap, fix=fix + " " + gettext("If not, add the missing rules.")).doubted(question)
     missing = len(gap.remedies[0].arguments["rules"])
     lacks_many = missing > _MANY_MISSING or missing >= max(len(table.rules), 2)
     if not (lacks_many or _names_its_cases(table) or _sorts_into_kinds(table)):
@@ -137,6 +142,19 @@ def _ask_about_examples(table: Table, gap: Finding) -> Finding:
     settling = _if_so(table, "allow: rule-gap : examples")  # not a message
     fix = settling + " " + gettext("If not, add the missing rules.")
     return replace(gap, fix=fix).doubted(gettext("Do the rules list only the cases that matter?"))
+
+
+def _limits_on_one_amount(table: Table) -> list[str]:
+    """Yes/no conditions in words that differ only in their limit, as `over 5 kg` and `over 20 kg` do."""
+    by_words: dict[str, list[str]] = {}
+    for condition in table.conditions:
+        if (
+            isinstance(condition.subject, Var)
+            and condition.domain.kind == "bool"
+            and looks_like_a_limit(condition.name)
+        ):
+            by_words.setdefault(without_limits(condition.name), []).append(condition.name)
+    return next((names for names in by_words.values() if len(names) > 1), [])
 
 
 def _sorts_into_kinds(table: Table) -> bool:

@@ -12,13 +12,13 @@ _PLACE = f"{STATE_WORD}|stage|phase|mode|screen|단계|화면|フェーズ|モ�
 # For each role of a column, its headings in lower case and without spaces or punctuation.
 HEADINGS = {
     "target": rf"(to|target|dest|dst|destination|ns|(next|new|end|after|resulting)"
-    rf"|다음|도착|목표|(전이|전환|변경|이)?후|次の?|遷移[先後]の?|変更後の?)({_PLACE})?"
+    rf"|다음|도착|목표|(전이|전환|변경|이)?후|次の?|遷移[先後]の?|(変更|操作|実行|処理)後の?)({_PLACE})?"
     rf"|(result|expected(next)?|결과|대상|변경|전이|전환|기대|結果|新しい|事後|終了|期待(する|される)?)({STATE_WORD})"
     rf"|(allowed|valid|possible)?next(({STATE_WORD})(e?s)?)?"
     r"|(allowed|valid)(transitions?(to)?|targets?|to)|cantransitionto"
     rf"|(전이|전환|변경)가능한?({STATE_WORD})?|(허용|가능한)(되는)?(전이|다음상태)|遷移可能(先|な?({STATE_WORD}))",
     "source": rf"(from|source|src|origin|curr?|current|present|[cp]s|start|initial|old|before|previous"
-    rf"|현재|시작|출발|이전|(전이|전환|변경)?전|現在?の?|今の|遷移[元前]の?|変更前の?)({_PLACE})?"
+    rf"|현재|시작|출발|이전|(전이|전환|변경)?전|現在?の?|今の|遷移[元前]の?|(変更|操作|実行|処理)前の?)({_PLACE})?"
     rf"|(기존|元の?|前の?|事前|開始)?({STATE_WORD})",
     "event": r"(event|trigger|input|stimulus|on|command|이벤트|입력|트리거|명령|사건|계기"
     r"|イベント|入力|トリガー?|契機|きっかけ|操作|事象|要因)s?"
@@ -38,6 +38,8 @@ LIKE_EVENTS = (
     ),
 )
 """Looked for anywhere in a heading, the surer first, if no column is headed as that of the events."""
+LIKE_GOING = re.compile(r"(?i)\bto\b|next|transition|전이|전환|다음|이동|遷移|次|移行")
+"""Looked for anywhere in the heading of a column of states, which are then the next ones."""
 LIKE_ENDPOINTS = {
     "target": re.compile(
         r"(?i)transitions? to|next stat"
@@ -126,6 +128,10 @@ ALL_BUT = re.compile(
     r"|(?:(?:\*|모든 상태|전체|全状態|任意) ?[(（])?(?P<after>[^(（]+?) ?(?:以外|を除く|이?외|[을를]? ?제외한?)"
     r"(?:の?(?:全て?|すべて|任意)?の?(?:状態)?| ?(?:모든 |전체 ?)?(?:상태)?)[)）]?"
 )
+BACK = re.compile(
+    r"(?i)[(（]?(previous|prior|original|직전|이전|원래|直前の?|元の|前の) ?(state|status|상태|状態)[)）]?"
+)
+"""Under `to`, it is whichever state was left for this one."""
 SOMEWHERE = re.compile(r"(?i)(any|others?)( states?)?|기타|その他|\?+|tbd|미정|未定")
 """Under `to`, it names no state."""
 OTHERWISE = re.compile(r"(?i)[(（<\[]?(else|otherwise|default|그 ?외|それ以外|その他|上記以外)[)）>\]]?")

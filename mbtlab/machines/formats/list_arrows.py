@@ -9,6 +9,7 @@ from mbtlab.core.errors import Span
 from mbtlab.core.logic.scan import unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
+from mbtlab.machines.formats.conventions import BACK
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.list_states import is_state
 from mbtlab.machines.formats.outline import TERMINAL
@@ -36,6 +37,27 @@ def caused_by_the_user(arrows: list[Arrow]) -> list[Arrow]:
             event = Span(f"{unquote(arrow.source)} to {unquote(arrow.target)}")
             arrow = arrow._replace(label=arrow.label._replace(event=event))
         kept.append(arrow)
+    return kept
+
+
+def with_ways_back(arrows: list[Arrow]) -> list[Arrow]:
+    """An arrow to `previous state` becomes one to each state that leads to its source. The tester picks."""
+    left = {arrow.source for arrow in arrows}
+    kept = []
+    for arrow in arrows:
+        if arrow.target in left or not BACK.fullmatch(arrow.target):
+            kept.append(arrow)
+            continue
+        before = [
+            one.source for one in arrows if one.target == arrow.source and one.source not in (TERMINAL, one.target)
+        ]
+        for state in dict.fromkeys(before):
+            said = unquote(arrow.label.event).removesuffix(f" to {arrow.target}") or arrow.source
+            kept.append(
+                Arrow(arrow.source, like(arrow.target, state), arrow.label._replace(event=f"{said} to {state}"))
+            )
+        if not before:
+            kept.append(arrow)
     return kept
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import zip_longest
 
 from mbtlab.core.errors import Span
@@ -17,7 +18,7 @@ from mbtlab.machines.formats.conventions import (
     FROM_AND_TO,
     TRANSITIONS,
 )
-from mbtlab.machines.formats.list_targets import from_ways_out, with_target_heading
+from mbtlab.machines.formats.list_targets import from_ways_out, with_found_ends
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role, key_of, names_in, states_by_key, without_remark
 
@@ -39,7 +40,13 @@ def as_list(rows: Rows, *, is_expected: bool) -> Rows:
         return rows
     if matrix := _from_matrix(rows, is_expected=is_expected):
         return matrix
-    shapes = (_from_arrows, _below_remarks, _with_headings, with_target_heading, from_ways_out)
+    shapes = (
+        _from_arrows,
+        _below_remarks,
+        _with_headings,
+        from_ways_out,
+        partial(with_found_ends, is_expected=is_expected),
+    )
     return next(filter(None, (shape(rows) for shape in shapes)), rows)
 
 

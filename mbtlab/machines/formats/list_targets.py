@@ -1,9 +1,17 @@
-"""Lists with no heading for the next states. Their cells show where those are: they name the states of other rows."""
+"""Lists whose headings do not say where the states are. Their cells do, as they name the states of other rows."""
 
 import re
+from itertools import combinations
 
-from mbtlab.core.errors import Span
-from mbtlab.machines.formats.conventions import ABOUT_STATES, ABOUT_WAYS_OUT, ARROW, STAYS
+from mbtlab.machines.formats.conventions import (
+    ABOUT_STATES,
+    ABOUT_WAYS_OUT,
+    ARROW,
+    LIKE_EVENTS,
+    LIKE_GOING,
+    START,
+    STAYS,
+)
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.spellings import short_names
 from mbtlab.machines.formats.table_cells import (
@@ -11,10 +19,10 @@ from mbtlab.machines.formats.table_cells import (
     Rows,
     columns_by_role,
     names_in,
-    plain_name,
-    without_remark,
 )
 
+_MOST_COLUMNS = 12
+_LONGEST_NAME = 40
 # `pay → Paid`, or `→ Paid (pay)`.
 _WAY_OUT = re.compile(
     rf"(?P<event>[^/,、;→⇒>\s][^/,、;→⇒>]{{0,200}}?)? ?(?:{ARROW}) ?(?P<target>[\w-]+)"
@@ -22,25 +30,48 @@ _WAY_OUT = re.compile(
 )
 
 
-def with_target_heading(rows: Rows) -> Rows | None:
-    """Beside states and events, the one column whose cells mostly name those states, whatever heads it."""
+def with_found_ends(rows: Rows, *, is_expected: bool) -> Rows | None:
+    """With our own headings on the two columns that chain: rows go on from the states that others lead to.
+
+    One of the two must be headed as states are, unless the title speaks of transitions. The left one is the source.
+    """
     header, *body = rows
-    side = _column_of_states(rows)
-    if side is None or "event" not in columns_by_role(header):
+    roles = columns_by_role(header)
+    if any(INITIAL_MARK.search(row[0]) for row in body) or not len(set(header)) == len(header) <= _MOST_COLUMNS:
         return None
-    states = names_in(body, side)
-    leading_on = {
-        column: names
-        for column in range(len(header))
-        if column != side and (names := [name for row in body if (name := _state_gone_to(row[column])) in states])
-    }
-    if len(leading_on) != 1:  # several such columns are a state table's events
+    of_events = {column for column, heading in enumerate(header) if any(one.search(heading) for one in LIKE_EVENTS)}
+    free = [column for column, heading in enumerate(header) if heading and column not in {*of_events, *roles.values()}]
+    if "source" in roles:
+        pairs = [(roles["source"], column) for column in free]
+    elif "target" in roles:
+        pairs = [(column, roles["target"]) for column in free]
+    else:
+        pairs = list(combinations(free, 2)) if is_expected else []
+    chained = [pair for pair in pairs if _are_chained(body, *pair)]
+    if len(chained) != 1:  # several such columns are a state table's events
         return None
-    [(column, names)] = leading_on.items()
-    others = [row[column] for row in body if row[column] and not STAYS.fullmatch(row[column])]
-    if len(set(names)) < 2 or 2 * len(names) <= len(others) or column <= columns_by_role(header)["event"]:
+    [(source, target)] = chained
+
+    # Beside `State`, a lone column of states may be a state table's only event, or hold each state's parent.
+    says_when = bool(of_events) or "event" in roles
+    says_where = "source" not in roles or LIKE_GOING.search(header[target])
+    is_about_states = is_expected or any(ABOUT_STATES.search(header[column]) for column in (source, target))
+    if not is_about_states or not (says_when or says_where):
         return None
-    return [[*header[:column], like(header[column], "next state"), *header[column + 1 :]], *body]  # not a message
+    ours = {source: "from state", target: "next state"}  # not a message
+    return [[like(heading, ours.get(column, heading)) for column, heading in enumerate(header)], *body]
+
+
+def _are_chained(body: Rows, source: int, target: int) -> bool:
+    """Whether half of the states that are left are also entered, and few rows have the same name on both sides."""
+    said = [row for row in body if row[target] and not STAYS.fullmatch(row[target])]
+    moves = [row for row in said if names_in([row], source) != names_in([row], target)]
+    left = {name for name in names_in(moves, source) if not START.fullmatch(name)}
+    entered = names_in(moves, target)
+    are_names = not any(name.isdecimal() or len(name) > _LONGEST_NAME for name in left | entered)
+    return (
+        are_names and 2 * len(moves) > len(said) and len(entered) > 1 and 2 * len(left & entered) >= max(len(left), 2)
+    )
 
 
 def from_ways_out(rows: Rows) -> Rows | None:
@@ -72,7 +103,3 @@ def _column_of_states(rows: Rows) -> int | None:
     if side is None or not ABOUT_STATES.search(header[side]) or any(INITIAL_MARK.search(row[side]) for row in body):
         return None
     return side
-
-
-def _state_gone_to(cell: Span) -> str:
-    return plain_name(without_remark(cell)).lstrip("→ ")

@@ -16,7 +16,15 @@ from mbtlab.machines.formats.conventions import (
 )
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.labels import Label
-from mbtlab.machines.formats.list_arrows import POLL, Arrow, add_priorities, caused_by_the_user, go_round, polled
+from mbtlab.machines.formats.list_arrows import (
+    POLL,
+    Arrow,
+    add_priorities,
+    caused_by_the_user,
+    go_round,
+    polled,
+    with_ways_back,
+)
 from mbtlab.machines.formats.list_rows import DASHES, ListRow, list_rows, paired_off, with_routes, with_slashes_in_names
 from mbtlab.machines.formats.list_states import ListStates
 from mbtlab.machines.formats.outline import TERMINAL, Outline
@@ -71,6 +79,9 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
         listed = [one for row in listed for one in paired_off(row, states)]
         listed = with_slashes_in_names(builder, listed, columns, header)
     arrows = _arrows(listed, states, columns)
+    if (with_returns := with_ways_back(arrows)) != arrows:
+        builder.note(gettext("a row back to the previous state leads to each state that leads to its own"))
+        arrows = with_returns
     if in_page and (caused := caused_by_the_user(arrows)) != arrows:
         builder.note(gettext("the user causes a row with no event, where its state has other rows"))
         arrows = caused

@@ -180,8 +180,11 @@ def _lies_beyond_limits(machine: Machine, gap: Finding) -> bool:
     guards = [machine.transition[id].guard for id in gap.elements if id in machine.transition]
     limits = [node for guard in guards for node in walk(guard) if _is_number(node)]
     values = [value for value in gap.witness.values() if _is_number(value)]
+    signs = {node.op for guard in guards for node in walk(guard) if isinstance(node, Op)}
+    if signs <= {">", ">="} or signs <= {"<", "<="}:
+        return bool(signs)
     if not limits:  # `tries < most` and `tries == most`
-        return any(isinstance(node, Op) and node.op == "==" for guard in guards for node in walk(guard))
+        return "==" in signs
     return any(not min(limits) <= value <= max(limits) for value in values)
 
 
@@ -209,9 +212,11 @@ def _ask_about_clashes(machine: Machine, findings: list[Finding]) -> list[Findin
 
 
 def _may_differ_in_words(machine: Machine, clash: Finding) -> bool:
+    first, second = (machine.transition[id] for id in clash.elements)
+    if (first.guard is True) != (second.guard is True):  # no condition may mean "otherwise"
+        return True
     if not _rests_on_words(machine, clash):  # limits overlap
         return False
-    first, second = (machine.transition[id] for id in clash.elements)
     is_worded_alike = (first.guard, first.actions) == (second.guard, second.actions)
     return not first.event or not is_worded_alike or "cases" in machine.unsaid
 

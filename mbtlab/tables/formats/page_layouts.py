@@ -200,8 +200,8 @@ def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> L
     assumed = []
     if first_action < 0:
         first_action = actions_start(columns) if is_expected else len(columns) - 1
-        is_a_scale = is_announced and len(columns) == 2  # one amount, as is checked below
-        if not (grid.stated or is_a_scale) and not _are_rules(
+        is_vouched_for = is_announced and tell_rules_apart(columns[:first_action]) and not _is_key(columns[0])
+        if not (grid.stated or is_vouched_for) and not _are_rules(
             columns[:first_action], columns[-1], is_expected=is_expected
         ):
             return None

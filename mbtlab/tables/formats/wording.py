@@ -67,6 +67,11 @@ def looks_like_a_limit(text: str) -> bool:
     return all(re.search(f"(?i){pattern}", _plain(text)) for pattern in (_HINTS, _NUMERAL))
 
 
+def without_limits(text: str) -> str:
+    """What is left of `total over 5,000 yen` when its numbers and its words for limits are taken out."""
+    return re.sub(rf"(?i){_HINTS}|[\d\s.,千万천만]", "", _plain(text))
+
+
 def without_subject(cell: str, heading: str) -> str:
     """`< 30` for `age < 30` under `Age (years)`, and `> 9` for `exp > 9` under `Experience`."""
     match = re.fullmatch(r"(?P<subject>[^\W\d][\w ]*?) ?#? ?(?P<test>[<>≤≥].*)", cell)
