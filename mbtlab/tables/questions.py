@@ -4,6 +4,7 @@ A page also leaves to its reader that the rules are only examples, or that the f
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -137,7 +138,7 @@ def _ask_about_examples(table: Table, gap: Finding) -> Finding:
         return replace(gap, fix=fix + " " + gettext("If not, add the missing rules.")).doubted(question)
     missing = len(gap.remedies[0].arguments["rules"])
     lacks_many = missing > _MANY_MISSING or missing >= max(len(table.rules), 2)
-    if not (lacks_many or _names_its_cases(table) or _sorts_into_kinds(table)):
+    if not (lacks_many or _names_its_cases(table) or _vary_one_case(table) or _sorts_into_kinds(table)):
         return gap
     settling = _if_so(table, "allow: rule-gap : examples")  # not a message
     fix = settling + " " + gettext("If not, add the missing rules.")
@@ -157,6 +158,15 @@ def _limits_on_one_amount(table: Table) -> list[str]:
     return next((names for names in by_words.values() if len(names) > 1), [])
 
 
+def _vary_one_case(table: Table) -> bool:
+    """Whether there is a usual case, and each other rule changes one of its three or more conditions, as tests do."""
+    rules = [[cell.text for cell in rule.cells] for rule in table.rules]
+    if len(table.conditions) < 3 or len(rules) <= len(table.conditions):
+        return False
+    usual = [Counter(cells).most_common(1)[0][0] for cells in zip(*rules, strict=True)]
+    return all(sum(map(str.__ne__, rule, usual)) <= 1 for rule in rules)
+
+
 def _sorts_into_kinds(table: Table) -> bool:
     """Rows of names with cells left open: some names only occur under others, as a role does under one purpose."""
     kinds = [condition.domain.kind for condition in table.conditions]
@@ -170,7 +180,7 @@ def _names_its_cases(table: Table) -> bool:
         return True
     for axis, condition in enumerate(table.conditions):
         texts = {rule.cells[axis].text for rule in table.rules}
-        is_given = condition.domain.kind == "bool" and len(texts) == 1 and texts != {"-"} and len(table.rules) > 2
+        is_given = len(texts) == 1 and texts != {"-"} and len(table.rules) > 2
         if is_given or (condition.domain.kind == "enum" and 3 * len(texts) > 2 * len(table.rules) > 2):
             return True
     return False

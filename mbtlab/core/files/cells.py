@@ -85,6 +85,16 @@ def _starts_with_title(rows: list[list[Span]]) -> bool:
     return (is_merged or is_at_edge) and has_table_below
 
 
+def follows_a_gap(above: Sequence[Span], row: Sequence[Span]) -> bool:
+    """Whether the file has a blank row between the two."""
+    return _last_line(row) > _last_line(above) + 1
+
+
+def _last_line(row: Sequence[Span]) -> int:
+    """A merged cell has the place of its first."""
+    return max(cell.line or 0 for cell in row)
+
+
 def placed(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[list[Span]]:
     """Rows of text, each given with its line, as cells."""
     count = 0

@@ -11,7 +11,7 @@ _PLACE = f"{STATE_WORD}|stage|phase|mode|screen|단계|화면|フェーズ|モ�
 """After a word such as `next`, these mean a state too."""
 # For each role of a column, its headings in lower case and without spaces or punctuation.
 HEADINGS = {
-    "target": rf"(to|target|dest|dst|destination|ns|(next|new|end|after|resulting)"
+    "target": rf"(to|target|dest|dst|destination|ns|(next|new|end|finish|after|resulting)"
     rf"|다음|도착|목표|(전이|전환|변경|이)?후|次の?|遷移[先後]の?|(変更|操作|実行|処理)後の?)({_PLACE})?"
     rf"|(result|expected(next)?|결과|대상|변경|전이|전환|기대|結果|新しい|事後|終了|期待(する|される)?)({STATE_WORD})"
     rf"|(allowed|valid|possible)?next(({STATE_WORD})(e?s)?)?"
@@ -40,6 +40,11 @@ LIKE_EVENTS = (
 """Looked for anywhere in a heading, the surer first, if no column is headed as that of the events."""
 LIKE_GOING = re.compile(r"(?i)\bto\b|next|transition|전이|전환|다음|이동|遷移|次|移行")
 """Looked for anywhere in the heading of a column of states, which are then the next ones."""
+LIKE_A_HEADING = re.compile(
+    rf"(?i)\b(test|case|steps?|expected|actual|result|description|legend)\b|^(({STATE_WORD})s?|{_EVENT_WORD})\b"
+    r"|테스트|기대|결과|설명|범례|テスト|期待|結果|説明|凡例"
+)
+"""Looked for anywhere in the cells of a row, which may then start another table on the sheet."""
 LIKE_ENDPOINTS = {
     "target": re.compile(
         r"(?i)transitions? to|next stat"
@@ -91,7 +96,7 @@ FAILURE = re.compile(
 )
 """A refusal in words that no state is called by."""
 ERROR = re.compile(
-    r"(?i)[(（]?(error|illegal|not allowed|ng"
+    r"(?i)[(（]?(err(or)?|illegal|not allowed|ng"
     r"|에러|오류|예외|금지|エラー|例外|禁止|無効|❌)[)）]?( ?[(（:：].*)?|" + FAILURE.pattern
 )
 STAYS = re.compile(
@@ -175,7 +180,9 @@ NOTHING = re.compile(r"(?i)[(（]?(none|n/a|always|(特に|条件)?(なし|無�
 """In the place of a guard or an action."""
 OWN_STATE = re.compile(rf"(?i)(current[_ ]?|현재 ?|現在の)?({STATE_WORD}) ?(==?|is|must be) ?(?P<name>.+)")
 """A condition such as `status == PAID`, which may only repeat the row's state."""
-DENIED = re.compile(r"(?i)[×✕✗❌🚫].*|(x|n|no|ng|false|rejected|prohibited|forbidden|불가|금지|不可|禁止)\b.*")
+DENIED = re.compile(
+    r"(?i)[×✕✗❌🚫].*|(x|n|no|ng|false|invalid|rejected|prohibited|forbidden|불가|금지|무효|不可|禁止|無効)\b.*"
+)
 """Under a heading such as `Allowed`."""
 
 LIKE_AN_END = re.compile(

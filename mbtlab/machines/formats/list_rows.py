@@ -56,7 +56,7 @@ def list_rows(
     builder: MachineBuilder, header: list[Span], body: Rows, columns: dict[str, int], *, in_page: bool
 ) -> Iterator[ListRow]:
     """The rows that say something. One with no source has that of the row above."""
-    source = guard = Span("")
+    source = event = guard = Span("")
     left = {cells[columns["source"]] for cells in body}
     sure = set() if in_page else left & {cells[columns["target"]] for cells in body}
     for cells in body:
@@ -95,7 +95,9 @@ def list_rows(
             row = row._replace(guard=like(start, "else"))  # a bare `default` may be an input's name
         elif guard and DITTO.fullmatch(row.guard):
             row = row._replace(guard=like(start, guard))
-        guard = row.guard
+        if guard and row.guard and not (row.source or row.event):  # another case of the event above
+            row = row._replace(event=like(start, event))
+        event, guard = row.event, row.guard
         restated = OWN_STATE.fullmatch(row.guard)
         if restated and restated["name"].strip("'\"") == (row.source or source) and in_page:
             row = row._replace(guard=start)

@@ -20,7 +20,15 @@ from mbtlab.machines.formats.conventions import (
 )
 from mbtlab.machines.formats.list_targets import from_ways_out, with_found_ends
 from mbtlab.machines.formats.prose import like
-from mbtlab.machines.formats.table_cells import Rows, columns_by_role, key_of, names_in, states_by_key, without_remark
+from mbtlab.machines.formats.table_cells import (
+    INITIAL_MARK,
+    Rows,
+    columns_by_role,
+    key_of,
+    names_in,
+    states_by_key,
+    without_remark,
+)
 
 _ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
 _MOST_ROWS_ABOVE = 12
@@ -42,6 +50,7 @@ def as_list(rows: Rows, *, is_expected: bool) -> Rows:
         return matrix
     shapes = (
         _from_arrows,
+        _turned,
         _below_remarks,
         _with_headings,
         from_ways_out,
@@ -79,6 +88,19 @@ def _from_two_levels(rows: Rows) -> Rows | None:
     for row in body:
         listed += [[row[sources[0]], like(row[0], names[column]), row[column]] for column in targets if row[column]]
     return listed
+
+
+def _turned(rows: Rows) -> Rows | None:
+    """A transition in each column, with the headings down the side."""
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    roles = columns_by_role(columns[0])
+    if (
+        len(columns) < 3
+        or any(map(INITIAL_MARK.search, columns[0]))
+        or not {"source", "event", "target"} <= roles.keys()
+    ):
+        return None
+    return columns if all(ABOUT_STATES.search(columns[0][roles[end]]) for end in ("source", "target")) else None
 
 
 def _below_remarks(rows: Rows) -> Rows | None:

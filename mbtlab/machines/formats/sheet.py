@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import chain
 from typing import NamedTuple, NoReturn
 
 from mbtlab.core.errors import MbtError
@@ -9,11 +10,11 @@ from mbtlab.core.files.format import Reading, guessed
 from mbtlab.core.files.grid import Grid, grids
 from mbtlab.core.files.sheets import Rows, csv_bytes, csv_text, excel_bytes
 from mbtlab.core.files.source import Part, Source
+from mbtlab.machines.formats.blocks import tables_in
 from mbtlab.machines.formats.continued import apart, joined
 from mbtlab.machines.formats.lists import read_list
 from mbtlab.machines.formats.sections import gathered
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
-from mbtlab.machines.formats.state_frames import unframed
 from mbtlab.machines.formats.state_tables import read_state_table
 from mbtlab.machines.formats.table_shapes import forbids, sheet_of
 from mbtlab.machines.formats.table_writer import TableWriter
@@ -68,7 +69,7 @@ def _sorted(source: Source) -> _Sorted:
     """Sort a file's grids into machines and decision tables. Ordinary tables are dropped."""
     found = _Sorted([], [], [])
     machines: list[tuple[SheetKind, Grid]] = []
-    for grid in map(unframed, gathered(grids(source))):
+    for grid in chain.from_iterable(map(tables_in, gathered(grids(source)))):
         line = grid.rows[0][0].line
         sheet = "" if grid.in_page else grid.sheet
         try:

@@ -4,6 +4,7 @@ Its states are found by content: they stand in the column, or the row, whose nam
 there may be headings on several levels, outputs, a legend, and a line each for an event's actions and its next state.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -130,11 +131,32 @@ def _event_columns(rows: Rows, side: int, body: range, leading_on: set[int]) -> 
         if columns and _are_apart(cells[column - 1], cells[column]):
             break
         own = cells[column][body.start :]
-        says_no = any(words.fullmatch(cell) for cell in own for words in (BLANK, STAYS, REFUSAL, ERROR))
         is_remark = any(map(REMARKS.fullmatch, cells[column][: body.start]))
-        if not is_remark and (columns or column in leading_on or says_no):
+        if not is_remark and (columns or column in leading_on or any(map(_says_no, own))):
             columns.append(column)
+
+    # Where cells are just names of states, the last columns with none hold outputs.
+    states = set(cells[side])
+    if all(cell in states or " " not in cell for column in leading_on for cell in cells[column][body.start :]):
+        while columns and columns[-1] not in leading_on and _holds_outputs(cells[columns[-1]][body.start :], states):
+            columns.pop()
     return columns
+
+
+def _holds_outputs(cells: list[Span], states: set[Span]) -> bool:
+    said = [cell for cell in cells if not BLANK.fullmatch(cell)]
+    return bool(said) and not any(cell in states or _says_no(cell) for cell in said)
+
+
+def _says_no(cell: Span) -> bool:
+    return any(words.fullmatch(cell) for words in (BLANK, STAYS, REFUSAL, ERROR))
+
+
+def _name_in(row: list[Span], side: int) -> Span:
+    """A state that the cells know by a number gets the name that stands before that."""
+    number = row[side]
+    has_name = side > 0 and re.fullmatch(r"[^\W\d][^()（）]{0,30}", row[side - 1])
+    return like(number, f"{row[side - 1]} ({number})") if has_name and number.isdecimal() else number
 
 
 def _plain_table(frame: _Frame) -> Rows:
@@ -147,7 +169,7 @@ def _plain_table(frame: _Frame) -> Rows:
 
     starts = [number for number in body if rows[number][side] not in ("", rows[number - 1][side]) or number == body[0]]
     for start, stop in pairwise([*starts, body.stop]):
-        line = [rows[start][side]]
+        line = [_name_in(rows[start], side)]
         for span in spans:
             parts = dict.fromkeys(row[column] for row in rows[start:stop] for column in span)
             said = [part for part in parts if not BLANK.fullmatch(part)]

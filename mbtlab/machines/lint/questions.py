@@ -29,8 +29,15 @@ def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
         findings = _ask_about_guards(machine, findings)
     findings = _one_for_all_unreached(machine, findings)
     if "otherwise" in machine.unsaid and machine.in_page:
-        findings = [_ask_in_page(machine, one) for one in _ask_about_clashes(machine, findings)]
+        findings = _ask_about_clashes(machine, findings)
+    if "otherwise" in machine.unsaid and _is_partly_told(machine):
+        findings = [_ask_in_page(machine, one) for one in findings]
     return _one_for_each_cell(findings)
+
+
+def _is_partly_told(machine: Machine) -> bool:
+    """A sheet with actions in words leaves as much to its reader as a page does."""
+    return machine.in_page or bool(machine.unread)
 
 
 def _ask_in_page(machine: Machine, finding: Finding) -> Finding:
@@ -103,7 +110,7 @@ def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
             )
         return replace(finding, fix=fix).doubted(gettext("Does it start in {start}?", start=machine.root.initial[0]))
 
-    if machine.explained.intersection(orphans) or (machine.in_page and _has_guessed_variables(machine)):
+    if machine.explained.intersection(orphans) or (_is_partly_told(machine) and _has_guessed_variables(machine)):
         settling = _if_so(machine, "allow unreachable-state : entered from outside")  # not a message
         fix = settling + " " + gettext("If not, add the missing way in.")
         return replace(finding, fix=fix).doubted(gettext("Is there a way in that is not shown here?"))

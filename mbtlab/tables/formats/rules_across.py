@@ -121,6 +121,8 @@ def _has_our_labels(frame: Frame) -> bool:
     """Whether a column of labels stands before one column of names."""
     labels = {role(row[0]) for row in frame.body if row[1] not in ("", row[0])}
     has_other_numbered_labels = any(row[0][-1:].isdigit() and not role(row[0]) for row in frame.body)
+    if any(row[0][-1:].isdigit() and role(row[0]) == "condition" and "X" in row for row in frame.body):
+        return False  # among yes and no, our own layout has no meaning for it
     if frame.left != 2 or has_other_numbered_labels:
         return False
     return "action" in labels and bool(labels & {"condition", "input"})

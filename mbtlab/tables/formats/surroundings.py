@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from mbtlab.core.files.cells import follows_a_gap
 from mbtlab.core.files.grid import Grid, grid_of
 from mbtlab.tables.formats.feel import DASHES
 from mbtlab.tables.formats.filling import Row
@@ -29,16 +30,6 @@ def _without_repeats(lines: list[Row]) -> list[Row]:
         if not is_repeat:
             kept.append(line)
     return kept
-
-
-def follows_a_gap(above: Row, row: Row) -> bool:
-    """Whether the file has a blank row between the two."""
-    return _last_line(row) > _last_line(above) + 1
-
-
-def _last_line(row: Row) -> int:
-    """A merged cell has the place of its first."""
-    return max(cell.line or 0 for cell in row)
 
 
 def lower_parts(grid: Grid) -> Iterator[Grid]:

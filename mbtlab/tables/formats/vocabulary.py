@@ -36,7 +36,7 @@ LIKE_A_RESULT = re.compile(
 )
 """Looked for anywhere in a heading, in a table that is called a decision table."""
 
-REMARK = re.compile(rf"{REMARKS.pattern}|rationale|explanation|근거|根拠")
+REMARK = re.compile(rf"{REMARKS.pattern}|rationale|explanation|근거|根拠|actual results?|실제 ?결과|実際の結果")
 """The heading of a column that is only for people."""
 
 NO_VALUE = re.compile(r"(?i)null|blank|empty|missing|unknown|미입력|공백|未入力|空欄?|不明")
