@@ -7,31 +7,7 @@ import pytest
 import mbtlab as mbt
 from mbtlab.core.loading import load_all, readings
 from mbtlab.core.views.report import html as report_html
-
-DOOR = "```mermaid\nstateDiagram-v2\n[*] --> Shut\nShut --> Open : push\nOpen --> Shut : pull\n```\n"
-LIST = "from|event|to"
-
-
-def table(header, *rows):
-    ruler = "|".join("-" for _ in header.split("|"))
-    return "".join(f"|{row}|\n" for row in (header, ruler, *rows))
-
-
-@pytest.fixture
-def page(tmp_path):
-    def write(*parts, name="page.md"):
-        (tmp_path / name).write_text("\n".join(parts), encoding="utf-8")
-        return tmp_path / name
-
-    return write
-
-
-def arrows(machine):
-    return {f"{t.source} {t.event} {'refused' if t.rejects else t.target}" for t in machine.transitions}
-
-
-def findings(path):
-    return [one for one in mbt.lint(mbt.load(path)).findings if one.rule != "unspecified-events"]
+from tests.machines.pages import DOOR, LIST, arrows, diagram, findings, table
 
 
 def settled(page, text, question):
@@ -244,10 +220,6 @@ def test_pict_in_a_text_file(page, cli):
     assert (dead.rule, dead.line) == ("dead-value", 1) and "Size is `S`." in dead.why
     [none] = findings(page(text, '[Size] = "S";', '[Size] = "M";', name="model.txt"))
     assert "No row meets" in none.why
-
-
-def diagram(*lines):
-    return "\n".join(["```mermaid", "stateDiagram-v2", *lines, "```"])
 
 
 @pytest.mark.parametrize(

@@ -305,3 +305,94 @@ def test_conditions_that_lead_in_a_circle_are_polled_in_order(sheet, last):
     assert not [one for one in mbt.lint(machine).findings if one.severity != "note"]
     assert mbt.replay(machine, "step(sun=true, hot=true)").active == ("Cool",)
     assert mbt.replay(machine, "step(sun=false, hot=false)").active == ("Idle",)
+
+
+PLAYER = {"Off play On", "On stop Off", "On hold Held", "Held play On"}
+PLAYER_LIST = ("Current State|Event|Next State", "Off|play|On", "On|stop|Off", "On|hold|Held", "Held|play|On")
+PLAYER_TABLE = ("State|play|stop|hold", "Off|On|-|-", "On|-|Off|Held", "Held|On|-|-")
+TEST_CASES = ("Test ID|Steps|Expected", "TC1|press play|it plays")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("State|Inputs||||Legend", "|play|stop|hold||Off: no sound", "Off|On|-|-||On: sound", *PLAYER_TABLE[2:]),
+        (
+            "Num|Name|Lamp|play|stop|hold|Tone",
+            "0|Off|red|On|-|-|low",
+            "1|On|green|-|Off|Held|high",
+            "2|Held|red|On|-|-|",
+        ),
+        (
+            "State|play||stop||hold|",
+            "|Next|Output|Next|Output|Next|Output",
+            "Off|On|a",
+            "On|||Off|b|Held|c",
+            "Held|On|d",
+        ),
+        (
+            "|状態|Off|On|Held",
+            "play|処理|鳴らす||鳴らす",
+            "|遷移先|On||On",
+            "stop|処理||止める",
+            "|遷移先||Off",
+            "hold|遷移先||Held",
+        ),
+        ("Start State|Off|On|On|Held", "Input|play|stop|hold|play", "Finish State|On|Off|Held|On"),
+        ("States|Description", "Off|silent", "On|sounding", "", *PLAYER_LIST, "", *TEST_CASES),
+        (*PLAYER_TABLE, "", "Test cases", "TC1|Off-On-Held"),
+        (*PLAYER_TABLE, "", "Note: it starts silent"),
+        (*PLAYER_LIST[:3], "", *PLAYER_LIST[3:]),
+    ],
+)
+def test_a_machine_among_other_things(sheet, rows):
+    assert arrows(sheet(*rows, name="State transition.xlsx")) == PLAYER
+
+
+def test_what_is_left_out_of_a_sheet_is_stated(sheet):
+    assert "lines 7 to 8 are a remark" in sheet(*PLAYER_LIST, "", *TEST_CASES).assumed
+
+
+def test_a_state_that_nothing_enters_is_kept_after_a_blank_row(sheet):
+    assert ("unreachable-state", "error") in verdicts(sheet(*PLAYER_LIST, "", "Lost|find|Found"))
+
+
+def test_states_with_numbers_and_cells_in_words(sheet):
+    rows = (
+        "||アクション|",
+        "||数字|等号",
+        "状態|状態0：起動|表示して状態１に遷移|そのまま",
+        "|状態1：入力|追加する|計算 状態２に遷移",
+    )
+    machine = sheet(*rows, "|状態2：結果|消して状態１に遷移|状態０に遷移", name="状態遷移.xlsx")
+    moves = {(one.source[2], one.event, one.target[2]) for one in machine.transitions if one.source != one.target}
+    assert moves == {("0", "数字", "1"), ("1", "等号", "2"), ("2", "数字", "1"), ("2", "等号", "0")}
+
+
+def test_a_state_table_with_no_headings(sheet):
+    machine = sheet("Start|E|T", "E|Dead|T", "T|E|Dead", "Dead|Dead|Dead", name="state_table.xlsx")
+    assert {"Start event 1 E", "Start event 2 T"} <= arrows(machine)
+
+
+def test_a_truth_table_with_numbered_rows_is_no_machine(sheet):
+    with pytest.raises(MbtError, match="no decision table"):
+        sheet("|a|b|c|next|name", *(f"{n}|{n // 4}|{n // 2 % 2}|{n % 2}|A->B|s{n}" for n in range(8)), name="FSM.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (
+            ("Case|1|2|3|4", "a|V|V|In|In", "m|V|V|V|V", "b|V|In|V|In", "x|+", "y||+|+|+"),
+            (["a", "m", "b"], ["x", "y"], 4),
+        ),
+        (("|R1|R2|R3", "a|Y|Y|N", "b|Y|N|-", "x|Y|N|N", "y|Y|Y|N"), (["a", "b"], ["x", "y"], 3)),
+        (
+            ("ID||R1|R2|R3", "Condition 1|a|T|T|F", "Condition 2|b|T|F|X", "Action 1|x|go|stop|stop"),
+            (["a", "b"], ["x"], 3),
+        ),
+    ],
+)
+def test_where_the_conditions_end(sheet, rows, expected):
+    table = sheet(*rows, name="Decision table.xlsx")
+    assert shape(table) == expected and not verdicts(table)

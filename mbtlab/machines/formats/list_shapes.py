@@ -49,11 +49,11 @@ def as_list(rows: Rows, *, is_expected: bool) -> Rows:
     if matrix := _from_matrix(rows, is_expected=is_expected):
         return matrix
     shapes = (
+        from_ways_out,
         _from_arrows,
         _turned,
         _below_remarks,
         _with_headings,
-        from_ways_out,
         partial(with_found_ends, is_expected=is_expected),
     )
     return next(filter(None, (shape(rows) for shape in shapes)), rows)
@@ -105,7 +105,7 @@ def _turned(rows: Rows) -> Rows | None:
 
 def _below_remarks(rows: Rows) -> Rows | None:
     """The list below a head of title, author and date, or below a row that only groups its headings."""
-    for top, row in enumerate(rows[1:_MOST_ROWS_ABOVE], 1):
+    for top, row in enumerate(rows[:-1][1:_MOST_ROWS_ABOVE], 1):
         is_fuller = all(len({*row} - {""}) > len({*above} - {""}) for above in rows[:top])
         if is_fuller and {"source", "target"} <= columns_by_role(row).keys():
             return _from_two_levels(rows[top:]) or rows[top:]

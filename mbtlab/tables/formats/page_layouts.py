@@ -210,7 +210,7 @@ def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> L
         else:
             assumed.append(gettext("the actions start at `{name}`", name=headings[first_action]))
     conditions = columns[:first_action]
-    if not any(names) and _describes_the_rules(conditions):
+    if conditions and not any(names) and _describes_the_rules(conditions):
         heading, *names = conditions.pop(0)
         assumed.append(gettext("what stands under `{heading}` names the rules", heading=heading))
     marked = [cells for _, *cells in conditions if are_marks(cells)]
@@ -265,12 +265,18 @@ def _is_key(column: Row) -> bool:
 def _describes_the_rules(conditions: list[Row]) -> bool:
     """Whether the first column, such as `Scenario`, only puts into words what the others say."""
     others = conditions[1:]
-    return _combine_values(others) and _is_key(conditions[0]) and _are_rules(others, conditions[0], is_expected=True)
+    has_enough_rules = len(conditions[0]) - 1 > len(others)  # with fewer, it is a checklist
+    return (
+        has_enough_rules
+        and _combine_values(others)
+        and _is_key(conditions[0])
+        and _are_rules(others, conditions[0], is_expected=True)
+    )
 
 
 def _combine_values(conditions: list[Row]) -> bool:
-    """Whether there are several, and each has some value twice."""
-    return len(conditions) > 1 and all(len(set(cells)) < len(cells) for _, *cells in conditions)
+    """Whether there are several, and each has marks, or some value twice."""
+    return len(conditions) > 1 and all(len(set(cells)) < len(cells) or are_marks(cells) for _, *cells in conditions)
 
 
 def _rule_columns(grid: Grid) -> tuple[Row, list[Row]]:
