@@ -277,3 +277,10 @@ def test_checklists_and_prose_are_no_decision_tables(page, text):
 )
 def test_a_gap_that_may_be_meant_is_a_question(page, text):
     assert [(one.rule, one.certain) for one in findings(page(text))] == [("rule-gap", False)]
+
+
+@pytest.mark.parametrize("names", [("🔴 Light", "🟢 Light"), ("Menu", "Back to Menu"), ("Open", "Order<br>Sent")])
+def test_names_that_only_look_adorned(page, names):
+    first, second = names
+    machine = mbt.load(page(table(LIST, f"{first}|go|{second}", f"{second}|back|{first}", f"{first}|end|Go to sleep")))
+    assert {state.name for state in machine.states} == {first, second.replace("<br>", " "), "Go to sleep"}

@@ -58,15 +58,20 @@ def list_rows(
     """The rows that say something. One with no source has that of the row above."""
     source = event = guard = Span("")
     left = {cells[columns["source"]] for cells in body}
-    sure = set() if in_page else left & {cells[columns["target"]] for cells in body}
+    entered = {cells[columns["target"]] for cells in body}
+    bare = {name for cell in left | entered for name in SEPARATOR.split(without_remark(cell))}
     for cells in body:
         if cells == header:  # repeated for a new page
             continue
         start = cells[0][:0]  # empty, but it knows the row's line
         row = ListRow(*(cells[columns[role]] if role in columns else start for role in ListRow._fields))
-        if FAILURE.fullmatch(row.target) and row.target not in left and not NOWHERE.fullmatch(row.target):
+        if in_page and FAILURE.fullmatch(row.target) and row.target not in left and not NOWHERE.fullmatch(row.target):
+            builder.note(gettext("`{text}` is a refusal", text=row.target))
             row = row._replace(target=like(row.target, "reject"))
-        row = row._replace(source=_tidied(row.source, sure), target=_tidied(row.target, sure))
+        if row.source not in entered:
+            row = row._replace(source=_tidied(row.source, bare))
+        if row.target not in left:
+            row = row._replace(target=_tidied(row.target, bare))
         if ELLIPSIS.fullmatch(row.source):
             builder.unread(gettext("the rows that `{text}` stands for", text=row.source), start.line, steers=True)
             continue
@@ -116,8 +121,10 @@ def list_rows(
         yield row._replace(source=like(start, source))
 
 
-def _tidied(cell: Span, sure: set[Span]) -> Span:
-    return cell if cell in sure else plain_name(listed(cell))
+def _tidied(cell: Span, bare: set[str]) -> Span:
+    """Without line breaks between names, or signs and words around one, if the list has such a name `bare` too."""
+    tidied = plain_name(listed(cell))
+    return tidied if any(without_remark(like(cell, name)) in bare for name in SEPARATOR.split(tidied)) else cell
 
 
 def _unless_nothing(cell: Span) -> Span:
