@@ -284,3 +284,99 @@ def test_names_that_only_look_adorned(page, names):
     first, second = names
     machine = mbt.load(page(table(LIST, f"{first}|go|{second}", f"{second}|back|{first}", f"{first}|end|Go to sleep")))
     assert {state.name for state in machine.states} == {first, second.replace("<br>", " "), "Go to sleep"}
+
+
+@pytest.mark.parametrize(
+    "sources", ["{A_WAIT, B_WAIT}", "Any _WAIT", "*_WAIT", "A_WAIT/B_WAIT", "결제 전 A_WAIT 또는 B_WAIT"]
+)
+def test_a_set_of_states(page, sources):
+    machine = mbt.load(page(table(LIST, "A_WAIT|go|B_WAIT", "B_WAIT|go|DONE", f"{sources}|kill|GONE")))
+    assert {one.source for one in machine.transitions if one.event == "kill"} == {"A_WAIT", "B_WAIT"}
+
+
+@pytest.mark.parametrize("target", ["NEAR 고정", "(self, blocked)", "자기 자신"])
+def test_staying_in_words(page, target):
+    assert ways(mbt.load(page(table(LIST, "FAR|go|NEAR", f"NEAR|wait|{target}")))) == {"FAR NEAR", "NEAR NEAR"}
+
+
+def test_a_table_with_two_machines(page):
+    rows = ("Draft|open|Live", "Live|shut|Over", "Asked|pay|Paid", "Paid|drop|Gone")
+    assert [read().root.initial for read in load_all(page(table(LIST, *rows)))] == [("Draft",), ("Asked",)]
+    assert len(list(load_all(page(table(LIST, *rows[:3]))))) == 1
+    assert len(list(load_all(page(table(LIST, *rows[:2], "Lives|pay|Paid", rows[3]))))) == 1
+
+
+def test_one_change_each_of_many_things_is_no_machine(page):
+    text = table("Transition|Event", "idle → busy|a", "unread → gone|b", "guest → member|c")
+    assert readings(page(DOOR, text))[1].kind == "passed over"
+
+
+def test_status_codes_are_refusals(page):
+    text = table("State|go|back|peek", "A|→ B|409|502", "B|409|→ A|502")
+    assert {one for one in arrows(mbt.load(page(text))) if "refused" not in one} == THERE_AND_BACK
+
+
+def test_a_matrix_of_ticks_with_an_end(page):
+    text = table("Order|draft|sent|expired", "draft||✅|✅", "sent|✅||", "expired|||")
+    assert ways(mbt.load(f"{page(DOOR, text)}#2")) == {"draft sent", "draft expired", "sent draft"}
+
+
+def test_a_description_with_slashes(page):
+    machine = mbt.load(page(diagram("A --> B : go", "A : hidden / idle / clean", "B : tick / beep")))
+    assert (
+        arrows(machine) == {"A go B", "B tick B"} and "`tick / beep` in B is an event and its action" in machine.assumed
+    )
+
+
+def test_a_table_in_html(page):
+    text = """<table>
+      <tr><th>From</th><th>Event</th><th>To</th></tr>
+      <tr><td rowspan="2"><b>A</b></td><td>go</td><td>B</td></tr>
+      <tr><td>R&amp;D</td><td>A</td></tr>
+      <tr><td>B</td>
+          <td>back</td><td>A</td></tr>
+    </table>"""
+    machine = mbt.load(page("# Door", text))
+    assert arrows(machine) == {*THERE_AND_BACK, "A R&D A"} and [one.line for one in machine.transitions] == [4, 4, 6]
+    assert readings(page(DOOR, "<!-- mbtlab: skip -->", text))[1].kind == "passed over"
+
+
+def test_an_html_table_of_vast_cells_is_refused(page):
+    with pytest.raises(mbt.MbtError, match="more than"):
+        mbt.load(page("<table><tr>" + '<td colspan="999" rowspan="999">x</td>' * 3 + "</tr></table>"))
+
+
+@pytest.mark.parametrize(
+    ("text", "conditions", "actions"),
+    [
+        (table("시간|반복|원본|다음", "없음|없음|a|b", "있음|없음|a|b", "없음|있음|a|c", "있음|있음|a|c"), 2, 2),
+        (table("의도|복제|압축|스크립팅 동작", "둘 다|True|True|a", "하나만|True|False|b", "안 함|False|dc|c"), 2, 1),
+        (table("|C1|C2|C3", "a?|T|T|F", "b?|T|F|DC", "Serve?|T|F|F"), 2, 1),
+        (table("Tests|A|B|A or B|Result", "1|F|F|F|no", "2|F|T|T|go", "3|T|F|T|go", "4|T|T|T|go"), 2, 2),
+        ("## 決定表\n" + table("公開|表示|予約|CTA", "No|任意|No|a", "Yes|few / many|Yes|b", "Yes|full|No|c"), 2, 2),
+        (
+            "## 결정표\n" + table("순서|조건|결과 Phase", "1|지운 것이 있음|GONE", "2|아픈 곳이 있음|ILL", "3|-|FINE"),
+            1,
+            1,
+        ),
+        ("## Decision table\n" + table("Current|Fuse|Result", "AC|Y|a", "AC|N|b", "DC|Y|c", "DC|N|d"), 2, 1),
+    ],
+)
+def test_rules_that_cover_every_case_need_no_labels(page, text, conditions, actions):
+    found = mbt.load(f"{page(DOOR, text)}#2")
+    assert (len(found.conditions), len(found.actions), mbt.lint(found).findings) == (conditions, actions, ())
+
+
+def test_the_slash_key_is_an_event(page):
+    path = page(diagram("A --> B : / pressed", "A --> C : Esc", "B --> A : back", "C --> A : back"))
+    assert "A / pressed B" in arrows(mbt.load(path)) and not errors(path)
+
+
+def test_two_dashes_are_no_guard(page):
+    assert not mbt.load(page(table("from|event|guard|to", "A|go|--|B", "B|back|--|A"))).inputs
+
+
+def test_any_state_does_not_disagree_with_a_diagram_about_its_ends(page):
+    drawn = diagram("A --> B : go", "B --> C : go", "A --> Z : kill", "B --> Z : kill")
+    listed = table(LIST, "A|go|B", "B|go|C", "any|kill|Z")
+    assert "diagram-differs" not in [one.rule for one in findings(page(listed, drawn))]

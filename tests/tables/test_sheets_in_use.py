@@ -5,6 +5,7 @@ from openpyxl import Workbook
 
 import mbtlab as mbt
 from mbtlab.core.errors import MbtError
+from mbtlab.core.loading import load_all
 
 
 @pytest.fixture
@@ -396,3 +397,26 @@ def test_a_truth_table_with_numbered_rows_is_no_machine(sheet):
 def test_where_the_conditions_end(sheet, rows, expected):
     table = sheet(*rows, name="Decision table.xlsx")
     assert shape(table) == expected and not verdicts(table)
+
+
+def test_a_state_that_is_called_like_a_heading(sheet):
+    rows = ("||go|stop", "1|InitialState|Busy|-", "2|Busy|Done|Idle", "3|Idle|Busy|-", "4|Done|-|-")
+    assert sheet(*rows, name="StateTable.xlsx").root.initial == ("InitialState",)
+
+
+def test_a_slash_between_the_values_in_a_heading_is_no_division(sheet):
+    table = sheet("FM / LM|early|Result", "FM|yes|a", "FM|no|b", "LM|yes|c", "LM|no|d")
+    assert shape(table) == (["FM / LM", "early"], ["Result"], 4) and not verdicts(table)
+
+
+def test_a_sheet_that_cannot_be_read_stops_no_other(tmp_path):
+    book = Workbook()
+    for cell in ("Yse", "N"):
+        for row in (["Conditions", "R1", "R2", "R3"], ["paid", "Y", "N", cell], ["Action", "a", "b", "b"]):
+            book.worksheets[-1].append(row)
+        book.create_sheet()
+    book.save(tmp_path / "book.xlsx")
+    first, second = load_all(tmp_path / "book.xlsx")
+    with pytest.raises(MbtError, match="among yes and no"):
+        first()
+    assert shape(second()) == (["paid"], ["Action"], 3)

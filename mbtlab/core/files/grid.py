@@ -60,6 +60,11 @@ def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:
     headings: dict[int, Span] = {}  # by level
     heading, end = "", 0
     lines = [line[quoted.end() :] if (quoted := _QUOTATION.match(line)) else line for line in lines]
+    in_html = {}
+    if any("<table" in line for line in lines):
+        from mbtlab.core.files.html_tables import html_tables
+
+        in_html = dict(html_tables("\n".join(lines)))
     for index, line in enumerate(lines):
         if title := re.match(r"(#+)\s+(.*)", line):
             heading = " ".join(_unmarked(title[2]).split())
@@ -69,12 +74,17 @@ def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:
             end = next((n for n in range(index, len(lines)) if "|" not in lines[n]), len(lines))
             width = len(re.findall("-+", line))
             rows = [(row.line or 0, _markdown_cells(row, width)) for row in (lines[index - 1], *lines[index + 1 : end])]
-            comments = comments_above(lines, index - 1)
-            stated = next((comment.lower() for comment in comments if comment.lower() in _KINDS), "")
-            directives = tuple(comment for comment in comments if comment.lower() not in _KINDS)
-            grid = grid_of(placed(rows), heading)
-            grid = grid._replace(headings=tuple(headings.values()), caption=_caption_above(lines, index - 1))
-            yield grid._replace(stated=stated, directives=directives)
+            yield _with_text_above(grid_of(placed(rows), heading), lines, index - 1, tuple(headings.values()))
+        elif index + 1 in in_html:
+            yield _with_text_above(grid_of(in_html[index + 1], heading), lines, index, tuple(headings.values()))
+
+
+def _with_text_above(grid: Grid, lines: list[Span], index: int, headings: tuple[Span, ...]) -> Grid:
+    """The grid of the table that starts at this index, with its headings, its caption and our comments."""
+    comments = comments_above(lines, index)
+    stated = next((comment.lower() for comment in comments if comment.lower() in _KINDS), "")
+    directives = tuple(comment for comment in comments if comment.lower() not in _KINDS)
+    return grid._replace(headings=headings, caption=_caption_above(lines, index), stated=stated, directives=directives)
 
 
 def _caption_above(lines: list[Span], index: int) -> str:

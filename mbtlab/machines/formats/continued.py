@@ -3,18 +3,30 @@
 import re
 
 from mbtlab.core.files.grid import Grid
+from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.conventions import START
 from mbtlab.machines.formats.sheet_kinds import SheetKind
-from mbtlab.machines.formats.table_cells import Rows, columns_by_role, names_in
+from mbtlab.machines.formats.table_cells import Rows, columns_by_role, groups_of, names_in
 from mbtlab.machines.formats.table_shapes import sheet_of
+
+_FEWEST_ROWS = 2
+"""A lone row that touches no other is more likely a slip than a machine."""
 
 
 def apart(grid: Grid) -> list[Grid]:
-    """A list of transitions for each value in a column such as `Entity`. In a page, with no comment of ours."""
-    header, *body = sheet_of(grid).rows
-    column = columns_by_role(header).get("owner")
-    if column is None or not grid.in_page or grid.stated or grid.directives:
+    """A list for each value under `Entity`, or each separate group of states. In a page, with no comment of ours."""
+    sheet = sheet_of(grid)
+    header, *body = sheet.rows
+    columns = columns_by_role(header)
+    if not grid.in_page or grid.stated or sheet.statements:
         return [grid]
+    if "owner" not in columns:
+        groups = groups_of(body, columns["source"], columns["target"])
+        if len(groups) < 2 or min(map(len, groups)) < _FEWEST_ROWS:
+            return [grid]
+        note = gettext("the table holds {count} machines, which have no state in common", count=len(groups))
+        return [grid._replace(rows=[header, *rows], assumed=(note,)) for rows in groups]
+    column = columns["owner"]
     by_owner: dict[str, Rows] = {}
     owner = ""
     for row in body:

@@ -100,7 +100,8 @@ ERROR = re.compile(
     r"|에러|오류|예외|금지|エラー|例外|禁止|無効|❌)[)）]?( ?[(（:：].*)?|" + FAILURE.pattern
 )
 STAYS = re.compile(
-    r"(?i)[(（]?(ignored?|stay|same( state)?|no change|unchanged|no-?op|self"
+    r"(?i)[(（](self|same|stay)[,;:] .*[)）]"
+    r"|[(（]?(ignored?|stay|same( state)?|no change|unchanged|no-?op|self|자기 ?자신"
     r"|무시|(현재? ?)?(상태 ?)?유지|(상태 ?)?(변화|변경) ?없음|불변|그대로|동일( ?상태)?"
     r"|無視|(現状|状態)?維持|(状態)?(変化|変更|遷移)(なし|無し|しない)|そのまま|同じ(状態)?|同一状態|不変|自己遷移)[)）]?"
 )
@@ -133,6 +134,10 @@ ALL_BUT = re.compile(
     r"|(?:(?:\*|모든 상태|전체|全状態|任意) ?[(（])?(?P<after>[^(（]+?) ?(?:以外|を除く|이?외|[을를]? ?제외한?)"
     r"(?:の?(?:全て?|すべて|任意)?の?(?:状態)?| ?(?:모든 |전체 ?)?(?:상태)?)[)）]?"
 )
+STATUS_CODE = re.compile(r"[45]\d\d")
+"""In a state table that has no such state, it is a refusal."""
+FAMILY = re.compile(r"(?i)(?:(?:any|all|모든|任意の) ?\*?|\*)(?P<ending>_\w+)|(?P<beginning>\w+[_.])\*")
+"""`*_PENDING`, for each state whose name ends so."""
 BACK = re.compile(
     r"(?i)[(（]?(previous|prior|original|직전|이전|원래|直前の?|元の|前の) ?(state|status|상태|状態)[)）]?"
 )

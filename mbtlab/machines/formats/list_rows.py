@@ -1,5 +1,6 @@
 """The rows of a list of transitions, and what people write in them besides one transition each."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from mbtlab.machines.formats.conventions import (
     END,
     FAILURE,
     MUST_NOT,
+    NO_NAMES,
     NONE,
     NOTHING,
     NOWHERE,
@@ -37,7 +39,7 @@ from mbtlab.machines.formats.table_cells import (
     without_remark,
 )
 
-DASHES = ("-", "–", "—")
+DASHES = ("-", "–", "—", "--", "---", "―", "−", "ー")
 
 
 class ListRow(NamedTuple):
@@ -123,8 +125,26 @@ def list_rows(
 
 def _tidied(cell: Span, bare: set[str]) -> Span:
     """Without line breaks between names, or signs and words around one, if the list has such a name `bare` too."""
+    if enclosed := re.fullmatch(r"\{(.+,.+)}|\[(.+,.+)]", cell):
+        cell = like(cell, (enclosed[1] or enclosed[2]).strip())
+    if codes := _codes_in(cell, bare):
+        return like(cell, ", ".join(codes))
     tidied = plain_name(listed(cell))
     return tidied if any(without_remark(like(cell, name)) in bare for name in SEPARATOR.split(tidied)) else cell
+
+
+def _codes_in(cell: Span, bare: set[str]) -> list[str]:
+    """The states such as `PAID` that stand among Korean or Japanese words, if the cell has no other such word."""
+    text = without_remark(cell)
+    if (
+        text.isascii()
+        or any(words.fullmatch(cell) for words in (*NO_NAMES, FAILURE))
+        or not re.search(r"[가-힣ぁ-ん一-龥]", text)
+    ):
+        return []
+    codes = re.findall(r"(?a)[A-Za-z]\w+", text)
+    each_has_one = all(re.search("[A-Za-z]", piece) for piece in SEPARATOR.split(text))
+    return codes if each_has_one and bare.issuperset(codes) else []
 
 
 def _unless_nothing(cell: Span) -> Span:

@@ -58,7 +58,7 @@ class ListStates:
         if cell in self._sure:
             return False
         is_any = words.ANY_STATE.fullmatch(without_remark(cell)) or words.ANY_LIVE_STATE.fullmatch(cell)
-        return bool(is_any or self._excepted(cell))
+        return bool(is_any or words.FAMILY.fullmatch(cell) or self._excepted(cell))
 
     def sources(self, cell: Span) -> list[Span]:
         """The states that a `from` cell means. The start is `[*]`."""
@@ -67,7 +67,7 @@ class ListStates:
         if not self.is_wildcard(cell):
             if words.START.fullmatch(cell):
                 return [like(cell, TERMINAL)]
-            if cell == self._first and words.ASIDE.fullmatch(cell):
+            if (cell == self._first or self._uses[cell] == 1) and words.ASIDE.fullmatch(cell):
                 self.notes.append(gettext("`{text}` stands for the start", text=cell))
                 return [like(cell, TERMINAL)]
             return self._named(cell)
@@ -75,6 +75,9 @@ class ListStates:
         # "Any" with a remark narrows it down, and as a rule to the states that are no ends.
         pool = self._all if excepted or words.ANY_STATE.fullmatch(cell) else self._left
         names = [name for name in dict.fromkeys(pool) if name not in excepted and without_remark(name) not in excepted]
+        if family := words.FAMILY.fullmatch(cell):
+            beginning, ending = family["beginning"] or "", family["ending"] or ""
+            names = [name for name in self._all if name.startswith(beginning) and name.endswith(ending)]
         self.notes.append(gettext("`{text}` stands for {states}", text=cell, states=", ".join(names)))
         return [like(cell, name) for name in names]
 
@@ -108,7 +111,8 @@ class ListStates:
         are_words = all(re.fullmatch(r"\w+", name) for name in names) and " " in cell  # `Refused / Dropped`
         if not (is_known or are_words or self._separates(cell) or re.match(words.ARROW, cell)):
             return [cell]
-        is_path = _TIGHT_SLASH.search(cell) and not self._alone.issuperset(names)  # such as `review/pending`
+        # `review/pending` may be one name, where `DRAFT/RETURNED` is two.
+        is_path = _TIGHT_SLASH.search(cell) and not self._alone.issuperset(names) and not cell.isupper()
         if is_path and len(names) > 1:
             return [cell]
         if names != pieces:

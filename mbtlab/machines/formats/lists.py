@@ -26,7 +26,7 @@ from mbtlab.machines.formats.list_arrows import (
     with_ways_back,
 )
 from mbtlab.machines.formats.list_rows import DASHES, ListRow, list_rows, paired_off, with_routes, with_slashes_in_names
-from mbtlab.machines.formats.list_states import ListStates
+from mbtlab.machines.formats.list_states import ListStates, is_state
 from mbtlab.machines.formats.outline import TERMINAL, Outline
 from mbtlab.machines.formats.prose import like, loose_label
 from mbtlab.machines.formats.table_cells import (
@@ -138,6 +138,8 @@ def _arrows(rows: list[ListRow], states: ListStates, columns: dict[str, int]) ->
         if "event" not in columns and not row.guard and targets == ["reject"]:  # there is nothing to refuse
             targets = [like(row.target, "-")]
         for source, target in product(states.sources(row.source), targets):
+            if source == TERMINAL and not is_state(target):  # nothing starts there
+                continue
             label = _row_label(row._replace(target=target), source, columns, source[:0])
             if len(targets) > 1 and label.event and "event" in columns:  # the row leaves open what decides
                 label = label._replace(event=f"{unquote(label.event)} to {unquote(target)}")
@@ -160,7 +162,7 @@ def _list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str,
     unknown = [column for column in range(len(header)) if column not in columns.values()]
     surely, perhaps = ([column for column in unknown if words.search(header[column])] for words in LIKE_EVENTS)
     if list(range(columns["source"] + 1, columns["target"])) == unknown[:1]:  # people write `from`, what happens, `to`
-        perhaps += [column for column in unknown[:1] if not REMARKS.fullmatch(header[column])]
+        perhaps[:0] = [column for column in unknown[:1] if not REMARKS.fullmatch(header[column])]
     likely = surely + [column for column in perhaps if _tells_rows_apart(column, body, columns)]
     follows_a_condition = in_page and columns.get("guard", len(header)) < columns.get("action", 0)
     if "action" in columns and not follows_a_condition:

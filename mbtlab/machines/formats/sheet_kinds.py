@@ -69,7 +69,9 @@ def kind_of(grid: Grid) -> SheetKind | None:
 def _decision_table_fit(grid: Grid) -> Fit:
     """A sheet with no word for an action, no yes and no title of one is none. Then its reader is not even loaded."""
     text = "\n".join([*grid.titles, *("\n".join(row) for row in grid.rows)])
-    has_a_sign = re.search(rf"(?im)^({ROLES['action']}|{RESULTS}|(y|t|yes|true|예|はい)$)", text)
+    has_a_sign = re.search(
+        rf"(?im)^({ROLES['action']}|{RESULTS}|(y|t|yes|true|예|はい|on|valid|.*(있음|あり|有り?|판정|判定))$)", text
+    )
     if not has_a_sign and not any(map(DECISION_TITLE.search, (grid.sheet, grid.caption, *grid.titles, *grid.headings))):
         return Fit.NONE
     from mbtlab.tables.formats.layout import decision_table_fit

@@ -295,10 +295,12 @@ class _Sketch:
             has_lone_slash = re.search(r"(^|[\s\]])/(\s|$)", masked(text))
             if moment := _MOMENTS.match(line):
                 self._entry_or_exit(name, line, moment)
-            elif has_lone_slash and not is_pseudostate:
+            elif has_lone_slash and not is_pseudostate and not (self._in_page and masked(text).count(" / ") > 1):
                 label = loose_label(like(line, text.replace("\n", " ")))
                 self._note_rank(name, label, rank, is_internal=True)
                 event = unquote(label.event)
+                if self._in_page and may_mean_or(text):
+                    self._builder.note(gettext("`{text}` in {state} is an event and its action", text=text, state=name))
                 if event or label.guard:
                     self._builder.transition(
                         name, None, event, guard=label.guard, action=label.action, id=self._take_id()
@@ -400,7 +402,8 @@ class _Sketch:
         if self._is_in_prose and may_mean_or(text) and not re.search(r"\s/|/\s", text):
             self._builder.note(gettext("a slash with no spaces around it is part of its event's name"))
             return Label(quote(text))
-        if not label.event and _EVENT_AMONG_EVENTS.fullmatch(text):
+        is_a_key = self._in_page and text.startswith("/ ") and may_mean_or(like(text, f"press {text}"))
+        if not label.event and (is_a_key or _EVENT_AMONG_EVENTS.fullmatch(text)):
             rivals = [one for one in self._leaving[arrow.subject] if one is not arrow]
             if rivals and all(loose_label(one.text).event or one.text.startswith("/") for one in rivals):
                 return Label(quote(text))

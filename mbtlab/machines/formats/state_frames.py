@@ -82,13 +82,22 @@ def _has_headings(grid: Grid) -> bool:
 def _frames(rows: Rows) -> Iterator[_Frame]:
     """For each column near the edge, the table that would have its states there."""
     for side in range(min(_MOST_BESIDE, len(rows[0]) - 2)):
-        named = {number: row for number, row in enumerate(rows) if not _is_heading(row[side])}
+        in_words = {row[side] for row in rows if row[side] and not row[side].isdecimal()}
+        named = {
+            number: row
+            for number, row in enumerate(rows)
+            if not _is_heading(row[side]) or (row[side] and in_words.intersection(row[side + 1 :]) - {row[side]})
+        }
+        written = {id(row[side]): row[side] for row in named.values()}  # a merged cell is one
+        if 2 * len(set(written.values())) <= len(written):
+            continue
         states = states_by_key([[], *(row[side:] for row in named.values() if not BLANK.fullmatch(row[side]))])
+        said = {cell: set(states_named(cell, states)) for cell in set().union(*(row[side + 1 :] for row in rows))}
         leading_on = {
             (number, column): targets
             for number, row in named.items()
             for column in range(side + 1, len(row))
-            if (targets := set(states_named(row[column], states)) - {state_in(row[side])})
+            if (targets := said[row[column]] - {state_in(row[side])})
         }
         if not leading_on:
             continue
@@ -132,7 +141,9 @@ def _event_columns(rows: Rows, side: int, body: range, leading_on: set[int]) -> 
             break
         own = cells[column][body.start :]
         is_remark = any(map(REMARKS.fullmatch, cells[column][: body.start]))
-        if not is_remark and (columns or column in leading_on or any(map(_says_no, own))):
+        if not is_remark and (
+            columns or column in leading_on or own == cells[side][body.start :] or any(map(_says_no, own))
+        ):
             columns.append(column)
 
     # Where cells are just names of states, the last columns with none hold outputs.

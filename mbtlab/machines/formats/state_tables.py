@@ -13,6 +13,7 @@ from mbtlab.machines.formats.conventions import (
     DITTO_LEFT,
     ERROR,
     REFUSAL,
+    STATUS_CODE,
     STAYS,
 )
 from mbtlab.machines.formats.labels import Label
@@ -149,6 +150,8 @@ def _target_of(entry: Entry, cell: Span, states: dict[str, Span], exact_names: s
         return quoted(like(cell, next(exact, state)))
     if BLANK.fullmatch(cell) or (BLANK.fullmatch(target) and not entry.action):
         return None
+    if STATUS_CODE.fullmatch(target) and not any(map(str.isdecimal, states)):
+        return like(cell, "reject")
     if REFUSAL.fullmatch(target) or (ERROR.fullmatch(target) and not re.search(f"(→|->) ?{re.escape(target)}", cell)):
         return like(cell, "reject")
     if STAYS.fullmatch(target) or BLANK.fullmatch(target):

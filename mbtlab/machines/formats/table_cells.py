@@ -8,6 +8,7 @@ from mbtlab.core.errors import Span
 from mbtlab.core.files.cells import Lines
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.machines.formats.conventions import (
+    ANY_STATE,
     ARROW,
     BLANK,
     FAILURE,
@@ -15,6 +16,7 @@ from mbtlab.machines.formats.conventions import (
     GOING,
     HEADINGS,
     LIKE_ENDPOINTS,
+    NO_NAMES,
     PICTURE,
     REMARK,
     SEPARATOR,
@@ -102,9 +104,24 @@ def plain_name(cell: Span) -> Span:
 
 def names_in(rows: Rows, column: int) -> set[str]:
     """The names in a column of a list, roughly: without remarks, and with a cell of several cut up."""
-    cells = (without_remark(plain_name(listed(row[column]))) for row in rows)
-    pieces = (piece.lstrip("→ ") for cell in cells for piece in SEPARATOR.split(cell))
+    cells = (re.sub(r"(?<=\w) ?[(（][^()（）]*[)）]", "", plain_name(listed(row[column]))) for row in rows)
+    pieces = (piece.lstrip("→ ") for cell in cells for piece in SEPARATOR.split(without_remark(Span(cell))))
     return {piece for piece in pieces if piece.isalpha() or not BLANK.fullmatch(piece)}
+
+
+def groups_of(rows: Rows, source: int, target: int) -> list[Rows]:
+    """The rows of a list, in groups that have no name in common, even in part. A row for any state joins them all."""
+    groups: list[tuple[set[str], Rows]] = []
+    for row in rows:
+        if not row[source] or ANY_STATE.fullmatch(without_remark(row[source])) or " " in without_remark(row[source]):
+            return [rows]
+        cells = names_in([row], source) | names_in([row], target)
+        names = {key_of(name).replace("_", "") for name in cells if not any(one.fullmatch(name) for one in NO_NAMES)}
+        joined = [group for group in groups if any(a in b or b in a for a in group[0] for b in names)]
+        groups = [group for group in groups if group not in joined]
+        groups.append((names.union(*(known for known, _ in joined)), [row, *(one for _, own in joined for one in own)]))
+    in_order = [sorted(own, key=lambda row: row[0].line or 0) for _, own in groups]
+    return sorted(in_order, key=lambda own: own[0][0].line or 0)
 
 
 def state_in(heading: Span) -> Span:

@@ -18,11 +18,13 @@ from mbtlab.machines.formats.conventions import (
     BLANK,
     ERROR,
     FORBIDDING,
+    LIKE_AN_END,
     LIKE_EVENTS,
     REFUSAL,
     START,
     STATE_WORD,
     STATES_AND_EVENTS,
+    STATUS_CODE,
     STAYS,
 )
 from mbtlab.machines.formats.list_shapes import as_list
@@ -31,6 +33,7 @@ from mbtlab.machines.formats.table_cells import (
     Rows,
     columns_by_role,
     entries_in,
+    groups_of,
     names_in,
     state_called,
     state_in,
@@ -125,6 +128,10 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     moves = [row for row in body if row[source] != row[target]]
     left = {name for name in names_in(moves, source) if not START.fullmatch(name)}
     is_chain = 3 * len(left & names_in(moves, target)) >= max(len(left), 1)  # rows go on from where others lead
+    onward = [row for row in moves if not START.fullmatch(row[source])]
+    groups = groups_of(onward, source, target)
+    if len(groups) > 2 and 2 * len(groups) >= len(onward):  # a change each of many different things
+        return False
     if "event" in columns:
         return True
     if "guard" not in columns and 3 * len({(row[source], row[target]) for row in body}) <= len(body):
@@ -132,10 +139,15 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     if re.search(f"(?i){STATE_WORD}", header[target]):
         is_expected = grid.is_alone or bool(ABOUT_STATES.search(" ".join([*grid.headings, grid.caption])))
         return is_chain or (is_expected and len(names_in(moves, source)) < 3)
+    if len(left) == 1 < len(moves) and ABOUT_MOVES.search(grid.sheet):  # the ways out of one state
+        return True
     if grid.is_alone and _SURELY_SOURCES.match(header[source]) and len(header) - len(columns) < 2:
         return True
     # `From` and `To` also head lists of relations, imports and links.
-    says_when = "guard" in columns or any(words.search(cell) for words in LIKE_EVENTS for cell in header)
+    has_an_end = (
+        header[source] == "before" and len(moves) > 2 and any(map(LIKE_AN_END.search, names_in(moves, target)))
+    )  # a matrix
+    says_when = has_an_end or "guard" in columns or any(words.search(cell) for words in LIKE_EVENTS for cell in header)
     is_about_states = ABOUT_STATES.search(" ".join([*grid.headings, grid.caption, header[source]]))
     return is_chain and bool(says_when or is_about_states)
 
@@ -295,6 +307,6 @@ def _share_understood(table: Rows) -> float:
         target = next(entries_in(cell, states)).target
         if state_called(target, states):
             leading_on += 1
-        elif REFUSAL.fullmatch(target) or STAYS.fullmatch(target) or ERROR.fullmatch(target):
+        elif any(words.fullmatch(target) for words in (REFUSAL, STAYS, ERROR, STATUS_CODE)):
             staying += 1
     return (leading_on + staying) / len(cells) if leading_on else 0

@@ -34,6 +34,7 @@ def check(table: Machine) -> Iterator[Finding]:
     outer = _outer_states(table.diagram)
     sentences = []
     only_listed = [arrow for arrow in listed if not any(_covers(one, arrow, outer) for one in drawn)]
+    only_listed = [arrow for arrow in only_listed if not _is_swept_up(arrow, listed, drawn)]
     only_drawn = [arrow for arrow in drawn if not any(_covers(arrow, one, outer) for one in listed)]
     if only_listed:
         sentences.append(gettext("Only the table has {arrows}.", arrows=_spelt(only_listed, listed, table)))
@@ -47,6 +48,14 @@ def check(table: Machine) -> Iterator[Finding]:
             gettext("Bring the one that is out of date into line with the other."),
             line=next((transition.line for transition in table.transitions), None),
         )
+
+
+def _is_swept_up(arrow: _Arrow, listed: Arrows, drawn: Arrows) -> bool:
+    """Whether it leaves an end of the diagram only because a row is for "any state", which people mean loosely."""
+    line = listed[arrow][0].line
+    sources = {other.source for other, transitions in listed.items() if transitions[0].line == line}
+    states = {name for other in listed for name in other}
+    return sources | {arrow.target} == states and all(other.source != arrow.source for other in drawn)
 
 
 def _arrows(machine: Machine) -> Arrows:

@@ -29,7 +29,12 @@ def parts(source: Source) -> list[Part]:
                 "model, put `<!-- mbtlab: transition list -->`, `state table` or `decision table` above it."
             )
         )
-    return [Part(None, partial(read_grids, found, source.file))]
+    whole = Part(None, partial(read_grids, found, source.file))
+    if len(found) < 2 or any(map(_has_our_labels, found)) or _can_be_read(whole):
+        return [whole]
+    # In other people's workbooks, as in a page, a sheet that cannot be read stops no other.
+    apart = [Part(grid.rows[0][0].line, partial(read_grids, [grid], source.file)) for grid in found if _is_table(grid)]
+    return apart if any(map(_can_be_read, apart)) and not all(map(_can_be_read, apart)) else [whole]
 
 
 def parts_of(tables: Sequence[Grid], file: str | None) -> list[Part]:
@@ -50,8 +55,11 @@ def parts_of(tables: Sequence[Grid], file: str | None) -> list[Part]:
 def _part_of(table: Grid, file: str | None) -> Part:
     """A table of a page. With no comment of ours, and not our labels down its side, it only looks like a model."""
     part = Part(table.rows[0][0].line, partial(read_grids, [table], file))
-    is_ours = table.stated or table.directives or any(role(row[0]) == "condition" for row in table.rows[1:])
-    return part if is_ours else guessed(part)
+    return part if table.stated or table.directives or _has_our_labels(table) else guessed(part)
+
+
+def _has_our_labels(table: Grid) -> bool:
+    return any(role(row[0]) == "condition" for row in table.rows[1:])
 
 
 def _is_table(grid: Grid) -> bool:

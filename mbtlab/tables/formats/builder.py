@@ -133,7 +133,8 @@ class TableBuilder:
         is_yes_no = any(cell.lower() in TRUTHS for cell in column.cells)
         if self._draft.loose and is_yes_no and re.search(r"かつ|または| (및|그리고|또는) ", name):
             return Var(name)  # a question in words
-        if re.search(r"[<>=≤≥≠]", masked(name)) or (_is_formula(name) and not is_yes_no):
+        has_only_names = self._draft.loose and not any(re.search(r"\d", cell) for cell in column.cells)
+        if re.search(r"[<>=≤≥≠]", masked(name)) or (_is_formula(name) and not is_yes_no and not has_only_names):
             try:
                 subject = self._feel.expression(text[: len(text.rstrip("?？").removesuffix("%"))])
             except MbtError:

@@ -10,7 +10,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.actions import CROSSES, RINGS
 from mbtlab.tables.formats.draft import Column, Draft
 from mbtlab.tables.formats.feel import ANY
-from mbtlab.tables.formats.vocabulary import NO_VALUE
+from mbtlab.tables.formats.vocabulary import EITHER_ANSWER, NO_VALUE
 from mbtlab.tables.formats.wording import limits_in, looks_like_a_limit, respelt, without_subject
 from mbtlab.tables.model.parts import TRUTHS
 
@@ -31,6 +31,8 @@ class ConditionRow:
             cell: cell if cell in listed else respelt(without_subject(cell, column.heading), cells, listed)
             for cell in cells
         }
+        if not stated and all(cell.lower() in (*TRUTHS, *EITHER_ANSWER) for cell in cells):
+            spelt |= {cell: "-" for cell in cells if cell.lower() in EITHER_ANSWER and len(cells) > 1}
         texts = [text for text in spelt.values() if text not in ANY]
 
         # Where its values are listed, by its heading or by the decision that feeds it, even `under 18` is a name.

@@ -42,7 +42,7 @@ def fill(draft: Draft, rows: list[Row], *, is_turned: bool) -> None:
     for row in rows[: first + 1] if is_sectioned else rows[:first]:
         cells = row[name_column + 1 :]
         is_merged = len(cells) > 1 and cells[0] and cells[0] is cells[1]
-        if any(cells) and cells[0] != row[0] and not is_merged:  # a merged title repeats in each cell
+        if any(cells) and not (row[0] and cells[0] == row[0]) and not is_merged:  # a merged title repeats in each cell
             rule_names = cells
 
     label = ""

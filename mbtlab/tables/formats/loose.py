@@ -15,6 +15,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.actions import CROSSES, RINGS
 from mbtlab.tables.formats.feel import ANY, DASHES
 from mbtlab.tables.formats.filling import Row
+from mbtlab.tables.formats.vocabulary import ANSWER, EITHER, EITHER_ANSWER
 from mbtlab.tables.formats.wording import looks_like_a_limit
 from mbtlab.tables.model.parts import TRUTHS
 
@@ -42,6 +43,7 @@ def labelled(
 ) -> Layout:
     """Our layout, for rules with these names."""
     conditions = [[_without_label(name), *_with_phrases_whole(_in_one_case(cells))] for name, *cells in conditions]
+    conditions = [[name, *_with_any_open(cells)] for name, *cells in conditions]
     conditions, about_marks = _with_plain_answers(conditions, actions, is_turned=is_turned)
     conditions = _with_subjects_in_one_case(conditions)
     rows = [[Span(""), Span(""), *names]]
@@ -53,7 +55,7 @@ def labelled(
 def _with_plain_answers(conditions: list[Row], actions: list[Row], *, is_turned: bool) -> tuple[list[Row], list[str]]:
     """The conditions with `Y`, `N` and `-` for the table's own marks, and what that assumes."""
     written = {cell for _, *cells in conditions for cell in cells}
-    said = {cell for cell in written if cell.lower() not in ANY}
+    said = {cell for cell in written if not is_open(cell)}
     left_open = written - said
     truths = {TRUTHS.get(cell.lower()) for cell in said}
 
@@ -88,7 +90,7 @@ def _blanked(series: list[Row], places: list[int]) -> list[Row]:
 
 def _has_both_answers(cells: Row) -> bool:
     """Whether the cells say yes and no, and besides that at most `X`."""
-    return {TRUTHS.get(cell.lower()) for cell in cells if cell != "X" and cell.lower() not in ANY} == {True, False}
+    return {TRUTHS.get(cell.lower()) for cell in cells if cell != "X" and not is_open(cell)} == {True, False}
 
 
 def _respelt(conditions: list[Row], meanings: Mapping[str, str]) -> list[Row]:
@@ -104,7 +106,13 @@ def _with_phrases_whole(cells: Row) -> Row:
             return False
         return any(PHRASE.fullmatch(part) and not looks_like_a_limit(part) for part in parts)
 
-    return [placed(quote(cell), cell) if is_phrase(cell) else cell for cell in cells]
+    lists = {cell: placed(cell.replace(" / ", ", "), cell) for cell in cells if re.fullmatch(r"\w+( / \w+)+", cell)}
+    return [placed(quote(cell), cell) if is_phrase(cell) else lists.get(cell, cell) for cell in cells]
+
+
+def _with_any_open(cells: Row) -> Row:
+    """`任意` is "any", unless it stands beside `必須` and so means "optional"."""
+    return cells if "必須" in cells else [placed("*", cell) if cell == "任意" else cell for cell in cells]
 
 
 def _in_one_case(cells: Row) -> Row:
@@ -131,7 +139,9 @@ def _without_label(name: Span) -> Span:
 
 
 def plain_mark(cell: Span) -> Span:
-    """`✗` for `❌ (expired)`, and `N` for `N (too late)`."""
+    """`✗` for `❌ (expired)`, `N` for `N (too late)`, and `*` for `don't care`."""
+    if EITHER.fullmatch(cell):
+        return placed("*", cell)
     match = _MARK.fullmatch(cell)
     return placed(_PLAIN_MARKS.get(match["mark"], match["mark"]), cell) if match else cell
 
@@ -142,32 +152,47 @@ def actions_start(series: list[Row]) -> int:
         following = series[count][1:]
         is_first_ticked = _is_ticked(following) and not _is_ticked(series[count - 1][1:])
         is_like_them = are_answers(following) or _shares_words(following, series[:count])
-        leaves_no_choice = not is_like_them or _are_all_combinations(series[:count])
+        is_always_given = not any(map(is_open, following)) and any(map(is_open, series[count - 1][1:]))
+        leaves_no_choice = not is_like_them or is_always_given or _are_all_combinations(series[:count])
         if is_first_ticked or (leaves_no_choice and tell_rules_apart(series[:count])):
             return count
     return len(series) - 1
 
 
+def answers_end(series: list[Row]) -> int:
+    """How many series, two or more, hold answers of which the rules have each combination once. Else 0."""
+    for count in range(1, len(series)):
+        said = {cell for cell in series[count - 1][1:] if not is_open(cell)}
+        if len(said) != 2 or not (are_marks(list(said)) or any(map(ANSWER.fullmatch, said))):
+            break
+        if _are_all_combinations(series[:count]) and tell_rules_apart(series[:count]):
+            return count
+    return 0
+
+
 def _is_ticked(cells: Row) -> bool:
     """A `V` in every rule may as well be for valid."""
-    return are_ticks(cells) and any(cell.lower() in ANY for cell in cells)
+    return are_ticks(cells) and any(is_open(cell) for cell in cells)
 
 
 def _shares_words(cells: Row, conditions: list[Row]) -> bool:
     """Whether the cells have only words that these conditions have too, such as `valid` and `empty`."""
     known = {cell.lower() for _, *others in conditions for cell in others if re.match(r"[^\W\d]", cell)}
-    said = {cell.lower() for cell in cells} - set(ANY)
+    said = {cell.lower() for cell in cells if not is_open(cell)}
     return bool(said) and said <= known
 
 
 def _are_all_combinations(series: list[Row]) -> bool:
     """Whether there are several conditions, and the rules stand for as many combinations as their values have."""
-    sizes = [len({cell.lower() for cell in cells} - set(ANY)) for _, *cells in series]
+    return len(series) > 1 and share_covered(series) == 1
+
+
+def share_covered(series: list[Row]) -> float:
+    """The combinations that the rules stand for, against those that the values of these conditions have."""
+    sizes = [len({cell.lower() for cell in cells if not is_open(cell)}) or 1 for _, *cells in series]
     rules = zip(*(cells for _, *cells in series), strict=True)
-    covered = sum(
-        math.prod(size for size, cell in zip(sizes, rule, strict=True) if cell.lower() in ANY) for rule in rules
-    )
-    return len(series) > 1 and covered == math.prod(sizes)
+    covered = sum(math.prod(size for size, cell in zip(sizes, rule, strict=True) if is_open(cell)) for rule in rules)
+    return covered / math.prod(sizes)
 
 
 def tell_rules_apart(series: list[Row]) -> bool:
@@ -175,9 +200,14 @@ def tell_rules_apart(series: list[Row]) -> bool:
     return len(set(rules)) == len(rules)
 
 
+def is_open(cell: str) -> bool:
+    """Whether a cell among yes and no would mean either."""
+    return cell.lower() in (*ANY, *EITHER_ANSWER)
+
+
 def are_marks(cells: Row) -> bool:
     """Whether the cells say nothing but yes, no and either, and at least one says yes or no."""
-    said = [cell for cell in cells if cell.lower() not in ANY]
+    said = [cell for cell in cells if not is_open(cell)]
     return bool(said) and all(cell.lower() in TRUTHS or cell in (*RINGS, *CROSSES) for cell in said)
 
 
@@ -188,7 +218,7 @@ def are_answers(cells: Row) -> bool:
 
 def are_ticks(cells: Row) -> bool:
     """Whether the cells have one mark, and no other to go with it."""
-    said = {cell for cell in cells if cell.lower() not in ANY}
+    said = {cell for cell in cells if not is_open(cell)}
     return len(said) == 1 and said <= {*RINGS, *CROSSES, "V", "v", "+"}
 
 

@@ -22,7 +22,7 @@ _RULES = (
 RULE_NAME = re.compile(rf"(?i)({_RULES}|r|t|dt|#|no\.?)?[ _#-]*\d+|[①-⑳]|(?-i:[A-Z]{{2,}})(-[A-Z]+)*(-\d+)+")
 RULE_HEADING = re.compile(
     r"(?i)#|no\.?|id|번호|番号|項番"
-    r"|(rules?|case|test( ?case)?|tc|규칙|(테스트 ?)?케이스|ルール|規則|(テスト)?ケース|パターン)"
+    r"|(rules?|case|tests?( ?case)?|tc|규칙|(테스트 ?)?케이스|ルール|規則|(テスト)?ケース|パターン)"
     r"( ?(id|#|no\.?|번호|番号))?"
 )
 """What stands above the names of the rules."""
@@ -31,13 +31,25 @@ CORNER = re.compile(rf"(?i)({_CONDITIONS})( ?([\\＼/／&・]|and) ?.+)?:?")
 """Above the names of the conditions, and beside those of the rules: `Conditions`, or `条件 \\ ケース`."""
 
 LIKE_A_RESULT = re.compile(
-    r"(?i)result|outcome|action|decision|response|behaviou?r|conclusion|expected|verdict"
-    r"|결과|결정|판정|동작|처리|조치|응답|結果|決定|判定|動作|処理|挙動|振る舞い|対応|期待"
+    r"(?i)result|outcome|action|decision|response|behaviou?r|conclusion|expected|verdict|output"
+    r"|결과|결정|판정|동작|처리|조치|응답|출력|結果|決定|判定|動作|処理|挙動|振る舞い|対応|期待|出力"
 )
-"""Looked for anywhere in a heading, in a table that is called a decision table."""
+"""Looked for anywhere in a heading, where something else shows the table to have rules."""
 
 REMARK = re.compile(rf"{REMARKS.pattern}|rationale|explanation|근거|根拠|actual results?|실제 ?결과|実際の結果")
 """The heading of a column that is only for people."""
+
+ANSWER = re.compile(r"(?i)(.* )?(있음|없음|유효|무효|on|off|valid|invalid)|.*(あり|なし|有り|無し)|[有無]効?")
+"""One of two values that are as good as yes and no."""
+
+EITHER = re.compile(
+    r"(?i)[(（]?(don[’']?t[ -]care|d/c|irrelevant|무관|(상관|관계) ?없음"
+    r"|不問|問わない|問わず|どちらでも(よい|良い|可)?)[)）]?|_"
+)
+"""It leaves a condition open."""
+
+EITHER_ANSWER = ("dc", "any", "任意")
+"""Among yes and no, these leave it open too. Among other words they may be values."""
 
 NO_VALUE = re.compile(r"(?i)null|blank|empty|missing|unknown|미입력|공백|未入力|空欄?|不明")
 """A third answer, beside yes and no."""
