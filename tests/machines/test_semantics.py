@@ -100,3 +100,9 @@ def test_a_flat_copy_behaves_the_same(seed):
     assert flat.is_flat
     assert mbt.diff(machine, flat).same
     assert mbt.lint(machine).complete
+
+
+def test_a_circle_with_choices_is_noticed_at_once():
+    machine = mbt.machine("S --> A : go\nA --> A\nA --> B\nB --> A\nB --> B")
+    report = mbt.lint(machine)
+    assert report.complete and "range" in {finding.rule for finding in report.findings}

@@ -5,6 +5,7 @@ from itertools import pairwise
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.cells import follows_a_gap
 from mbtlab.core.files.grid import Grid, grid_of
+from mbtlab.core.files.sheets import DECISION_TITLE
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.conventions import LIKE_A_HEADING
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
@@ -17,7 +18,8 @@ _MOST_BLOCKS = 20
 
 def tables_in(grid: Grid) -> list[Grid]:
     """The blocks that are models, if one is a machine. Else the whole grid."""
-    blocks = [] if grid.in_page else _blocks(grid.rows)
+    has_rules = DECISION_TITLE.search(" ".join([grid.sheet, *grid.titles]))
+    blocks = [] if grid.in_page or has_rules else _blocks(grid.rows)
     if not 1 < len(blocks) <= _MOST_BLOCKS or sheet_of(grid).statements:
         return [unframed(grid)]
     tables = [unframed(_as_grid(rows, grid, is_first=rows is blocks[0])) for rows in blocks]

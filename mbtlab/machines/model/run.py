@@ -19,6 +19,9 @@ class Configuration(NamedTuple):
     """Constants, or an unknown `Var`."""
 
 
+_ALL_KEPT = 16
+
+
 @dataclass(slots=True)
 class Run:
     """One branch of a step in progress. The fields from `when` to `sure` become those of its `Move`."""
@@ -44,8 +47,8 @@ class Run:
     splits: int = 0
     """How many guards on open inputs have narrowed `when`."""
     microsteps: int = 0
-    landmark: object = None
-    """An earlier situation of this run, to notice going round in a circle."""
+    landmarks: tuple[object, ...] = ()
+    """Earlier situations of this run, to notice going round in a circle."""
 
     def copy(self) -> Run:
         return Run(*_all_fields(self))  # several times faster than `dataclasses.replace`
@@ -58,16 +61,17 @@ class Run:
     def count_microstep(self) -> bool:
         """Note one more microstep, and say whether the run is back where it was before.
 
-        This is Brent's cycle detection: the landmark moves on at each power of two.
+        Its first situations are all kept, since a run with choices can dodge any one of them for long. After that,
+        as in Brent's cycle detection, there is a new landmark at each power of two.
         """
         self.microsteps += 1
         if self.microsteps == 1:
             return False
         situation = self.active, self.history, self.env, self.queue
-        if situation == self.landmark:
+        if situation in self.landmarks:
             return True
-        if self.microsteps.bit_count() == 1:
-            self.landmark = situation
+        if self.microsteps <= _ALL_KEPT or self.microsteps.bit_count() == 1:
+            self.landmarks += (situation,)
         return False
 
 
