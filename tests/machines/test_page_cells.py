@@ -103,6 +103,7 @@ def test_an_arrow_from_nowhere_to_an_end_leaves_any_state(page):
         table("状態|トリガー|結果", "A|go|Bに遷移する", "B|back|Aに遷移する"),
         "## 상태 전이\n" + table("AS-IS|TO-BE|트리거", "A|B|go", "B|A|back"),
         "## 상태 전이\n" + table("|A|B", "A|-|go", "B|back|-"),
+        table("状態|遷移元|コマンド", "B|A|go", "A|B|back"),
         table("State|Screen|Transitions", "A|home|go → B", "B|list|→ A (back)"),
         "".join(f"> {line}" for line in table(LIST, "A|go|B", "B|back|A").splitlines(keepends=True)),
     ],
@@ -116,6 +117,9 @@ def test_the_cells_show_what_the_columns_are(page, text):
     [
         "**Forbidden transitions**\n\n" + table(LIST, "Open|push|Open", "Shut|pull|Shut"),
         "## Transitions\n" + table("State|Parent", "A|B", "B|C", "D|B"),
+        table("Status|Tracker status|Issue state", "open|open|open", "done|closed|closed", "closed|closed|closed"),
+        table("id|member|agreed", "1|1|1", "2|1|1", "3|2|1"),
+        table("|Type|Description", "Input|Times|the turn", "Output|Times|the next turn"),
         table("Mode|Fast|Slow", "Fast|Fast|Slow", "Slow|Slow|Slow"),
         table("State|Result of cancel", "New|Gone", "Paid|Gone", "Gone|-"),
         table("Part|Current state|Target state", *(f"p{n}|old|new" for n in range(5)), "q|new|done"),
@@ -380,3 +384,8 @@ def test_any_state_does_not_disagree_with_a_diagram_about_its_ends(page):
     drawn = diagram("A --> B : go", "B --> C : go", "A --> Z : kill", "B --> Z : kill")
     listed = table(LIST, "A|go|B", "B|go|C", "any|kill|Z")
     assert "diagram-differs" not in [one.rule for one in findings(page(listed, drawn))]
+
+
+def test_a_table_of_a_few_arrows_is_an_excerpt(page):
+    drawn = diagram("A --> B : a", "B --> C : b", "C --> A : c", "B --> A : d", "C --> B : e")
+    assert "diagram-differs" not in [one.rule for one in findings(page(table(LIST, "A|a|B", "B|b|C"), drawn))]

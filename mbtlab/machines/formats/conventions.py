@@ -21,7 +21,7 @@ HEADINGS = {
     rf"|현재|시작|출발|이전|(전이|전환|변경)?전|現在?の?|今の|遷移[元前]の?|(変更|操作|実行|処理)前の?)({_PLACE})?"
     rf"|(기존|元の?|前の?|事前|開始)?({STATE_WORD})",
     "event": r"(event|trigger|input|stimulus|on|command|이벤트|입력|트리거|명령|사건|계기"
-    r"|イベント|入力|トリガー?|契機|きっかけ|操作|事象|要因)s?"
+    r"|イベント|入力|トリガー?|契機|きっかけ|操作|事象|要因|コマンド)s?"
     r"(name|type|명|名|種別)?|triggeredby",
     "guard": r"(guard|(pre)?condition|가드|(전이|사전)?조건|ガード|(遷移|事前)?条件)+s?",
     "action": r"(action|output|effect|액션|동작|출력|アクション|動作|出力)s?",

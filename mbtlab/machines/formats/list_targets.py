@@ -51,10 +51,12 @@ def with_found_ends(rows: Rows, *, is_expected: bool) -> Rows | None:
     if len(chained) != 1:  # several such columns are a state table's events
         return None
     [(source, target)] = chained
+    if "source" in columns_by_role([header[target]]):  # each state's row says where one comes from
+        source, target = target, source
 
     # Beside `State`, a lone column of states may be a state table's only event, or hold each state's parent.
     says_when = bool(of_events) or "event" in roles
-    says_where = "source" not in roles or LIKE_GOING.search(header[target])
+    says_where = "source" not in roles or LIKE_GOING.search(f"{header[source]} {header[target]}")
     is_about_states = is_expected or any(ABOUT_STATES.search(header[column]) for column in (source, target))
     if not is_about_states or not (says_when or says_where):
         return None

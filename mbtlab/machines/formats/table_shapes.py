@@ -153,7 +153,7 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
 
 
 def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
-    """Whether some cell leads to another row's state. A cell that only repeats its own row's heading shows nothing."""
+    """Whether cells lead to other rows' states: to half of them, unless a heading speaks of states."""
     table = state_table_in(rows) or []
     if _is_marked(table):
         return True
@@ -167,13 +167,18 @@ def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
         return False
     if (grid.is_alone and ABOUT_STATES.search(table[0][0])) or is_in_words(table):
         return True
+    if all(re.search(f"(?i){STATE_WORD}", heading) for heading in table[0]):  # what one state is called in each system
+        return False
     states = states_by_key(table)
-    for heading, *cells in table[1:]:
-        for cell in cells:
-            state = state_called(next(entries_in(cell, states)).target, states)
-            if state and state != state_in(heading):
-                return True
-    return False
+    ways = {
+        (state_in(heading), state_called(next(entries_in(cell, states)).target, states))
+        for heading, *cells in table[1:]
+        for cell in cells
+    }
+    entered = {target for source, target in ways if target and target != source}
+    if ABOUT_STATES.search(" ".join([grid.sheet, grid.caption, table[0][0]])):
+        return bool(entered)
+    return 2 * len(entered) >= len(set(names)) and not any(map(str.isdecimal, entered))  # figures match by chance
 
 
 def state_table_fit(rows: Rows) -> Fit:

@@ -36,6 +36,8 @@ def check(table: Machine) -> Iterator[Finding]:
     only_listed = [arrow for arrow in listed if not any(_covers(one, arrow, outer) for one in drawn)]
     only_listed = [arrow for arrow in only_listed if not _is_swept_up(arrow, listed, drawn)]
     only_drawn = [arrow for arrow in drawn if not any(_covers(arrow, one, outer) for one in listed)]
+    if not only_listed and 2 * len(listed) < len(drawn):  # the table is about a part, such as what timers do
+        only_drawn = []
     if only_listed:
         sentences.append(gettext("Only the table has {arrows}.", arrows=_spelt(only_listed, listed, table)))
     if only_drawn:

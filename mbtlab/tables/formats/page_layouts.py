@@ -24,6 +24,7 @@ from mbtlab.tables.formats.rules_down import are_sentences, rules_down
 from mbtlab.tables.formats.surroundings import lower_parts
 from mbtlab.tables.formats.vocabulary import (
     CORNER,
+    REMARK,
     RULE_HEADING,
     RULE_NAME,
 )
@@ -108,6 +109,8 @@ def is_prose(grid: Grid) -> bool:
 def _has_rules_in_columns(rows: list[Row]) -> bool:
     """With labels down the side: whether there is more to it than a list of aspects, such as `Input` and `Output`."""
     header, *body = rows
+    if any(map(REMARK.fullmatch, header[2:3])):  # where the first rule would be
+        return False
     has_only_labels = len(header) > 2 and all(role(row[0]) or not row[0] for row in body)
     has_sections = any(role(row[0]) == "action" and not any(row[1:]) for row in body)
     has_marks = len(header) > 2 and any(are_marks(row[2:]) for row in body)
