@@ -389,3 +389,8 @@ def test_any_state_does_not_disagree_with_a_diagram_about_its_ends(page):
 def test_a_table_of_a_few_arrows_is_an_excerpt(page):
     drawn = diagram("A --> B : a", "B --> C : b", "C --> A : c", "B --> A : d", "C --> B : e")
     assert "diagram-differs" not in [one.rule for one in findings(page(table(LIST, "A|a|B", "B|b|C"), drawn))]
+
+
+def test_a_column_of_verdicts_needs_no_heading_that_says_so(page):
+    text = table("From|Event|To|Expected|Built", "A|go|B|✅ Valid|❌", "B|back|A|✅ Valid|✅", "A|back|B|❌ Invalid|✅")
+    assert arrows(mbt.load(page(text))) == THERE_AND_BACK

@@ -420,3 +420,8 @@ def test_a_sheet_that_cannot_be_read_stops_no_other(tmp_path):
     with pytest.raises(MbtError, match="among yes and no"):
         first()
     assert shape(second()) == (["paid"], ["Action"], 3)
+
+
+def test_a_last_action_with_no_name(sheet):
+    table = sheet("|R1|R2|R3|R4", *ANSWERS, "result|go|stop|stop|stop", "|A1|A2|A2|A2")
+    assert shape(table) == (["paid", "stocked"], ["result", "result 2"], 4)

@@ -186,9 +186,15 @@ NOTHING = re.compile(r"(?i)[(（]?(none|n/a|always|(特に|条件)?(なし|無�
 OWN_STATE = re.compile(rf"(?i)(current[_ ]?|현재 ?|現在の)?({STATE_WORD}) ?(==?|is|must be) ?(?P<name>.+)")
 """A condition such as `status == PAID`, which may only repeat the row's state."""
 DENIED = re.compile(
-    r"(?i)[×✕✗❌🚫].*|(x|n|no|ng|false|invalid|rejected|prohibited|forbidden|불가|금지|무효|不可|禁止|無効)\b.*"
+    r"(?i)[×✕✗❌🚫].*|(x|n|no|ng|false|invalid|not allowed|rejected|prohibited|forbidden"
+    r"|불가|금지|무효|不可|禁止|無効)\b.*"
 )
 """Under a heading such as `Allowed`."""
+VERDICT = re.compile(
+    r"(?i)[✅❌⭕🚫○×✓✗]? ?((in)?valid|(not )?allowed|forbidden"
+    r"|유효|무효|허용|불가|금지|[有無]効|許可|不可|禁止)( ?[(（].*)?"
+)
+"""A column that has nothing else says which rows are allowed, whatever heads it."""
 
 LIKE_AN_END = re.compile(
     r"(?i)complet|done|finish|(?<![a-z])end(ed)?(?![a-z])|clos|cancel|abort|reject|fail|error|expir|delet|terminat"

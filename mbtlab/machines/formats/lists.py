@@ -13,6 +13,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.conventions import (
     LIKE_EVENTS,
+    VERDICT,
 )
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.labels import Label
@@ -157,6 +158,9 @@ def _arrows(rows: list[ListRow], states: ListStates, columns: dict[str, int]) ->
 def _list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str, int]:
     """The column for each role. With none for events, those under `action`, or names under `transition`, serve."""
     columns = columns_by_role(header)
+    for column in set(range(len(header))) - set(columns.values()):
+        if body and all(VERDICT.fullmatch(row[column]) for row in body):
+            columns.setdefault("verdict", column)
     if "event" in columns:
         return columns
     unknown = [column for column in range(len(header)) if column not in columns.values()]

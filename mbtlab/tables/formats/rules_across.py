@@ -102,11 +102,14 @@ def rules_across(frame: Frame, *, may_guess: bool) -> Layout | None:
 
     names = [header[column] for column in columns]
     series, first_action = _series_in(rows, left, columns, names)
+    if series and not series[-1][0] and (may_guess or first_action):  # people leave the last row without a name
+        series[-1][0] = placed(
+            "result" if first_action is None else f"result {len(series) - first_action}", series[-1][0]
+        )
     if first_action is None and len(series) > 1 and may_guess:
         if re.match(r"C\d+\b", rows[-1][0]):  # the last row is a condition too
             return None
         first_action = _after_a_gap(series) or actions_start(series)
-        series[-1][0] = series[-1][0] or placed("result", series[-1][0])
         assumed.append(gettext("the actions start at `{name}`", name=series[first_action][0]))
     elif first_action and (ticked := _ticked_start(series[:first_action])):
         first_action = ticked
