@@ -39,6 +39,7 @@ _WHOSE_STATE = re.compile(rf"(?<=\w[ _の])(?!next|new|다음|次)\w+?[ _]?(?=({
 # Where another entry may start in a cell: after `;` or `|`, and at an arrow that follows a space.
 _ENTRY_BREAK = r"[;|]\s*|(?<=\s)(?=→|⊘)"
 _BEFORE_GUARD = r"(?<=\s)(?=\[)"
+_MOST_ROWS_TO_GROUP = 200
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
@@ -111,6 +112,8 @@ def names_in(rows: Rows, column: int) -> set[str]:
 
 def groups_of(rows: Rows, source: int, target: int) -> list[Rows]:
     """The rows of a list, in groups that have no name in common, even in part. A row for any state joins them all."""
+    if len(rows) > _MOST_ROWS_TO_GROUP:
+        return [rows]
     groups: list[tuple[set[str], Rows]] = []
     for row in rows:
         if not row[source] or ANY_STATE.fullmatch(without_remark(row[source])) or " " in without_remark(row[source]):
@@ -155,7 +158,7 @@ def states_named(cell: str, states: Mapping[str, Span]) -> list[Span]:
     if text in states:
         return [states[text]]
     named = []
-    for key in sorted(states, key=len, reverse=True):
+    for key in sorted([key for key in states if key in text], key=len, reverse=True):
         if key and mentions(text, key) and (not key.isdecimal() or re.search(f"({ARROW}) ?{key}", text)):
             named.append(states[key])
             text = text.replace(key, " ")

@@ -246,8 +246,10 @@ def _by_its_corner(rows: Rows) -> Rows | None:
         return None
     table = rows[top:] if corner["states_first"] else _transposed(rows[top:])
     states = states_by_key(table)
-    leading_on = [cell for row in table[1:] for cell in row[1:] if set(states_named(cell, states)) - {row[0]}]
-    return table if len(leading_on) > 1 and len(set(states.values())) > 1 and is_in_words(table) else None
+    leading_on = (cell for row in table[1:] for cell in row[1:] if set(states_named(cell, states)) - {row[0]})
+    return (
+        table if len(list(islice(leading_on, 2))) > 1 and len(set(states.values())) > 1 and is_in_words(table) else None
+    )
 
 
 def is_in_words(table: Rows) -> bool:

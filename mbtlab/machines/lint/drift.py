@@ -7,6 +7,7 @@ two use the same names for most of them.
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import product
 from typing import NamedTuple
 
 from mbtlab.core.findings import Finding, Rule
@@ -33,9 +34,12 @@ def check(table: Machine) -> Iterator[Finding]:
     listed, drawn = _arrows(table), _arrows(table.diagram)
     outer = _outer_states(table.diagram)
     sentences = []
-    only_listed = [arrow for arrow in listed if not any(_covers(one, arrow, outer) for one in drawn)]
-    only_listed = [arrow for arrow in only_listed if not _is_swept_up(arrow, listed, drawn)]
-    only_drawn = [arrow for arrow in drawn if not any(_covers(arrow, one, outer) for one in listed)]
+    stand_ins = {arrow: _stand_ins(arrow, outer) for arrow in listed}
+    undrawn = [arrow for arrow in listed if drawn.keys().isdisjoint(stand_ins[arrow])]
+    swept_up = _swept_up(listed, drawn)
+    only_listed = [arrow for arrow in undrawn if arrow not in swept_up]
+    covered = set().union(*stand_ins.values())
+    only_drawn = [arrow for arrow in drawn if arrow not in covered]
     if not only_listed and 2 * len(listed) < len(drawn):  # the table is about a part, such as what timers do
         only_drawn = []
     if only_listed:
@@ -52,12 +56,15 @@ def check(table: Machine) -> Iterator[Finding]:
         )
 
 
-def _is_swept_up(arrow: _Arrow, listed: Arrows, drawn: Arrows) -> bool:
-    """Whether it leaves an end of the diagram only because a row is for "any state", which people mean loosely."""
-    line = listed[arrow][0].line
-    sources = {other.source for other, transitions in listed.items() if transitions[0].line == line}
-    states = {name for other in listed for name in other}
-    return sources | {arrow.target} == states and all(other.source != arrow.source for other in drawn)
+def _swept_up(listed: Arrows, drawn: Arrows) -> set[_Arrow]:
+    """The arrows that leave an end of the diagram only because a row is for "any state", which people mean loosely."""
+    states = {name for arrow in listed for name in arrow}
+    ends = states - {arrow.source for arrow in drawn}
+    by_row: dict[int | None, list[_Arrow]] = {}
+    for arrow, transitions in listed.items():
+        by_row.setdefault(transitions[0].line, []).append(arrow)
+    for_any = (row for row in by_row.values() if {name for arrow in row for name in arrow} == states and len(row) > 1)
+    return {arrow for row in for_any for arrow in row if arrow.source in ends}
 
 
 def _arrows(machine: Machine) -> Arrows:
@@ -85,9 +92,9 @@ def _outer_states(diagram: Machine) -> dict[str, set[str]]:
     return {state.name: set(diagram.tree.lineage(state.name)) for state in diagram.states}
 
 
-def _covers(drawn: _Arrow, listed: _Arrow, outer: dict[str, set[str]]) -> bool:
-    """An arrow at the border of a composite state stands for rows of the states in it."""
-    return drawn.source in outer.get(listed.source, ()) and drawn.target in outer.get(listed.target, ())
+def _stand_ins(listed: _Arrow, outer: dict[str, set[str]]) -> set[_Arrow]:
+    """The arrows that would draw it. One at the border of a composite state stands for rows of the states in it."""
+    return {_Arrow(*ends) for ends in product(outer.get(listed.source, ()), outer.get(listed.target, ()))}
 
 
 def _other_events(listed: Arrows, drawn: Arrows, table: Machine) -> Iterator[str]:
