@@ -394,3 +394,17 @@ def test_a_table_of_a_few_arrows_is_an_excerpt(page):
 def test_a_column_of_verdicts_needs_no_heading_that_says_so(page):
     text = table("From|Event|To|Expected|Built", "A|go|B|✅ Valid|❌", "B|back|A|✅ Valid|✅", "A|back|B|❌ Invalid|✅")
     assert arrows(mbt.load(page(text))) == THERE_AND_BACK
+
+
+@pytest.mark.parametrize(
+    ("line", "asked"), [("Terminal: B", ("C",)), ("종료 상태는 B, C이다", ()), ("B is non-terminal", ("B", "C"))]
+)
+def test_a_page_may_say_which_states_are_ends(page, line, asked):
+    found = findings(page(line + "\n", table(LIST, "A|go|B", "A|hop|C")))
+    assert tuple(state for one in found for state in one.elements) == asked
+
+
+def test_what_a_table_lacks_of_its_diagram_is_one_finding(page):
+    drawn = diagram("A --> B : go", "B --> C : auto", "C --> A : back", "C --> D : end")
+    found = findings(page(table(LIST, "A|go|B", "C|back|A", "C|end|D"), drawn))
+    assert [one.rule for one in found] == ["diagram-differs"]

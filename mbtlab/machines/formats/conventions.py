@@ -202,6 +202,11 @@ LIKE_AN_END = re.compile(
     r"|完了|終了|取消|キャンセル|中止|却下|失敗|エラー|期限切れ|削除|成功"
 )
 """Looked for anywhere in a state's name."""
+CALLS_AN_END = re.compile(
+    r"(?i)(?<!non-)(?<!non)(?<!not )(?<!not a )\b(terminal|(final|end) states?)\b"
+    r"|(?<!비)(종료|최종|종결|종단|터미널) ?상태|(?<!非)(終端|最終状態|終了状態)"
+)
+"""Looked for anywhere in a line of a page, which then says that the states in it are ends."""
 
 NO_NAMES = (STAYS, END, START, ANY_STATE, ANY_LIVE_STATE, ALL_BUT, DITTO, ELLIPSIS)
 """A state that is called like one of these is written in quotes."""

@@ -14,7 +14,7 @@ from mbtlab.core.files.source import Part, Source
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Model
 from mbtlab.machines.formats import mermaid, plantuml, sheet
-from mbtlab.machines.formats.conventions import LIKE_AN_END, MUST_NOT
+from mbtlab.machines.formats.conventions import CALLS_AN_END, LIKE_AN_END, MUST_NOT
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import mentions
 from mbtlab.machines.formats.sheet import machines_in, with_decision_table
@@ -71,7 +71,11 @@ def _with_its_prose(part: Part, source: Source) -> Model:
     prose = "\n".join(line for line in _other_lines(machine, source) if not _DRAWING.search(line))
     names = (state.name for state in machine.states)
     explained = {name for name in names if LIKE_AN_END.search(name) or mentions(prose, name)}
-    return replace(machine, explained=frozenset(explained)).with_source(machine.source)
+    about_ends = "\n".join(line for line in prose.splitlines() if CALLS_AN_END.search(line))
+    called_ends = {state.name for state in machine.states if mentions(about_ends, state.name)}
+    return replace(machine, explained=frozenset(explained), called_ends=frozenset(called_ends)).with_source(
+        machine.source
+    )
 
 
 def _diagrams(source: Source) -> list[Part]:

@@ -64,6 +64,8 @@ def _one_for_all_unreached(machine: Machine, findings: list[Finding]) -> list[Fi
     if not unreached:
         return findings
     others = [one for one in findings if one.rule != "unreachable-state"]
+    if _is_entered_in_its_diagram(machine, [one.elements[0] for one in unreached]):
+        return others
     merged = unreached[0]
     if len(unreached) > 1:
         states = tuple(one.elements[0] for one in unreached)
@@ -75,6 +77,15 @@ def _one_for_all_unreached(machine: Machine, findings: list[Finding]) -> list[Fi
     if question:  # the way out of a trap may lie in the same part
         return [question, *(one for one in others if one.rule != TRAP.name or not one.certain)]
     return [merged, *others]
+
+
+def _is_entered_in_its_diagram(table: Machine, states: list[str]) -> bool:
+    """Whether the ways into them that the table lacks are drawn. Then `diagram-differs` has the one finding."""
+    if table.diagram is None:
+        return False
+    listed, drawn = ({name for one in ways.transitions for name in one.targets} for ways in (table, table.diagram))
+    orphans = [name for name in states if name not in listed]
+    return bool(orphans) and all(table.drawn_as.get(name) in drawn for name in orphans)
 
 
 def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
@@ -135,13 +146,13 @@ def _one_for_each_cell(findings: list[Finding]) -> list[Finding]:
 
 
 def _ask_about_ends(machine: Machine, findings: list[Finding]) -> list[Finding]:
-    """A state that nothing leaves may be meant as an end. The page's diagram may say that it is."""
+    """A state that nothing leaves may be meant as an end. The page may say elsewhere that it is."""
     stops = [one for one in findings if one.rule in (DEAD_END.name, TRAP.name) and len(one.elements) == 1]
     if "ends" not in machine.unsaid:
         stops = [one for one in stops if one.elements[0] in machine.explained]
     others = [one for one in findings if one not in stops]
-    drawn_ends = _ends_of(machine.diagram) if machine.diagram else set()
-    stops = [one for one in stops if machine.drawn_as.get(one.elements[0]) not in drawn_ends]
+    # The page's diagram marks the end, is asked about it, or has a way out that `diagram-differs` reports.
+    stops = [one for one in stops if one.elements[0] not in (*machine.drawn_as, *machine.called_ends)]
     if not stops:
         return others
     states = _elements(stops)
@@ -152,12 +163,6 @@ def _ask_about_ends(machine: Machine, findings: list[Finding]) -> list[Finding]:
     fix = _if_so(machine, "final: " + ", ".join(map(quote, states))) + " " + gettext("If not, add a way out.")
     question = replace(stops[0], elements=states, why=claim, fix=fix)
     return [*others, question.doubted(ngettext("Is it an end?", "Are they ends?", len(states)))]
-
-
-def _ends_of(diagram: Machine) -> set[str]:
-    """The states that are final, or have an arrow to `[*]`."""
-    ends = {state.name for state in diagram.states if state.final}
-    return ends | {transition.source for transition in diagram.transitions if transition.target.endswith("[*]")}
 
 
 def _ask_about_guards(machine: Machine, findings: list[Finding]) -> list[Finding]:

@@ -73,6 +73,8 @@ class Machine(Model):
     unsaid: frozenset[str] = field(default=frozenset(), compare=False)
     """What its writer left to the reader: the `start`, the `ends`, the full `names` of states, what happens
     `otherwise` than a guard says, and which `cases` its transitions are for."""
+    called_ends: frozenset[str] = field(default=frozenset(), compare=False)
+    """The states that its page says elsewhere are ends."""
     explained: frozenset[str] = field(default=frozenset(), compare=False)
     """The states for which its page may say in words why nothing leads into them, or out of them."""
     diagram: Machine | None = field(default=None, compare=False)
