@@ -58,6 +58,7 @@ def test_an_end_in_words(page, words):
         ("모든 활성 상태", "AB"),
         ("B以外のすべて", "ACZ"),
         ("* (B 제외)", "ACZ"),
+        ("B 외 다른 상태", "ACZ"),
     ],
 )
 def test_words_for_many_states(page, words, sources):
@@ -301,6 +302,11 @@ def test_a_set_of_states(page, sources):
 @pytest.mark.parametrize("target", ["NEAR 고정", "(self, blocked)", "자기 자신"])
 def test_staying_in_words(page, target):
     assert ways(mbt.load(page(table(LIST, "FAR|go|NEAR", f"NEAR|wait|{target}")))) == {"FAR NEAR", "NEAR NEAR"}
+
+
+def test_words_that_deny_a_state_do_not_mean_it(page):
+    machine = mbt.load(page(table(LIST, "FAR|go|NEAR", "NEAR|back|FAR", "NEAR가 아닌 곳|hop|FAR")))
+    assert [one.source for one in machine.transitions if one.event == "hop"] == ["NEAR가 아닌 곳"]
 
 
 def test_a_table_with_two_machines(page):

@@ -132,7 +132,7 @@ ANY_LIVE_STATE = re.compile(
 ALL_BUT = re.compile(
     r"(?i)(?:any|all|\*)(?: states?)? \(?(?:except |but |other than |excluding |non-)(?P<before>[^()]+)\)?"
     r"|(?:(?:\*|모든 상태|전체|全状態|任意) ?[(（])?(?P<after>[^(（]+?) ?(?:以外|を除く|이?외|[을를]? ?제외한?)"
-    r"(?:の?(?:全て?|すべて|任意)?の?(?:状態)?| ?(?:모든 |전체 ?)?(?:상태)?)[)）]?"
+    r"(?:の?(?:全て?|すべて|任意)?の?(?:状態)?| ?(?:모든 |다른 |전체 ?)?(?:상태)?)[)）]?"
 )
 STATUS_CODE = re.compile(r"[45]\d\d")
 """In a state table that has no such state, it is a refusal."""
@@ -142,6 +142,8 @@ BACK = re.compile(
     r"(?i)[(（]?(previous|prior|original|직전|이전|원래|直前の?|元の|前の) ?(state|status|상태|状態)[)）]?"
 )
 """Under `to`, it is whichever state was left for this one."""
+NEGATION = re.compile(r"(?<![예해])외|아[닌님니]|없|비(?=[A-Za-z])|以外|除|非|ない|なし|未")
+"""Looked for in the words around a state's name, which then do not mean that state."""
 SOMEWHERE = re.compile(r"(?i)(any|others?)( states?)?|기타|その他|\?+|tbd|미정|未定")
 """Under `to`, it names no state."""
 OTHERWISE = re.compile(r"(?i)[(（<\[]?(else|otherwise|default|그 ?외|それ以外|その他|上記以外)[)）>\]]?")

@@ -18,6 +18,7 @@ from mbtlab.machines.formats.conventions import (
     END,
     FAILURE,
     MUST_NOT,
+    NEGATION,
     NO_NAMES,
     NONE,
     NOTHING,
@@ -67,13 +68,10 @@ def list_rows(
             continue
         start = cells[0][:0]  # empty, but it knows the row's line
         row = ListRow(*(cells[columns[role]] if role in columns else start for role in ListRow._fields))
-        if in_page and FAILURE.fullmatch(row.target) and row.target not in left and not NOWHERE.fullmatch(row.target):
-            builder.note(gettext("`{text}` is a refusal", text=row.target))
-            row = row._replace(target=like(row.target, "reject"))
         if row.source not in entered:
-            row = row._replace(source=_tidied(row.source, bare))
+            row = row._replace(source=_tidied(builder, row.source, bare))
         if row.target not in left:
-            row = row._replace(target=_tidied(row.target, bare))
+            row = row._replace(target=_tidied(builder, row.target, bare))
         if ELLIPSIS.fullmatch(row.source):
             builder.unread(gettext("the rows that `{text}` stands for", text=row.source), start.line, steers=True)
             continue
@@ -87,13 +85,8 @@ def list_rows(
             if STRUCK_OUT.fullmatch(row.source):
                 continue
             row = row._replace(event=start, target=row.target if END.fullmatch(row.target) else like(start, "-"))
-        leads_nowhere = NONE.fullmatch(row.target) or cells[columns["target"]] in DASHES
-        if in_page and leads_nowhere and row.event not in ("", *DASHES):
-            builder.note(gettext("`{text}` in a row with an event means that there is no transition", text=row.target))
-            row = row._replace(target=like(start, "-"))
-        if in_page and row.event in ("", *DASHES) and NOWHERE.fullmatch(row.target) and row.target not in left:
-            builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=start.line))
-            row = row._replace(target=like(start, "-"))
+        if in_page:
+            row = _with_words_for_no(builder, row, cells[columns["target"]], left)
         if START.fullmatch(row.source) and END.fullmatch(row.target):  # `→ (deleted)`
             row = row._replace(source=like(start, "*"))
         if in_page:
@@ -123,11 +116,29 @@ def list_rows(
         yield row._replace(source=like(start, source))
 
 
-def _tidied(cell: Span, bare: set[str]) -> Span:
+def _with_words_for_no(builder: MachineBuilder, row: ListRow, written: Span, left: set[Span]) -> ListRow:
+    """A page's words for a refusal under `to` become `reject`, and those for no transition a dash."""
+    has_event = row.event not in ("", *DASHES)
+    if has_event and (NONE.fullmatch(row.target) or written in DASHES):
+        builder.note(gettext("`{text}` in a row with an event means that there is no transition", text=row.target))
+        return row._replace(target=like(written, "-"))
+    if row.target in left:
+        return row
+    if NOWHERE.fullmatch(row.target) and not has_event:
+        builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=written.line))
+        return row._replace(target=like(written, "-"))
+    if FAILURE.fullmatch(row.target):
+        builder.note(gettext("`{text}` is a refusal", text=row.target))
+        return row._replace(target=like(written, "reject"))
+    return row
+
+
+def _tidied(builder: MachineBuilder, cell: Span, bare: set[str]) -> Span:
     """Without line breaks between names, or signs and words around one, if the list has such a name `bare` too."""
     if enclosed := re.fullmatch(r"\{(.+,.+)}|\[(.+,.+)]", cell):
         cell = like(cell, (enclosed[1] or enclosed[2]).strip())
     if codes := _codes_in(cell, bare):
+        builder.note(gettext("`{text}` stands for {states}", text=cell, states=", ".join(codes)))
         return like(cell, ", ".join(codes))
     tidied = plain_name(listed(cell))
     return tidied if any(without_remark(like(cell, name)) in bare for name in SEPARATOR.split(tidied)) else cell
@@ -136,11 +147,8 @@ def _tidied(cell: Span, bare: set[str]) -> Span:
 def _codes_in(cell: Span, bare: set[str]) -> list[str]:
     """The states such as `PAID` that stand among Korean or Japanese words, if the cell has no other such word."""
     text = without_remark(cell)
-    if (
-        text.isascii()
-        or any(words.fullmatch(cell) for words in (*NO_NAMES, FAILURE))
-        or not re.search(r"[가-힣ぁ-ん一-龥]", text)
-    ):
+    is_in_words = re.search("[가-힣ぁ-ん一-龥]", text) and not NEGATION.search(text)
+    if not is_in_words or any(words.fullmatch(cell) for words in (*NO_NAMES, FAILURE)):
         return []
     codes = re.findall(r"(?a)[A-Za-z]\w+", text)
     each_has_one = all(re.search("[A-Za-z]", piece) for piece in SEPARATOR.split(text))

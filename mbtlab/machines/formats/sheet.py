@@ -13,10 +13,11 @@ from mbtlab.core.files.source import Part, Source
 from mbtlab.machines.formats.blocks import tables_in
 from mbtlab.machines.formats.continued import apart, joined
 from mbtlab.machines.formats.lists import read_list
+from mbtlab.machines.formats.page_evidence import forbids
 from mbtlab.machines.formats.sections import gathered
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
 from mbtlab.machines.formats.state_tables import read_state_table
-from mbtlab.machines.formats.table_shapes import forbids, sheet_of
+from mbtlab.machines.formats.table_shapes import sheet_of
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.model import Machine
 

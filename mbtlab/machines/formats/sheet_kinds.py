@@ -8,9 +8,8 @@ from mbtlab.core.files.format import Unclear
 from mbtlab.core.files.grid import SKIP, Grid
 from mbtlab.core.files.sheets import DECISION_TITLE, RESULTS, ROLES, Fit
 from mbtlab.core.messages import N_, and_list, gettext
+from mbtlab.machines.formats.page_evidence import is_list_by_content, is_state_table_by_content
 from mbtlab.machines.formats.table_shapes import (
-    is_list_by_content,
-    is_state_table_by_content,
     list_fit,
     sheet_of,
     state_table_fit,

@@ -12,16 +12,10 @@ from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import REMARKS, Fit
 from mbtlab.machines.formats.conventions import (
     ABOUT_MOVES,
-    ABOUT_PARTS,
     ABOUT_STATES,
-    ALLOWING,
     BLANK,
     ERROR,
-    FORBIDDING,
-    LIKE_AN_END,
-    LIKE_EVENTS,
     REFUSAL,
-    START,
     STATE_WORD,
     STATES_AND_EVENTS,
     STATUS_CODE,
@@ -33,8 +27,6 @@ from mbtlab.machines.formats.table_cells import (
     Rows,
     columns_by_role,
     entries_in,
-    groups_of,
-    names_in,
     state_called,
     state_in,
     states_by_key,
@@ -48,7 +40,7 @@ _STATEMENT = re.compile(
 )
 _STATEMENT_IF_ALONE = re.compile(r"(machine|assume|priority|state) .+|const .+=.+|either \w+\d(, ?\w+\d)+|invariant .+")
 
-_SURELY_SOURCES = re.compile(r"(?i)(from|source|src|origin)(\b|_|state)")
+SURELY_SOURCES = re.compile(r"(?i)(from|source|src|origin)(\b|_|state)")
 _SURELY_EVENTS = re.compile(r"(?i)event|trigger|stimulus|이벤트|트리거|イベント|トリガ")
 _YES_OR_NO = re.compile(r"(?i)y|n|t|f|yes|no|true|false|o|x|○|×|예|아니[오요]|はい|いいえ|-|")
 
@@ -98,87 +90,12 @@ def list_fit(rows: Rows) -> Fit:
     has_events = columns.get("event", 0) > 0 and _SURELY_EVENTS.match(header[columns["event"]])
     sources = [row[columns["source"]] for row in rows[1:] if row[columns["source"]]]
     repeats_a_source = len(set(sources)) < len(sources)  # as a state table would not
-    if has_events or repeats_a_source or _SURELY_SOURCES.match(source) or ABOUT_STATES.search(target):
+    if has_events or repeats_a_source or SURELY_SOURCES.match(source) or ABOUT_STATES.search(target):
         return Fit.STATED
     others = [cell for column, cell in enumerate(header) if column not in columns.values()]
     if all(map(REMARKS.fullmatch, others)) and all(row[columns["target"]] for row in rows[1:]):
         return Fit.WHOLLY
     return Fit.PARTLY
-
-
-def forbids(grid: Grid) -> bool:
-    """Whether its heading, or its caption, says that its rows are what must not happen."""
-    titles = (grid.sheet, grid.short_caption)
-    return any(FORBIDDING.search(title) and not ALLOWING.search(title) for title in titles)
-
-
-def is_list_by_content(grid: Grid, rows: Rows) -> bool:
-    """Whether what is headed like a list is about states, and not about old and new names or figures."""
-    header, *body = rows
-    columns = columns_by_role(header)
-    source, target = columns["source"], columns["target"]
-    if header[0].line == body[0][0].line:  # the headings are ours, but a page's table always has its own
-        return False
-    if forbids(grid) and "verdict" not in columns:
-        return False
-    if ABOUT_PARTS.search(grid.sheet) and not ABOUT_STATES.search(
-        " ".join([grid.sheet, header[source], header[target]])
-    ):
-        return False
-    moves = [row for row in body if row[source] != row[target]]
-    left = {name for name in names_in(moves, source) if not START.fullmatch(name)}
-    is_chain = 3 * len(left & names_in(moves, target)) >= max(len(left), 1)  # rows go on from where others lead
-    onward = [row for row in moves if not START.fullmatch(row[source])]
-    groups = groups_of(onward, source, target)
-    if len(groups) > 2 and 2 * len(groups) >= len(onward):  # a change each of many different things
-        return False
-    if "event" in columns:
-        return True
-    if "guard" not in columns and 3 * len({(row[source], row[target]) for row in body}) <= len(body):
-        return False  # it lists many things, each with its present and its intended state
-    if re.search(f"(?i){STATE_WORD}", header[target]):
-        is_expected = grid.is_alone or bool(ABOUT_STATES.search(" ".join([*grid.headings, grid.caption])))
-        return is_chain or (is_expected and len(names_in(moves, source)) < 3)
-    if len(left) == 1 < len(moves) and ABOUT_MOVES.search(grid.sheet):  # the ways out of one state
-        return True
-    if grid.is_alone and _SURELY_SOURCES.match(header[source]) and len(header) - len(columns) < 2:
-        return True
-    # `From` and `To` also head lists of relations, imports and links.
-    has_an_end = (
-        header[source] == "before" and len(moves) > 2 and any(map(LIKE_AN_END.search, names_in(moves, target)))
-    )  # a matrix
-    says_when = has_an_end or "guard" in columns or any(words.search(cell) for words in LIKE_EVENTS for cell in header)
-    is_about_states = ABOUT_STATES.search(" ".join([*grid.headings, grid.caption, header[source]]))
-    return is_chain and bool(says_when or is_about_states)
-
-
-def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
-    """Whether cells lead to other rows' states: to half of them, unless a heading speaks of states."""
-    table = state_table_in(rows) or []
-    if _is_marked(table):
-        return True
-    if set(table[0][1:]) == {row[0] for row in table[1:]}:  # what two things give together, and no states and events
-        return False
-    # A list under unknown headings has several rows for a state, and columns that hold no states at all.
-    names = [row[0] for row in table[1:] if row[0]]
-    if len(set(names)) < len(names) and _share_understood(table) < 1:
-        return False
-    if len(table[0]) < 3 and not grid.is_alone:  # what one operation does in each state is no whole machine
-        return False
-    if (grid.is_alone and ABOUT_STATES.search(table[0][0])) or is_in_words(table):
-        return True
-    if all(re.search(f"(?i){STATE_WORD}", heading) for heading in table[0]):  # what one state is called in each system
-        return False
-    states = states_by_key(table)
-    ways = {
-        (state_in(heading), state_called(next(entries_in(cell, states)).target, states))
-        for heading, *cells in table[1:]
-        for cell in cells
-    }
-    entered = {target for source, target in ways if target and target != source}
-    if ABOUT_STATES.search(" ".join([grid.sheet, grid.caption, table[0][0]])):
-        return bool(entered)
-    return 2 * len(entered) >= len(set(names)) and not any(map(str.isdecimal, entered))  # figures match by chance
 
 
 def state_table_fit(rows: Rows) -> Fit:
@@ -187,9 +104,9 @@ def state_table_fit(rows: Rows) -> Fit:
     if table is None:
         return Fit.NONE
     states = [state_in(row[0]) for row in table[1:]]
-    if _is_marked(table) and len(set(states)) == len(states):
+    if is_marked(table) and len(set(states)) == len(states):
         return Fit.MARKED
-    return Fit.WHOLLY if _share_understood(table) == 1 else Fit.PARTLY
+    return Fit.WHOLLY if share_understood(table) == 1 else Fit.PARTLY
 
 
 def state_table_in(rows: Rows) -> Rows | None:
@@ -206,9 +123,9 @@ def state_table_in(rows: Rows) -> Rows | None:
             table = table[1:]
         if not all(table[0][1:]):  # each column needs its event
             continue
-        if _is_marked(table):
+        if is_marked(table):
             return table
-        score = _share_understood(table)
+        score = share_understood(table)
         if re.search(f"(?i){STATE_WORD}", table[0][0]):
             score += _CORNER_BONUS
         elif len(table) > 2 and all(_YES_OR_NO.fullmatch(row[0]) for row in table[2:]):
@@ -254,7 +171,7 @@ def _by_its_corner(rows: Rows) -> Rows | None:
 
 def is_in_words(table: Rows) -> bool:
     """Whether a state table's corner vouches for it, though too few of its cells are just the names of states."""
-    return bool(STATES_AND_EVENTS.fullmatch(table[0][0])) and _share_understood(table) + _CORNER_BONUS <= _LEAST_SCORE
+    return bool(STATES_AND_EVENTS.fullmatch(table[0][0])) and share_understood(table) + _CORNER_BONUS <= _LEAST_SCORE
 
 
 def _statement_in(row: list[Span]) -> Span | None:
@@ -292,7 +209,7 @@ def _has_banner(table: Rows) -> bool:
     return len(set(headings) - {""}) == 1 and table[1][0] in ("", corner)
 
 
-def _is_marked(table: Rows) -> bool:
+def is_marked(table: Rows) -> bool:
     """Whether one state has the mark of the initial one, and the cells are arrows too, or at least name states."""
     initial_rows = [row for row in table[1:] if INITIAL_MARK.search(row[0])]
     if len(initial_rows) != 1:
@@ -301,10 +218,10 @@ def _is_marked(table: Rows) -> bool:
     if ABOUT_STATES.search(name) and "target" in columns_by_role([name]):  # the heading `→ Next state`
         return False
     cells = (cell for row in table[1:] for cell in row[1:] if cell)
-    return all(cell.startswith(("→", "⊘")) for cell in cells) or _share_understood(table) > 0.5
+    return all(cell.startswith(("→", "⊘")) for cell in cells) or share_understood(table) > 0.5
 
 
-def _share_understood(table: Rows) -> float:
+def share_understood(table: Rows) -> float:
     """The share of the cells that lead to a state down the side, or refuse or ignore. It is 0 if none leads on."""
     states = states_by_key(table)
     filled = (cell for row in table[1:] for cell in row[1:] if not BLANK.fullmatch(cell))
