@@ -117,3 +117,39 @@ def test_what_a_format_cannot_express_is_an_error():
 def test_a_cell_tells_its_own_format(suffix, cases):
     machine = mbt.load(cases / "machines/login.fsm")
     assert mbt.diff(machine, mbt.read("\n" + Source(write(machine, suffix)).text)).same
+
+
+WORDS = [
+    "Go to Idle",
+    "최종 상태",
+    "previous state",
+    "Idle 중",
+    "any",
+    "Idle or Busy",
+    "なし",
+    "유지",
+    "同上",
+    "변경 불가",
+]
+
+
+@pytest.mark.parametrize("word", [*WORDS, "その他"])
+@pytest.mark.parametrize("column", ["from", "event", "to"])
+def test_plain_words_are_names_in_a_list_of_format_1(word, column, tmp_path):
+    row = {"from": "Busy", "event": "quit", "to": "Idle", column: word}
+    text = "id,from,event,guard,action,to\n,[*],,,,Idle\nT1,Idle,go,,,Busy\nT2,Busy,back,,,Idle\n"
+    (tmp_path / "m.csv").write_text(text + "T3,{from},{event},,,{to}\n".format(**row), encoding="utf-8")
+    *_, last = transitions = mbt.load(tmp_path / "m.csv").transitions
+    assert (len(transitions), last.source, last.event, last.target) == (3, *row.values())
+
+
+def test_a_guard_is_no_convention_in_a_saved_list(tmp_path):
+    machine = mbt.machine("A --> B : go [その他]\nA --> A : go [else]")
+    assert [one.otherwise for one in again(machine, tmp_path, ".csv").transitions] == [False, True]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".md", ".states.md"])
+def test_words_of_conventions_survive_as_names(suffix, tmp_path):
+    for word in WORDS:
+        machine = mbt.machine(f'Idle --> Busy : go\nBusy --> Idle : "{word}"\nBusy --> "{word}" : quit')
+        assert mbt.diff(machine, again(machine, tmp_path, suffix)).same, word

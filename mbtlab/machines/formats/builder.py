@@ -49,7 +49,7 @@ class MachineBuilder:
 
     Args:
         name: The machine's title.
-        file, foreign, floats: For a reader of a file; see `__init__`.
+        file, foreign, floats, loose: For a reader of a file; see `__init__`.
 
     >>> MachineBuilder("Lamp").transition("Off", "On", "press").transition("On", "Off", "press").build()
     <machine Lamp: 2 states, 2 transitions, 1 event>

@@ -172,10 +172,12 @@ FORBIDDEN = re.compile(r"(?i)([-–—−ー－×✕✗❌🚫xn]|no|n/a|불가|
 
 STRUCK_OUT = re.compile(r"~~.+~~")
 MUST_NOT = re.compile(
-    r"(?i)([❌🚫🛑⛔✗×] ?|(변경|전이|遷移|変更) ?)(불가|금지|不可|禁止)( ?[(（].*)?"
+    r"(?i)([❌🚫🛑⛔✗×] ?|(전이|遷移) ?)(불가|금지|不可|禁止)( ?[(（].*)?"
     r"|[❌🚫🛑⛔✗×] ?(not allowed|forbidden|invalid).*"
 )
 """In the place of an event. Without a sign, such a word may be an event's name."""
+FROZEN = re.compile(r"(변경|変更) ?(불가|금지|不可|禁止)( ?[(（].*)?")
+"""The same in a list. On an arrow, it is an event's name."""
 NONE = re.compile(r"(?i)[(（](none|なし|없음)[)）]")
 """Under `to`, in a row with an event."""
 NOWHERE = re.compile(

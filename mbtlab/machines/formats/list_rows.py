@@ -17,6 +17,7 @@ from mbtlab.machines.formats.conventions import (
     ELLIPSIS,
     END,
     FAILURE,
+    FROZEN,
     MUST_NOT,
     NEGATION,
     NO_NAMES,
@@ -80,7 +81,8 @@ def list_rows(
                 gettext("a row that says no under `{heading}` is no transition", heading=header[columns["verdict"]])
             )
             row = row._replace(target=like(start, "-"))
-        if STRUCK_OUT.fullmatch(row.source) or STRUCK_OUT.fullmatch(row.target) or MUST_NOT.fullmatch(row.event):
+        says_no = MUST_NOT.fullmatch(row.event) or FROZEN.fullmatch(row.event)
+        if STRUCK_OUT.fullmatch(row.source) or STRUCK_OUT.fullmatch(row.target) or says_no:
             builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=start.line))
             if STRUCK_OUT.fullmatch(row.source):
                 continue

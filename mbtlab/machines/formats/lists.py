@@ -29,6 +29,7 @@ from mbtlab.machines.formats.list_arrows import (
 from mbtlab.machines.formats.list_rows import DASHES, ListRow, list_rows, paired_off, with_routes, with_slashes_in_names
 from mbtlab.machines.formats.list_states import ListStates, is_state
 from mbtlab.machines.formats.outline import TERMINAL, Outline
+from mbtlab.machines.formats.own_lists import is_own, with_names_quoted
 from mbtlab.machines.formats.prose import like, loose_label
 from mbtlab.machines.formats.table_cells import (
     Rows,
@@ -65,6 +66,8 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     builder = outline.builder
     if body and header[0].line == body[0][0].line:
         builder.note(gettext("with no row of headings, the columns are {headings}", headings=", ".join(header)))
+    if not in_page and is_own(header, body):
+        body = with_names_quoted(builder, body)
     declared = {mention.state for mention in outline.mentions}
     columns = _list_columns(header, body, in_page=in_page)
     others = [f"`{cell}`" for column, cell in enumerate(header) if cell and column not in columns.values()]

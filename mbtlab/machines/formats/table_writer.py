@@ -17,6 +17,7 @@ from mbtlab.machines.formats.fsm.writer import (
 )
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.outline import TERMINAL
+from mbtlab.machines.formats.own_lists import HEADER
 from mbtlab.machines.model import Machine, Transition
 
 # Names that a cell would be misread with: the words for refusing and staying, marks of a blank, and odd endings.
@@ -36,7 +37,7 @@ class TableWriter(Writer):
         machine = self.machine
         start = machine.root.initial[0] if machine.root.initial else machine.states[0].name
         rows = [
-            ["id", "from", "event", "guard", "action", "to"],
+            [*HEADER],
             ["", TERMINAL, "", "", self.actions(machine.root.start), self._name(start)],
         ]
         connected: set[str] = set()
