@@ -53,7 +53,7 @@ class Grid(NamedTuple):
 
     def turned(self) -> Grid:
         """With rows for columns."""
-        return self._replace(rows=[list(column) for column in zip(*self.rows, strict=True)])
+        return self._replace(rows=transposed(self.rows))
 
 
 def grid_of(rows: Iterable[Sequence[Span]], sheet: str = "") -> Grid:
@@ -83,6 +83,10 @@ def _starts_with_title(rows: list[list[Span]]) -> bool:
     is_at_edge = len(filled) == 1 and any(first[: left_edge + 1])
     has_table_below = any(len(set(row) - {""}) > 1 for row in below)
     return (is_merged or is_at_edge) and has_table_below
+
+
+def transposed(rows: Iterable[Sequence[Span]]) -> list[list[Span]]:
+    return [list(column) for column in zip(*rows, strict=True)]
 
 
 def follows_a_gap(above: Sequence[Span], row: Sequence[Span]) -> bool:

@@ -15,11 +15,13 @@ _FEWEST_ROWS = 2
 
 def apart(grid: Grid) -> list[Grid]:
     """A list for each value under `Entity`, or each separate group of states. In a page, with no comment of ours."""
+    if not grid.in_page or grid.stated:
+        return [grid]
     sheet = sheet_of(grid)
+    if sheet.statements:
+        return [grid]
     header, *body = sheet.rows
     columns = columns_by_role(header)
-    if not grid.in_page or grid.stated or sheet.statements:
-        return [grid]
     if "owner" not in columns:
         groups = groups_of(body, columns["source"], columns["target"])
         if len(groups) < 2 or min(map(len, groups)) < _FEWEST_ROWS:

@@ -51,11 +51,10 @@ def with_ways_back(arrows: list[Arrow]) -> list[Arrow]:
         before = [
             one.source for one in arrows if one.target == arrow.source and one.source not in (TERMINAL, one.target)
         ]
+        said = unquote(arrow.label.event).removesuffix(f" to {arrow.target}") or arrow.source
         for state in dict.fromkeys(before):
-            said = unquote(arrow.label.event).removesuffix(f" to {arrow.target}") or arrow.source
-            kept.append(
-                Arrow(arrow.source, like(arrow.target, state), arrow.label._replace(event=f"{said} to {state}"))
-            )
+            label = arrow.label._replace(event=f"{said} to {state}")
+            kept.append(Arrow(arrow.source, like(arrow.target, state), label))
         if not before:
             kept.append(arrow)
     return kept

@@ -89,10 +89,9 @@ def list_rows(
             row = row._replace(event=start, target=row.target if END.fullmatch(row.target) else like(start, "-"))
         if in_page:
             row = _with_words_for_no(builder, row, cells[columns["target"]], left)
+            row = row._replace(guard=_unless_nothing(row.guard), action=_unless_nothing(row.action))
         if START.fullmatch(row.source) and END.fullmatch(row.target):  # `→ (deleted)`
             row = row._replace(source=like(start, "*"))
-        if in_page:
-            row = row._replace(guard=_unless_nothing(row.guard), action=_unless_nothing(row.action))
         if OTHERWISE.fullmatch(row.guard) and (row.guard.lower() != "default" or "priority" in columns or in_page):
             row = row._replace(guard=like(start, "else"))  # a bare `default` may be an input's name
         elif guard and DITTO.fullmatch(row.guard):

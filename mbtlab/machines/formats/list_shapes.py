@@ -6,9 +6,8 @@ from functools import partial
 from itertools import zip_longest
 
 from mbtlab.core.errors import Span
-from mbtlab.core.files.cells import Lines
+from mbtlab.core.files.cells import Lines, transposed
 from mbtlab.core.files.sheets import REMARKS
-from mbtlab.core.logic.scan import masked
 from mbtlab.machines.formats.conventions import (
     ABOUT_STATES,
     ALLOWED,
@@ -26,13 +25,13 @@ from mbtlab.machines.formats.table_cells import (
     columns_by_role,
     key_of,
     names_in,
+    outside_brackets,
     states_by_key,
     without_remark,
 )
 
 _ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
 _MOST_ROWS_ABOVE = 12
-_NARROW_BRACKETS = str.maketrans("（）", "()")
 _SENTENCE_END = re.compile(r"(?<=[a-z가-힣]{2})\. |。")
 
 
@@ -92,7 +91,7 @@ def _from_two_levels(rows: Rows) -> Rows | None:
 
 def _turned(rows: Rows) -> Rows | None:
     """A transition in each column, with the headings down the side."""
-    columns = [list(column) for column in zip(*rows, strict=True)]
+    columns = transposed(rows)
     roles = columns_by_role(columns[0])
     if (
         len(columns) < 3
@@ -105,7 +104,7 @@ def _turned(rows: Rows) -> Rows | None:
 
 def _below_remarks(rows: Rows) -> Rows | None:
     """The list below a head of title, author and date, or below a row that only groups its headings."""
-    for top, row in enumerate(rows[:-1][1:_MOST_ROWS_ABOVE], 1):
+    for top, row in enumerate(rows[:-1][1:_MOST_ROWS_ABOVE], 1):  # headings need a row below them
         is_fuller = all(len({*row} - {""}) > len({*above} - {""}) for above in rows[:top])
         if is_fuller and {"source", "target"} <= columns_by_role(row).keys():
             return _from_two_levels(rows[top:]) or rows[top:]
@@ -204,7 +203,7 @@ def _arrows_in(cell: Span) -> Iterator[tuple[str, str]]:
     lines = cell.lines if isinstance(cell, Lines) else (cell,)
     for line in lines:
         text = _SENTENCE_END.split(line)[0]
-        arrows = list(re.finditer(f"(?P<both>{BOTH_WAYS})|{ARROW}", masked(text.translate(_NARROW_BRACKETS))))
+        arrows = list(re.finditer(f"(?P<both>{BOTH_WAYS})|{ARROW}", outside_brackets(text)))
         source = text[: arrows[0].start()] if arrows else ""
         for arrow, following in zip_longest(arrows, arrows[1:]):
             target = next_source = text[arrow.end() : following.start() if following else None]

@@ -8,12 +8,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from mbtlab.core.errors import Span
-from mbtlab.core.logic.scan import masked
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats import conventions as words
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like
-from mbtlab.machines.formats.table_cells import without_remark
+from mbtlab.machines.formats.table_cells import outside_brackets, without_remark
 
 _PHRASE = re.compile(r"[(（→]| .* ")
 _NO_NAME = re.compile(r"^[^\w\"]|[/／,，、・·|→=]| or |または|또는")
@@ -133,7 +132,7 @@ def is_state(target: str) -> bool:
 
 def _pieces(cell: Span) -> list[Span]:
     """The cell, cut at each separator outside quotes and brackets. An arrow in front of a name is dropped."""
-    bare = masked(cell.replace("（", "(").replace("）", ")"))
+    bare = outside_brackets(cell)
     pieces = []
     start = 0
     for cut in words.SEPARATOR.finditer(bare):

@@ -3,14 +3,13 @@
 import re
 
 from mbtlab.core.errors import Span
-from mbtlab.core.logic.domain import quote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.conventions import BACK, DITTO, NO_NAMES, OTHERWISE
 from mbtlab.machines.formats.list_states import is_state
 from mbtlab.machines.formats.outline import TERMINAL
-from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import Rows
+from mbtlab.machines.formats.table_reading import quoted
 
 HEADER = ["id", "from", "event", "guard", "action", "to"]
 _PLAIN_WORDS = re.compile(r"\w[\w. -]*")
@@ -25,7 +24,7 @@ def with_names_quoted(builder: MachineBuilder, body: Rows) -> Rows:
     """The rows with their names in quotes, which no convention touches."""
     rows = []
     for row in body:
-        if row == HEADER:  # repeated for a new page
+        if row == HEADER:  # repeated for a new page, which in quotes would pass for a transition
             continue
         id, source, event, guard, action, target = row
         for state in (source, target):
@@ -42,4 +41,4 @@ def _is_name(cell: Span) -> bool:
 
 
 def _quoted(cell: Span) -> Span:
-    return like(cell, quote(cell)) if _is_name(cell) else cell
+    return quoted(cell) if _is_name(cell) else cell

@@ -73,9 +73,8 @@ def _with_its_prose(part: Part, source: Source) -> Model:
     explained = {name for name in names if LIKE_AN_END.search(name) or mentions(prose, name)}
     about_ends = "\n".join(line for line in prose.splitlines() if CALLS_AN_END.search(line))
     called_ends = {state.name for state in machine.states if mentions(about_ends, state.name)}
-    return replace(machine, explained=frozenset(explained), called_ends=frozenset(called_ends)).with_source(
-        machine.source
-    )
+    informed = replace(machine, explained=frozenset(explained), called_ends=frozenset(called_ends))
+    return informed.with_source(machine.source)
 
 
 def _diagrams(source: Source) -> list[Part]:
@@ -132,12 +131,13 @@ def _with_its_diagram(table: Part, diagrams: list[Part], source: Source) -> Mode
     """A table's machine, which knows the diagram that has much the same states. The nearest wins a tie."""
     machine = best = cast(Machine, table.read())
     best_share = _LEAST_SHARE
+    ours = _state_names(machine)
     for diagram in sorted(diagrams, key=lambda part: abs((part.line or 0) - (table.line or 0))):
         try:
             drawn = cast(Machine, diagram.read())
         except MbtError:  # it is reported when it is read for itself
             continue
-        ours, theirs = _state_names(machine), _state_names(drawn)
+        theirs = _state_names(drawn)
         drawn_as = same_states(ours, theirs, _other_lines(machine, source))
         share = len(drawn_as) / max(len(ours) + len(theirs) - len(drawn_as), 1)
         if share > best_share:

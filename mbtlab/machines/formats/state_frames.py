@@ -10,12 +10,12 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mbtlab.core.errors import Span
+from mbtlab.core.files.cells import follows_a_gap, transposed
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import DECISION_TITLE, REMARKS, Fit
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.conventions import (
     ABOUT_MACHINES,
-    ABOUT_MOVES,
     ABOUT_STATES,
     BLANK,
     ERROR,
@@ -25,7 +25,7 @@ from mbtlab.machines.formats.conventions import (
 )
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role, state_in, states_by_key, states_named
-from mbtlab.machines.formats.table_shapes import list_fit, sheet_of, state_table_fit
+from mbtlab.machines.formats.table_shapes import is_titled_as_machine, list_fit, sheet_of, state_table_fit
 
 _MOST_BESIDE = 6
 """The states stand within so many lines of the sheet's edge."""
@@ -66,7 +66,7 @@ def unframed(grid: Grid) -> Grid:
 
 def _is_expected(grid: Grid) -> bool:
     if grid.in_page:  # where a table that describes each state also names others
-        return not grid.rows[0][0] and bool(ABOUT_MOVES.search(f"{grid.sheet} {grid.short_caption}"))
+        return not grid.rows[0][0] and is_titled_as_machine(grid)
     title = " ".join([grid.sheet, *grid.headings, *grid.titles])
     near_the_corner = [cell for row in grid.rows[:_MOST_BESIDE] for cell in row[:_MOST_BESIDE] if cell]
     is_about_states = ABOUT_MACHINES.search(title) or any(map(_is_heading, near_the_corner))
@@ -127,14 +127,13 @@ def _end_of_body(rows: Rows, top: int) -> int:
 
 def _are_apart(one: list[Span], other: list[Span]) -> bool:
     """Whether the sheet has a blank row, or a blank column, between the two. A merged cell has its first place."""
-    lines = [max(cell.line or 0 for cell in cells) for cells in (one, other)]
     columns = [max(cell.column or 0 for cell in cells) for cells in (one, other)]
-    return lines[1] > lines[0] + 1 or columns[1] > columns[0] + 1
+    return follows_a_gap(one, other) or columns[1] > columns[0] + 1
 
 
 def _event_columns(rows: Rows, side: int, body: range, leading_on: set[int]) -> list[int]:
     """From the first column that says what happens, up to a blank one. Those before it describe the states."""
-    cells = [[row[column] for row in rows[: body.stop]] for column in range(len(rows[0]))]
+    cells = transposed(rows[: body.stop])
     columns: list[int] = []
     for column in range(side + 1, len(cells)):
         if columns and _are_apart(cells[column - 1], cells[column]):

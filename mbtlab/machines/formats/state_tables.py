@@ -38,6 +38,7 @@ from mbtlab.machines.formats.table_shapes import is_in_words, sheet_of, state_ta
 from mbtlab.machines.model import Machine
 
 _NAME = re.compile(r'".*"|[\w.\'-]+( [\w.\'-]+){0,3}( ?[(（].*[)）])?')
+"""In quotes, or at most four words and a remark."""
 
 
 def read_state_table(grid: Grid, file: str | None) -> Machine:

@@ -86,6 +86,11 @@ def without_remark(name: Span) -> Span:
     return like(name, REMARK.sub("", name)) or name
 
 
+def outside_brackets(text: str) -> str:
+    """As `masked`, with wide brackets counting too."""
+    return masked(text.replace("（", "(").replace("）", ")"))
+
+
 def listed(cell: Span) -> Span:
     """A cell with a name on each of its lines, with commas between them. A line in brackets is a remark."""
     if isinstance(cell, Lines) and all(re.fullmatch(r"[-・•→ ]*\w+( ?[(（].*[)）])?", line) for line in cell.lines):

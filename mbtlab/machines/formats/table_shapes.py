@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mbtlab.core.errors import Span
+from mbtlab.core.files.cells import transposed
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.files.sheets import REMARKS, Fit
 from mbtlab.machines.formats.conventions import (
@@ -70,10 +71,15 @@ def sheet_of(grid: Grid) -> Sheet:
             statements.append(statement)
         else:
             rows.append(row)
-    columns = [column for column in _transposed(rows) if any(column)]
-    rows = _transposed(columns)
-    listed = as_list(rows, is_expected=bool(ABOUT_MOVES.search(f"{grid.sheet} {grid.short_caption}")))
+    columns = [column for column in transposed(rows) if any(column)]
+    rows = transposed(columns)
+    listed = as_list(rows, is_expected=is_titled_as_machine(grid))
     return Sheet(statements, listed, is_reshaped=listed is not rows)
+
+
+def is_titled_as_machine(grid: Grid) -> bool:
+    """Whether its heading, its sheet's name or its caption speaks of transitions."""
+    return bool(ABOUT_MOVES.search(f"{grid.sheet} {grid.short_caption}"))
 
 
 def list_fit(rows: Rows) -> Fit:
@@ -118,7 +124,7 @@ def state_table_in(rows: Rows) -> Rows | None:
         return None
     best = None
     best_score = _LEAST_SCORE
-    for table in (rows, _transposed(rows)):
+    for table in (rows, transposed(rows)):
         if _has_banner(table):
             table = table[1:]
         if not all(table[0][1:]):  # each column needs its event
@@ -140,7 +146,7 @@ def _among_other_columns(rows: Rows) -> Rows | None:
     top = next((number for number, row in enumerate(rows[:3]) if all(row)), None)
     if top is None or len(rows) - top < 4:
         return None
-    columns = _transposed(rows[top:])
+    columns = transposed(rows[top:])
     for key in columns:
         heading, *states = key
         are_names = len(set(states)) == len(states) and not any(map(str.isdecimal, states))  # figures match by chance
@@ -151,7 +157,7 @@ def _among_other_columns(rows: Rows) -> Rows | None:
         ]
         leading_on = [one for one in events if one[1:] != states]
         if len(leading_on) > 1 and not any(ABOUT_STATES.search(one[0]) for one in events):
-            return _transposed([key, *events])
+            return transposed([key, *events])
     return None
 
 
@@ -161,12 +167,11 @@ def _by_its_corner(rows: Rows) -> Rows | None:
     corner = STATES_AND_EVENTS.fullmatch(rows[top][0])
     if not corner or len(rows) - top < 3 or not all(rows[top]):
         return None
-    table = rows[top:] if corner["states_first"] else _transposed(rows[top:])
+    table = rows[top:] if corner["states_first"] else transposed(rows[top:])
     states = states_by_key(table)
     leading_on = (cell for row in table[1:] for cell in row[1:] if set(states_named(cell, states)) - {row[0]})
-    return (
-        table if len(list(islice(leading_on, 2))) > 1 and len(set(states.values())) > 1 and is_in_words(table) else None
-    )
+    has_two_ways = len(list(islice(leading_on, 2))) == 2
+    return table if has_two_ways and len(set(states.values())) > 1 and is_in_words(table) else None
 
 
 def is_in_words(table: Rows) -> bool:
@@ -181,10 +186,6 @@ def _statement_in(row: list[Span]) -> Span | None:
     if _STATEMENT.fullmatch(first) or (is_alone and _STATEMENT_IF_ALONE.fullmatch(first)):
         return first
     return None
-
-
-def _transposed(rows: Rows) -> Rows:
-    return [list(column) for column in zip(*rows, strict=True)]
 
 
 def _without_remarks(rows: Rows) -> Rows:

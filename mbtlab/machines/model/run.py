@@ -20,6 +20,7 @@ class Configuration(NamedTuple):
 
 
 _ALL_KEPT = 16
+"""Up to this microstep, each situation of a run is a landmark."""
 
 
 @dataclass(slots=True)

@@ -34,7 +34,8 @@ def parts(source: Source) -> list[Part]:
         return [whole]
     # In other people's workbooks, as in a page, a sheet that cannot be read stops no other.
     apart = [Part(grid.rows[0][0].line, partial(read_grids, [grid], source.file)) for grid in found if _is_table(grid)]
-    return apart if any(map(_can_be_read, apart)) and not all(map(_can_be_read, apart)) else [whole]
+    readable = list(map(_can_be_read, apart))
+    return apart if any(readable) and not all(readable) else [whole]
 
 
 def parts_of(tables: Sequence[Grid], file: str | None) -> list[Part]:

@@ -171,7 +171,7 @@ def answers_end(series: list[Row]) -> int:
 
 
 def _is_ticked(cells: Row) -> bool:
-    """A `V` in every rule may as well be for valid."""
+    """Whether some rules have a tick and others none. A `V` in every rule may as well be for valid."""
     return are_ticks(cells) and any(is_open(cell) for cell in cells)
 
 

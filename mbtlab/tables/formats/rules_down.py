@@ -7,6 +7,7 @@ import re
 from itertools import groupby
 
 from mbtlab.core.errors import Span
+from mbtlab.core.files.cells import transposed
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.show import ELSE
@@ -194,7 +195,7 @@ def _are_conditions(columns: list[Row], *, is_announced: bool, is_expected: bool
     if not columns:
         return False
     if is_announced:
-        share_values = any(len(set(cells)) < len(cells) or are_marks(cells) for _, *cells in columns)
+        share_values = any(map(_has_few_values, columns))
         has_limits = any(all(map(looks_like_a_limit, cells)) for _, *cells in columns)
         if has_limits or (len(columns) > 1 and share_values):
             return True
@@ -236,8 +237,13 @@ def _is_key(column: Row) -> bool:
 
 
 def _combine_values(conditions: list[Row]) -> bool:
-    """Whether there are several, and each has marks, or some value twice."""
-    return len(conditions) > 1 and all(len(set(cells)) < len(cells) or are_marks(cells) for _, *cells in conditions)
+    return len(conditions) > 1 and all(map(_has_few_values, conditions))
+
+
+def _has_few_values(column: Row) -> bool:
+    """Whether it has marks, or some value twice."""
+    _, *cells = column
+    return len(set(cells)) < len(cells) or are_marks(cells)
 
 
 def _rule_columns(grid: Grid) -> tuple[Row, list[Row]]:
@@ -246,7 +252,7 @@ def _rule_columns(grid: Grid) -> tuple[Row, list[Row]]:
     while columns and not columns[-1][0] and not are_marks(columns[-1]):  # beyond the last heading
         columns.pop()
     rows = [row for row in zip(*columns, strict=True) if any(row)]
-    columns = [list(column) for column in zip(*rows, strict=True)]
+    columns = transposed(rows)
     if columns and _holds_rule_names(columns[0]):
         return columns[0][1:], columns[1:]
     return [Span("")] * (len(rows) - 1), columns
