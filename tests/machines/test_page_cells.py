@@ -347,7 +347,7 @@ def test_a_table_in_html(page):
           <td>back</td><td>A</td></tr>
     </table>"""
     machine = mbt.load(page("# Door", text))
-    assert arrows(machine) == {*THERE_AND_BACK, "A R&D A"} and [one.line for one in machine.transitions] == [4, 4, 6]
+    assert arrows(machine) == {*THERE_AND_BACK, "A R&D A"} and [one.line for one in machine.transitions] == [4, 5, 6]
     assert readings(page(DOOR, "<!-- mbtlab: skip -->", text))[1].kind == "passed over"
 
 

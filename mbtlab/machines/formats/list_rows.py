@@ -56,65 +56,120 @@ class ListRow(NamedTuple):
     priority: Span
 
 
-def list_rows(
-    builder: MachineBuilder, header: list[Span], body: Rows, columns: dict[str, int], *, in_page: bool
-) -> Iterator[ListRow]:
-    """The rows that say something. One with no source has that of the row above."""
-    source = event = guard = Span("")
-    left = {cells[columns["source"]] for cells in body}
-    entered = {cells[columns["target"]] for cells in body}
-    bare = {name for cell in left | entered for name in SEPARATOR.split(without_remark(cell))}
-    for cells in body:
-        if cells == header:  # repeated for a new page
-            continue
-        start = cells[0][:0]  # empty, but it knows the row's line
-        row = ListRow(*(cells[columns[role]] if role in columns else start for role in ListRow._fields))
-        if row.source not in entered:
-            row = row._replace(source=_tidied(builder, row.source, bare))
-        if row.target not in left:
-            row = row._replace(target=_tidied(builder, row.target, bare))
-        if ELLIPSIS.fullmatch(row.source):
-            builder.unread(gettext("the rows that `{text}` stands for", text=row.source), start.line, steers=True)
-            continue
-        if "verdict" in columns and DENIED.fullmatch(cells[columns["verdict"]]):
-            builder.note(
-                gettext("a row that says no under `{heading}` is no transition", heading=header[columns["verdict"]])
-            )
-            row = row._replace(target=like(start, "-"))
-        says_no = MUST_NOT.fullmatch(row.event) or FROZEN.fullmatch(row.event)
-        if STRUCK_OUT.fullmatch(row.source) or STRUCK_OUT.fullmatch(row.target) or says_no:
-            builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=start.line))
-            if STRUCK_OUT.fullmatch(row.source):
+class RowReader:
+    """Reads the rows of one list from the top down, since a row may repeat what stands above it."""
+
+    def __init__(
+        self, builder: MachineBuilder, header: list[Span], body: Rows, columns: dict[str, int], *, in_page: bool
+    ) -> None:
+        self._builder = builder
+        self._header = header
+        self._body = body
+        self._columns = columns
+        self._in_page = in_page
+        self._left = {cells[columns["source"]] for cells in body}
+        self._entered = {cells[columns["target"]] for cells in body}
+        self._bare = {name for cell in self._left | self._entered for name in SEPARATOR.split(without_remark(cell))}
+        """The names that stand in the list with nothing around them."""
+        self._source = self._event = self._guard = Span("")
+        """Those of the row above."""
+
+    def rows(self) -> Iterator[ListRow]:
+        """The rows that say something."""
+        for cells in self._body:
+            if cells == self._header:  # repeated for a new page
                 continue
-            row = row._replace(event=start, target=row.target if END.fullmatch(row.target) else like(start, "-"))
-        if in_page:
-            row = _with_words_for_no(builder, row, cells[columns["target"]], left)
+            row = self._with_plain_names(self._row_in(cells))
+            if self._has_no_source(row):
+                continue
+            row = self._with_denials(row, cells)
+            row = self._with_plain_guard(row)
+            is_state_alone = row.source and sum(map(bool, cells)) == 1  # it heads the rows below
+            if is_state_alone or not self._has_no_target(row):
+                yield self._with_source(row)
+
+    def _row_in(self, cells: list[Span]) -> ListRow:
+        blank = cells[0][:0]  # empty, but it knows the row's line
+        return ListRow(*(cells[self._columns[role]] if role in self._columns else blank for role in ListRow._fields))
+
+    def _with_plain_names(self, row: ListRow) -> ListRow:
+        """Text that stands under both `from` and `to` is a name as it is."""
+        if row.source not in self._entered:
+            row = row._replace(source=_tidied(self._builder, row.source, self._bare))
+        if row.target not in self._left:
+            row = row._replace(target=_tidied(self._builder, row.target, self._bare))
+        return row
+
+    def _has_no_source(self, row: ListRow) -> bool:
+        """Whether its source is `…` or is struck out. The report then says so."""
+        if ELLIPSIS.fullmatch(row.source):
+            what = gettext("the rows that `{text}` stands for", text=row.source)
+            self._builder.unread(what, row.source.line, steers=True)
+            return True
+        if STRUCK_OUT.fullmatch(row.source):
+            _note_no_transition(self._builder, row)
+            return True
+        return False
+
+    def _with_denials(self, row: ListRow, cells: list[Span]) -> ListRow:
+        """A row that says what must not happen gets a dash or `reject` for its target."""
+        dash = like(row.target, "-")
+        verdict = self._columns.get("verdict")
+        if verdict is not None and DENIED.fullmatch(cells[verdict]):
+            note = gettext("a row that says no under `{heading}` is no transition", heading=self._header[verdict])
+            self._builder.note(note)
+            row = row._replace(target=dash)
+        if STRUCK_OUT.fullmatch(row.target) or MUST_NOT.fullmatch(row.event) or FROZEN.fullmatch(row.event):
+            _note_no_transition(self._builder, row)
+            row = row._replace(event=row.event[:0], target=row.target if END.fullmatch(row.target) else dash)
+        if self._in_page:
+            row = _with_words_for_no(self._builder, row, cells[self._columns["target"]], self._left)
+        return row
+
+    def _with_plain_guard(self, row: ListRow) -> ListRow:
+        """With `else` for its words, and without a guard or action that says nothing."""
+        if self._in_page:
             row = row._replace(guard=_unless_nothing(row.guard), action=_unless_nothing(row.action))
-        if START.fullmatch(row.source) and END.fullmatch(row.target):  # `→ (deleted)`
-            row = row._replace(source=like(start, "*"))
-        if OTHERWISE.fullmatch(row.guard) and (row.guard.lower() != "default" or "priority" in columns or in_page):
-            row = row._replace(guard=like(start, "else"))  # a bare `default` may be an input's name
-        elif guard and DITTO.fullmatch(row.guard):
-            row = row._replace(guard=like(start, guard))
-        if guard and row.guard and not (row.source or row.event):  # another case of the event above
-            row = row._replace(event=like(start, event))
-        event, guard = row.event, row.guard
+        may_be_an_input = row.guard.lower() == "default" and "priority" not in self._columns and not self._in_page
+        if OTHERWISE.fullmatch(row.guard) and not may_be_an_input:
+            row = row._replace(guard=like(row.guard, "else"))
+        elif self._guard and DITTO.fullmatch(row.guard):
+            row = row._replace(guard=like(row.guard, self._guard))
+        if self._guard and row.guard and not (row.source or row.event):  # another case of the event above
+            row = row._replace(event=like(row.guard, self._event))
+        self._event, self._guard = row.event, row.guard
+
         restated = OWN_STATE.fullmatch(row.guard)
-        if restated and restated["name"].strip("'\"") == (row.source or source) and in_page:
-            row = row._replace(guard=start)
-        is_state_alone = row.source and sum(map(bool, cells)) == 1  # it heads the rows below
-        if not (row.target or row.event or (in_page and row.guard) or is_state_alone):
-            builder.note(gettext("row {row}, with no event and no next state, is a remark", row=start.line))
-            continue
-        is_vague = row.target not in left and SOMEWHERE.fullmatch(row.target)
-        if in_page and (is_vague or not row.target) and not is_state_alone:
-            builder.unread(gettext("a row with no next state"), start.line, steers=True)
-            continue
-        if row.source and not (source and DITTO.fullmatch(row.source)):
-            source = row.source
-        if not source:
+        if self._in_page and restated and restated["name"].strip("'\"") == (row.source or self._source):
+            row = row._replace(guard=row.guard[:0])
+        return row
+
+    def _has_no_target(self, row: ListRow) -> bool:
+        """Whether it is a remark, or leaves the next state open. The report then says so."""
+        line = row.target.line
+        if not (row.target or row.event or (self._in_page and row.guard)):
+            self._builder.note(gettext("row {row}, with no event and no next state, is a remark", row=line))
+            return True
+        is_vague = row.target not in self._left and SOMEWHERE.fullmatch(row.target)
+        if self._in_page and (is_vague or not row.target):
+            self._builder.unread(gettext("a row with no next state"), line, steers=True)
+            return True
+        return False
+
+    def _with_source(self, row: ListRow) -> ListRow:
+        """A row with no source has that of the row above."""
+        if START.fullmatch(row.source) and END.fullmatch(row.target):  # `→ (deleted)`
+            self._source = like(row.source, "*")
+        elif row.source and not (self._source and DITTO.fullmatch(row.source)):
+            self._source = row.source
+        if not self._source:
             raise MbtError(gettext("This row needs the state that the transition leaves."), row.source)
-        yield row._replace(source=like(start, source))
+        line = max(cell.line or 0 for cell in row)  # a merged cell has the line of its first row
+        return row._replace(source=Span.at(self._source, line))
+
+
+def _note_no_transition(builder: MachineBuilder, row: ListRow) -> None:
+    builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=row.target.line))
 
 
 def _with_words_for_no(builder: MachineBuilder, row: ListRow, written: Span, left: set[Span]) -> ListRow:
@@ -126,7 +181,7 @@ def _with_words_for_no(builder: MachineBuilder, row: ListRow, written: Span, lef
     if row.target in left:
         return row
     if NOWHERE.fullmatch(row.target) and not has_event:
-        builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=written.line))
+        _note_no_transition(builder, row)
         return row._replace(target=like(written, "-"))
     if FAILURE.fullmatch(row.target):
         builder.note(gettext("`{text}` is a refusal", text=row.target))

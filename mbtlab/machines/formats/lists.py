@@ -26,7 +26,7 @@ from mbtlab.machines.formats.list_arrows import (
     polled,
     with_ways_back,
 )
-from mbtlab.machines.formats.list_rows import DASHES, ListRow, list_rows, paired_off, with_routes, with_slashes_in_names
+from mbtlab.machines.formats.list_rows import DASHES, ListRow, RowReader, paired_off, with_routes, with_slashes_in_names
 from mbtlab.machines.formats.list_states import ListStates, is_state
 from mbtlab.machines.formats.outline import TERMINAL, Outline
 from mbtlab.machines.formats.own_lists import is_own, with_names_quoted
@@ -77,7 +77,7 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if in_page and "event" in columns and "event" not in columns_by_role(header):
         builder.note(gettext("what stands under `{heading}` is the event", heading=header[columns["event"]]))
 
-    listed = with_routes(builder, list(list_rows(builder, header, body, columns, in_page=in_page)))
+    listed = with_routes(builder, list(RowReader(builder, header, body, columns, in_page=in_page).rows()))
     states = ListStates([row.source for row in listed], [row.target for row in listed], declared)
     if in_page:
         listed = [one for row in listed for one in paired_off(row, states)]

@@ -5,7 +5,7 @@ there may be headings on several levels, outputs, a legend, and a line each for 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -82,35 +82,54 @@ def _has_headings(grid: Grid) -> bool:
 def _frames(rows: Rows) -> Iterator[_Frame]:
     """For each column near the edge, the table that would have its states there."""
     for side in range(min(_MOST_BESIDE, len(rows[0]) - 2)):
-        in_words = {row[side] for row in rows if row[side] and not row[side].isdecimal()}
-        named = {
-            number: row
-            for number, row in enumerate(rows)
-            if not _is_heading(row[side]) or (row[side] and in_words.intersection(row[side + 1 :]) - {row[side]})
-        }
-        written = {id(row[side]): row[side] for row in named.values()}  # a merged cell is one
-        if 2 * len(set(written.values())) <= len(written):
-            continue
-        states = states_by_key([[], *(row[side:] for row in named.values() if not BLANK.fullmatch(row[side]))])
-        said = {cell: set(states_named(cell, states)) for cell in set().union(*(row[side + 1 :] for row in rows))}
-        leading_on = {
-            (number, column): targets
-            for number, row in named.items()
-            for column in range(side + 1, len(row))
-            if (targets := said[row[column]] - {state_in(row[side])})
-        }
-        if not leading_on:
-            continue
-        top = min(number for number, _ in leading_on)
-        while top and rows[top][side] is rows[top - 1][side]:  # merged
-            top -= 1
-        body = range(top, _end_of_body(rows, top))
-        columns = _event_columns(rows, side, body, {column for _, column in leading_on})
-        ways = [place for place in leading_on if place[0] in body and place[1] in columns]
-        names = {id(rows[number][side]): rows[number][side] for number in body if rows[number][side]}  # merged is one
-        entered = set().union(*(leading_on[place] for place in ways))
-        if len(columns) > 1 and 2 * len(entered) >= len(set(names.values())) == len(names):
-            yield _Frame(rows, side, body, columns, len(ways))
+        if frame := _frame_beside(rows, side):
+            yield frame
+
+
+def _frame_beside(rows: Rows, side: int) -> _Frame | None:
+    """None unless no state has two rows, there are several events, and half of the states are entered."""
+    leading_on = _cells_leading_on(rows, side)
+    if not leading_on:
+        return None
+    top = min(number for number, _ in leading_on)
+    while top and rows[top][side] is rows[top - 1][side]:  # merged
+        top -= 1
+    body = range(top, _end_of_body(rows, top))
+    columns = _event_columns(rows, side, body, {column for _, column in leading_on})
+    ways = [(number, column) for number, column in leading_on if number in body and column in columns]
+    names = _each_once(rows[number][side] for number in body if rows[number][side])
+    entered = set().union(*(leading_on[place] for place in ways))
+    if len(set(names)) < len(names) or len(columns) < 2 or 2 * len(entered) < len(names):
+        return None
+    return _Frame(rows, side, body, columns, len(ways))
+
+
+def _cells_leading_on(rows: Rows, side: int) -> dict[tuple[int, int], set[Span]]:
+    """By row and column, the other states that a cell names, if the states stand in the column `side`."""
+    in_words = {row[side] for row in rows if row[side] and not row[side].isdecimal()}
+    of_states = {}
+    for number, row in enumerate(rows):
+        leads_to_another = row[side] and in_words.intersection(row[side + 1 :]) - {row[side]}
+        if leads_to_another or not _is_heading(row[side]):
+            of_states[number] = row
+    names = _each_once(row[side] for row in of_states.values())
+    if 2 * len(set(names)) <= len(names):  # too many repeats for a column of states
+        return {}
+
+    states = states_by_key([[], *(row[side:] for row in of_states.values() if not BLANK.fullmatch(row[side]))])
+    named = {cell: set(states_named(cell, states)) for cell in set().union(*(row[side + 1 :] for row in rows))}
+    leading_on = {}
+    for number, row in of_states.items():
+        own = {state_in(row[side])}
+        for column in range(side + 1, len(row)):
+            if targets := named[row[column]] - own:
+                leading_on[number, column] = targets
+    return leading_on
+
+
+def _each_once(cells: Iterable[Span]) -> list[Span]:
+    """A merged cell is one object in each place that it spans, and counts once."""
+    return list({id(cell): cell for cell in cells}.values())
 
 
 def _is_heading(cell: Span) -> bool:

@@ -73,45 +73,50 @@ def _condition_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool)
     if is_expected and all(_only_sorts(column) for column in columns[:labelled_at]):
         columns = columns[labelled_at:]
     (heading, *cells), *actions = columns
-    is_labelled = role(heading) == "condition"
-    if is_announced or (is_expected and is_labelled):  # then one of the two headings will do
-        heads_cases = is_labelled or (
-            not role(heading) and (CONDITION.fullmatch(heading) or SITUATION.fullmatch(heading))
-        )
-        are_cases = len(actions) == 1 or (len(set(cells)) == len(cells) and not _combine_values(actions[:-1]))
-        has_results = are_cases and any(LIKE_A_RESULT.search(action[0]) for action in actions)
-        is_one = has_results or (heads_cases and are_cases)
-    else:
-        is_one = is_labelled and all(RESULT.fullmatch(action[0]) for action in actions)
-    if not is_one or not all(cells):
+    if not all(cells) or not _is_headed_as_cases(columns, is_announced=is_announced, is_expected=is_expected):
         return None
     for number, cell in enumerate(cells):
         if cell.lower() in (*ELSE, "その他", "上記以外", "default") or (cell == "-" and number == len(cells) - 1):
             names[number] = Span("else")
     tests = [cell for cell, name in zip(cells, names, strict=True) if name != "else"]
-    comparisons = [match for match in map(_COMPARISON.fullmatch, tests) if match]
 
     # Pages are full of such tables as prose. Among other things, only limits on one amount are clearly meant as rules.
     is_wanted = is_expected or grid.is_alone
-    assumed = []
-    if tests and len(comparisons) == len(tests):
-        are_limits = all(match["sign"][0] in "<>≤≥" for match in comparisons)
-        is_one_amount = len(tests) > 1 and len({match["subject"] for match in comparisons}) == 1
-        if not is_wanted and not (are_limits and is_one_amount):
+    if tests and all(map(_COMPARISON.fullmatch, tests)):
+        if not is_wanted and not _limit_one_amount(tests):
             return None
         conditions = [
             [test, *(placed("Y" if cell == test else "-", cell) for cell in cells)] for test in dict.fromkeys(tests)
         ]
-    elif (
-        is_wanted
-        and (are_sentences(cells) or (is_announced and any(names)))
-        and (is_labelled or not all(map(looks_like_a_limit, tests)))
-    ):
-        conditions = [[heading, *(placed(quote(cell) if cell in tests else "-", cell) for cell in cells)]]
-        assumed.append(gettext("each row under `{heading}` is a case of its own, and just one holds", heading=heading))
-    else:
+        return labelled(names, conditions, actions, [], is_turned=True)
+
+    are_cases = are_sentences(cells) or (is_announced and any(names))
+    are_values = role(heading) != "condition" and all(map(looks_like_a_limit, tests))  # `under 18` below `Age`
+    if not is_wanted or not are_cases or are_values:
         return None
-    return labelled(names, conditions, actions, assumed, is_turned=True)
+    condition = [heading, *(placed(quote(cell) if cell in tests else "-", cell) for cell in cells)]
+    assumed = gettext("each row under `{heading}` is a case of its own, and just one holds", heading=heading)
+    return labelled(names, [condition], actions, [assumed], is_turned=True)
+
+
+def _is_headed_as_cases(columns: list[Row], *, is_announced: bool, is_expected: bool) -> bool:
+    """Whether the first column is headed as a condition and the others as results. Under a title, either will do."""
+    (heading, *cells), *actions = columns
+    is_labelled = role(heading) == "condition"
+    if not (is_announced or (is_expected and is_labelled)):
+        return is_labelled and all(RESULT.fullmatch(action[0]) for action in actions)
+    has_more_conditions = len(actions) > 1 and (len(set(cells)) < len(cells) or _combine_values(actions[:-1]))
+    if has_more_conditions:
+        return False
+    heads_cases = is_labelled or (not role(heading) and (CONDITION.fullmatch(heading) or SITUATION.fullmatch(heading)))
+    return bool(heads_cases) or any(LIKE_A_RESULT.search(action[0]) for action in actions)
+
+
+def _limit_one_amount(tests: Row) -> bool:
+    """As `heat < 10` and `heat > 10` do."""
+    comparisons = [match for match in map(_COMPARISON.fullmatch, tests) if match]
+    are_limits = all(match["sign"][0] in "<>≤≥" for match in comparisons)
+    return are_limits and len(tests) > 1 and len({match["subject"] for match in comparisons}) == 1
 
 
 def _only_sorts(column: Row) -> bool:
