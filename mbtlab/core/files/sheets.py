@@ -30,7 +30,8 @@ REMARKS = re.compile(
 )
 """The heading of a column that is only for people."""
 DECISION_TITLE = re.compile(
-    r"(?i)decision[ _-]?(table|matrix)|(의사 ?)?결정 ?(표|테이블)|판정 ?표|ディ?シジョンテーブル|[決判]定表"
+    r"(?i)decision[ _-]?(table|matrix)|truth[ _-]?table|진리표|真理値表"
+    r"|(의사 ?)?결정 ?(표|테이블)|판정 ?표|ディ?シジョンテーブル|[決判]定表"
 )
 """Looked for anywhere in the headings above a table, and in the name of a sheet's file."""
 Rows = Iterable[Sequence[object]]

@@ -10,6 +10,7 @@ from mbtlab.core.files.sheets import DECISION_TITLE, RESULTS, ROLES, Fit
 from mbtlab.core.messages import N_, and_list, gettext
 from mbtlab.machines.formats.page_evidence import is_list_by_content, is_state_table_by_content
 from mbtlab.machines.formats.table_shapes import (
+    is_titled_as_machine,
     list_fit,
     sheet_of,
     state_table_fit,
@@ -50,6 +51,9 @@ def kind_of(grid: Grid) -> SheetKind | None:
             fits[SheetKind.TRANSITION_LIST] = Fit.NONE
         if fits[SheetKind.STATE_TABLE] and not is_state_table_by_content(grid, rows):
             fits[SheetKind.STATE_TABLE] = Fit.NONE
+        is_a_machine = fits[SheetKind.TRANSITION_LIST] or fits[SheetKind.STATE_TABLE]
+        if is_a_machine and is_titled_as_machine(grid) and fits[SheetKind.DECISION_TABLE] <= Fit.WHOLLY:
+            fits[SheetKind.DECISION_TABLE] = Fit.NONE  # its title and its cells agree
     best = max(fits.values())
     if best is Fit.NONE:
         return None
@@ -66,13 +70,17 @@ def kind_of(grid: Grid) -> SheetKind | None:
 
 
 def _decision_table_fit(grid: Grid) -> Fit:
-    """A sheet with no word for an action, no yes and no title of one is none. Then its reader is not even loaded."""
-    text = "\n".join([*grid.titles, *("\n".join(row) for row in grid.rows)])
-    has_a_sign = re.search(
-        rf"(?im)^({ROLES['action']}|{RESULTS}|(y|t|yes|true|예|はい|on|valid|.*(있음|あり|有り?|판정|判定))$)", text
-    )
-    if not has_a_sign and not any(map(DECISION_TITLE.search, (grid.sheet, grid.caption, *grid.titles, *grid.headings))):
+    if not grid.in_page and not _may_have_rules(grid):  # then their reader is not even loaded
         return Fit.NONE
     from mbtlab.tables.formats.layout import decision_table_fit
 
     return decision_table_fit(grid)
+
+
+def _may_have_rules(grid: Grid) -> bool:
+    """Whether a sheet has a word for an action, a yes, or the title of a decision table."""
+    text = "\n".join([*grid.titles, *("\n".join(row) for row in grid.rows)])
+    has_a_sign = re.search(
+        rf"(?im)^({ROLES['action']}|{RESULTS}|(y|t|yes|true|예|はい|on|valid|.*(있음|あり|有り?|판정|判定))$)", text
+    )
+    return bool(has_a_sign) or any(map(DECISION_TITLE.search, (grid.sheet, *grid.titles, *grid.headings)))

@@ -23,7 +23,9 @@ _LABEL_IN_FRONT = re.compile(
     rf"(?i)(({ROLES['condition']}|{ROLES['action']}) ?\d*|[CA]\d+) ?[:：] *(?=\S)|\d+[.)] ?(?=[^\W\d])"
 )
 """As in `Condition 1: member`, or `1. member`."""
-_MARK = re.compile(r"(?i)(?P<mark>yes|no|[YN✓✔✅⭕✗✘❌○◯×])\ufe0f?( ?[(（].*[)）])?")
+_MARK = re.compile(
+    r"(?i)(?P<mark>yes|no|true|false|예|아니[오요]|はい|いいえ|[YN✓✔✅⭕✗✘❌○◯×])\ufe0f?( ?[(（].*[)）])?"
+)
 PHRASE = re.compile(r"[^\W\d].*( .+|[ぁ-ん].*)")
 """Several words, or Japanese with a particle or an ending."""
 _WORDS = re.compile(r"[A-Za-z][A-Za-z ]*[A-Za-z]")

@@ -11,6 +11,7 @@ from mbtlab.core.files.sheets import DECISION_TITLE
 from mbtlab.core.messages import gettext
 from mbtlab.tables.formats.cross_table import cross_table
 from mbtlab.tables.formats.filling import Row, role
+from mbtlab.tables.formats.listed_rules import listed_rules
 from mbtlab.tables.formats.loose import (
     Layout,
     answers_end,
@@ -20,13 +21,16 @@ from mbtlab.tables.formats.loose import (
     tell_rules_apart,
 )
 from mbtlab.tables.formats.rules_across import Frame, answered_frame, numbered_frame, rules_across
-from mbtlab.tables.formats.rules_down import are_sentences, rules_down
+from mbtlab.tables.formats.rules_down import are_sentences, combined_rules, rules_down
 from mbtlab.tables.formats.surroundings import lower_parts
 from mbtlab.tables.formats.vocabulary import (
     CORNER,
+    EITHER,
     REMARK,
     RULE_HEADING,
     RULE_NAME,
+    RULES_TITLE,
+    VERDICT_TITLE,
 )
 
 _MOST_WORDS = 5
@@ -49,12 +53,15 @@ def usual_layout(grid: Grid) -> Layout | None:
 def _layout_of(grid: Grid) -> Layout | None:
     if len(grid.rows) < 2 or len(grid.rows[0]) < 2:
         return None
+    # Nothing but a table of rules says more than once that a condition does not matter.
+    has_open_cells = grid.in_page and sum(bool(EITHER.fullmatch(cell)) for row in grid.rows for cell in row) > 1
     grid = grid._replace(rows=[list(map(plain_mark, row)) for row in grid.rows])
     is_titled = DECISION_TITLE.search(f"{grid.sheet} {grid.title} {grid.short_caption}")
     is_announced = grid.stated == "decision table" or bool(is_titled)
     is_expected = is_announced or any(map(DECISION_TITLE.search, (*grid.headings, *grid.titles, grid.caption)))
     heads_conditions = bool(CORNER.fullmatch(grid.rows[0][0])) and role(grid.rows[0][0]) != "input"
-    if is_expected and (layout := cross_table(grid)):
+    is_about_rules = grid.in_page and bool(RULES_TITLE.search(f"{grid.sheet} {grid.short_caption}"))
+    if (is_expected or is_about_rules) and (layout := cross_table(grid, is_expected=is_expected)):
         return layout
     if frame := numbered_frame(grid.rows):
         starts_with_answers = any(are_answers(row[frame.left :]) for row in frame.body[:2])
@@ -64,6 +71,11 @@ def _layout_of(grid: Grid) -> Layout | None:
         return None
     heads_rules = heads_conditions and bool(RULE_HEADING.fullmatch(re.split(r"[\\＼/／] ?", grid.rows[0][0])[-1]))
     if not heads_rules and (layout := rules_down(grid, is_announced=is_announced, is_expected=is_expected)):
+        return layout
+    is_about_a_verdict = is_about_rules and VERDICT_TITLE.search(f"{grid.sheet} {grid.short_caption}")
+    if (is_about_a_verdict or has_open_cells) and not heads_rules and (layout := combined_rules(grid)):
+        return layout
+    if layout := listed_rules(grid, is_about_rules=is_about_rules or is_announced, is_announced=is_announced):
         return layout
     # With no names for the rules, a page's rows of marks may as well be cases, or say who may do what.
     frame = answered_frame(grid.rows)

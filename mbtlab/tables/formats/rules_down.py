@@ -4,6 +4,7 @@ Each function gives None unless the grid clearly has its layout.
 """
 
 import re
+from collections import Counter
 from itertools import groupby
 
 from mbtlab.core.errors import Span
@@ -32,6 +33,7 @@ from mbtlab.tables.formats.surroundings import notes_start
 from mbtlab.tables.formats.vocabulary import (
     CONDITION,
     LIKE_A_RESULT,
+    OPTION,
     REMARK,
     RESULT,
     RULE_HEADING,
@@ -45,6 +47,7 @@ _DISTINCT = 0.9
 _MOST = 0.75
 """With no title and no marks, the least share of the combinations that the rules go through."""
 _COMPARISON = re.compile(r"(?P<subject>[^\W\d][\w .]*?) ?(?P<sign>[<>]=?|[≤≥≠]|[=!]?=) ?(?P<rest>\S.*)")
+_EQUATION = re.compile(r"(?P<subject>[^\W\d]\w*) ?==? ?(?P<value>(?!(?i:true|false)$)[^\W\d]\w+)")
 _TEST = re.compile(r".*\d.*|not ?\(.*|.*,.*")
 """What a cell may hold that is no phrase, though it has several words: `under 18`, or `gold, silver`."""
 
@@ -54,6 +57,8 @@ def rules_down(grid: Grid, *, is_announced: bool, is_expected: bool) -> Layout |
 
     `is_announced` says that its own title calls it a decision table, and `is_expected` that its file or chapter does.
     """
+    if OPTION.fullmatch(grid.rows[0][0]) and _is_key([row[0] for row in grid.rows]) and not grid.stated:
+        return None
     end = notes_start(grid.rows)
     table = grid._replace(rows=grid.rows[:end])
     layout = _condition_in_each_row(table, is_announced=is_announced, is_expected=is_expected)
@@ -64,9 +69,16 @@ def rules_down(grid: Grid, *, is_announced: bool, is_expected: bool) -> Layout |
     return layout
 
 
+def combined_rules(grid: Grid) -> Layout | None:
+    """A rule in each row, where something less than a title speaks for it. Then two conditions must repeat values."""
+    layout = _rule_in_each_row(grid, is_announced=False, is_expected=True)
+    conditions = [row for row in layout.rows if row[0] == "condition"] if layout else []
+    return layout if len(conditions) > 1 and len(grid.rows) > 3 else None
+
+
 def _condition_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> Layout | None:
     """`Condition | Action`, and below them a whole condition in each row: `heat < 10`, or `out of paper`."""
-    names, columns = _rule_columns(grid)
+    names, columns = rule_columns(grid)
     if len(columns) < 2:
         return None
     labelled_at = next((number for number, (heading, *_) in enumerate(columns[:-1]) if role(heading) == "condition"), 0)
@@ -75,9 +87,7 @@ def _condition_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool)
     (heading, *cells), *actions = columns
     if not all(cells) or not _is_headed_as_cases(columns, is_announced=is_announced, is_expected=is_expected):
         return None
-    for number, cell in enumerate(cells):
-        if cell.lower() in (*ELSE, "その他", "上記以外", "default") or (cell == "-" and number == len(cells) - 1):
-            names[number] = Span("else")
+    names = _with_else(names, cells)
     tests = [cell for cell, name in zip(cells, names, strict=True) if name != "else"]
 
     # Pages are full of such tables as prose. Among other things, only limits on one amount are clearly meant as rules.
@@ -94,9 +104,25 @@ def _condition_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool)
     are_values = role(heading) != "condition" and all(map(looks_like_a_limit, tests))  # `under 18` below `Age`
     if not is_wanted or not are_cases or are_values:
         return None
-    condition = [heading, *(placed(quote(cell) if cell in tests else "-", cell) for cell in cells)]
+    return as_cases(names, columns[0], actions)
+
+
+def as_cases(names: Row, column: Row, actions: list[Row]) -> Layout:
+    """With one condition, whose values are the cells of the column, word for word."""
+    heading, *cells = column
+    names = _with_else(names, cells)
+    values = [placed("-" if name == "else" else quote(cell), cell) for name, cell in zip(names, cells, strict=True)]
     assumed = gettext("each row under `{heading}` is a case of its own, and just one holds", heading=heading)
-    return labelled(names, [condition], actions, [assumed], is_turned=True)
+    return labelled(names, [[heading, *values]], actions, [assumed], is_turned=True)
+
+
+def _with_else(names: Row, cells: Row) -> Row:
+    """The names of the rules, with `else` for one whose condition says so, or is a dash in the last row."""
+    names = list(names)
+    for number, cell in enumerate(cells):
+        if cell.lower() in (*ELSE, "その他", "上記以外", "default") or (cell == "-" and number == len(cells) - 1):
+            names[number] = Span("else")
+    return names
 
 
 def _is_headed_as_cases(columns: list[Row], *, is_announced: bool, is_expected: bool) -> bool:
@@ -128,7 +154,7 @@ def _only_sorts(column: Row) -> bool:
 def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> Layout | None:
     """A column for each condition, and then the actions, from a heading such as `Result` on."""
     grid, banner = _below_banner(grid)
-    names, columns = _rule_columns(grid)
+    names, columns = rule_columns(grid)
     if len(columns) > 2 and RESULT.fullmatch(columns[0][0]) and all(are_answers(one[1:]) for one in columns[1:]):
         columns.append(columns.pop(0))  # the result stands in front
     headings = [column[0] for column in columns]
@@ -153,7 +179,19 @@ def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> L
             assumed.append(gettext("the actions start at `{name}`", name=columns[first_action][0]))
     if not first_action or not (is_one or grid.stated):
         return None
-    return labelled(names, columns[:first_action], columns[first_action:], assumed, is_turned=True)
+    return labelled(names, _with_values_quoted(columns[:first_action]), columns[first_action:], assumed, is_turned=True)
+
+
+def _with_values_quoted(conditions: list[Row]) -> list[Row]:
+    """In the heading `role = admin`, the second word is a value, unless another heading has one of the two."""
+    uses = Counter(word for heading, *_ in conditions for word in re.findall(r"\w+", heading))
+    quoted = []
+    for heading, *cells in conditions:
+        equation = _EQUATION.fullmatch(heading)
+        if equation and all(uses[word] == 1 for word in equation.groups()):
+            heading = placed(f'{equation["subject"]} = "{equation["value"]}"', heading)
+        quoted.append([heading, *cells])
+    return quoted
 
 
 def _starts_with_descriptions(columns: list[Row]) -> bool:
@@ -251,14 +289,15 @@ def _has_few_values(column: Row) -> bool:
     return len(set(cells)) < len(cells) or are_marks(cells)
 
 
-def _rule_columns(grid: Grid) -> tuple[Row, list[Row]]:
+def rule_columns(grid: Grid) -> tuple[Row, list[Row]]:
     """For a rule in each row: the rules' names, which may be blank, and the other columns that are no remarks."""
     columns = [column for column in grid.turned().rows if not REMARK.fullmatch(column[0])]
     while columns and not columns[-1][0] and not are_marks(columns[-1]):  # beyond the last heading
         columns.pop()
     rows = [row for row in zip(*columns, strict=True) if any(row)]
     columns = transposed(rows)
-    if columns and _holds_rule_names(columns[0]):
+    has_only_its_result = len(columns) == 2 and SITUATION.fullmatch(columns[0][0])  # `Case` then heads the conditions
+    if columns and _holds_rule_names(columns[0]) and not has_only_its_result:
         return columns[0][1:], columns[1:]
     return [Span("")] * (len(rows) - 1), columns
 

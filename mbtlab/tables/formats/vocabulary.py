@@ -12,8 +12,31 @@ _CONDITIONS = rf"(input |test |입력 ?|入力|前提)?({ROLES['condition']})( s
 CONDITION = re.compile(rf"(?i)({_CONDITIONS})( ?[/・] ?({_CONDITIONS}))?( ?\d+)?:?")
 """The heading of the conditions."""
 
-SITUATION = re.compile(r"(?i)situation|scenario|when|if|상황|시나리오|경우|状況|シナリオ|場合")
+SITUATION = re.compile(r"(?i)situation|scenario|case|when|if|상황|시나리오|케이스|경우|状況|シナリオ|ケース|場合")
 """The heading of a column in which each cell is a whole condition."""
+
+RULES_TITLE = re.compile(
+    r"(?i)\b(rules|policy|decision|routing|matrix)\b|규칙|정책|판정|판단|분기|매트릭스"
+    r"|ルール|規則|ポリシー|判定|判断|分岐|マトリ|優先順"
+)
+"""Looked for anywhere in a table's own heading or caption. It says less than "decision table" does."""
+
+ITEM = re.compile(
+    r"(?i)(item|term|aspect|step|field|input|output|topic)s?|항목|용어|단계|필드|項目|用語|手順|観点|フィールド"
+)
+"""The first heading of a glossary, a procedure or a form."""
+
+VERDICT_TITLE = re.compile(r"판정|판단|분기|判定|判断|分岐")
+"""Those of its words that are seldom about anything but a decision."""
+
+CONTENT = re.compile(r"(?i)contents?|details?|values?|status|내용|값|상태|内容|値|状態")
+"""Beside `Condition`, it heads a checklist, or says what each condition is."""
+
+OPTION = re.compile(r"(?i)(option|alternative|candidate|approach|criteri(on|a))s?|대안|후보|옵션|案|候補|選択肢")
+"""The first heading of a table that weighs options, which is also called a decision matrix."""
+
+ORDER = re.compile(r"(?i)priority|order|우선 ?순위|순위|순서|優先(度|順位?)|(評価|判定)?順[位序番]?")
+"""The heading of a column that ranks the rules."""
 
 _RULES = (
     r"rule|tc|case|test( ?case)?|scenario|pattern|combination"
@@ -43,7 +66,7 @@ ANSWER = re.compile(r"(?i)(.* )?(있음|없음|유효|무효|on|off|valid|invali
 """One of two values that are as good as yes and no."""
 
 EITHER = re.compile(
-    r"(?i)[(（]?(don[’']?t[ -]care|d/c|irrelevant|무관|(상관|관계) ?없음"
+    r"(?i)[(（]?(don[’']?t[ -]care|d/c|irrelevant|무관|무엇이든|어떤 값이든|(상관|관계) ?없음"
     r"|不問|問わない|問わず|どちらでも(よい|良い|可)?)[)）]?|_"
 )
 """It leaves a condition open."""

@@ -1,0 +1,82 @@
+"""Tables of a page that are rules although no title calls them a decision table, and their look-alikes."""
+
+import pytest
+
+import mbtlab as mbt
+from mbtlab.core.loading import load_all, readings
+from tests.machines.pages import DOOR, table
+
+CASES = ("no findings|pass", "minor findings only|merge", "a major finding|revise")
+
+
+def tables_in(path):
+    return [model for model in (read() for read in load_all(path)) if model.kind == "table"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## 判定ルール\n" + table("条件|runner", *CASES),
+        "## Review\n" + table("Priority|Condition|Runner", *(f"{number}|{row}" for number, row in enumerate(CASES))),
+        "## Decision table\n" + table("Signal|Direction", *CASES),
+        "## Decision matrix\n" + table("Case|Result", *CASES),
+        "## Routing rules\n" + table("Runner|Condition", *("|".join(reversed(row.split("|"))) for row in CASES)),
+    ],
+)
+def test_a_case_in_each_row(page, text):
+    [rules] = tables_in(page(DOOR, text))
+    assert [rule.outputs for rule in rules.rules] == [("pass",), ("merge",), ("revise",)]
+    assert "a case of its own" in rules.assumed[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Errors\n" + table("Condition|Runner", *CASES),
+        "## Exit rules\n" + table("Condition|Status", "tests pass|done", "docs are written|open"),
+        "## Decision table\n" + table("Term|Meaning", "a rule|a column", "an action|a row"),
+        "## Decision matrix\n" + table("Option|Cost|Fit|Decision", "One server|2|5|now", "A cluster|4|5|later"),
+        "## Test matrix\n" + table("Scenario|Expected result", *CASES),
+    ],
+)
+def test_what_only_looks_like_rules_is_left_alone(page, text):
+    assert not tables_in(page(DOOR, text))
+
+
+def test_bands_of_one_amount(page):
+    def rules_for(*rows):
+        [rules] = tables_in(page("## 환불 정책", table("남은 시간|비율", *rows)))
+        return [one.rule for one in mbt.lint(rules).findings]
+
+    assert rules_for("7일 이상|100%", "3일 이상 ~ 7일 미만|50%", "3일 미만|0%") == []
+    assert rules_for("7일 초과|100%", "3일 이상 ~ 7일 미만|50%", "3일 미만|0%") == ["rule-gap"]
+
+
+def test_cells_that_do_not_matter_show_rules(page):
+    rows = ("켜짐|해제|카드", "켜짐|잠김|없음", "꺼짐|무관|대기", "절전|무관|알림")
+    [rules] = tables_in(page(DOOR, table("화면|잠금|표시", *rows)))
+    assert [condition.name for condition in rules.conditions] == ["화면", "잠금"]
+
+
+def test_a_matrix_of_two_things_that_are_both_called_states(page):
+    rows = ("BULL|BUY|HOLD|HOLD", "BEAR|HOLD|SELL|SELL")
+    [rules] = tables_in(page("## Action matrix", table("Market state \\ Asset state|good|fair|bad", *rows)))
+    assert len(rules.rules) == 6
+
+
+def test_the_second_word_of_an_equation_is_a_value(page):
+    rows = ("Yes|Yes|buy", "Yes|No|wait", "No|Yes|leave", "No|No|leave")
+
+    def inputs(header):
+        [rules] = tables_in(page("## Decision table", table(header, *rows)))
+        assert not mbt.lint(rules).errors
+        return {one.name for one in rules.inputs}
+
+    assert inputs("role = buyer|account = open|Result") == {"role", "account"}
+    assert inputs("left = right|right = base|Result") == {"left", "right", "base"}
+
+
+def test_a_table_that_is_linted_is_not_said_to_be_passed_over(page):
+    rows = ("set|unset|key", "unset|set|token", "set|set|stop", "unset|unset|stop")
+    path = page("## Secrets", table("KEY|TOKEN|挙動", *rows))
+    assert tables_in(path) and [one.kind for one in readings(path)] == ["decision table"]
