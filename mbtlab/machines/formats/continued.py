@@ -11,11 +11,13 @@ from mbtlab.machines.formats.table_shapes import sheet_of
 
 _FEWEST_ROWS = 2
 """A lone row that touches no other is more likely a slip than a machine."""
+_ROWS_FOR_A_REPEAT = 5
+"""A table that goes on may have one of the first's arrows again, for another event, in so many rows."""
 
 
 def apart(grid: Grid) -> list[Grid]:
-    """A list for each value under `Entity`, or each separate group of states. In a page, with no comment of ours."""
-    if not grid.in_page or grid.stated:
+    """A list for each value under `Entity` or, in a page, each separate group of states. Not with a line of ours."""
+    if grid.stated:
         return [grid]
     sheet = sheet_of(grid)
     if sheet.statements:
@@ -23,8 +25,8 @@ def apart(grid: Grid) -> list[Grid]:
     header, *body = sheet.rows
     columns = columns_by_role(header)
     if "owner" not in columns:
-        groups = groups_of(body, columns["source"], columns["target"])
-        if len(groups) < 2 or min(map(len, groups)) < _FEWEST_ROWS:
+        groups = groups_of(body, columns["source"], columns["target"]) if grid.in_page else []
+        if len(groups) < 2 or (min(map(len, groups)) < _FEWEST_ROWS and not _are_named(groups, columns)):
             return [grid]
         note = gettext("the table holds {count} machines, which have no state in common", count=len(groups))
         return [grid._replace(rows=[header, *rows], assumed=(note,)) for rows in groups]
@@ -34,7 +36,19 @@ def apart(grid: Grid) -> list[Grid]:
     for row in body:
         owner = row[column] or owner
         by_owner.setdefault(owner, []).append(row)
+    first_sources = [rows[0][columns["source"]] for rows in by_owner.values()]
+    if not grid.in_page and not all(not source or START.fullmatch(source) for source in first_sources):
+        return [grid]  # in a sheet, each needs a start of its own
     return [grid._replace(rows=[header, *rows], title=owner) for owner, rows in by_owner.items()] or [grid]
+
+
+def _are_named(groups: list[Rows], columns: dict[str, int]) -> bool:
+    """Whether a column in front of the states has one value for each group, whatever its heading."""
+    for column in range(columns["source"]):
+        values = [{row[column] for row in rows} for rows in groups]
+        if column not in columns.values() and sum(map(len, values)) == len(set().union(*values)) == len(groups):
+            return True
+    return False
 
 
 def joined(first: Grid, second: Grid, kind: SheetKind) -> Grid | None:
@@ -93,7 +107,8 @@ def _is_numbered_on(last: str, following: str) -> bool:
 def _goes_on_under_new_heading(first: Rows, second: Rows, source: int, target: int) -> bool:
     """Machines of one page share names such as `Pending`. Another one has a start of its own, or the same arrows."""
     arrows = {(row[source], row[target]) for row in first if row[source] != row[target]}
-    if any(START.fullmatch(row[source]) or (row[source], row[target]) in arrows for row in second):
+    repeated = sum((row[source], row[target]) in arrows for row in second)
+    if any(START.fullmatch(row[source]) for row in second) or repeated > len(second) // _ROWS_FOR_A_REPEAT:
         return False
     left, entered = names_in(first, source), names_in(first, target)
     left_later = names_in(second, source)

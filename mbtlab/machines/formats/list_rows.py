@@ -11,33 +11,40 @@ from mbtlab.core.logic.scan import split
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.conventions import (
+    AND,
     ARROW,
+    ASIDE,
     DENIED,
     DITTO,
     ELLIPSIS,
     END,
     FAILURE,
     FROZEN,
+    LIKE_AN_ACTOR,
     MUST_NOT,
-    NEGATION,
+    NEVER,
     NO_NAMES,
     NONE,
     NOTHING,
     NOWHERE,
+    OR,
     OTHERWISE,
     OWN_STATE,
+    QUALIFIED,
     SEPARATOR,
+    SOME_STATES,
     SOMEWHERE,
     START,
+    STAYS,
     STRUCK_OUT,
 )
+from mbtlab.machines.formats.list_names import ListNames
 from mbtlab.machines.formats.list_states import ListStates
+from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like, may_mean_or, seldom_have_actions
 from mbtlab.machines.formats.table_cells import (
     Rows,
     columns_by_role,
-    listed,
-    plain_name,
     without_remark,
 )
 
@@ -67,24 +74,32 @@ class RowReader:
         self._body = body
         self._columns = columns
         self._in_page = in_page
-        self._left = {cells[columns["source"]] for cells in body}
+        self._sources = [cells[columns["source"]] for cells in body]
+        self._left = set(self._sources)
         self._entered = {cells[columns["target"]] for cells in body}
-        self._bare = {name for cell in self._left | self._entered for name in SEPARATOR.split(without_remark(cell))}
-        """The names that stand in the list with nothing around them."""
+        self._names = ListNames(builder, self._left, self._entered, in_page=in_page)
+        self._blank_starts = (in_page or "owner" in columns) and self._sources[:1] == [""]
+        """A blank source in the first row repeats none, so this writer means the start by it."""
+        self._has_conditions_for_events = columns.get("event") == columns_by_role(header).get("guard")
+        self._actors = [column for column, heading in enumerate(header) if LIKE_AN_ACTOR.search(heading)]
         self._source = self._event = self._guard = Span("")
         """Those of the row above."""
 
     def rows(self) -> Iterator[ListRow]:
         """The rows that say something."""
-        for cells in self._body:
+        for cells, source_below in zip(self._body, [*self._sources[1:], ""], strict=False):
             if cells == self._header:  # repeated for a new page
                 continue
-            row = self._with_plain_names(self._row_in(cells))
+            row = self._row_in(cells)
+            row = row._replace(source=self._names.source_in(row.source), target=self._names.target_in(row.target))
             if self._has_no_source(row):
                 continue
             row = self._with_denials(row, cells)
             row = self._with_plain_guard(row)
-            is_state_alone = row.source and sum(map(bool, cells)) == 1  # it heads the rows below
+            row = self._with_condition_apart(row)
+            # A state may stand alone, above its rows. In a page, a title may stand so too, above rows of any states.
+            is_title = self._in_page and source_below and row.source not in self._entered
+            is_state_alone = row.source and sum(map(bool, cells)) == 1 and not is_title
             if is_state_alone or not self._has_no_target(row):
                 yield self._with_source(row)
 
@@ -92,24 +107,31 @@ class RowReader:
         blank = cells[0][:0]  # empty, but it knows the row's line
         return ListRow(*(cells[self._columns[role]] if role in self._columns else blank for role in ListRow._fields))
 
-    def _with_plain_names(self, row: ListRow) -> ListRow:
-        """Text that stands under both `from` and `to` is a name as it is."""
-        if row.source not in self._entered:
-            row = row._replace(source=_tidied(self._builder, row.source, self._bare))
-        if row.target not in self._left:
-            row = row._replace(target=_tidied(self._builder, row.target, self._bare))
-        return row
-
     def _has_no_source(self, row: ListRow) -> bool:
-        """Whether its source is `…` or is struck out. The report then says so."""
+        """Whether its source is `…`, is struck out or is only hinted at. The report then says so."""
+        if self._only_hints(row):
+            self._builder.unread(gettext("a row that names no state to leave"), row.source.line, steers=True)
+            return True
         if ELLIPSIS.fullmatch(row.source):
             what = gettext("the rows that `{text}` stands for", text=row.source)
             self._builder.unread(what, row.source.line, steers=True)
             return True
-        if STRUCK_OUT.fullmatch(row.source):
+        is_idle = self._in_page and row.source == row.target and STAYS.fullmatch(row.source)  # `same | same`
+        if STRUCK_OUT.fullmatch(row.source) or is_idle:
             _note_no_transition(self._builder, row)
             return True
         return False
+
+    def _only_hints(self, row: ListRow) -> bool:
+        """Whether a later row describes its source, as `open states` and `(by the clerk)` do, and names none."""
+        is_at_top = not self._source or ASIDE.fullmatch(self._source) or START.fullmatch(self._source)
+        if is_at_top or row.source in self._entered or any(words.fullmatch(row.source) for words in NO_NAMES):
+            return False
+        if ASIDE.fullmatch(row.source):  # it is the start all the same, if it leads to the first state
+            states = (name for name in self._sources if not (ASIDE.fullmatch(name) or START.fullmatch(name)))
+            return without_remark(row.target) != next(states, "")
+        is_description = self._in_page and SOME_STATES.fullmatch(row.source)
+        return bool(is_description) and not any(map(SOME_STATES.fullmatch, self._entered))
 
     def _with_denials(self, row: ListRow, cells: list[Span]) -> ListRow:
         """A row that says what must not happen gets a dash or `reject` for its target."""
@@ -119,7 +141,10 @@ class RowReader:
             note = gettext("a row that says no under `{heading}` is no transition", heading=self._header[verdict])
             self._builder.note(note)
             row = row._replace(target=dash)
-        if STRUCK_OUT.fullmatch(row.target) or MUST_NOT.fullmatch(row.event) or FROZEN.fullmatch(row.event):
+        condition = row.event if self._has_conditions_for_events else row.guard
+        is_never = self._in_page and any(map(NEVER.fullmatch, [condition, *(cells[column] for column in self._actors)]))
+        says_no = MUST_NOT.fullmatch(row.event) or FROZEN.fullmatch(row.event)
+        if says_no or STRUCK_OUT.fullmatch(row.target) or is_never:
             _note_no_transition(self._builder, row)
             row = row._replace(event=row.event[:0], target=row.target if END.fullmatch(row.target) else dash)
         if self._in_page:
@@ -129,7 +154,11 @@ class RowReader:
     def _with_plain_guard(self, row: ListRow) -> ListRow:
         """With `else` for its words, and without a guard or action that says nothing."""
         if self._in_page:
-            row = row._replace(guard=_unless_nothing(row.guard), action=_unless_nothing(row.action))
+            row = row._replace(
+                guard=_unless_nothing(_with_our_connectives(row.guard)), action=_unless_nothing(row.action)
+            )
+            if self._has_conditions_for_events:
+                row = row._replace(event=_unless_nothing(row.event))
         may_be_an_input = row.guard.lower() == "default" and "priority" not in self._columns and not self._in_page
         if OTHERWISE.fullmatch(row.guard) and not may_be_an_input:
             row = row._replace(guard=like(row.guard, "else"))
@@ -143,6 +172,18 @@ class RowReader:
         if self._in_page and restated and restated["name"].strip("'\"") == (row.source or self._source):
             row = row._replace(guard=row.guard[:0])
         return row
+
+    def _with_condition_apart(self, row: ListRow) -> ListRow:
+        """In a page, `Active + cancelled` under `from` is a state of the list, and a guard."""
+        qualified = QUALIFIED.fullmatch(row.source)
+        if not (qualified and self._in_page) or row.source in self._entered:
+            return row
+        name, condition = qualified["name"], qualified["condition"]
+        if name not in self._names.bare or condition in self._names.bare:
+            return row
+        self._builder.note(gettext("`{text}` is the state {state} and a guard", text=row.source, state=name))
+        guard = f"({condition}) and ({row.guard})" if row.guard not in ("", *DASHES) else condition
+        return row._replace(source=like(row.source, name), guard=like(row.source, guard))
 
     def _has_no_target(self, row: ListRow) -> bool:
         """Whether it is a remark, or leaves the next state open. The report then says so."""
@@ -160,6 +201,11 @@ class RowReader:
         """A row with no source has that of the row above."""
         if START.fullmatch(row.source) and END.fullmatch(row.target):  # `→ (deleted)`
             self._source = like(row.source, "*")
+        elif self._blank_starts and not row.source and row.target:
+            self._builder.note(
+                gettext("a blank under `{heading}` is the start", heading=self._header[self._columns["source"]])
+            )
+            self._source = like(row.source, TERMINAL)
         elif row.source and not (self._source and DITTO.fullmatch(row.source)):
             self._source = row.source
         if not self._source:
@@ -189,26 +235,11 @@ def _with_words_for_no(builder: MachineBuilder, row: ListRow, written: Span, lef
     return row
 
 
-def _tidied(builder: MachineBuilder, cell: Span, bare: set[str]) -> Span:
-    """Without line breaks between names, or signs and words around one, if the list has such a name `bare` too."""
-    if enclosed := re.fullmatch(r"\{(.+,.+)}|\[(.+,.+)]", cell):
-        cell = like(cell, (enclosed[1] or enclosed[2]).strip())
-    if codes := _codes_in(cell, bare):
-        builder.note(gettext("`{text}` stands for {states}", text=cell, states=", ".join(codes)))
-        return like(cell, ", ".join(codes))
-    tidied = plain_name(listed(cell))
-    return tidied if any(without_remark(like(cell, name)) in bare for name in SEPARATOR.split(tidied)) else cell
-
-
-def _codes_in(cell: Span, bare: set[str]) -> list[str]:
-    """The states such as `PAID` that stand among Korean or Japanese words, if the cell has no other such word."""
-    text = without_remark(cell)
-    is_in_words = re.search("[가-힣ぁ-ん一-龥]", text) and not NEGATION.search(text)
-    if not is_in_words or any(words.fullmatch(cell) for words in (*NO_NAMES, FAILURE)):
-        return []
-    codes = re.findall(r"(?a)[A-Za-z]\w+", text)
-    each_has_one = all(re.search("[A-Za-z]", piece) for piece in SEPARATOR.split(text))
-    return codes if each_has_one and bare.issuperset(codes) else []
+def _with_our_connectives(guard: Span) -> Span:
+    """Beside a comparison, `かつ` is `and`. Else it would become a part of the compared name."""
+    if not re.search("[<>=≤≥]", guard):
+        return guard
+    return like(guard, OR.sub(" or ", AND.sub(" and ", guard)))
 
 
 def _unless_nothing(cell: Span) -> Span:
@@ -216,13 +247,18 @@ def _unless_nothing(cell: Span) -> Span:
 
 
 def paired_off(row: ListRow, states: ListStates) -> list[ListRow]:
-    """A row for each next state, where there are as many events: `pass / fail` beside `Done, Failed`."""
-    events, targets = row.event.split(" / "), states.targets(row.target)
-    if len(targets) < 2 or len(events) != len(targets):
+    """A row for each next state, where there are as many events or guards: `pass / fail` beside `Done, Failed`."""
+    targets = states.targets(row.target)
+    events, guards = ([like(cell, part) for part in cell.split(" / ")] for cell in (row.event, row.guard))
+    if len(targets) < 2 or len(targets) not in (len(events), len(guards)):
         return [row]
-    states.notes.append(gettext("where a row has as many events as next states, they go together in order"))
-    pairs = zip(events, targets, strict=True)
-    return [row._replace(id=row.id[:0], event=like(row.event, event), target=target) for event, target in pairs]
+    states.notes.append(gettext("where a row has as many events or guards as next states, they go together in order"))
+    if len(events) != len(targets):
+        events = [row.event] * len(targets)
+    if len(guards) != len(targets):
+        guards = [row.guard] * len(targets)
+    ways = zip(events, guards, targets, strict=True)
+    return [row._replace(id=row.id[:0], event=event, guard=guard, target=target) for event, guard, target in ways]
 
 
 def with_routes(builder: MachineBuilder, rows: list[ListRow]) -> list[ListRow]:

@@ -13,8 +13,11 @@ from mbtlab.machines.formats.conventions import (
     ALLOWED,
     ARROW,
     BOTH_WAYS,
+    END,
+    FAILURE,
     FORBIDDEN,
     FROM_AND_TO,
+    STAYS,
     TRANSITIONS,
 )
 from mbtlab.machines.formats.list_targets import from_ways_out, with_found_ends
@@ -26,11 +29,13 @@ from mbtlab.machines.formats.table_cells import (
     key_of,
     names_in,
     outside_brackets,
+    state_called,
     states_by_key,
     without_remark,
 )
 
 _ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
+_STARTS_WITH_ARROW = re.compile(rf"(\w+( \w+)?|\*|[(（].+[)）]) ?({ARROW}) ?\w")
 _MOST_ROWS_ABOVE = 12
 _SENTENCE_END = re.compile(r"(?<=[a-z가-힣]{2})\. |。")
 
@@ -49,7 +54,7 @@ def as_list(rows: Rows, *, is_expected: bool) -> Rows:
         return matrix
     shapes = (
         from_ways_out,
-        _from_arrows,
+        partial(_from_arrows, is_expected=is_expected),
         _turned,
         _below_remarks,
         _with_headings,
@@ -153,17 +158,20 @@ def _from_matrix(rows: Rows, *, is_expected: bool) -> Rows | None:
     states = states_by_key(rows)
     targets = {}
     for column, heading in enumerate(headings, 1):
-        if key_of(heading) in states or not (REMARKS.fullmatch(heading) or "event" in columns_by_role([heading])):
-            targets[column] = states.get(key_of(heading), heading)
+        name = like(heading, heading.removeprefix("→").strip())
+        state = state_called(name, states)
+        if state or not (REMARKS.fullmatch(heading) or "event" in columns_by_role([heading])):
+            targets[column] = state or name
     if 2 * len(set(targets.values()) & set(states.values())) < min(len(targets), len(body)) or len(targets) < 2:
         return None
 
     entries = [(row[0], row[column], target) for row in body for column, target in targets.items()]
-    entries = [(source, cell, target) for source, cell, target in entries if not FORBIDDEN.fullmatch(cell)]
+    entries = [(source, cell, target) for source, cell, target in entries if not _is_no_way(cell)]
     has_only_ticks = all(ALLOWED.fullmatch(cell) for _, cell, _ in entries)
     are_events = is_expected and not any(key_of(without_remark(cell)) in states for _, cell, _ in entries)
     is_square = set(targets.values()) >= {row[0] for row in body}
-    is_headed = FROM_AND_TO.fullmatch(corner) or (is_square and are_events and not has_only_ticks)
+    has_arrows = is_expected and all(headings[column - 1].startswith("→") for column in targets)
+    is_headed = FROM_AND_TO.fullmatch(corner) or has_arrows or (is_square and are_events and not has_only_ticks)
     if not entries or not (has_only_ticks or is_headed):
         return None
     if not is_headed:  # it may as well say what goes with what, so its headings are no proof
@@ -177,10 +185,20 @@ def _from_matrix(rows: Rows, *, is_expected: bool) -> Rows | None:
     return listed
 
 
-def _from_arrows(rows: Rows) -> Rows | None:
-    """A column headed `Transition`, whose cells are like `Draft → Sent`."""
+def _is_no_way(cell: Span) -> bool:
+    """In a matrix from states to states."""
+    is_idle = STAYS.fullmatch(without_remark(cell)) and not cell.isascii()  # `ignore` may be the name of an event
+    return bool(FORBIDDEN.fullmatch(cell) or FAILURE.fullmatch(cell) or is_idle)
+
+
+def _from_arrows(rows: Rows, *, is_expected: bool) -> Rows | None:
+    """A column headed `Transition`, whose cells are like `Draft → Sent`. Under such a title, it needs no heading."""
     header, *body = rows
-    column = next((number for number, cell in enumerate(header) if _heads_arrows(cell)), None)
+    headed = [number for number, cell in enumerate(header) if _heads_arrows(cell)]
+    column = max(headed, key=lambda number: sum(bool(re.search(ARROW, row[number])) for row in body), default=None)
+    if column is None and is_expected:
+        full = [number for number in range(len(header)) if all(_STARTS_WITH_ARROW.match(row[number]) for row in body)]
+        column = full[0] if len(full) == 1 and len(body) > 2 else None
     if column is None:
         return None
 
@@ -192,9 +210,16 @@ def _from_arrows(rows: Rows) -> Rows | None:
         return None
     # `From → To` alone may as well be about what depends on what.
     listed = [spread(header, "from state" if ABOUT_STATES.search(header[column]) else "source", "to")]  # not a message
+    has_begun = False
     for row, ways in zip(body, arrows, strict=True):
         blank = spread([cell[:0] for cell in row], "", "")  # which is reported as a remark
-        listed += [spread(row, source or "-", target) for source, target in ways] or [blank]
+        for source, target in ways:
+            # A bare `→ Paid` at the top is the start, and `→ (deleted)` is for any state. Others leave it unsaid.
+            unnamed = "(→)" if has_begun and not END.fullmatch(target) else "-"
+            listed.append(spread(row, source or unnamed, target))
+            has_begun = has_begun or bool(source)
+        if not ways:
+            listed.append(blank)
     return _with_owners(listed, column)
 
 
@@ -209,6 +234,7 @@ def _arrows_in(cell: Span) -> Iterator[tuple[str, str]]:
             target = next_source = text[arrow.end() : following.start() if following else None]
             if following and "," in target:
                 target, next_source = target.rsplit(",", 1)
+            target = re.split("[:：] ", target)[0]  # what follows explains it
             if target.strip():
                 yield source.strip(), target.strip()
                 if arrow["both"]:

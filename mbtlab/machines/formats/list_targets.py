@@ -23,6 +23,8 @@ from mbtlab.machines.formats.table_cells import (
 
 _MOST_COLUMNS = 12
 _LONGEST_NAME = 40
+_LEAST_ENTERED = 1 / 2
+_LEAST_IF_HEADED = 1 / 3
 # `pay → Paid`, or `→ Paid (pay)`.
 _WAY_OUT = re.compile(
     rf"(?P<event>[^/,、;→⇒>\s][^/,、;→⇒>]{{0,200}}?)? ?(?:{ARROW}) ?(?P<target>[\w-]+)"
@@ -40,14 +42,17 @@ def with_found_ends(rows: Rows, *, is_expected: bool) -> Rows | None:
     if any(INITIAL_MARK.search(row[0]) for row in body) or not len(set(header)) == len(header) <= _MOST_COLUMNS:
         return None
     of_events = {column for column, heading in enumerate(header) if any(one.search(heading) for one in LIKE_EVENTS)}
-    free = [column for column, heading in enumerate(header) if heading and column not in {*of_events, *roles.values()}]
+    # Under such a title, `Transition` and `Result` may head the next states.
+    taken = {column for role, column in roles.items() if not (is_expected and role in ("id", "action"))}
+    free = [column for column, heading in enumerate(header) if heading and column not in {*of_events, *taken}]
     if "source" in roles:
         pairs = [(roles["source"], column) for column in free]
     elif "target" in roles:
         pairs = [(column, roles["target"]) for column in free]
     else:
-        pairs = list(combinations(free, 2)) if is_expected else []
-    chained = [pair for pair in pairs if _are_chained(body, *pair)]
+        pairs = list(combinations(free, 2)) if is_expected and not re.search(r"[\\＼]", header[0]) else []
+    least = _LEAST_IF_HEADED if is_expected and "source" in roles else _LEAST_ENTERED
+    chained = [pair for pair in pairs if _are_chained(body, *pair, least)]
     if len(chained) != 1:  # several such columns are a state table's events
         return None
     [(source, target)] = chained
@@ -57,22 +62,26 @@ def with_found_ends(rows: Rows, *, is_expected: bool) -> Rows | None:
     # Beside `State`, a lone column of states may be a state table's only event, or hold each state's parent.
     says_when = bool(of_events) or "event" in roles
     says_where = "source" not in roles or LIKE_GOING.search(f"{header[source]} {header[target]}")
-    is_about_states = is_expected or any(ABOUT_STATES.search(header[column]) for column in (source, target))
-    if not is_about_states or not (says_when or says_where):
+    are_of_states = [bool(ABOUT_STATES.search(header[column])) for column in (source, target)]
+    is_vouched_for = is_expected and (all(are_of_states) or target - source > 1)
+    if not (is_expected or any(are_of_states)) or not (says_when or says_where or is_vouched_for):
         return None
     ours = {source: "from state", target: "next state"}  # not a message
     return [[like(heading, ours.get(column, heading)) for column, heading in enumerate(header)], *body]
 
 
-def _are_chained(body: Rows, source: int, target: int) -> bool:
-    """Whether half of the states that are left are also entered, and few rows have the same name on both sides."""
+def _are_chained(body: Rows, source: int, target: int, least: float) -> bool:
+    """Whether this share of the states that are left are also entered, and few rows have one name on both sides."""
     said = [row for row in body if row[target] and not STAYS.fullmatch(row[target])]
     moves = [row for row in said if names_in([row], source) != names_in([row], target)]
     left = {name for name in names_in(moves, source) if not START.fullmatch(name)}
     entered = names_in(moves, target)
     are_names = not any(name.isdecimal() or len(name) > _LONGEST_NAME for name in left | entered)
     return (
-        are_names and 2 * len(moves) > len(said) and len(entered) > 1 and 2 * len(left & entered) >= max(len(left), 2)
+        are_names
+        and 2 * len(moves) > len(said)
+        and len(entered) > 1
+        and len(left & entered) >= max(least * len(left), 1)
     )
 
 

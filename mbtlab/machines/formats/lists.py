@@ -12,6 +12,9 @@ from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.conventions import (
+    LIKE_A_GUARD,
+    LIKE_A_WAY_IN,
+    LIKE_AN_ACTOR,
     LIKE_EVENTS,
     VERDICT,
 )
@@ -24,6 +27,7 @@ from mbtlab.machines.formats.list_arrows import (
     caused_by_the_user,
     go_round,
     polled,
+    with_first_as_start,
     with_ways_back,
 )
 from mbtlab.machines.formats.list_rows import DASHES, ListRow, RowReader, paired_off, with_routes, with_slashes_in_names
@@ -43,9 +47,10 @@ from mbtlab.machines.model import Machine
 
 def read_list(grid: Grid, file: str | None) -> Machine:
     machine = machine_in(grid, file, partial(_take_list, in_page=grid.in_page))
-    if not grid.in_page:
-        return machine
     header, *body = sheet_of(grid).rows
+    if not grid.in_page:
+        is_described = "otherwise" in machine.unsaid and _describes_each_row(header, body)
+        return replace(machine, unsaid=machine.unsaid | {"cases"}) if is_described else machine
     unsaid = set(machine.unsaid)
     roles = columns_by_role(header)
     if len(roles) < len(header) or ("guard" in roles and "event" not in roles):  # remarks, or conditions in words
@@ -56,6 +61,14 @@ def read_list(grid: Grid, file: str | None) -> Machine:
     if {state.name for state in machine.states} - whole - entered:
         unsaid.add("names")
     return replace(machine, unsaid=frozenset(unsaid))
+
+
+def _describes_each_row(header: list[Span], body: Rows) -> bool:
+    """Whether a sheet has no guards, but a description of its own in each row, which may say when that applies."""
+    if "guard" in columns_by_role(header):
+        return False
+    described = (column for column, heading in enumerate(header) if REMARKS.search(heading))
+    return any(len({row[column] for row in body} - {""}) == len(body) for column in described)
 
 
 def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
@@ -86,12 +99,16 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if (with_returns := with_ways_back(arrows)) != arrows:
         builder.note(gettext("a row back to the previous state leads to each state that leads to its own"))
         arrows = with_returns
-    if in_page and (caused := caused_by_the_user(arrows)) != arrows:
+    is_in_prose = in_page or _describes_each_row(header, body)
+    if is_in_prose and (caused := caused_by_the_user(arrows)) != arrows:
         builder.note(gettext("the user causes a row with no event, where its state has other rows"))
         arrows = caused
     if "event" not in columns and go_round(arrows):
         builder.note(gettext("the conditions are looked at once at each `{event}`", event=POLL))
         arrows = polled(arrows)
+    if in_page and (with_start := with_first_as_start(arrows)) != arrows:
+        builder.note(gettext("{state}, where the first row begins, is a start too", state=unquote(arrows[0].source)))
+        arrows = with_start
     ranked: dict[int, Arrow] = {}  # by the builder's number
     starts = {arrow.target for arrow in arrows if arrow.source == TERMINAL}
     if len(starts) > 1:
@@ -164,19 +181,28 @@ def _list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str,
     for column in set(range(len(header))) - set(columns.values()):
         if body and all(VERDICT.fullmatch(row[column]) for row in body):
             columns.setdefault("verdict", column)
-    if "event" in columns:
-        return columns
     unknown = [column for column in range(len(header)) if column not in columns.values()]
+    if "event" in columns:
+        guards = [column for column in unknown if LIKE_A_GUARD.search(header[column])]
+        if in_page and guards and not _tells_rows_apart(columns["event"], body, columns):
+            columns.setdefault("guard", guards[0])
+        return columns
     surely, perhaps = ([column for column in unknown if words.search(header[column])] for words in LIKE_EVENTS)
     if list(range(columns["source"] + 1, columns["target"])) == unknown[:1]:  # people write `from`, what happens, `to`
-        perhaps[:0] = [column for column in unknown[:1] if not REMARKS.fullmatch(header[column])]
+        between = header[unknown[0]] if unknown else ""
+        if not (REMARKS.fullmatch(between) or LIKE_AN_ACTOR.search(between) or LIKE_A_WAY_IN.search(between)):
+            perhaps[:0] = unknown[:1]
     likely = surely + [column for column in perhaps if _tells_rows_apart(column, body, columns)]
     follows_a_condition = in_page and columns.get("guard", len(header)) < columns.get("action", 0)
     if "action" in columns and not follows_a_condition:
         columns["event"] = columns.pop("action")
-    elif in_page and likely and all(len(row[likely[0]]) > 1 for row in body if len(row[columns["target"]]) > 1):
+    elif (
+        in_page
+        and likely
+        and all(row[likely[0]] not in ("", *DASHES) for row in body if len(row[columns["target"]]) > 1)
+    ):
         columns["event"] = likely[0]
-    elif "id" in columns and not all(re.fullmatch(rf"{ID}|\d*", row[columns["id"]]) for row in body):
+    elif "id" in columns and not all(re.fullmatch(rf"{ID}|[A-Z-]*\d*", row[columns["id"]]) for row in body):
         columns["event"] = columns.pop("id")
     elif "guard" in columns and in_page and not _mostly_compare([row[columns["guard"]] for row in body]):
         columns["event"] = columns.pop("guard")  # a condition in words is what happens

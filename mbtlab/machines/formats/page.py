@@ -27,6 +27,8 @@ _FENCE = re.compile(
     r"(?P<indent>[\s>]*+)(?:[-*+] +|\d+\. +)?(?P<fence>`{3,}+|~{3,}+|:::(?=\s*mermaid))[\s{.]*(?P<language>\w*)[^`]*$"
 )
 _MERMAID_ELEMENT = re.compile(r"""\s*<(?P<tag>pre|div) class=["']mermaid["']>\s*$""")
+_BARE_DIAGRAM = re.compile(r"\s*+(---\n((?!---|```).*\n)*+---\n)?(\s*+%%.*+)*+\s*+stateDiagram")
+"""A page that is one diagram, with no fence."""
 _START = re.compile(r"\[\*]\s*-|mbtlab:\s*initial")
 _DRAWING = re.compile(r"-->|\[\*]|^\s*state\s")
 """A line of a diagram that is no note and no comment."""
@@ -80,7 +82,7 @@ def _with_its_prose(part: Part, source: Source) -> Model:
 def _diagrams(source: Source) -> list[Part]:
     """The state diagrams, but for those under `<!-- mbtlab: skip -->`, and those of what must not happen."""
     page = list(source.lines())
-    if source.text.lstrip().startswith("stateDiagram"):  # the page is one diagram, with no fence
+    if _BARE_DIAGRAM.match(source.text):
         return [_in_page(Part(1, partial(_read_mermaid, page, source.file)), page)]
     found = []
     for language, lines in _fenced(iter(page)):

@@ -33,6 +33,8 @@ from mbtlab.machines.formats.table_shapes import (
     state_table_in,
 )
 
+_LONGEST_TARGET = 40
+
 
 def forbids(grid: Grid) -> bool:
     """Whether its heading, or its caption, says that its rows are what must not happen."""
@@ -53,9 +55,9 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
         " ".join([grid.sheet, header[source], header[target]])
     ):
         return False
-    moves = [row for row in body if row[source] != row[target]]
+    moves = [row for row in body if row[source] != row[target] and any(row[1:])]
     left = {name for name in names_in(moves, source) if not START.fullmatch(name)}
-    is_chain = 3 * len(left & names_in(moves, target)) >= max(len(left), 1)  # rows go on from where others lead
+    is_chain = 3 * len(_entered(left, moves, target)) >= max(len(left), 1)  # rows go on from where others lead
     onward = [row for row in moves if not START.fullmatch(row[source])]
     groups = groups_of(onward, source, target)
     if len(groups) > 2 and 2 * len(groups) >= len(onward):  # a change each of many different things
@@ -79,11 +81,20 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     return is_chain and bool(says_when or is_about_states)
 
 
+def _entered(states: set[str], rows: Rows, target: int) -> set[str]:
+    """Those that the column names. Among Korean or Japanese words, a name in Latin letters stands out."""
+    in_words = (row[target] for row in rows if not row[target].isascii() and len(row[target]) <= _LONGEST_TARGET)
+    codes = {code for cell in in_words for code in re.findall(r"(?a)[A-Za-z]\w+", cell)}
+    return states & (names_in(rows, target) | codes)
+
+
 def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
     """Whether cells lead to other rows' states: to half of them, unless a heading speaks of states."""
     table = state_table_in(rows) or []
     if is_marked(table):
         return True
+    if any(ABOUT_STATES.search(cell) and "target" in columns_by_role([cell]) for cell in table[0][1:]):
+        return False  # a list, which cannot be read as one
     if set(table[0][1:]) == {row[0] for row in table[1:]}:  # what two things give together, and no states and events
         return False
     # A list under unknown headings has several rows for a state, and columns that hold no states at all.

@@ -11,8 +11,11 @@ from mbtlab.machines.formats.conventions import (
     BLANK,
     DITTO,
     DITTO_LEFT,
+    END,
     ERROR,
+    NONE,
     REFUSAL,
+    SEPARATOR,
     STATUS_CODE,
     STAYS,
 )
@@ -20,6 +23,7 @@ from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.list_states import is_state
 from mbtlab.machines.formats.outline import TERMINAL, Outline
 from mbtlab.machines.formats.prose import like, loose_label
+from mbtlab.machines.formats.state_rows import one_row_each
 from mbtlab.machines.formats.table_cells import (
     INITIAL_MARK,
     Entry,
@@ -52,6 +56,7 @@ def read_state_table(grid: Grid, file: str | None) -> Machine:
 def _take_state_table(outline: Outline, rows: Rows) -> None:
     """Add the transitions in each cell. A row with no state goes on with that of the row above."""
     header, *body = state_table_in(rows) or rows  # a comment may have said that it is one
+    body = one_row_each(outline.builder, body)
     headings = [row[0] for row in body]
     top = next((row for row in rows if set(header) < set(row)), header)
     if others := [f"`{cell}`" for cell in top if cell and cell not in header]:
@@ -67,6 +72,7 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
     if len(starts) > 1:  # the tester picks one
         outline.initial(quoted(like(header[0], START)))
     in_words = is_in_words([header, *body])
+    has_arrows = sum(cell.startswith("→") for row in body for cell in row[1:]) > len(body) / 2
     state = Span("")
     above: list[Span] = []
     for heading, *cells in body:
@@ -79,7 +85,7 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
             outline.builder.state(unquote(state), final=True)
         cells = above = _without_dittos(cells, above)
         for column, cell in zip(column_labels, cells, strict=True):
-            if in_words or _is_sentence(cell, states, exact_names):
+            if in_words or _is_sentence(cell, states, exact_names, has_arrows=has_arrows):
                 _take_cell_in_words(outline, like(cell, state), column, cell, states)
                 continue
             for entry in entries_in(cell, states):
@@ -110,11 +116,22 @@ def _without_dittos(cells: list[Span], above: list[Span]) -> list[Span]:
     return kept
 
 
-def _is_sentence(cell: Span, states: dict[str, Span], exact_names: set[str]) -> bool:
-    """Whether what stands in the place of its target has no row, and is too wordy for a state that has none."""
-    target = _target_of(next(entries_in(cell, states)), cell, states, exact_names)
+def _is_sentence(cell: Span, states: dict[str, Span], exact_names: set[str], *, has_arrows: bool) -> bool:
+    """Whether what stands in the place of its target has no row, and is too wordy for a state that has none.
+
+    Where the table puts arrows before its targets, two words without one are too many.
+    """
+    entry = next(entries_in(cell, states))
+    if without_remark(entry.action) in exact_names and not has_arrows:  # `Done / Ready` is one or the other
+        return True
+    target = _target_of(entry, cell, states, exact_names)
     has_no_row = target and is_state(target) and key_of(target) not in states
-    return bool(has_no_row) and not _NAME.fullmatch(target or "")
+    if not target or not has_no_row:
+        return False
+    lacks_its_arrow = has_arrows and " " in target and not re.match('→|->|"|\\[', cell)
+    names_several = set(SEPARATOR.split(target)) <= exact_names
+    is_in_other_script = all(map(str.isascii, exact_names)) and not target.isascii() and " " in target
+    return lacks_its_arrow or names_several or is_in_other_script or not _NAME.fullmatch(target)
 
 
 def _take_cell_in_words(outline: Outline, source: Span, column: Label, cell: Span, states: dict[str, Span]) -> None:
@@ -149,6 +166,8 @@ def _target_of(entry: Entry, cell: Span, states: dict[str, Span], exact_names: s
         # Two states may differ only in case, so an exact name goes first.
         exact = (name for name in (target, without_remark(target)) if unquote(name) in exact_names)
         return quoted(like(cell, next(exact, state)))
+    if target.startswith(("(", "（")) and END.fullmatch(target) and not NONE.fullmatch(target):
+        return like(cell, TERMINAL)
     if BLANK.fullmatch(cell) or (BLANK.fullmatch(target) and not entry.action):
         return None
     if STATUS_CODE.fullmatch(target) and not any(map(str.isdecimal, states)):

@@ -32,7 +32,7 @@ Rows = list[list[Span]]
 
 # The marks on a row's heading: `→ Idle` or `Idle (initial)`, and `* Done` or `Done (final)`.
 INITIAL_MARK = re.compile(r"(?i)^(→|->|▶)\s*|\s*\((initial|start|초기|初期)\)$")
-_FINAL_MARK = re.compile(r"(?i)^\*\s*|\s*\((final|end|terminal|최종|最終|終端)\)$")
+_FINAL_MARK = re.compile(r"(?i)^\*\s*|\s*\((final|end|terminal|최종|最終|終端)\)$|\s+[■◉]$")
 # What stands between the first word and the last in `From order status` or `次の注文状態`.
 _WHOSE_STATE = re.compile(rf"(?<=\w[ _の])(?!next|new|다음|次)\w+?[ _]?(?=({STATE_WORD})$)")
 
@@ -151,10 +151,15 @@ def states_by_key(table: Rows) -> dict[str, Span]:
     names = [state_in(row[0]) for row in table[1:] if row[0]]
     states: dict[str, Span] = {}
     for name in names:
-        for short_name in (*short_names(name), plain_name(name)):
+        for short_name in (*short_names(name), plain_name(name), *_several_in(name)):
             if re.search(r"\w", short_name):
                 states[key_of(short_name)] = name
     return states | {key_of(name): name for name in names}  # a whole name wins over another's short one
+
+
+def _several_in(heading: str) -> list[str]:
+    """The names in a heading such as `Paid / Sent`."""
+    return SEPARATOR.split(heading) if re.fullmatch(rf"\w+(({SEPARATOR.pattern})\w+)+", heading) else []
 
 
 def states_named(cell: str, states: Mapping[str, Span]) -> list[Span]:

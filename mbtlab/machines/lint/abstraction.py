@@ -183,7 +183,7 @@ def _alike(lines: dict[str, int | None], claim: str) -> Iterator[Finding]:
     for name in sorted(lines, key=lambda name: lines[name] or 0):
         folded = re.sub(r"[\s_]", "", name).casefold()
         other = first_spelling.setdefault(folded, name)
-        if other != name:
+        if other != name and len(folded) > 1:  # `a` and `A` are two letters of an alphabet
             fix = gettext("Spell them alike if they are one, or make them differ more.")
             yield SIMILAR.finding([name, other], gettext(claim, name=name, other=other), fix, line=lines[name])
 

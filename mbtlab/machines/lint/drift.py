@@ -31,7 +31,7 @@ Arrows = dict[_Arrow, list[Transition]]
 def check(table: Machine) -> Iterator[Finding]:
     if table.diagram is None:
         return
-    listed, drawn = _arrows(table), _arrows(table.diagram)
+    listed, drawn = _without_start(_arrows(table), table, table.diagram), _arrows(table.diagram)
     outer = _outer_states(table.diagram)
     sentences = []
     stand_ins = {arrow: _stand_ins(arrow, outer) for arrow in listed}
@@ -54,6 +54,14 @@ def check(table: Machine) -> Iterator[Finding]:
             gettext("Bring the one that is out of date into line with the other."),
             line=next((transition.line for transition in table.transitions), None),
         )
+
+
+def _without_start(listed: Arrows, table: Machine, diagram: Machine) -> Arrows:
+    """A table may have a name such as `none` for what the diagram draws as `[*]`."""
+    start = table.root.initial[0]
+    if start in table.drawn_as or any(arrow.target == start for arrow in listed):
+        return listed
+    return {arrow: ways for arrow, ways in listed.items() if arrow != (start, diagram.root.initial[0])}
 
 
 def _swept_up(listed: Arrows, drawn: Arrows) -> set[_Arrow]:

@@ -28,8 +28,9 @@ def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
     if "otherwise" in machine.unsaid:
         findings = _ask_about_guards(machine, findings)
     findings = _one_for_all_unreached(machine, findings)
-    if "otherwise" in machine.unsaid and machine.in_page:
+    if "otherwise" in machine.unsaid and (machine.in_page or "cases" in machine.unsaid):
         findings = _ask_about_clashes(machine, findings)
+        findings = [one for one in findings if not _gives_two_reasons(machine, one)]
     if "otherwise" in machine.unsaid and _is_partly_told(machine):
         findings = [_ask_in_page(machine, one) for one in findings]
     return _one_for_each_cell(findings)
@@ -231,6 +232,11 @@ def _may_differ_in_words(machine: Machine, clash: Finding) -> bool:
         return False
     is_worded_alike = (first.guard, first.actions) == (second.guard, second.actions)
     return not first.event or not is_worded_alike or "cases" in machine.unsaid
+
+
+def _gives_two_reasons(machine: Machine, finding: Finding) -> bool:
+    """Whether two arrows go the same way under different conditions in words. Neither is then redundant."""
+    return finding.rule == "guard-overlap" and bool(finding.witness) and _rests_on_words(machine, finding)
 
 
 def _is_diagram(machine: Machine) -> bool:

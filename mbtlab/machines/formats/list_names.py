@@ -1,0 +1,68 @@
+"""The names in the `from` and `to` cells of a list, without the words and signs that people put around them."""
+
+import re
+
+from mbtlab.core.errors import Span
+from mbtlab.core.files.cells import Lines
+from mbtlab.core.messages import gettext
+from mbtlab.machines.formats.builder import MachineBuilder
+from mbtlab.machines.formats.conventions import FAILURE, NEGATION, NO_NAMES, SEPARATOR
+from mbtlab.machines.formats.prose import like
+from mbtlab.machines.formats.table_cells import listed, plain_name, without_remark
+
+_BRANCH = re.compile(r"[^:：]+[:：] ?(?P<name>\w+)")
+"""One of several next states, after the case that leads to it: `success: Paid`."""
+_WITH_CODE = re.compile(r"(?P<words>[^ -~][^(（]*?) ?[(（](?P<code>(?a:[A-Za-z]\w+))[)）]")
+"""`실패 (FAILED)`."""
+
+
+class ListNames:
+    """Text that stands under both `from` and `to` is a name as it is. Other text is tidied by what the list has."""
+
+    def __init__(self, builder: MachineBuilder, left: set[Span], entered: set[Span], *, in_page: bool) -> None:
+        self._builder = builder
+        self._left = left
+        self._entered = entered
+        self._cells = left | entered
+        self._in_page = in_page
+        self.bare = {name for cell in self._cells for name in SEPARATOR.split(without_remark(cell))}
+        """The names that stand in the list with nothing around them but a remark."""
+
+    def source_in(self, cell: Span) -> Span:
+        return cell if cell in self._entered else self._tidied(cell)
+
+    def target_in(self, cell: Span) -> Span:
+        return cell if cell in self._left else self._tidied(cell)
+
+    def _tidied(self, cell: Span) -> Span:
+        """With commas between several names."""
+        glossed = _WITH_CODE.fullmatch(cell)
+        if self._in_page and glossed and glossed["code"] in self._cells and glossed["words"] not in self._cells:
+            return like(cell, glossed["code"])
+        if enclosed := re.fullmatch(r"\{(.+,.+)}|\[(.+,.+)]", cell):
+            cell = like(cell, (enclosed[1] or enclosed[2]).strip())
+        branches = [_BRANCH.fullmatch(part) for part in (cell.lines if isinstance(cell, Lines) else cell.split(" / "))]
+        if len(branches) > 1 and all(branches):
+            return like(cell, ", ".join(branch["name"] for branch in branches if branch))
+        if codes := self._codes_in(cell):
+            self._builder.note(gettext("`{text}` stands for {states}", text=cell, states=", ".join(codes)))
+            return like(cell, ", ".join(codes))
+        return self._without_adornment(cell)
+
+    def _without_adornment(self, cell: Span) -> Span:
+        """`Open` for `🟢 Open` and `go to Open (at once)`, if the list has it bare too."""
+        name = plain_name(listed(cell))
+        if name == cell and (going := plain_name(without_remark(cell))) != without_remark(cell):
+            name = going
+        is_known = any(without_remark(like(cell, piece)) in self.bare for piece in SEPARATOR.split(name))
+        return name if is_known else cell
+
+    def _codes_in(self, cell: Span) -> list[str]:
+        """The states such as `PAID` that stand among Korean or Japanese words, if the cell has no other such word."""
+        text = without_remark(cell)
+        is_in_words = re.search("[가-힣ぁ-ん一-龥]", text) and not NEGATION.search(text)
+        if not is_in_words or any(words.fullmatch(cell) for words in (*NO_NAMES, FAILURE)):
+            return []
+        codes = re.findall(r"(?a)[A-Za-z]\w+", text)
+        each_has_one = all(re.search("[A-Za-z]", piece) for piece in SEPARATOR.split(text))
+        return codes if each_has_one and self.bare.issuperset(codes) else []
