@@ -19,7 +19,9 @@ def rules(path, severity=None):
     return {one.rule for one in findings(path) if severity in (None, one.severity)}
 
 
-@pytest.mark.parametrize("source", ["New ~ Paid", "New〜Paid", "모든 비종단 상태", "all running states", "그 외"])
+@pytest.mark.parametrize(
+    "source", ["New ~ Paid", "New〜Paid", "모든 비종단 상태", "all running states", "그 외", "終端でない任意の状態"]
+)
 def test_a_source_for_the_states_that_are_no_ends(page, source):
     machine = mbt.load(page(table(LIST, *CHAIN, f"{source}|drop|Lost")))
     assert arrows(machine) == {*CHAINED, "New drop Lost", "Paid drop Lost"}
@@ -30,7 +32,7 @@ def test_a_row_that_calls_a_state_an_end_keeps_it_from_the_live_ones(page):
     assert arrows(machine) == {*CHAINED, "New drop Lost", "Paid drop Lost"}
 
 
-@pytest.mark.parametrize("source", ["(by the clerk)", "cancellable states", "Sent 이전의 상태"])
+@pytest.mark.parametrize("source", ["(by the clerk)", "cancellable states", "Sent 이전의 상태", "片方報告済み"])
 def test_a_source_that_is_only_hinted_at_makes_the_report_incomplete(page, source):
     machine = mbt.load(page(table(LIST, *CHAIN, f"{source}|drop|Lost")))
     assert arrows(machine) == CHAINED and not mbt.lint(machine).complete
@@ -63,6 +65,8 @@ def test_a_title_among_the_rows_is_no_state(page):
     ("target", "states"),
     [
         ("Lost, seat is freed", {"Lost"}),
+        ("Lost *(by the carrier)*, New", {"Lost", "New"}),
+        ("Lost（運送中）", {"Lost"}),
         ("신규 (New)", {"New"}),
         ("Sent 유지 (재시도)", {"Sent"}),
         ("ok: Done<br>else: Lost", {"Done", "Lost"}),
@@ -185,6 +189,45 @@ def test_a_state_table_with_a_row_for_two_states(page):
 def test_a_cell_of_a_state_table(page, cell, states):
     machine = mbt.load(page(table("state|go|back", "A|B|A", f"B|{cell}|-", "C|A|B")))
     assert {one.target for one in machine.leaving["B"]} == states
+
+
+def test_a_condition_that_forbids(page):
+    rows = ("New|Paid|the buyer pays", "Paid|Sent|not allowed unless packed", "Sent|New|Disallowed in normal flow")
+    assert ways(mbt.load(page(TITLE, table("From|To|Condition", *rows)))) == {"New Paid", "Paid Sent"}
+
+
+def test_a_plus_between_conditions_in_words(page):
+    machine = mbt.load(page(table("from|event|guard|to", "A|go|is paid + is packed|B", "B|back|is paid|A")))
+    assert {one.name for one in machine.inputs} == {"is paid", "is packed"} and mbt.lint(machine).complete
+
+
+def test_two_lists_of_states_that_share_names_are_two_machines(page):
+    one = table("Status|Next status", "draft|sent, closed", "sent|open, closed", "open|closed")
+    other = table("Status|Next status", "sent|open, spam", "open|answered, closed", "answered|closed")
+    assert len(list(load_all(page("## Offer", one, "## Question", other)))) == 2
+
+
+def test_a_list_of_ways_back_goes_on_from_the_first(page):
+    forth = table("현재 상태|다음 상태|트리거", "접수|수선중|확인", "수선중|완료|끝남", "완료|배송|출고")
+    back = table("현재 상태|롤백 대상|조건", "수선중|접수|정정", "완료|수선중|정정")
+    [read] = load_all(page("## 순방향 전이", forth, "## 롤백 전이", back))
+    assert {"완료 배송", "완료 수선중"} <= ways(read())
+
+
+def test_a_way_out_in_words_among_those_with_arrows(page):
+    rows = (
+        "BOOT|初期化の後に RUN へ遷移",
+        "RUN|release → POST",
+        "POST|timeout → OFF / request → RUN",
+        "OFF|wake → RUN",
+    )
+    assert "BOOT RUN" in ways(mbt.load(page(table("状態|遷移条件", *rows))))
+
+
+def test_a_slash_in_wide_brackets_starts_no_action(page):
+    assert "A 変更（色 / 幅） B" in arrows(
+        mbt.load(page(diagram("A --> B : 変更（色 / 幅）", "B --> A : back / beep")))
+    )
 
 
 def test_a_title_and_a_corner_outweigh_a_word_for_a_result(page):

@@ -80,3 +80,33 @@ def test_a_table_that_is_linted_is_not_said_to_be_passed_over(page):
     rows = ("set|unset|key", "unset|set|token", "set|set|stop", "unset|unset|stop")
     path = page("## Secrets", table("KEY|TOKEN|挙動", *rows))
     assert tables_in(path) and [one.kind for one in readings(path)] == ["decision table"]
+
+
+def test_a_first_column_of_situations_names_the_rules(page):
+    rows = ("fine|ok|ok|green", "faults ≥10%|ok|bad|red", "no data|bad|ok|red", "all is off|bad|bad|gray")
+    [rules] = tables_in(page("## Truth table", table("Situation|data|quality|overall", *rows)))
+    assert [condition.name for condition in rules.conditions] == ["data", "quality"]
+
+
+def test_a_second_table_of_a_sheet_with_its_labels_in_another_column(page):
+    first = [",,Rule 1,Rule 2", "Conditions,member,Y,N", "Action,discount,X,"]
+    second = [",Conditions,Rule 1,Rule 2", ",coupon,T,F", ",Actions,,", ",discount,10,0"]
+    [rules] = tables_in(page("\n".join([*first, ",,,", *second]), name="decision table.csv"))
+    assert [[one.name for one in decision.conditions] for decision in rules.decisions] == [["member"], ["coupon"]]
+
+
+@pytest.mark.parametrize("title", ["Discount rules", "Decision table"])
+@pytest.mark.parametrize(
+    ("rows", "conditions"),
+    [
+        (("condition|action", "grade|discount", "gold|10", "silver|5"), ["grade"]),
+        (("condition|condition|action", "grade|member|discount", "gold|Y|10", "silver|-|5"), ["grade", "member"]),
+        (("|condition|action", "|grade|discount", "R1|gold|10", "R2|silver|5"), ["grade"]),
+        (("condition|grade|gold|silver", "condition|member|Y|-", "action|discount|big|small"), ["grade", "member"]),
+        (("rule|name|first|second", "condition|grade|gold|silver", "action|discount|10|5"), ["grade"]),
+        (("condition|action|note", "grade|discount|why", "gold|10|loyal", "silver|5|new"), ["grade"]),
+    ],
+)
+def test_our_labels_keep_the_names_below_them(page, title, rows, conditions):
+    [rules] = tables_in(page(f"## {title}", table(*rows)))
+    assert [condition.name for condition in rules.conditions] == conditions and len(rules.rules) == 2

@@ -19,7 +19,7 @@ _QUOTATION = re.compile(r"(\s*+>)++ ?(?=\s*(\||<!--|$))")
 _BAR = re.compile(r"(?<!\\)\|")
 _WRAPPED = re.compile(r"^(\*\*|__|`|\*)(?=\S)(?P<inside>.*[^\s\\])\1$|^`(?P<sign>.)`$")
 """A cell that is all in bold, in italics or in code marks."""
-_ASIDE = re.compile(r"^_(\(.*\))_$")
+_ASIDE = re.compile(r"(?<![^\s>])([_*])(?P<aside>\([^()]*\))\1(?![^\s<,])")
 """A remark in brackets and italics. Other underscores may be part of a name."""
 _MARKED = re.compile(r"(?<![\\`])`(?P<code>[^`]*[^`\\])`|(?<![\\*])\*\*(?P<bold>[^\s*](?:[^*]*[^\s*\\])?)\*\*(?!\d)")
 """Code marks or bold around a part of a cell."""
@@ -115,7 +115,7 @@ def _markdown_cells(row: Span, width: int) -> list[str]:
 
 def _unmarked(cell: str) -> str:
     """A Markdown cell without its emphasis, code marks, links and escapes."""
-    cell = _ASIDE.sub(r"\1", _LINK_OR_TAG.sub(lambda match: match["text"] or "", cell).strip())
+    cell = _ASIDE.sub(r"\g<aside>", _LINK_OR_TAG.sub(lambda match: match["text"] or "", cell).strip())
     if "`" in cell or "**" in cell:
         for _ in range(2):  # code may stand inside bold
             cell = _MARKED.sub(lambda match: match["code"] or match["bold"], cell)

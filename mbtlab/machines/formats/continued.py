@@ -70,6 +70,8 @@ def joined(first: Grid, second: Grid, kind: SheetKind) -> Grid | None:
 def _joined_lists(first: Rows, second: Rows, *, is_same_section: bool) -> Rows | None:
     """The second must leave a state of the first, and repeat no row."""
     columns, other_columns = columns_by_role(first[0]), columns_by_role(second[0])
+    if "event" in columns and "event" not in other_columns and "guard" in other_columns:  # it says when, too
+        other_columns["event"] = other_columns.pop("guard")
     if not {"source", "target"} <= columns.keys() & other_columns.keys() or not other_columns.keys() <= columns.keys():
         return None
     if ("event" in columns) != ("event" in other_columns):
@@ -112,6 +114,8 @@ def _goes_on_under_new_heading(first: Rows, second: Rows, source: int, target: i
         return False
     left, entered = names_in(first, source), names_in(first, target)
     left_later = names_in(second, source)
+    if len(left & left_later) > 1 and all(_has_all_ways_in_one_row(rows, source, target) for rows in (first, second)):
+        return False
     if left_later & entered and not left_later & left:
         return True
     known = left | entered
@@ -120,6 +124,11 @@ def _goes_on_under_new_heading(first: Rows, second: Rows, source: int, target: i
         return True
     named = _states_in(second, source, target)
     return bool(left_later & known) and 2 * len(named & known) > len(named)
+
+
+def _has_all_ways_in_one_row(rows: Rows, source: int, target: int) -> bool:
+    """Whether each state has one row, which lists its next states. A second row for one is then another machine's."""
+    return len(names_in(rows, source)) == len(rows) and any(len(names_in([row], target)) > 1 for row in rows)
 
 
 def _joined_state_tables(first: Rows, second: Rows) -> Rows | None:

@@ -49,7 +49,7 @@ LIKE_A_WAY_IN = re.compile(r"(?i)\bent(ry|er)|previous|진입|이전|入口|突�
 LIKE_A_GUARD = re.compile(r"(?i)condition|guard|조건|条件")
 """Looked for anywhere in a heading, if no column is headed as that of the guards, and rows need one to differ."""
 LIKE_GOING = re.compile(
-    r"(?i)\bto\b|next|transition|target|allowed|requested|전이|전환|다음|이동|목표|허용|요청|遷移|次|移行|許可|変更"
+    r"(?i)\bto\b|next|transition|target|allowed|requested|전이|전환|다음|이동|목표|대상|허용|요청|遷移|次|先|移行|許可|変更"
 )
 """Looked for anywhere in the heading of a column of states, which are then the next ones."""
 LIKE_A_HEADING = re.compile(
@@ -147,6 +147,7 @@ ANY_LIVE_STATE = re.compile(
     r"(?i)[(（]?((any|all) \(?)?(non-?(terminal|final)|(?<=[ (])(active|other|open|live))\)?( states?)?[)）]?"
     r"|[(（]?((any|all|every) [\w -]+ states?|(모든|임의의) [\w ]+ 상태|(任意|全て|すべて)の\w+状態)[)）]?"
     r"|(任意の|全ての?|すべての)?(非終端|非終了|未完了の|進行中の|その他の)(状態|ステータス)|非終端"
+    r"|(終端|終了|完了)(状態)?(でない|以外の)(任意の|すべての|全ての)?状態|종료되지 않은( 모든)? 상태"
     r"|그 ?외|それ以外|上記以外|(모든 )?(비종료|비종결|비종단|비터미널|활성|그 ?외|나머지)( 모든)? ?상태"
 )
 ALL_BUT = re.compile(
@@ -189,8 +190,9 @@ SEPARATOR = re.compile(r" ?[/／,，、・·|] ?(?:or )?| or | 또는 | ?また�
 REMARK = re.compile(r"( ?[(（][^()（）]*[)）]){1,3}$| ?※.*| [-–—] .+")
 """After a state's name."""
 AND = re.compile(r" (かつ|且つ) ")
+PLUS = re.compile(r" [+＋] ")
 OR = re.compile(r" (または|又は|もしくは) ")
-"""These two join the parts of a guard."""
+"""These join the parts of a guard."""
 GOING = re.compile(
     r"(?i)(?:(?:go(?:es)?|moves?|returns?|transitions?|back) to|stays?(?: in)?|remains?(?: in)?) (?P<after>.+)"
     r"|(?P<before>.+?) ?(?:(?:状態)?[にへ](?:遷移|移行|戻る|進む)(?:する)?|へ|のまま"
@@ -207,7 +209,11 @@ MUST_NOT = re.compile(
     r"|[❌🚫🛑⛔✗×] ?(not allowed|forbidden|invalid).*"
 )
 """In the place of an event. Without a sign, such a word may be an event's name."""
-NEVER = re.compile(r"(?i)(never|forbidden|not allowed|불가|금지|不可|禁止)( ?[(（].*)?")
+NEVER = re.compile(
+    r"(?i)(never|invalid|illegal|불가능?|금지|不可|禁止)( ?[(（].*)?"
+    r"|(forbidden|disallowed|prohibited|not (allowed|permitted))\b(?!.*\b(if|when|unless|without)\b).*"
+    r"|허용(되지|하지) 않[음는].{0,2}|許可(されない|しない)"
+)
 """The same in the place of a condition or an actor, where it needs no sign."""
 FROZEN = re.compile(r"(변경|変更) ?(불가|금지|不可|禁止)( ?[(（].*)?")
 """The same in a list. On an arrow, it is an event's name."""

@@ -1,6 +1,7 @@
 """The names in the `from` and `to` cells of a list, without the words and signs that people put around them."""
 
 import re
+from collections import Counter
 
 from mbtlab.core.errors import Span
 from mbtlab.core.files.cells import Lines
@@ -14,6 +15,8 @@ _BRANCH = re.compile(r"[^:：]+[:：] ?(?P<name>\w+)")
 """One of several next states, after the case that leads to it: `success: Paid`."""
 _WITH_CODE = re.compile(r"(?P<words>[^ -~][^(（]*?) ?[(（](?P<code>(?a:[A-Za-z]\w+))[)）]")
 """`실패 (FAILED)`."""
+_EXPLAINED = re.compile(r"(?P<code>(?a:[A-Za-z]\w+)) ?[(（][^()（）]*[^ -~][^()（）]*[)）]")
+"""`FAILED (재시도 소진)`."""
 
 
 class ListNames:
@@ -24,6 +27,7 @@ class ListNames:
         self._left = left
         self._entered = entered
         self._cells = left | entered
+        self._spellings = Counter[str](map(without_remark, self._cells))
         self._in_page = in_page
         self.bare = {name for cell in self._cells for name in SEPARATOR.split(without_remark(cell))}
         """The names that stand in the list with nothing around them but a remark."""
@@ -36,9 +40,8 @@ class ListNames:
 
     def _tidied(self, cell: Span) -> Span:
         """With commas between several names."""
-        glossed = _WITH_CODE.fullmatch(cell)
-        if self._in_page and glossed and glossed["code"] in self._cells and glossed["words"] not in self._cells:
-            return like(cell, glossed["code"])
+        if self._in_page and (code := self._code_beside_words(cell)):
+            return like(cell, code)
         if enclosed := re.fullmatch(r"\{(.+,.+)}|\[(.+,.+)]", cell):
             cell = like(cell, (enclosed[1] or enclosed[2]).strip())
         branches = [_BRANCH.fullmatch(part) for part in (cell.lines if isinstance(cell, Lines) else cell.split(" / "))]
@@ -48,6 +51,17 @@ class ListNames:
             self._builder.note(gettext("`{text}` stands for {states}", text=cell, states=", ".join(codes)))
             return like(cell, ", ".join(codes))
         return self._without_adornment(cell)
+
+    def _code_beside_words(self, cell: Span) -> str:
+        """The name in Latin letters, where brackets set it apart from Korean or Japanese words. Else empty."""
+        glossed = _WITH_CODE.fullmatch(cell)
+        if glossed and glossed["code"] in self._cells and glossed["words"] not in self._cells:
+            return glossed["code"]
+        explained = _EXPLAINED.fullmatch(cell)
+        if explained and cell in self._entered and self._spellings[explained["code"]] == 1:
+            self._builder.note(gettext("what follows a state's name, as in brackets, is a remark"))
+            return explained["code"]
+        return ""
 
     def _without_adornment(self, cell: Span) -> Span:
         """`Open` for `🟢 Open` and `go to Open (at once)`, if the list has it bare too."""

@@ -30,9 +30,9 @@ from mbtlab.machines.formats.conventions import (
     OR,
     OTHERWISE,
     OWN_STATE,
+    PLUS,
     QUALIFIED,
     SEPARATOR,
-    SOME_STATES,
     SOMEWHERE,
     START,
     STAYS,
@@ -45,6 +45,7 @@ from mbtlab.machines.formats.prose import like, may_mean_or, seldom_have_actions
 from mbtlab.machines.formats.table_cells import (
     Rows,
     columns_by_role,
+    describes_states,
     without_remark,
 )
 
@@ -130,8 +131,7 @@ class RowReader:
         if ASIDE.fullmatch(row.source):  # it is the start all the same, if it leads to the first state
             states = (name for name in self._sources if not (ASIDE.fullmatch(name) or START.fullmatch(name)))
             return without_remark(row.target) != next(states, "")
-        is_description = self._in_page and SOME_STATES.fullmatch(row.source)
-        return bool(is_description) and not any(map(SOME_STATES.fullmatch, self._entered))
+        return self._in_page and describes_states(row.source, self._entered)
 
     def _with_denials(self, row: ListRow, cells: list[Span]) -> ListRow:
         """A row that says what must not happen gets a dash or `reject` for its target."""
@@ -236,9 +236,9 @@ def _with_words_for_no(builder: MachineBuilder, row: ListRow, written: Span, lef
 
 
 def _with_our_connectives(guard: Span) -> Span:
-    """Beside a comparison, `かつ` is `and`. Else it would become a part of the compared name."""
+    """Beside a comparison, `かつ` is `and`, and no part of the compared name. With none, `+` is `and` too."""
     if not re.search("[<>=≤≥]", guard):
-        return guard
+        return like(guard, PLUS.sub(" and ", guard))
     return like(guard, OR.sub(" or ", AND.sub(" and ", guard)))
 
 

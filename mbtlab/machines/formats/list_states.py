@@ -37,8 +37,9 @@ class ListStates:
         short = {name: without_remark(Span(name)) for name in self._sure}
         self._has_one_word_names = len(short) > 1 and not any(" " in name for name in short.values())
         spellings = Counter(short.values())
-        self._in_full = {name: whole for whole, name in short.items() if spellings[name] == 1}
-        """`Paid (by card)` for `Paid`, where that is the one spelling which is both left and entered."""
+        cells = {*sources, *targets}
+        self._in_full = {name: whole for whole, name in short.items() if spellings[name] == 1 and name not in cells}
+        """`Paid (by card)` for `Paid`, where that is the one spelling of it that fills a cell on both sides."""
         self._first = sources[0] if sources else ""
         self.notes: list[str] = []
         """How cells were understood, for the report."""

@@ -1,8 +1,10 @@
 """Lists whose headings do not say where the states are. Their cells do, as they name the states of other rows."""
 
 import re
+from collections.abc import Iterator
 from itertools import combinations
 
+from mbtlab.core.errors import Span
 from mbtlab.machines.formats.conventions import (
     ABOUT_STATES,
     ABOUT_WAYS_OUT,
@@ -12,7 +14,7 @@ from mbtlab.machines.formats.conventions import (
     START,
     STAYS,
 )
-from mbtlab.machines.formats.prose import like
+from mbtlab.machines.formats.prose import like, mentions
 from mbtlab.machines.formats.spellings import short_names
 from mbtlab.machines.formats.table_cells import (
     INITIAL_MARK,
@@ -92,19 +94,35 @@ def from_ways_out(rows: Rows) -> Rows | None:
     if side is None:
         return None
     states = {name for row in body for name in (row[side], *short_names(row[side]))} - {""}
-    found = {}
+    found = []
     for column in range(len(header)):
         ways = [(row[side], way) for row in body for way in _WAY_OUT.finditer(row[column])]
         left = {source for source, way in ways if way["target"] in states and way["event"] not in states}
         if len(left) > 1 and 2 * len(left) >= len(body):
-            found[header[column]] = ways
-    if len(found) != 1 or not all(map(ABOUT_WAYS_OUT.search, found)):
+            found.append(column)
+    if len(found) != 1 or not ABOUT_WAYS_OUT.search(header[found[0]]):
         return None
     listed = [[like(header[0], heading) for heading in ("from state", "event", "to")]]  # not a message
-    for source, way in next(iter(found.values())):
-        event = way["event"] or way["aside"] or f"{source} to {way['target']}"
-        listed.append([source, like(source, event), like(source, way["target"])])
+    [column] = found
+    for row in body:
+        source = row[side]
+        listed += [
+            [source, like(source, event), like(source, target)]
+            for event, target in _ways_out(row, side, column, states)
+        ]
     return listed
+
+
+def _ways_out(row: list[Span], side: int, column: int, states: set[str]) -> Iterator[tuple[str, str]]:
+    """Each event and next state in a cell. One with no arrow leads to the other states that it names."""
+    source, cell = row[side], row[column]
+    ways = list(_WAY_OUT.finditer(cell))
+    for way in ways:
+        yield way["event"] or way["aside"] or f"{source} to {way['target']}", way["target"]
+    if not ways:
+        for target in sorted(states - {source, *short_names(source)}):
+            if mentions(cell, target):
+                yield f"{source} to {target}", target
 
 
 def _column_of_states(rows: Rows) -> int | None:

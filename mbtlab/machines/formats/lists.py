@@ -44,6 +44,9 @@ from mbtlab.machines.formats.table_reading import START, add_arrow, machine_in, 
 from mbtlab.machines.formats.table_shapes import sheet_of
 from mbtlab.machines.model import Machine
 
+_MOST = 0.75
+"""The share of its rows that a sheet must describe, each in other words."""
+
 
 def read_list(grid: Grid, file: str | None) -> Machine:
     machine = machine_in(grid, file, partial(_take_list, in_page=grid.in_page))
@@ -64,11 +67,11 @@ def read_list(grid: Grid, file: str | None) -> Machine:
 
 
 def _describes_each_row(header: list[Span], body: Rows) -> bool:
-    """Whether a sheet has no guards, but a description of its own in each row, which may say when that applies."""
+    """Whether a sheet has no guards, but describes its rows, which may say when each applies."""
     if "guard" in columns_by_role(header):
         return False
     described = (column for column, heading in enumerate(header) if REMARKS.search(heading))
-    return any(len({row[column] for row in body} - {""}) == len(body) for column in described)
+    return any(len({row[column] for row in body} - {""}) >= _MOST * len(body) for column in described)
 
 
 def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:

@@ -20,6 +20,8 @@ def loose_label(text: Span) -> Label:
     """Read `event [guard] / action`. What does not have that form is the name of an event."""
     if _ELSE.fullmatch(text):
         return Label(guard=like(text, "else"))
+    if "/" in text and not re.search(r"[/\[]", re.sub(r"（[^（）]*）", "", text)):  # its slashes are in wide brackets
+        return Label(quote(" ".join(text.split())))
     if request := _REQUEST.match(masked(text)):  # its slashes separate nothing
         rest = loose_label(text[request.end() :].strip())
         return rest._replace(event=quote(f"{text[: request.end()]} {rest.event}".strip()))

@@ -1,7 +1,7 @@
 """What the cells of a sheet say: the words in a list's headings, and the entries of a state table."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from mbtlab.core.errors import Span
@@ -20,6 +20,7 @@ from mbtlab.machines.formats.conventions import (
     PICTURE,
     REMARK,
     SEPARATOR,
+    SOME_STATES,
     STATE_WORD,
     STAYS,
 )
@@ -115,11 +116,24 @@ def names_in(rows: Rows, column: int) -> set[str]:
     return {piece for piece in pieces if piece.isalpha() or not BLANK.fullmatch(piece)}
 
 
+def describes_states(source: Span, entered: Collection[str]) -> bool:
+    """Whether what stands under `from` is words about states. So are any in Korean or Japanese, among Latin names."""
+    if source in entered or any(words.fullmatch(source) for words in NO_NAMES):
+        return False
+    if SOME_STATES.fullmatch(source):
+        return not any(map(SOME_STATES.fullmatch, entered))
+    has_latin_names = all(re.search("[A-Za-z]", name) for name in entered if re.search(r"\w", name))
+    return has_latin_names and bool(re.fullmatch("[가-힣ぁ-ヿ一-龥 ]+", source))
+
+
 def groups_of(rows: Rows, source: int, target: int) -> list[Rows]:
     """The rows of a list, in groups that have no name in common, even in part. A row for any state joins them all."""
     if len(rows) > _MOST_ROWS_TO_GROUP:
         return [rows]
     groups: list[tuple[set[str], Rows]] = []
+    entered = {row[target] for row in rows}
+    if any(describes_states(row[source], entered) for row in rows[1:]):
+        return [rows]
     for row in rows:
         if not row[source] or ANY_STATE.fullmatch(without_remark(row[source])) or " " in without_remark(row[source]):
             return [rows]

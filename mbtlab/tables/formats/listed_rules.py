@@ -9,7 +9,7 @@ from mbtlab.core.errors import MbtError
 from mbtlab.core.files.grid import Grid
 from mbtlab.tables.formats.filling import Row, role
 from mbtlab.tables.formats.loose import Layout, are_marks, labelled
-from mbtlab.tables.formats.rules_down import as_cases, rule_columns
+from mbtlab.tables.formats.rules_down import are_sentences, as_cases, rule_columns
 from mbtlab.tables.formats.vocabulary import CONDITION, CONTENT, ITEM, OPTION, ORDER
 from mbtlab.tables.formats.wording import limits_in
 
@@ -24,6 +24,8 @@ def listed_rules(grid: Grid, *, is_about_rules: bool, is_announced: bool) -> Lay
         return None
     headings = [heading for heading, *_ in columns]
     if not all(headings) or any(are_marks([heading]) for heading in headings):  # the rules may be in its columns
+        return None
+    if all(map(role, headings)) and not are_sentences(columns[0][1:]):  # our labels, with the names below them
         return None
     if _are_bands(columns[0]):
         return labelled(names, columns[:1], columns[1:], [], is_turned=True)

@@ -67,7 +67,7 @@ def _layout_of(grid: Grid) -> Layout | None:
         starts_with_answers = any(are_answers(row[frame.left :]) for row in frame.body[:2])
         looks_like_one = (starts_with_answers and (heads_conditions or not grid.in_page)) or _is_a_truth_table(frame)
         return rules_across(frame, may_guess=is_expected or looks_like_one)
-    if any(role(row[0]) == "action" and set(row) <= {"", row[0]} for row in grid.rows):  # sections, as we have them
+    if _has_our_labels(grid):
         return None
     heads_rules = heads_conditions and bool(RULE_HEADING.fullmatch(re.split(r"[\\＼/／] ?", grid.rows[0][0])[-1]))
     if not heads_rules and (layout := rules_down(grid, is_announced=is_announced, is_expected=is_expected)):
@@ -87,6 +87,20 @@ def _layout_of(grid: Grid) -> Layout | None:
         return None
     are_rules = are_answers(frame.body[0][1:]) and tell_rules_apart(frame.body[:-1])
     return rules_across(frame, may_guess=are_rules and (heads_rules or not grid.in_page))
+
+
+def _has_our_labels(grid: Grid) -> bool:
+    """Whether labels head sections, stand down the side, or stand along the top with a row of names below them."""
+    header, names, *_ = grid.rows
+    if any(role(row[0]) == "action" and set(row) <= {"", row[0]} for row in grid.rows):
+        return True
+    side = [role(row[0]) for row in grid.rows[1:] if row[0]]
+    if len(header) > 2 and all(side) and "action" in side and "condition" in (*side, role(header[0])):
+        return True
+    # In front of them may stand the names of the rules, which start only below that row.
+    has_rule_names = not role(header[0]) and (not names[0] or re.fullmatch(r"(?i)name|이름|名前", names[0]))
+    labels = header[1:] if has_rule_names else header
+    return len(labels) > 1 and all(map(role, labels)) and bool(has_rule_names or len(set(labels)) < len(labels))
 
 
 def _is_a_truth_table(frame: Frame) -> bool:

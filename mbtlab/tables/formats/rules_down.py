@@ -197,7 +197,8 @@ def _with_values_quoted(conditions: list[Row]) -> list[Row]:
 def _starts_with_descriptions(columns: list[Row]) -> bool:
     """Whether the first column, such as `Scenario`, only puts into words what the conditions after it say."""
     key, *others = columns
-    if len(others) < 3 or not _is_key(key):
+    is_headed_so = SITUATION.fullmatch(key[0]) and len(set(key)) == len(key)
+    if len(others) < 3 or not (is_headed_so or _is_key(key)):
         return False
     conditions = others[: _headed_start(others, Span("")) or answers_end(others) or -1]
     has_enough_rules = len(key) - 1 > len(conditions)  # with fewer, it is a checklist
