@@ -49,6 +49,7 @@ def test_a_bare_arrow_is_the_start_only_at_the_top(page):
 def test_a_later_start_row_adds_a_way_in(page):
     path = page(table(LIST, *CHAIN, "(new)|import|Paid"))
     assert {"(start) New", "(start) Paid"} <= ways(mbt.load(path)) and "unreachable-state" not in rules(path)
+    assert mbt.load(page(table(LIST, *CHAIN, "[*]||Paid"))).root.initial == ("Paid",)
 
 
 def test_a_state_with_a_condition_on_it(page):

@@ -41,7 +41,7 @@ def caused_by_the_user(arrows: list[Arrow]) -> list[Arrow]:
 
 
 def with_first_as_start(arrows: list[Arrow]) -> list[Arrow]:
-    """A later row from `[*]` only adds a way in, if nothing leads to the state that the first row leaves."""
+    """A later row from `(new)` only adds a way in, if nothing leads to the state that the first row leaves."""
     first = arrows[0].source if arrows else TERMINAL
     has_start = any(arrow.source == TERMINAL for arrow in arrows)
     if first == TERMINAL or not has_start or any(arrow.target == first != arrow.source for arrow in arrows):

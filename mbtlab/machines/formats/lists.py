@@ -109,7 +109,8 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if "event" not in columns and go_round(arrows):
         builder.note(gettext("the conditions are looked at once at each `{event}`", event=POLL))
         arrows = polled(arrows)
-    if in_page and (with_start := with_first_as_start(arrows)) != arrows:
+    marks_its_start = any(row[columns["source"]] == TERMINAL for row in body)
+    if in_page and not marks_its_start and (with_start := with_first_as_start(arrows)) != arrows:
         builder.note(gettext("{state}, where the first row begins, is a start too", state=unquote(arrows[0].source)))
         arrows = with_start
     ranked: dict[int, Arrow] = {}  # by the builder's number
