@@ -613,7 +613,7 @@ def test_columns_that_are_named_twice(page):
 
 def test_a_page_that_may_hold_no_model_fails_no_build_among_others(page, cli):
     door, prose = page(DOOR, name="door.md"), page("Only words.", name="prose.md")
-    odd = page(DOOR, "## Decision table", table("Condition|R1|R1", "paid|Y|N", "Action|ship|wait"), name="odd.md")
+    odd = page(DOOR, "## Decision table", table("Condition|Action", "(a & b) != 0|stop", "c > 1|go"), name="odd.md")
     for other, cause in (prose, "There is no"), (odd, "mbtlab: skip"):
         status, _, err = cli("lint", door, other)
         assert status == 0 and cause in err and cli("lint", door, other, "--strict")[0] == 2

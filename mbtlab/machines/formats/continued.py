@@ -2,6 +2,7 @@
 
 import re
 
+from mbtlab.core.errors import Span
 from mbtlab.core.files.grid import Grid
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.conventions import START
@@ -24,12 +25,19 @@ def apart(grid: Grid) -> list[Grid]:
         return [grid]
     header, *body = sheet.rows
     columns = columns_by_role(header)
-    if "owner" not in columns:
-        groups = groups_of(body, columns["source"], columns["target"]) if grid.in_page else []
-        if len(groups) < 2 or (min(map(len, groups)) < _FEWEST_ROWS and not _are_named(groups, columns)):
-            return [grid]
-        note = gettext("the table holds {count} machines, which have no state in common", count=len(groups))
-        return [grid._replace(rows=[header, *rows], assumed=(note,)) for rows in groups]
+    if "owner" in columns:
+        return _by_owner(grid, header, body, columns)
+    if not grid.in_page:
+        return [grid]
+    groups = groups_of(body, columns["source"], columns["target"])
+    if len(groups) < 2 or (min(map(len, groups)) < _FEWEST_ROWS and not _are_named(groups, columns)):
+        return [grid]
+    note = gettext("the table holds {count} machines, which have no state in common", count=len(groups))
+    return [grid._replace(rows=[header, *rows], assumed=(note,)) for rows in groups]
+
+
+def _by_owner(grid: Grid, header: list[Span], body: Rows, columns: dict[str, int]) -> list[Grid]:
+    """A blank owner repeats the one above."""
     column = columns["owner"]
     by_owner: dict[str, Rows] = {}
     owner = ""

@@ -79,6 +79,8 @@ ALLOWING = re.compile(
 """In such a heading, it shows that there are both kinds of row."""
 ABOUT_STATES = re.compile(rf"(?i){STATE_WORD}|transition|life ?cycle|전이|遷移")
 """Looked for anywhere in a heading."""
+CURRENT = re.compile(r"(?i)current\b|현재|現在")
+"""At the start of a state table's corner, it is as good as the word for a state."""
 ABOUT_MOVES = re.compile(r"(?i)transition|state machine|전이|상태 ?(전환|머신)|遷移|ステートマシン")
 """Looked for anywhere in the title of a table, which is then expected to be a machine."""
 ABOUT_MACHINES = re.compile(rf"{ABOUT_STATES.pattern}|(?<![a-z])(fsm|stm|dfa)(?![a-z])|automat")
@@ -183,6 +185,8 @@ DITTO_LEFT = re.compile("同左|좌동")
 
 ARROW = "→|⇒|➡\ufe0f?|-+>"
 BOTH_WAYS = "↔|⇔|⇄|<-+>"
+LATIN_NAME = r"(?a:[A-Za-z]\w+)"
+"""A name such as `PAID`, which stands out among Korean or Japanese words."""
 PICTURE = "[\u2600-\u27bf\u2b50\u2b55\u23e9-\u23fa\U0001f300-\U0001faff\ufe0f]"
 """An emoji, such as may adorn a name."""
 SEPARATOR = re.compile(r" ?[/／,，、・·|] ?(?:or )?| or | 또는 | ?または ?")
@@ -209,14 +213,14 @@ MUST_NOT = re.compile(
     r"|[❌🚫🛑⛔✗×] ?(not allowed|forbidden|invalid).*"
 )
 """In the place of an event. Without a sign, such a word may be an event's name."""
+FROZEN = re.compile(r"(변경|変更) ?(불가|금지|不可|禁止)( ?[(（].*)?")
+"""The same in a list. On an arrow, it is an event's name."""
 NEVER = re.compile(
     r"(?i)(never|invalid|illegal|불가능?|금지|不可|禁止)( ?[(（].*)?"
     r"|(forbidden|disallowed|prohibited|not (allowed|permitted))\b(?!.*\b(if|when|unless|without)\b).*"
     r"|허용(되지|하지) 않[음는].{0,2}|許可(されない|しない)"
 )
-"""The same in the place of a condition or an actor, where it needs no sign."""
-FROZEN = re.compile(r"(변경|変更) ?(불가|금지|不可|禁止)( ?[(（].*)?")
-"""The same in a list. On an arrow, it is an event's name."""
+"""In the place of a condition or an actor, where a word for no needs no sign."""
 NONE = re.compile(r"(?i)[(（](none|なし|없음)[)）]")
 """Under `to`, in a row with an event."""
 NOWHERE = re.compile(

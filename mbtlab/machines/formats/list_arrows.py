@@ -44,7 +44,8 @@ def with_first_as_start(arrows: list[Arrow]) -> list[Arrow]:
     """A later row from `(new)` only adds a way in, if nothing leads to the state that the first row leaves."""
     first = arrows[0].source if arrows else TERMINAL
     has_start = any(arrow.source == TERMINAL for arrow in arrows)
-    if first == TERMINAL or not has_start or any(arrow.target == first != arrow.source for arrow in arrows):
+    is_entered = any(arrow.target == first and arrow.source != first for arrow in arrows)
+    if first == TERMINAL or not has_start or is_entered:
         return arrows
     return [Arrow(like(first, TERMINAL), Span.of(first), Label()), *arrows]
 
@@ -52,6 +53,7 @@ def with_first_as_start(arrows: list[Arrow]) -> list[Arrow]:
 def with_ways_back(arrows: list[Arrow]) -> list[Arrow]:
     """An arrow to `previous state` becomes one to each state that leads to its source. The tester picks."""
     left = {arrow.source for arrow in arrows}
+    answered = {(arrow.source, arrow.label.event) for arrow in arrows}
     kept = []
     for arrow in arrows:
         if arrow.target in left or not BACK.fullmatch(arrow.target):
@@ -63,7 +65,7 @@ def with_ways_back(arrows: list[Arrow]) -> list[Arrow]:
         said = unquote(arrow.label.event).removesuffix(f" to {arrow.target}") or arrow.source
         for state in dict.fromkeys(before):
             label = arrow.label._replace(event=f"{said} to {state}")
-            if not any((one.source, one.label.event) == (arrow.source, label.event) for one in arrows):
+            if (arrow.source, label.event) not in answered:
                 kept.append(Arrow(arrow.source, like(arrow.target, state), label))
         if not before:
             kept.append(arrow)

@@ -7,15 +7,15 @@ from mbtlab.core.errors import Span
 from mbtlab.core.files.cells import Lines
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
-from mbtlab.machines.formats.conventions import FAILURE, NEGATION, NO_NAMES, SEPARATOR
+from mbtlab.machines.formats.conventions import FAILURE, LATIN_NAME, NEGATION, NO_NAMES, SEPARATOR
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import listed, plain_name, without_remark
 
 _BRANCH = re.compile(r"[^:：]+[:：] ?(?P<name>\w+)")
 """One of several next states, after the case that leads to it: `success: Paid`."""
-_WITH_CODE = re.compile(r"(?P<words>[^ -~][^(（]*?) ?[(（](?P<code>(?a:[A-Za-z]\w+))[)）]")
+_WITH_CODE = re.compile(rf"(?P<words>[^ -~][^(（]*?) ?[(（](?P<code>{LATIN_NAME})[)）]")
 """`실패 (FAILED)`."""
-_EXPLAINED = re.compile(r"(?P<code>(?a:[A-Za-z]\w+)) ?[(（][^()（）]*[^ -~][^()（）]*[)）]")
+_EXPLAINED = re.compile(rf"(?P<code>{LATIN_NAME}) ?[(（][^()（）]*[^ -~][^()（）]*[)）]")
 """`FAILED (재시도 소진)`."""
 
 
@@ -77,6 +77,6 @@ class ListNames:
         is_in_words = re.search("[가-힣ぁ-ん一-龥]", text) and not NEGATION.search(text)
         if not is_in_words or any(words.fullmatch(cell) for words in (*NO_NAMES, FAILURE)):
             return []
-        codes = re.findall(r"(?a)[A-Za-z]\w+", text)
+        codes = re.findall(LATIN_NAME, text)
         each_has_one = all(re.search("[A-Za-z]", piece) for piece in SEPARATOR.split(text))
         return codes if each_has_one and self.bare.issuperset(codes) else []

@@ -81,7 +81,7 @@ class RowReader:
         self._names = ListNames(builder, self._left, self._entered, in_page=in_page)
         self._blank_starts = (in_page or "owner" in columns) and self._sources[:1] == [""]
         """A blank source in the first row repeats none, so this writer means the start by it."""
-        self._has_conditions_for_events = columns.get("event") == columns_by_role(header).get("guard")
+        self._has_conditions_for_events = _has_conditions_for_events(header, columns)
         self._actors = [column for column, heading in enumerate(header) if LIKE_AN_ACTOR.search(heading)]
         self._source = self._event = self._guard = Span("")
         """Those of the row above."""
@@ -125,11 +125,11 @@ class RowReader:
 
     def _only_hints(self, row: ListRow) -> bool:
         """Whether a later row describes its source, as `open states` and `(by the clerk)` do, and names none."""
-        is_at_top = not self._source or ASIDE.fullmatch(self._source) or START.fullmatch(self._source)
+        is_at_top = not self._source or _may_be_the_start(self._source)
         if is_at_top or row.source in self._entered or any(words.fullmatch(row.source) for words in NO_NAMES):
             return False
         if ASIDE.fullmatch(row.source):  # it is the start all the same, if it leads to the first state
-            states = (name for name in self._sources if not (ASIDE.fullmatch(name) or START.fullmatch(name)))
+            states = (name for name in self._sources if not _may_be_the_start(name))
             return without_remark(row.target) != next(states, "")
         return self._in_page and describes_states(row.source, self._entered)
 
@@ -214,6 +214,15 @@ class RowReader:
         return row._replace(source=Span.at(self._source, line))
 
 
+def _has_conditions_for_events(header: list[Span], columns: dict[str, int]) -> bool:
+    """Whether the column that serves for the events is headed as that of the guards."""
+    return "event" in columns and columns["event"] == columns_by_role(header).get("guard")
+
+
+def _may_be_the_start(source: Span) -> bool:
+    return bool(START.fullmatch(source) or ASIDE.fullmatch(source))
+
+
 def _note_no_transition(builder: MachineBuilder, row: ListRow) -> None:
     builder.note(gettext("row {row}, which is struck out or says no, is no transition", row=row.target.line))
 
@@ -295,7 +304,7 @@ def with_slashes_in_names(
     """`Enter / Blur` is the name of an event, unless the list puts its actions after slashes as a rule."""
     if "event" not in columns:
         return rows
-    holds_conditions = columns["event"] == columns_by_role(header).get("guard")
+    holds_conditions = _has_conditions_for_events(header, columns)
     if not (holds_conditions or "action" in columns or seldom_have_actions(row.event for row in rows)):
         return rows
     kept = []

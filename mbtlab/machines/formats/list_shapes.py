@@ -194,11 +194,7 @@ def _is_no_way(cell: Span) -> bool:
 def _from_arrows(rows: Rows, *, is_expected: bool) -> Rows | None:
     """A column headed `Transition`, whose cells are like `Draft → Sent`. Under such a title, it needs no heading."""
     header, *body = rows
-    headed = [number for number, cell in enumerate(header) if _heads_arrows(cell)]
-    column = max(headed, key=lambda number: sum(bool(re.search(ARROW, row[number])) for row in body), default=None)
-    if column is None and is_expected:
-        full = [number for number in range(len(header)) if all(_STARTS_WITH_ARROW.match(row[number]) for row in body)]
-        column = full[0] if len(full) == 1 and len(body) > 2 else None
+    column = _column_of_arrows(header, body, is_expected=is_expected)
     if column is None:
         return None
 
@@ -221,6 +217,16 @@ def _from_arrows(rows: Rows, *, is_expected: bool) -> Rows | None:
         if not ways:
             listed.append(blank)
     return _with_owners(listed, column)
+
+
+def _column_of_arrows(header: list[Span], body: Rows, *, is_expected: bool) -> int | None:
+    """Of those headed so, the one with the most arrows. Else the only one that has an arrow in each row."""
+    if headed := [column for column, heading in enumerate(header) if _heads_arrows(heading)]:
+        return max(headed, key=lambda column: sum(bool(re.search(ARROW, row[column])) for row in body))
+    if not is_expected or len(body) <= 2:
+        return None
+    full = [column for column in range(len(header)) if all(_STARTS_WITH_ARROW.match(row[column]) for row in body)]
+    return full[0] if len(full) == 1 else None
 
 
 def _arrows_in(cell: Span) -> Iterator[tuple[str, str]]:

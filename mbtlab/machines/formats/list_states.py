@@ -12,7 +12,7 @@ from mbtlab.core.messages import gettext
 from mbtlab.machines.formats import conventions as words
 from mbtlab.machines.formats.outline import TERMINAL
 from mbtlab.machines.formats.prose import like
-from mbtlab.machines.formats.table_cells import outside_brackets, without_remark
+from mbtlab.machines.formats.table_cells import is_blank, outside_brackets, without_remark
 
 _PHRASE = re.compile(r"[(（→]| .* ")
 _NO_NAME = re.compile(r"^[^\w\"]|[/／,，、・·|→=]| or |または|또는")
@@ -24,34 +24,34 @@ class ListStates:
     def __init__(self, sources: Sequence[Span], targets: Sequence[Span], declared: Collection[str]) -> None:
         self._sure = (set(sources) & set(targets) | set(declared)) - {TERMINAL}
         if not declared:  # a dash may stand on both sides, for the start and for nowhere, and a star for any state
-            self._sure = {name for name in self._sure if not words.BLANK.fullmatch(name) or name.isalpha()} - {"*"}
-        self._uses = Counter(without_remark(piece) for cell in {*sources, *targets} for piece in _pieces(cell))
+            self._sure = {name for name in self._sure if not is_blank(name)} - {"*"}
+        cells = {*sources, *targets}
+        self._uses = Counter(without_remark(piece) for cell in cells for piece in _pieces(cell))
         """In how many different cells each name stands."""
-        without_slash = (cell for cell in {*sources, *targets} if not _TIGHT_SLASH.search(without_remark(cell)))
+        without_slash = (cell for cell in cells if not _TIGHT_SLASH.search(without_remark(cell)))
         self._alone = {without_remark(name) for cell in without_slash for name in _pieces(cell)}
         self._of_several = [
             cell
-            for cell in {*sources, *targets} - self._sure
+            for cell in cells - self._sure
             if any(self._uses[piece] > 1 for piece in _pieces(cell) if piece != cell)
         ]
         short = {name: without_remark(Span(name)) for name in self._sure}
         self._has_one_word_names = len(short) > 1 and not any(" " in name for name in short.values())
         spellings = Counter(short.values())
-        cells = {*sources, *targets}
         self._in_full = {name: whole for whole, name in short.items() if spellings[name] == 1 and name not in cells}
         """`Paid (by card)` for `Paid`, where that is the one spelling of it that fills a cell on both sides."""
         self._first = sources[0] if sources else ""
         self.notes: list[str] = []
         """How cells were understood, for the report."""
 
-        named = [cell for cell in dict.fromkeys(sources) if cell and not self.is_wildcard(cell)]
-        left = [name for cell in named for name in self.sources(cell) if name != TERMINAL]
+        named = {cell: self.sources(cell) for cell in dict.fromkeys(sources) if cell and not self.is_wildcard(cell)}
+        left = [name for names in named.values() for name in names if name != TERMINAL]
         ahead = [cell for cell in dict.fromkeys(targets) if cell in self._sure or not words.BACK.fullmatch(cell)]
         entered = [name for cell in ahead for name in self.targets(cell) if is_state(name)]
         self._all = list(dict.fromkeys([*left, *entered]))
         # A row that only says that its state is an end does not make it a live one.
         live = {source for source, target in zip(sources, targets, strict=True) if not _says_end(target)}
-        self._live = [name for cell in named if cell in live for name in self.sources(cell) if name != TERMINAL]
+        self._live = [name for cell in named if cell in live for name in named[cell] if name != TERMINAL]
 
         # Among names of one word, a phrase may describe states rather than name one.
         phrases = [name for name in self._all if _PHRASE.search(name)]
@@ -162,12 +162,11 @@ class ListStates:
 
 def is_state(target: str) -> bool:
     """Whether a target is a state, and none of the words that stand in the place of one."""
-    is_blank = bool(words.BLANK.fullmatch(target)) and not target.isalpha()
-    return not is_blank and target.lower() not in (TERMINAL, "stay", "reject", "⊘", "⊘ reject", "거부", "拒否")
+    return not is_blank(target) and target.lower() not in (TERMINAL, "stay", "reject", "⊘", "⊘ reject", "거부", "拒否")
 
 
 def _says_end(target: str) -> bool:
-    return bool(words.END.fullmatch(target) or (words.BLANK.fullmatch(target) and not target.isalpha()))
+    return bool(words.END.fullmatch(target)) or is_blank(target)
 
 
 def _pieces(cell: Span) -> list[Span]:

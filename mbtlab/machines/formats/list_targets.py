@@ -26,7 +26,9 @@ from mbtlab.machines.formats.table_cells import (
 _MOST_COLUMNS = 12
 _LONGEST_NAME = 40
 _LEAST_ENTERED = 1 / 2
+"""The share of the states that are left which some row must also enter."""
 _LEAST_IF_HEADED = 1 / 3
+"""The same, where a title speaks of transitions and a heading shows the sources."""
 # `pay → Paid`, or `→ Paid (pay)`.
 _WAY_OUT = re.compile(
     rf"(?P<event>[^/,、;→⇒>\s][^/,、;→⇒>]{{0,200}}?)? ?(?:{ARROW}) ?(?P<target>[\w-]+)"
@@ -108,14 +110,13 @@ def from_ways_out(rows: Rows) -> Rows | None:
         source = row[side]
         listed += [
             [source, like(source, event), like(source, target)]
-            for event, target in _ways_out(row, side, column, states)
+            for event, target in _ways_out(source, row[column], states)
         ]
     return listed
 
 
-def _ways_out(row: list[Span], side: int, column: int, states: set[str]) -> Iterator[tuple[str, str]]:
+def _ways_out(source: Span, cell: Span, states: set[str]) -> Iterator[tuple[str, str]]:
     """Each event and next state in a cell. One with no arrow leads to the other states that it names."""
-    source, cell = row[side], row[column]
     ways = list(_WAY_OUT.finditer(cell))
     for way in ways:
         yield way["event"] or way["aside"] or f"{source} to {way['target']}", way["target"]

@@ -7,17 +7,9 @@ from itertools import product
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.files.grid import Grid
-from mbtlab.core.files.sheets import REMARKS
 from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
-from mbtlab.machines.formats.conventions import (
-    LIKE_A_GUARD,
-    LIKE_A_WAY_IN,
-    LIKE_AN_ACTOR,
-    LIKE_EVENTS,
-    VERDICT,
-)
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.list_arrows import (
@@ -30,6 +22,7 @@ from mbtlab.machines.formats.list_arrows import (
     with_first_as_start,
     with_ways_back,
 )
+from mbtlab.machines.formats.list_columns import describes_each_row, list_columns
 from mbtlab.machines.formats.list_rows import DASHES, ListRow, RowReader, paired_off, with_routes, with_slashes_in_names
 from mbtlab.machines.formats.list_states import ListStates, is_state
 from mbtlab.machines.formats.outline import TERMINAL, Outline
@@ -44,15 +37,12 @@ from mbtlab.machines.formats.table_reading import START, add_arrow, machine_in, 
 from mbtlab.machines.formats.table_shapes import sheet_of
 from mbtlab.machines.model import Machine
 
-_MOST = 0.75
-"""The share of its rows that a sheet must describe, each in other words."""
-
 
 def read_list(grid: Grid, file: str | None) -> Machine:
     machine = machine_in(grid, file, partial(_take_list, in_page=grid.in_page))
     header, *body = sheet_of(grid).rows
     if not grid.in_page:
-        is_described = "otherwise" in machine.unsaid and _describes_each_row(header, body)
+        is_described = "otherwise" in machine.unsaid and describes_each_row(header, body)
         return replace(machine, unsaid=machine.unsaid | {"cases"}) if is_described else machine
     unsaid = set(machine.unsaid)
     roles = columns_by_role(header)
@@ -66,14 +56,6 @@ def read_list(grid: Grid, file: str | None) -> Machine:
     return replace(machine, unsaid=frozenset(unsaid))
 
 
-def _describes_each_row(header: list[Span], body: Rows) -> bool:
-    """Whether a sheet has no guards, but describes its rows, which may say when each applies."""
-    if "guard" in columns_by_role(header):
-        return False
-    described = (column for column, heading in enumerate(header) if REMARKS.search(heading))
-    return any(len({row[column] for row in body} - {""}) >= _MOST * len(body) for column in described)
-
-
 def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     """Add the transitions of each row."""
     header, *body = rows
@@ -85,7 +67,7 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if not in_page and is_own(header, body):
         body = with_names_quoted(builder, body)
     declared = {mention.state for mention in outline.mentions}
-    columns = _list_columns(header, body, in_page=in_page)
+    columns = list_columns(header, body, in_page=in_page)
     others = [f"`{cell}`" for column, cell in enumerate(header) if cell and column not in columns.values()]
     if others:
         builder.note(gettext("what stands under {headings} is a remark", headings=", ".join(others)))
@@ -102,7 +84,7 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if (with_returns := with_ways_back(arrows)) != arrows:
         builder.note(gettext("a row back to the previous state leads to each state that leads to its own"))
         arrows = with_returns
-    is_in_prose = in_page or _describes_each_row(header, body)
+    is_in_prose = in_page or describes_each_row(header, body)
     if is_in_prose and (caused := caused_by_the_user(arrows)) != arrows:
         builder.note(gettext("the user causes a row with no event, where its state has other rows"))
         arrows = caused
@@ -113,10 +95,20 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if in_page and not marks_its_start and (with_start := with_first_as_start(arrows)) != arrows:
         builder.note(gettext("{state}, where the first row begins, is a start too", state=unquote(arrows[0].source)))
         arrows = with_start
+    _add_arrows(outline, arrows, listed)
+    if in_page:
+        _note_slash(builder, listed, arrows)
+    for note in states.notes:
+        builder.note(note)
+
+
+def _add_arrows(outline: Outline, arrows: list[Arrow], rows: list[ListRow]) -> None:
+    """Add them with their priorities. Several starts leave an added state, which stands on the first row's line."""
+    builder = outline.builder
     ranked: dict[int, Arrow] = {}  # by the builder's number
     starts = {arrow.target for arrow in arrows if arrow.source == TERMINAL}
     if len(starts) > 1:
-        outline.initial(quoted(like(listed[0].source, START)))
+        outline.initial(quoted(like(rows[0].source, START)))
     for arrow in arrows:
         if arrow.source != TERMINAL:
             number = builder.count
@@ -131,10 +123,6 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
                 builder.note(gettext("`{text}` on the arrow from `[*]` is a remark", text=remark))
             add_arrow(outline, arrow.source, arrow.target, Label(action=arrow.label.action))
     add_priorities(builder, ranked)
-    if in_page:
-        _note_slash(builder, listed, arrows)
-    for note in states.notes:
-        builder.note(note)
 
 
 def _note_slash(builder: MachineBuilder, rows: list[ListRow], arrows: list[Arrow]) -> None:
@@ -177,52 +165,6 @@ def _arrows(rows: list[ListRow], states: ListStates, columns: dict[str, int]) ->
             arrows.append(Arrow(source, target, label, id, row.priority))
             id = None  # it can name only one
     return arrows
-
-
-def _list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str, int]:
-    """The column for each role. With none for events, those under `action`, or names under `transition`, serve."""
-    columns = columns_by_role(header)
-    for column in set(range(len(header))) - set(columns.values()):
-        if body and all(VERDICT.fullmatch(row[column]) for row in body):
-            columns.setdefault("verdict", column)
-    unknown = [column for column in range(len(header)) if column not in columns.values()]
-    if "event" in columns:
-        guards = [column for column in unknown if LIKE_A_GUARD.search(header[column])]
-        if in_page and guards and not _tells_rows_apart(columns["event"], body, columns):
-            columns.setdefault("guard", guards[0])
-        return columns
-    surely, perhaps = ([column for column in unknown if words.search(header[column])] for words in LIKE_EVENTS)
-    if list(range(columns["source"] + 1, columns["target"])) == unknown[:1]:  # people write `from`, what happens, `to`
-        between = header[unknown[0]] if unknown else ""
-        if not (REMARKS.fullmatch(between) or LIKE_AN_ACTOR.search(between) or LIKE_A_WAY_IN.search(between)):
-            perhaps[:0] = unknown[:1]
-    likely = surely + [column for column in perhaps if _tells_rows_apart(column, body, columns)]
-    follows_a_condition = in_page and columns.get("guard", len(header)) < columns.get("action", 0)
-    if "action" in columns and not follows_a_condition:
-        columns["event"] = columns.pop("action")
-    elif (
-        in_page
-        and likely
-        and all(row[likely[0]] not in ("", *DASHES) for row in body if len(row[columns["target"]]) > 1)
-    ):
-        columns["event"] = likely[0]
-    elif "id" in columns and not all(re.fullmatch(rf"{ID}|[A-Z-]*\d*", row[columns["id"]]) for row in body):
-        columns["event"] = columns.pop("id")
-    elif "guard" in columns and in_page and not _mostly_compare([row[columns["guard"]] for row in body]):
-        columns["event"] = columns.pop("guard")  # a condition in words is what happens
-    return columns
-
-
-def _tells_rows_apart(column: int, body: Rows, columns: dict[str, int]) -> bool:
-    """As a column `Method` does with `submit()` and `cancel()`, and not with `POST` and `POST`."""
-    keys = [column, columns["source"], columns.get("guard", column)]
-    ways = [tuple(row[key] for key in keys) for row in body if row[columns["target"]]]
-    return len(set(ways)) == len(ways)
-
-
-def _mostly_compare(conditions: list[Span]) -> bool:
-    comparisons = [cell for cell in conditions if re.search("[<>=≤≥]", cell)]
-    return 2 * len(comparisons) >= max(sum(len(cell) > 1 for cell in conditions), 1)
 
 
 def _row_label(row: ListRow, source: Span, columns: dict[str, int], place: Span) -> Label:

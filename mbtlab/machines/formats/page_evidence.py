@@ -9,6 +9,7 @@ from mbtlab.machines.formats.conventions import (
     ABOUT_STATES,
     ALLOWING,
     FORBIDDING,
+    LATIN_NAME,
     LIKE_AN_END,
     LIKE_EVENTS,
     START,
@@ -34,6 +35,7 @@ from mbtlab.machines.formats.table_shapes import (
 )
 
 _LONGEST_TARGET = 40
+"""A longer cell is prose, which may mention a state without leading to it."""
 
 
 def forbids(grid: Grid) -> bool:
@@ -84,7 +86,7 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
 def _entered(states: set[str], rows: Rows, target: int) -> set[str]:
     """Those that the column names. Among Korean or Japanese words, a name in Latin letters stands out."""
     in_words = (row[target] for row in rows if not row[target].isascii() and len(row[target]) <= _LONGEST_TARGET)
-    codes = {code for cell in in_words for code in re.findall(r"(?a)[A-Za-z]\w+", cell)}
+    codes = {code for cell in in_words for code in re.findall(LATIN_NAME, cell)}
     return states & (names_in(rows, target) | codes)
 
 

@@ -402,6 +402,7 @@ class _Sketch:
         if self._is_in_prose and may_mean_or(text) and not re.search(r"\s/|/\s", text):
             self._builder.note(gettext("a slash with no spaces around it is part of its event's name"))
             return Label(quote(text))
+        # `/ pressed` may be about the slash key. With a word in front, it would be a slash between words.
         is_a_key = self._in_page and text.startswith("/") and may_mean_or(like(text, f"press {text}"))
         if not label.event and (is_a_key or _EVENT_AMONG_EVENTS.fullmatch(text)):
             rivals = [one for one in self._leaving[arrow.subject] if one is not arrow]

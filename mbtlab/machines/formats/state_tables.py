@@ -117,9 +117,9 @@ def _without_dittos(cells: list[Span], above: list[Span]) -> list[Span]:
 
 
 def _is_sentence(cell: Span, states: dict[str, Span], exact_names: set[str], *, has_arrows: bool) -> bool:
-    """Whether what stands in the place of its target has no row, and is too wordy for a state that has none.
+    """Whether a cell names several states, or its target has no row and is too wordy for a state that has none.
 
-    Where the table puts arrows before its targets, two words without one are too many.
+    Two words are too many if they lack the arrow that the table's other targets have, or are in another script.
     """
     entry = next(entries_in(cell, states))
     if without_remark(entry.action) in exact_names and not has_arrows:  # `Done / Ready` is one or the other

@@ -87,6 +87,11 @@ def without_remark(name: Span) -> Span:
     return like(name, REMARK.sub("", name)) or name
 
 
+def is_blank(cell: str) -> bool:
+    """Whether a cell of a list is empty or only a sign. `X` may be a state."""
+    return bool(BLANK.fullmatch(cell)) and not cell.isalpha()
+
+
 def outside_brackets(text: str) -> str:
     """As `masked`, with wide brackets counting too."""
     return masked(text.replace("（", "(").replace("）", ")"))
@@ -113,7 +118,7 @@ def names_in(rows: Rows, column: int) -> set[str]:
     """The names in a column of a list, roughly: without remarks, and with a cell of several cut up."""
     cells = (re.sub(r"(?<=\w) ?[(（][^()（）]*[)）]", "", plain_name(listed(row[column]))) for row in rows)
     pieces = (piece.lstrip("→ ") for cell in cells for piece in SEPARATOR.split(without_remark(Span(cell))))
-    return {piece for piece in pieces if piece.isalpha() or not BLANK.fullmatch(piece)}
+    return {piece for piece in pieces if not is_blank(piece)}
 
 
 def describes_states(source: Span, entered: Collection[str]) -> bool:
@@ -122,8 +127,9 @@ def describes_states(source: Span, entered: Collection[str]) -> bool:
         return False
     if SOME_STATES.fullmatch(source):
         return not any(map(SOME_STATES.fullmatch, entered))
-    has_latin_names = all(re.search("[A-Za-z]", name) for name in entered if re.search(r"\w", name))
-    return has_latin_names and bool(re.fullmatch("[가-힣ぁ-ヿ一-龥 ]+", source))
+    if not re.fullmatch("[가-힣ぁ-ヿ一-龥 ]+", source):
+        return False
+    return all(re.search("[A-Za-z]", name) for name in entered if re.search(r"\w", name))
 
 
 def groups_of(rows: Rows, source: int, target: int) -> list[Rows]:

@@ -10,7 +10,6 @@ from mbtlab.core.logic.scan import unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.conventions import (
-    BLANK,
     END,
 )
 from mbtlab.machines.formats.fsm.reader import Statements
@@ -20,6 +19,7 @@ from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import (
     INITIAL_MARK,
     Rows,
+    is_blank,
 )
 from mbtlab.machines.formats.table_shapes import sheet_of
 from mbtlab.machines.model import Machine
@@ -62,7 +62,7 @@ def add_arrow(outline: Outline, source: Span, target: Span, label: Label, id: st
     if source != TERMINAL:
         source = quoted(source)
     event = unquote(label.event)
-    if BLANK.fullmatch(target) and not target.isalpha():  # `X` may be a state
+    if is_blank(target):
         outline.mention(source, Claim.SOURCE)
     elif target.lower() in ("reject", "⊘", "⊘ reject", "거부", "拒否"):
         state = outline.mention(source, Claim.SOURCE)

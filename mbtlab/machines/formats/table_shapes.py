@@ -15,6 +15,7 @@ from mbtlab.machines.formats.conventions import (
     ABOUT_MOVES,
     ABOUT_STATES,
     BLANK,
+    CURRENT,
     ERROR,
     REFUSAL,
     STATE_WORD,
@@ -43,7 +44,6 @@ _STATEMENT_IF_ALONE = re.compile(r"(machine|assume|priority|state) .+|const .+=.
 
 SURELY_SOURCES = re.compile(r"(?i)(from|source|src|origin)(\b|_|state)")
 _SURELY_EVENTS = re.compile(r"(?i)event|trigger|stimulus|이벤트|트리거|イベント|トリガ")
-_CURRENT = re.compile(r"(?i)current\b|현재|現在")
 _YES_OR_NO = re.compile(r"(?i)y|n|t|f|yes|no|true|false|o|x|○|×|예|아니[오요]|はい|いいえ|-|")
 
 _LEAST_SCORE = 0.7
@@ -133,7 +133,7 @@ def state_table_in(rows: Rows) -> Rows | None:
         if is_marked(table):
             return table
         score = share_understood(table)
-        if re.search(f"(?i){STATE_WORD}", table[0][0]) or _CURRENT.match(table[0][0]):
+        if re.search(f"(?i){STATE_WORD}", table[0][0]) or CURRENT.match(table[0][0]):
             score += _CORNER_BONUS
         elif len(table) > 2 and all(_YES_OR_NO.fullmatch(row[0]) for row in table[2:]):
             continue  # these are a decision table's answers, not states

@@ -153,7 +153,8 @@ def _ask_about_ends(machine: Machine, findings: list[Finding]) -> list[Finding]:
         stops = [one for one in stops if one.elements[0] in machine.explained]
     others = [one for one in findings if one not in stops]
     # The page's diagram marks the end, is asked about it, or has a way out that `diagram-differs` reports.
-    stops = [one for one in stops if one.elements[0] not in (*machine.drawn_as, *machine.called_ends)]
+    accounted_for = {*machine.drawn_as, *machine.called_ends}
+    stops = [one for one in stops if one.elements[0] not in accounted_for]
     if not stops:
         return others
     states = _elements(stops)

@@ -42,11 +42,12 @@ def _heads_other_rules(rows: list[Row], row: Row) -> bool:
     is_label = role(row[0]) == "condition"
     is_heading = is_label and set(row) <= {"", row[0]} and _line(row) > _line(rows[-1]) + 1
     is_header = names_rules(row[1:]) and (is_label or (row[0] == rows[0][0] and not row[1].isdecimal()))
+    # A later table may have its label in another column than the first has.
     names = [cell for cell in row if cell and not role(cell)]
     is_shifted_header = names_rules(names) and names[0] in rows[0] and not names[0].isdecimal()
-    return (is_heading or is_header or is_shifted_header) and any(
-        RESULT.fullmatch(cell) for above in rows for cell in above[:2]
-    )
+    if not (is_heading or is_header or is_shifted_header):
+        return False
+    return any(RESULT.fullmatch(cell) for above in rows for cell in above[:2])
 
 
 def _line(row: Row) -> int:

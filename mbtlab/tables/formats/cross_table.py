@@ -23,10 +23,10 @@ def cross_table(grid: Grid, *, is_expected: bool) -> Layout | None:
     if any(map(_is_label, names.groups())) or all(map(RULE_NAME.fullmatch, tops)):
         return None
     cells = [cell for row in body for cell in row[1:]]
-    names_its_sides = any(side in cell for side in (*sides, *tops) for cell in set(cells))
-    if STATE.search(corner) and not grid.stated and (names_its_sides or not _has_few_results(cells)):  # a state table
+    may_be_a_state_table = STATE.search(corner) and not grid.stated
+    if (may_be_a_state_table or not is_expected) and not _has_few_results(cells):
         return None
-    if not is_expected and not _has_few_results(cells):
+    if may_be_a_state_table and any(name in cell for cell in set(cells) for name in (*sides, *tops)):
         return None
 
     is_ticked = are_ticks(cells)

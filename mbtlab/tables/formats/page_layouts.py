@@ -60,20 +60,20 @@ def _layout_of(grid: Grid) -> Layout | None:
     is_announced = grid.stated == "decision table" or bool(is_titled)
     is_expected = is_announced or any(map(DECISION_TITLE.search, (*grid.headings, *grid.titles, grid.caption)))
     heads_conditions = bool(CORNER.fullmatch(grid.rows[0][0])) and role(grid.rows[0][0]) != "input"
-    is_about_rules = grid.in_page and bool(RULES_TITLE.search(f"{grid.sheet} {grid.short_caption}"))
+    own_title = f"{grid.sheet} {grid.short_caption}" if grid.in_page else ""
+    is_about_rules = bool(RULES_TITLE.search(own_title))
     if (is_expected or is_about_rules) and (layout := cross_table(grid, is_expected=is_expected)):
         return layout
     if frame := numbered_frame(grid.rows):
         starts_with_answers = any(are_answers(row[frame.left :]) for row in frame.body[:2])
         looks_like_one = (starts_with_answers and (heads_conditions or not grid.in_page)) or _is_a_truth_table(frame)
         return rules_across(frame, may_guess=is_expected or looks_like_one)
-    if _has_our_labels(grid):
+    if _is_in_our_layout(grid):
         return None
     heads_rules = heads_conditions and bool(RULE_HEADING.fullmatch(re.split(r"[\\＼/／] ?", grid.rows[0][0])[-1]))
     if not heads_rules and (layout := rules_down(grid, is_announced=is_announced, is_expected=is_expected)):
         return layout
-    is_about_a_verdict = is_about_rules and VERDICT_TITLE.search(f"{grid.sheet} {grid.short_caption}")
-    if (is_about_a_verdict or has_open_cells) and not heads_rules and (layout := combined_rules(grid)):
+    if (VERDICT_TITLE.search(own_title) or has_open_cells) and not heads_rules and (layout := combined_rules(grid)):
         return layout
     if layout := listed_rules(grid, is_about_rules=is_about_rules or is_announced, is_announced=is_announced):
         return layout
@@ -89,7 +89,7 @@ def _layout_of(grid: Grid) -> Layout | None:
     return rules_across(frame, may_guess=are_rules and (heads_rules or not grid.in_page))
 
 
-def _has_our_labels(grid: Grid) -> bool:
+def _is_in_our_layout(grid: Grid) -> bool:
     """Whether labels head sections, stand down the side, or stand along the top with a row of names below them."""
     header, names, *_ = grid.rows
     if any(role(row[0]) == "action" and set(row) <= {"", row[0]} for row in grid.rows):

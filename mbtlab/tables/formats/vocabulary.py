@@ -15,9 +15,12 @@ CONDITION = re.compile(rf"(?i)({_CONDITIONS})( ?[/・] ?({_CONDITIONS}))?( ?\d+)
 SITUATION = re.compile(r"(?i)situation|scenario|case|when|if|상황|시나리오|케이스|경우|状況|シナリオ|ケース|場合")
 """The heading of a column in which each cell is a whole condition."""
 
+VERDICT_TITLE = re.compile(r"판정|판단|분기|判定|判断|分岐")
+"""Those words of `RULES_TITLE` that are seldom about anything but a decision."""
+
 RULES_TITLE = re.compile(
-    r"(?i)\b(rules|policy|decision|routing|matrix)\b|규칙|정책|판정|판단|분기|매트릭스"
-    r"|ルール|規則|ポリシー|判定|判断|分岐|マトリ|優先順"
+    r"(?i)\b(rules|policy|decision|routing|matrix)\b|규칙|정책|매트릭스|ルール|規則|ポリシー|マトリ|優先順"
+    rf"|{VERDICT_TITLE.pattern}"
 )
 """Looked for anywhere in a table's own heading or caption. It says less than "decision table" does."""
 
@@ -25,9 +28,6 @@ ITEM = re.compile(
     r"(?i)(item|term|aspect|step|field|input|output|topic)s?|항목|용어|단계|필드|項目|用語|手順|観点|フィールド"
 )
 """The first heading of a glossary, a procedure or a form."""
-
-VERDICT_TITLE = re.compile(r"판정|판단|분기|判定|判断|分岐")
-"""Those of its words that are seldom about anything but a decision."""
 
 CONTENT = re.compile(r"(?i)contents?|details?|values?|status|내용|값|상태|内容|値|状態")
 """Beside `Condition`, it heads a checklist, or says what each condition is."""
