@@ -3,6 +3,8 @@
 import pytest
 
 import mbtlab as mbt
+from mbtlab.core.files.grid import grids
+from mbtlab.core.files.source import Source
 from mbtlab.core.loading import load_all, readings
 from tests.machines.pages import DOOR, LIST, arrows, diagram, findings, table
 
@@ -24,6 +26,12 @@ def errors(path):
 def test_what_adorns_a_name_is_no_part_of_it(page, target):
     assert arrows(mbt.load(page(table(LIST, f"A|go|{target}", "B|back|A")))) == THERE_AND_BACK
     assert arrows(mbt.load(page(table("state|go|back", f"A|{target}|-", "B|-|A")))) == THERE_AND_BACK
+
+
+@pytest.mark.parametrize("aside", ["(soon)", "(soon (or late))"])
+def test_a_remark_in_italics_loses_its_underscores(page, aside):
+    [grid] = grids(Source(table("a|b", f"_{aside}_|B _{aside}_"), "page.md"))
+    assert grid.rows[1] == [aside, f"B {aside}"]
 
 
 @pytest.mark.parametrize("targets", ["B<br>C", "- B<br>- C", "B / C", "→ B, → C", "B (soon)<br>C (late)"])

@@ -19,7 +19,7 @@ _QUOTATION = re.compile(r"(\s*+>)++ ?(?=\s*(\||<!--|$))")
 _BAR = re.compile(r"(?<!\\)\|")
 _WRAPPED = re.compile(r"^(\*\*|__|`|\*)(?=\S)(?P<inside>.*[^\s\\])\1$|^`(?P<sign>.)`$")
 """A cell that is all in bold, in italics or in code marks."""
-_ASIDE = re.compile(r"(?<![^\s>])([_*])(?P<aside>\([^()]*\))\1(?![^\s<,])")
+_ASIDE = re.compile(r"(?<![^\s>])([_*])(?P<aside>\((?:[^()]|\([^()]*\))*+\))\1(?![^\s<,])")
 """A remark in brackets and italics. Other underscores may be part of a name."""
 _MARKED = re.compile(r"(?<![\\`])`(?P<code>[^`]*[^`\\])`|(?<![\\*])\*\*(?P<bold>[^\s*](?:[^*]*[^\s*\\])?)\*\*(?!\d)")
 """Code marks or bold around a part of a cell."""

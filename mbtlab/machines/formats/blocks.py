@@ -11,35 +11,37 @@ from mbtlab.machines.formats.conventions import LIKE_A_HEADING
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
 from mbtlab.machines.formats.state_frames import unframed
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role
-from mbtlab.machines.formats.table_shapes import sheet_of
+from mbtlab.machines.formats.table_shapes import Sheet, sheet_of
 
 _MOST_BLOCKS = 20
 
 
-def tables_in(grid: Grid) -> list[Grid]:
+def tables_in(grid: Grid) -> list[Sheet]:
     """The blocks that are models, if one is a machine. Else the whole grid."""
+    whole = sheet_of(grid)
     has_rules = DECISION_TITLE.search(" ".join([grid.sheet, *grid.titles]))
     blocks = [] if grid.in_page or has_rules else _blocks(grid.rows)
-    if not 1 < len(blocks) <= _MOST_BLOCKS or sheet_of(grid).statements:
-        return [unframed(grid)]
-    tables = [unframed(_as_grid(rows, grid, is_first=rows is blocks[0])) for rows in blocks]
+    if not 1 < len(blocks) <= _MOST_BLOCKS or whole.statements:
+        return [unframed(whole)]
+    tables = [unframed(_as_sheet(rows, grid, is_first=rows is blocks[0])) for rows in blocks]
     try:
-        kinds = [] if kind_of(grid) is SheetKind.DECISION_TABLE else [kind_of(table) for table in tables]
+        kinds = [] if kind_of(whole) is SheetKind.DECISION_TABLE else [kind_of(table) for table in tables]
     except MbtError:
         kinds = []
     if not {SheetKind.TRANSITION_LIST, SheetKind.STATE_TABLE}.intersection(kinds):
-        return [unframed(grid)]
+        return [unframed(whole)]
     notes = tuple(
         gettext("lines {first} to {last} are a remark", first=rows[0][0].line, last=rows[-1][0].line)
         for rows, kind in zip(blocks, kinds, strict=True)
         if kind is None
     )
-    return [table._replace(assumed=(*notes, *table.assumed)) for table, kind in zip(tables, kinds, strict=True) if kind]
+    models = (table for table, kind in zip(tables, kinds, strict=True) if kind)
+    return [table._replace(grid=table.grid._replace(assumed=(*notes, *table.grid.assumed))) for table in models]
 
 
-def _as_grid(rows: Rows, whole: Grid, *, is_first: bool) -> Grid:
+def _as_sheet(rows: Rows, whole: Grid, *, is_first: bool) -> Sheet:
     block = grid_of(rows, whole.sheet)._replace(headings=(*whole.headings, *whole.titles))
-    return block._replace(title=whole.title, titles=whole.titles) if is_first else block
+    return sheet_of(block._replace(title=whole.title, titles=whole.titles) if is_first else block)
 
 
 def _blocks(rows: Rows) -> list[Rows]:

@@ -2,13 +2,11 @@
 
 import re
 
-from mbtlab.core.errors import Span
-from mbtlab.core.files.grid import Grid
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.conventions import START
 from mbtlab.machines.formats.sheet_kinds import SheetKind
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role, groups_of, names_in
-from mbtlab.machines.formats.table_shapes import sheet_of
+from mbtlab.machines.formats.table_shapes import Sheet, sheet_of
 
 _FEWEST_ROWS = 2
 """A lone row that touches no other is more likely a slip than a machine."""
@@ -16,28 +14,28 @@ _ROWS_FOR_A_REPEAT = 5
 """A table that goes on may have one of the first's arrows again, for another event, in so many rows."""
 
 
-def apart(grid: Grid) -> list[Grid]:
+def apart(sheet: Sheet) -> list[Sheet]:
     """A list for each value under `Entity` or, in a page, each separate group of states. Not with a line of ours."""
-    if grid.stated:
-        return [grid]
-    sheet = sheet_of(grid)
-    if sheet.statements:
-        return [grid]
+    grid = sheet.grid
+    if grid.stated or sheet.statements:
+        return [sheet]
     header, *body = sheet.rows
     columns = columns_by_role(header)
     if "owner" in columns:
-        return _by_owner(grid, header, body, columns)
+        return _by_owner(sheet, columns)
     if not grid.in_page:
-        return [grid]
+        return [sheet]
     groups = groups_of(body, columns["source"], columns["target"])
     if len(groups) < 2 or (min(map(len, groups)) < _FEWEST_ROWS and not _are_named(groups, columns)):
-        return [grid]
+        return [sheet]
     note = gettext("the table holds {count} machines, which have no state in common", count=len(groups))
-    return [grid._replace(rows=[header, *rows], assumed=(note,)) for rows in groups]
+    return [sheet_of(grid._replace(rows=[header, *rows], assumed=(note,))) for rows in groups]
 
 
-def _by_owner(grid: Grid, header: list[Span], body: Rows, columns: dict[str, int]) -> list[Grid]:
+def _by_owner(sheet: Sheet, columns: dict[str, int]) -> list[Sheet]:
     """A blank owner repeats the one above."""
+    grid = sheet.grid
+    header, *body = sheet.rows
     column = columns["owner"]
     by_owner: dict[str, Rows] = {}
     owner = ""
@@ -46,8 +44,8 @@ def _by_owner(grid: Grid, header: list[Span], body: Rows, columns: dict[str, int
         by_owner.setdefault(owner, []).append(row)
     first_sources = [rows[0][columns["source"]] for rows in by_owner.values()]
     if not grid.in_page and not all(not source or START.fullmatch(source) for source in first_sources):
-        return [grid]  # in a sheet, each needs a start of its own
-    return [grid._replace(rows=[header, *rows], title=owner) for owner, rows in by_owner.items()] or [grid]
+        return [sheet]  # in a sheet, each needs a start of its own
+    return [sheet_of(grid._replace(rows=[header, *rows], title=owner)) for owner, rows in by_owner.items()] or [sheet]
 
 
 def _are_named(groups: list[Rows], columns: dict[str, int]) -> bool:
@@ -59,12 +57,12 @@ def _are_named(groups: list[Rows], columns: dict[str, int]) -> bool:
     return False
 
 
-def joined(first: Grid, second: Grid, kind: SheetKind) -> Grid | None:
+def joined(one: Sheet, other: Sheet, kind: SheetKind) -> Sheet | None:
     """The two as one table. None if the second is a machine of its own, as it is when a comment says what it is."""
+    first, second = one.grid, other.grid
     if not first.in_page or second.stated:
         return None
-    one, other = sheet_of(first), sheet_of(second)
-    is_same_section = [one.line for one in first.headings] == [one.line for one in second.headings]
+    is_same_section = [heading.line for heading in first.headings] == [heading.line for heading in second.headings]
     if kind is SheetKind.TRANSITION_LIST:
         rows = _joined_lists(one.rows, other.rows, is_same_section=is_same_section)
     else:
@@ -72,7 +70,8 @@ def joined(first: Grid, second: Grid, kind: SheetKind) -> Grid | None:
     if rows is None:
         return None
     continued = (*first.continued, second.rows[0][0].line or 0, *second.continued)
-    return first._replace(rows=rows, titles=(), directives=(*one.statements, *other.statements), continued=continued)
+    statements = (*one.statements, *other.statements)
+    return sheet_of(first._replace(rows=rows, titles=(), directives=statements, continued=continued))
 
 
 def _joined_lists(first: Rows, second: Rows, *, is_same_section: bool) -> Rows | None:

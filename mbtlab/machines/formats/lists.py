@@ -6,7 +6,6 @@ from functools import partial
 from itertools import product
 
 from mbtlab.core.errors import MbtError, Span
-from mbtlab.core.files.grid import Grid
 from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
@@ -28,20 +27,17 @@ from mbtlab.machines.formats.list_states import ListStates, is_state
 from mbtlab.machines.formats.outline import TERMINAL, Outline
 from mbtlab.machines.formats.own_lists import is_own, with_names_quoted
 from mbtlab.machines.formats.prose import like, loose_label
-from mbtlab.machines.formats.table_cells import (
-    Rows,
-    columns_by_role,
-    without_remark,
-)
+from mbtlab.machines.formats.table_cells import Rows, columns_by_role, without_remark
 from mbtlab.machines.formats.table_reading import START, add_arrow, machine_in, quoted
-from mbtlab.machines.formats.table_shapes import sheet_of
+from mbtlab.machines.formats.table_shapes import Sheet
 from mbtlab.machines.model import Machine
 
 
-def read_list(grid: Grid, file: str | None) -> Machine:
-    machine = machine_in(grid, file, partial(_take_list, in_page=grid.in_page))
-    header, *body = sheet_of(grid).rows
-    if not grid.in_page:
+def read_list(sheet: Sheet, file: str | None) -> Machine:
+    in_page = sheet.grid.in_page
+    machine = machine_in(sheet, file, partial(_take_list, in_page=in_page))
+    header, *body = sheet.rows
+    if not in_page:
         is_described = "otherwise" in machine.unsaid and describes_each_row(header, body)
         return replace(machine, unsaid=machine.unsaid | {"cases"}) if is_described else machine
     unsaid = set(machine.unsaid)

@@ -27,10 +27,10 @@ from mbtlab.machines.formats.table_cells import (
 )
 from mbtlab.machines.formats.table_shapes import (
     SURELY_SOURCES,
+    Sheet,
     is_in_words,
     is_marked,
     share_understood,
-    sheet_of,
     state_table_in,
 )
 
@@ -44,9 +44,10 @@ def forbids(grid: Grid) -> bool:
     return any(FORBIDDING.search(title) and not ALLOWING.search(title) for title in titles)
 
 
-def is_list_by_content(grid: Grid, rows: Rows) -> bool:
+def is_list_by_content(sheet: Sheet) -> bool:
     """Whether what is headed like a list is about states, and not about old and new names or figures."""
-    header, *body = rows
+    grid = sheet.grid
+    header, *body = sheet.rows
     columns = columns_by_role(header)
     source, target = columns["source"], columns["target"]
     if header[0].line == body[0][0].line:  # the headings are ours, but a page's table always has its own
@@ -76,7 +77,7 @@ def is_list_by_content(grid: Grid, rows: Rows) -> bool:
     if grid.is_alone and SURELY_SOURCES.match(header[source]) and len(header) - len(columns) < 2:
         return True
     # `From` and `To` also head lists of relations, imports and links.
-    is_matrix = sheet_of(grid).is_reshaped and len(header) == 2 and len(moves) > 2
+    is_matrix = sheet.is_reshaped and len(header) == 2 and len(moves) > 2
     has_an_end = is_matrix and any(map(LIKE_AN_END.search, names_in(moves, target)))
     says_when = has_an_end or "guard" in columns or any(words.search(cell) for words in LIKE_EVENTS for cell in header)
     is_about_states = ABOUT_STATES.search(" ".join([*grid.headings, grid.caption, header[source]]))
@@ -90,9 +91,10 @@ def _entered(states: set[str], rows: Rows, target: int) -> set[str]:
     return states & (names_in(rows, target) | codes)
 
 
-def is_state_table_by_content(grid: Grid, rows: Rows) -> bool:
+def is_state_table_by_content(sheet: Sheet) -> bool:
     """Whether cells lead to other rows' states: to half of them, unless a heading speaks of states."""
-    table = state_table_in(rows) or []
+    grid = sheet.grid
+    table = state_table_in(sheet.rows) or []
     if is_marked(table):
         return True
     if any(ABOUT_STATES.search(cell) and "target" in columns_by_role([cell]) for cell in table[0][1:]):

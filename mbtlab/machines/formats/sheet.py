@@ -17,7 +17,7 @@ from mbtlab.machines.formats.page_evidence import forbids
 from mbtlab.machines.formats.sections import gathered
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
 from mbtlab.machines.formats.state_tables import read_state_table
-from mbtlab.machines.formats.table_shapes import sheet_of
+from mbtlab.machines.formats.table_shapes import Sheet
 from mbtlab.machines.formats.table_writer import TableWriter
 from mbtlab.machines.model import Machine
 
@@ -69,42 +69,44 @@ def with_decision_table(found: list[Part], source: Source) -> list[Part]:
 def _sorted(source: Source) -> _Sorted:
     """Sort a file's grids into machines and decision tables. Ordinary tables are dropped."""
     found = _Sorted([], [], [])
-    machines: list[tuple[SheetKind, Grid]] = []
-    for grid in chain.from_iterable(map(tables_in, gathered(grids(source)))):
+    machines: list[tuple[SheetKind, Sheet]] = []
+    for sheet in chain.from_iterable(map(tables_in, gathered(grids(source)))):
+        grid = sheet.grid
         line = grid.rows[0][0].line
-        sheet = "" if grid.in_page else grid.sheet
+        worksheet = "" if grid.in_page else grid.sheet
         try:
-            kind = kind_of(grid)
+            kind = kind_of(sheet)
         except MbtError as unclear:
             found.machines.append(Part(line, partial(_refuse, unclear)))
-            found.readings.append(Reading(line, "unclear", sheet))
+            found.readings.append(Reading(line, "unclear", worksheet))
             continue
-        last_kind, last = machines[-1] if machines else (None, grid)
+        last_kind, last = machines[-1] if machines else (None, sheet)
         # A list whose own heading does not speak of states is one all the same, if it goes on from the last.
-        may_go_on = kind is None and last_kind is SheetKind.TRANSITION_LIST and grid.rows[0] == last.rows[0]
-        if may_go_on and not forbids(grid) and joined(last, grid, SheetKind.TRANSITION_LIST):
+        may_go_on = kind is None and last_kind is SheetKind.TRANSITION_LIST and grid.rows[0] == last.grid.rows[0]
+        if may_go_on and not forbids(grid) and joined(last, sheet, SheetKind.TRANSITION_LIST):
             kind = last_kind
         for start in (line, *grid.continued):
-            found.readings.append(Reading(start, kind.value if kind else "passed over", sheet))
+            found.readings.append(Reading(start, kind.value if kind else "passed over", worksheet))
         if kind is SheetKind.DECISION_TABLE:
             found.tables.append(grid)
         elif kind:
-            whole = joined(last, grid, kind) if kind is last_kind else None
+            whole = joined(last, sheet, kind) if kind is last_kind else None
             if whole:
                 machines.pop()
-            machines.append((kind, whole or grid))
-    for kind, grid in machines:
-        found.machines.extend(_parts_of(grid, kind, source.file))
+            machines.append((kind, whole or sheet))
+    for kind, sheet in machines:
+        found.machines.extend(_parts_of(sheet, kind, source.file))
     return found
 
 
-def _parts_of(grid: Grid, kind: SheetKind, file: str | None) -> list[Part]:
+def _parts_of(sheet: Sheet, kind: SheetKind, file: str | None) -> list[Part]:
+    grid = sheet.grid
     line = grid.rows[0][0].line
     if kind is SheetKind.TRANSITION_LIST:
-        found = [Part(line, partial(read_list, one, file)) for one in apart(grid)]
+        found = [Part(line, partial(read_list, one, file)) for one in apart(sheet)]
     else:
-        found = [Part(line, partial(read_state_table, grid, file))]
-    is_ours = grid.stated or sheet_of(grid).statements
+        found = [Part(line, partial(read_state_table, sheet, file))]
+    is_ours = grid.stated or sheet.statements
     return list(map(guessed, found)) if grid.in_page and not is_ours else found
 
 

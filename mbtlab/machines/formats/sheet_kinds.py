@@ -9,12 +9,7 @@ from mbtlab.core.files.grid import SKIP, Grid
 from mbtlab.core.files.sheets import DECISION_TITLE, RESULTS, ROLES, Fit
 from mbtlab.core.messages import N_, and_list, gettext
 from mbtlab.machines.formats.page_evidence import is_list_by_content, is_state_table_by_content
-from mbtlab.machines.formats.table_shapes import (
-    is_titled_as_machine,
-    list_fit,
-    sheet_of,
-    state_table_fit,
-)
+from mbtlab.machines.formats.table_shapes import Sheet, is_titled_as_machine, list_fit, state_table_fit
 
 
 class SheetKind(Enum):
@@ -35,21 +30,20 @@ _REMEDIES = {
 }
 
 
-def kind_of(grid: Grid) -> SheetKind | None:
+def kind_of(sheet: Sheet) -> SheetKind | None:
     """The reading that fits best, or None for an ordinary table. Where two fit equally well, it is an error."""
+    grid, rows = sheet.grid, sheet.rows
     if grid.stated:
         return None if grid.stated == SKIP else SheetKind(grid.stated)
-    sheet = sheet_of(grid)
-    rows = sheet.rows
     fits = {
         SheetKind.DECISION_TABLE: _decision_table_fit(grid),
         SheetKind.TRANSITION_LIST: list_fit(rows),
         SheetKind.STATE_TABLE: Fit.NONE if sheet.is_reshaped else state_table_fit(rows),
     }
     if grid.in_page:  # where headings alone are no proof
-        if fits[SheetKind.TRANSITION_LIST] and not is_list_by_content(grid, rows):
+        if fits[SheetKind.TRANSITION_LIST] and not is_list_by_content(sheet):
             fits[SheetKind.TRANSITION_LIST] = Fit.NONE
-        if fits[SheetKind.STATE_TABLE] and not is_state_table_by_content(grid, rows):
+        if fits[SheetKind.STATE_TABLE] and not is_state_table_by_content(sheet):
             fits[SheetKind.STATE_TABLE] = Fit.NONE
         is_a_machine = fits[SheetKind.TRANSITION_LIST] or fits[SheetKind.STATE_TABLE]
         if is_a_machine and is_titled_as_machine(grid) and fits[SheetKind.DECISION_TABLE] <= Fit.WHOLLY:

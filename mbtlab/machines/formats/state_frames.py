@@ -25,7 +25,7 @@ from mbtlab.machines.formats.conventions import (
 )
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role, state_in, states_by_key, states_named
-from mbtlab.machines.formats.table_shapes import is_titled_as_machine, list_fit, sheet_of, state_table_fit
+from mbtlab.machines.formats.table_shapes import Sheet, is_titled_as_machine, list_fit, sheet_of, state_table_fit
 
 _MOST_BESIDE = 6
 """The states stand within so many lines of the sheet's edge."""
@@ -47,21 +47,21 @@ class _Frame(NamedTuple):
     """How many cells lead to another state."""
 
 
-def unframed(grid: Grid) -> Grid:
-    """The grid itself, unless it says that it is about a machine, and only reads as one in this way."""
+def unframed(sheet: Sheet) -> Sheet:
+    """The sheet itself, unless it says that it is about a machine, and only reads as one in this way."""
+    grid = sheet.grid
     if max(len(grid.rows), len(grid.rows[0])) > _MOST_LINES or not _is_expected(grid):
-        return grid
-    sheet = sheet_of(grid)
+        return sheet
     if sheet.statements or list_fit(sheet.rows) or (state_table_fit(sheet.rows) >= Fit.WHOLLY and _has_headings(grid)):
-        return grid
+        return sheet
     frames = [*_frames(grid.rows), *_frames(grid.turned().rows)]
     best = max(frames, key=lambda frame: frame.ways, default=None)
     if best is None or best.ways < _FEWEST_WAYS:
-        return grid
+        return sheet
     rows = _plain_table(best)
     states, events = ", ".join(row[0] for row in rows[1:]), ", ".join(rows[0][1:])
     note = gettext("the states are {states}, and the events are {events}", states=states, events=events)
-    return grid._replace(rows=rows, assumed=(note,))
+    return sheet_of(grid._replace(rows=rows, assumed=(note,)))
 
 
 def _is_expected(grid: Grid) -> bool:

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from mbtlab.core.errors import MbtError, Span
-from mbtlab.core.files.grid import Grid
 from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.conventions import (
@@ -38,16 +37,16 @@ from mbtlab.machines.formats.table_cells import (
     without_remark,
 )
 from mbtlab.machines.formats.table_reading import START, add_arrow, machine_in, quoted
-from mbtlab.machines.formats.table_shapes import is_in_words, sheet_of, state_table_in
+from mbtlab.machines.formats.table_shapes import Sheet, is_in_words, state_table_in
 from mbtlab.machines.model import Machine
 
 _NAME = re.compile(r'".*"|[\w.\'-]+( [\w.\'-]+){0,3}( ?[(（].*[)）])?')
 """In quotes, or at most four words and a remark."""
 
 
-def read_state_table(grid: Grid, file: str | None) -> Machine:
-    machine = machine_in(grid, file, _take_state_table)
-    table = state_table_in(sheet_of(grid).rows)
+def read_state_table(sheet: Sheet, file: str | None) -> Machine:
+    machine = machine_in(sheet, file, _take_state_table)
+    table = state_table_in(sheet.rows)
     if table and is_in_words(table):
         return replace(machine, unsaid=machine.unsaid | {"names"})
     return machine

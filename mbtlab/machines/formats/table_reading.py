@@ -4,33 +4,26 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mbtlab.core.errors import Span
-from mbtlab.core.files.grid import Grid
 from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
-from mbtlab.machines.formats.conventions import (
-    END,
-)
+from mbtlab.machines.formats.conventions import END
 from mbtlab.machines.formats.fsm.reader import Statements
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.outline import TERMINAL, Claim, Outline
 from mbtlab.machines.formats.prose import like
-from mbtlab.machines.formats.table_cells import (
-    INITIAL_MARK,
-    Rows,
-    is_blank,
-)
-from mbtlab.machines.formats.table_shapes import sheet_of
+from mbtlab.machines.formats.table_cells import INITIAL_MARK, Rows, is_blank
+from mbtlab.machines.formats.table_shapes import Sheet
 from mbtlab.machines.model import Machine
 
 START = "(start)"
 """The state that is added where there are several starts."""
 
 
-def machine_in(grid: Grid, file: str | None, take_rows: Callable[[Outline, Rows], None]) -> Machine:
+def machine_in(sheet: Sheet, file: str | None, take_rows: Callable[[Outline, Rows], None]) -> Machine:
     """Build a machine from a grid's lines of `.fsm`, and from its other rows as `take_rows` reads them."""
-    sheet = sheet_of(grid)
+    grid = sheet.grid
     name = "" if grid.title in sheet.statements else grid.title
     outline = Outline(MachineBuilder(name, file=file, foreign=True, loose=not sheet.statements))
     statements = Statements(outline)

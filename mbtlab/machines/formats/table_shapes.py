@@ -53,6 +53,9 @@ _CELLS_TO_JUDGE = 500
 
 
 class Sheet(NamedTuple):
+    """A grid as the readers of machines see it."""
+
+    grid: Grid
     statements: list[Span]
     """The lines of `.fsm`."""
     rows: Rows
@@ -75,7 +78,7 @@ def sheet_of(grid: Grid) -> Sheet:
     columns = [column for column in transposed(rows) if any(column)]
     rows = transposed(columns)
     listed = as_list(rows, is_expected=is_titled_as_machine(grid))
-    return Sheet(statements, listed, is_reshaped=listed is not rows)
+    return Sheet(grid, statements, listed, is_reshaped=listed is not rows)
 
 
 def is_titled_as_machine(grid: Grid) -> bool:
