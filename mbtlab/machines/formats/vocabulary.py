@@ -23,6 +23,7 @@ from mbtlab.core.logic.script import inexact_names, may_round
 from mbtlab.core.messages import gettext
 from mbtlab.core.model import Unread
 from mbtlab.machines.formats.labels import assigned_name, parse_action, says_refusal
+from mbtlab.machines.formats.units import units_in, without_units
 from mbtlab.machines.model import Action, Assign, Output, Raise, Return, Variable, in_state
 from mbtlab.machines.model.parts import with_value
 
@@ -141,6 +142,7 @@ class Vocabulary:
         """Parse and type all that was collected. `In(…)` may name the `states`, and `raise` the `events`."""
         # Once our own text declares one name, it must declare them all.
         strict = bool(self._declared) and not self._foreign
+        about_units = self._drop_units() if self._loose else []
         conditions = [self._parse_condition(text, states, strict=strict) for text in self._conditions]
         actions = [self._parse_action(item, events) for item in self._actions]
         if self._floats:
@@ -175,8 +177,15 @@ class Vocabulary:
             actions=[_typed(names, group) for group in checked],
             variables=tuple(variable for variable in everything if variable.initial is not None),
             inputs=tuple(variable for variable in everything if variable.initial is None),
-            assumed=_assumptions(everything, names.unknowns),
+            assumed=(*about_units, *_assumptions(everything, names.unknowns)),
         )
+
+    def _drop_units(self) -> list[str]:
+        """Take the unit off the limits of each name that has just one, and give the notes for the report."""
+        units = units_in(self._conditions, (action for action in self._actions if isinstance(action, str)))
+        if units:
+            self._conditions = [without_units(text, units) for text in self._conditions]
+        return [gettext("`{name}` counts in {unit}", name=name, unit=unit) for name, unit in units.items()]
 
     def _assigned_by_code(self, actions: list[Action | Code], uses: list[Expr]) -> set[str]:
         """The names that foreign code may assign. First it notes which names can be changed at all."""

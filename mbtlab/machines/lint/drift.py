@@ -133,7 +133,7 @@ def _are_alike(one: str, other: str) -> bool:
 
 def _events(transitions: list[Transition]) -> set[str]:
     """Without spaces, brackets and case, and without those that were made up for an arrow with no label."""
-    named = (one.event for one in transitions if one.event and one.event != f"{one.source} to {one.target}")
+    named = (one.event for one in transitions if one.event and not one.has_made_up_event)
     return {re.sub(r"[][\s()（）［］「」]", "", event.casefold()) for event in named}
 
 

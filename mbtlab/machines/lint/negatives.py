@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mbtlab.core.findings import Finding, Remedy, Rule
 from mbtlab.core.messages import gettext
 from mbtlab.machines.lint.survey import Survey
+from mbtlab.machines.model import Machine
 from mbtlab.machines.model.cells import blank_cells, resting_states, row
 
 UNSPECIFIED = Rule("unspecified-events", 6, "warning")
@@ -15,12 +16,12 @@ def check(survey: Survey) -> Iterator[Finding]:
     """One finding for all the blank cells, with the first of them as its example."""
     machine = survey.machine
     rows = [state for state in resting_states(machine) if state in survey.reached]
-    events = set(machine.events)
+    events = _events_to_decide(machine)
     blanks_in = {state: len(events) - len(events.intersection(row(machine, state))) for state in rows}
     unfinished = [state for state in rows if blanks_in[state]]
     if not unfinished:
         return
-    state, event = blank_cells(machine, unfinished[:1])[0]
+    state, event = next(cell for cell in blank_cells(machine, unfinished[:1]) if cell[1] in events)
     claim = gettext(
         "{blank} of {cells} cells of the state table are blank, such as `{event}` in {state}. "
         "Nobody has decided what they must do.",
@@ -46,3 +47,10 @@ def check(survey: Survey) -> Iterator[Finding]:
             Remedy(gettext("Reject every blank cell"), "reject_rows", {"states": unfinished}),
         ),
     )
+
+
+def _events_to_decide(machine: Machine) -> set[str]:
+    """Without those that were made up for the arrows of a diagram or a table. They mean nothing in other states."""
+    if not (machine.aside or machine.unsaid):
+        return set(machine.events)
+    return {event for event in machine.events if not all(one.has_made_up_event for one in machine.handling[event])}

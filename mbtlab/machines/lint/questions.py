@@ -12,9 +12,10 @@ from typing import TypeGuard
 
 from mbtlab.core.findings import Finding
 from mbtlab.core.logic.domain import quote
-from mbtlab.core.logic.expr import Op, walk
+from mbtlab.core.logic.expr import Op, variables, walk
 from mbtlab.core.messages import and_list, gettext, ngettext
 from mbtlab.machines.lint.dead_ends import DEAD_END, TRAP
+from mbtlab.machines.lint.negatives import UNSPECIFIED
 from mbtlab.machines.model import Machine
 
 _MOST_NAMED = 6
@@ -33,6 +34,8 @@ def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
         findings = [one for one in findings if not _gives_two_reasons(machine, one)]
     if "otherwise" in machine.unsaid and _is_partly_told(machine):
         findings = [_ask_in_page(machine, one) for one in findings]
+    if "otherwise" in machine.unsaid and machine.in_page:
+        findings = [_ask_about_blanks(machine, one) for one in findings if not _calls_neighbours_alike(machine, one)]
     return _one_for_each_cell(findings)
 
 
@@ -53,6 +56,23 @@ def _ask_in_page(machine: Machine, finding: Finding) -> Finding:
     if finding.rule in ("range", "dead-transition") and (is_in_words or _has_guessed_variables(machine)):
         return finding.doubted(gettext("Does the page mean its conditions and actions as they were read?"))
     return finding
+
+
+def _ask_about_blanks(machine: Machine, finding: Finding) -> Finding:
+    """A page lists what can happen, and as a rule means that all else is refused."""
+    if finding.rule != UNSPECIFIED.name:
+        return finding
+    settling = _if_so(machine, "allow unspecified-events : refused")  # not a message
+    fix = settling + " " + gettext("If not, add the missing transitions.")
+    return replace(finding, fix=fix).doubted(gettext("Is the event refused in each?"))
+
+
+def _calls_neighbours_alike(machine: Machine, finding: Finding) -> bool:
+    """Whether an equivalent state leads to another, as `On` does to `Off`. A page leaves out how they look."""
+    if finding.rule != "equivalent-states":
+        return False
+    ways = (one for state in finding.elements for one in machine.leaving[state])
+    return any(one.target != one.source and one.target in finding.elements for one in ways)
 
 
 def _has_guessed_variables(machine: Machine) -> bool:
@@ -229,6 +249,8 @@ def _may_differ_in_words(machine: Machine, clash: Finding) -> bool:
     first, second = (machine.transition[id] for id in clash.elements)
     if (first.guard is True) != (second.guard is True):  # no condition may mean "otherwise"
         return True
+    if _are_unrelated(machine, clash):
+        return True
     if not _rests_on_words(machine, clash):  # limits overlap
         return False
     is_worded_alike = (first.guard, first.actions) == (second.guard, second.actions)
@@ -237,7 +259,15 @@ def _may_differ_in_words(machine: Machine, clash: Finding) -> bool:
 
 def _gives_two_reasons(machine: Machine, finding: Finding) -> bool:
     """Whether two arrows go the same way under different conditions in words. Neither is then redundant."""
-    return finding.rule == "guard-overlap" and bool(finding.witness) and _rests_on_words(machine, finding)
+    if finding.rule != "guard-overlap" or not finding.witness:
+        return False
+    return _rests_on_words(machine, finding) or _are_unrelated(machine, finding)
+
+
+def _are_unrelated(machine: Machine, clash: Finding) -> bool:
+    """As `speed > 500` and `key = 0` are, where the conditions are what happens. They seldom come at one moment."""
+    first, second = ({var.name for var in variables(machine.transition[id].guard)} for id in clash.elements)
+    return "cases" in machine.unsaid and first.isdisjoint(second)
 
 
 def _is_diagram(machine: Machine) -> bool:

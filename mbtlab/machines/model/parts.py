@@ -1,5 +1,6 @@
 """What a state machine is made of."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
@@ -86,6 +87,13 @@ class Transition:
     stands_for: tuple[str, ...] = field(default=(), compare=False)
     """In a flattened machine, the transitions on `either` lines that this one was made from."""
     line: int | None = field(default=None, compare=False)
+
+    @property
+    def has_made_up_event(self) -> bool:
+        """Whether its event only names the arrow, as the readers do where one has no label: `Idle to Busy`."""
+        names = {f"{self.source} to {end}" for end in (self.target, "end", "stay")} | {f"start in {self.target}"}
+        unnumbered = re.sub(r" \d+$", "", self.event or "")  # a second such arrow gets a number
+        return self.event in names or unnumbered in names
 
     @property
     def target(self) -> str:
