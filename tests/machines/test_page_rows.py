@@ -256,3 +256,76 @@ def test_a_command_with_words_after_it_is_an_event(page):
 
 def test_the_letters_of_an_alphabet_are_no_similar_names(page):
     assert "similar-names" not in rules(page(table(LIST, "Idle|a|Word", "Idle|A|Name")))
+
+
+def test_events_with_commas_between_them(page, tmp_path):
+    rows = ["Ready|ADD, SUB|Math", "Math|done()|Ready"]
+    assert arrows(mbt.load(page(table(LIST, *rows)))) == {"Ready ADD Math", "Ready SUB Math", "Math done() Ready"}
+    assert "Ready ADD, SUB Math" in arrows(mbt.load(page(table(LIST, 'Ready|"ADD, SUB"|Math', rows[1]))))
+    machine = mbt.machine('A --> B : "ADD, SUB"\nB --> A : back')
+    mbt.save(machine, tmp_path / "saved.csv")
+    assert arrows(mbt.load(tmp_path / "saved.csv")) == arrows(machine)
+
+
+@pytest.mark.parametrize("row", ["B|reopen (forbidden)|A", "B|再開（禁止）|A", "B|reopen|A (금지)"])
+def test_a_row_with_a_remark_that_forbids_it(page, row):
+    assert arrows(mbt.load(page(table(LIST, "A|go|B", "B|on|C", row)))) == {"A go B", "B on C"}
+
+
+@pytest.mark.parametrize(
+    ("target", "arrow"),
+    [("(cancel→A)", "B stop A"), ("現状を保持するが停止", "B stop B"), ("현재 값을 유지한 채 정지", "B stop B")],
+)
+def test_a_next_state_in_words(page, target, arrow):
+    assert arrows(mbt.load(page(table(LIST, "A|go|B", f"B|stop|{target}")))) == {"A go B", arrow}
+
+
+def test_a_sentence_is_no_next_state(page):
+    machine = mbt.load(page(table(LIST, "A|go|B", "B|back|A", "B|stop|下の表を参照")))
+    assert [state.name for state in machine.states] == ["A", "B"]
+    assert not mbt.lint(machine).complete
+
+
+def test_null_is_the_start(page):
+    assert arrows(mbt.load(page(table(LIST, "null|create|A", "A|go|B")))) == {"A go B"}
+
+
+def test_names_in_code_marks_around_a_slash(page):
+    assert arrows(mbt.load(page(table(LIST, "a|go|b", "`b`/`c`|back|a")))) == {"a go b", "b back a", "c back a"}
+
+
+def test_headings_with_a_translation_on_a_second_line(page):
+    header = "現状態<br>Current|入力<br>Input `start`|次状態<br>Next"
+    assert arrows(mbt.load(page(table(header, "A|go|B", "B|back|A")))) == {"A go B", "B back A"}
+
+
+def test_a_condition_in_words_with_a_slash(page):
+    machine = mbt.load(page(table("from|event|guard|to", "A|go|paid / waived|B", "B|back||A")))
+    assert [(one.name, one.domain.kind) for one in machine.inputs] == [("paid / waived", "bool")]
+    assert mbt.lint(machine).complete
+
+
+def test_a_table_of_exceptions_goes_on_with_the_list_whose_states_it_leaves(page):
+    usual = "## Usual\n" + table("Trigger|From|To", "pay|New|Paid", "send|Paid|Sent")
+
+    def with_others(*rows):
+        return arrows(mbt.load(page(usual, "## By hand\n" + table("Action|Available from|To status", *rows))))
+
+    assert with_others("drop|New, Paid|Dropped", "take back|Sent|New") == {
+        *("New pay Paid", "Paid send Sent"),
+        *("New drop Dropped", "Paid drop Dropped", "Sent take back New"),
+    }
+    assert with_others("drop|Paid|Dropped", "lock|Open|Locked") == {"New pay Paid", "Paid send Sent"}
+
+
+def test_a_column_of_arrows_with_one_other_row(page):
+    rows = ["1|a → b", "2|b → c", "3|a → c", "4|c → a", "5|anything may be deleted"]
+    machine = mbt.load(page("## State transitions\n" + table("no|rule", *rows)))
+    assert {(one.source, one.target) for one in machine.transitions} == {("a", "b"), ("b", "c"), ("a", "c"), ("c", "a")}
+
+
+def test_a_fork_with_an_event_on_each_branch(page):
+    lines = ["[*] --> Run", "state f <<fork>>", "Run --> f", "f --> Done : ok", "f --> Failed : error"]
+    path = page(diagram(*lines, "Done --> [*] : deleted", "Failed --> [*] : deleted"))
+    assert findings(path) == []
+    assert {"f ok Done", "f error Failed"} <= arrows(mbt.load(path))

@@ -110,3 +110,44 @@ def test_a_second_table_of_a_sheet_with_its_labels_in_another_column(page):
 def test_our_labels_keep_the_names_below_them(page, title, rows, conditions):
     [rules] = tables_in(page(f"## {title}", table(*rows)))
     assert [condition.name for condition in rules.conditions] == conditions and len(rules.rules) == 2
+
+
+def names(rules):
+    return [one.name for one in rules.conditions], [one.name for one in rules.actions]
+
+
+@pytest.mark.parametrize("header", ["Condition|R1|R2|R3", "Condition|S1|S2|S3"])
+def test_names_in_bold_are_the_actions(page, header):
+    rows = ["named|N|Y|Y", "paid|Y|N|Y", "**let in**|N|N|Y", "**complain**|Y|Y|N"]
+    [rules] = tables_in(page(DOOR, table(header, *rows)))
+    assert names(rules) == (["named", "paid"], ["let in", "complain"])
+
+
+def test_what_may_be_anything_is_no_action(page):
+    rows = ["yes|young|no|a", "yes|old|(any)|b", "no|(any)|(any)|c", "yes|middle|yes|d"]
+    [rules] = tables_in(page("# Decision table\n" + table("member|age|ill|plan", *rows)))
+    assert names(rules) == (["member", "age", "ill"], ["plan"])
+
+
+@pytest.mark.parametrize("heading", ["zip = 5 digits", "role = clerk/admin"])
+def test_a_question_that_only_looks_like_a_comparison(page, heading):
+    [rules] = tables_in(page(table("Condition|R1|R2|R3", f"{heading}|Y|Y|N", "paid|Y|N|-", "Result|a|b|c")))
+    assert [(one.name, one.domain.kind) for one in rules.inputs] == [(heading, "bool"), ("paid", "bool")]
+
+
+def test_a_value_in_the_heading_of_a_row(page):
+    [rules] = tables_in(page(table("Condition|R1|R2|R3", "role = clerk|Y|Y|N", "paid|Y|N|-", "Result|a|b|c")))
+    assert [(one.name, one.domain.kind) for one in rules.inputs] == [("role", "enum"), ("paid", "bool")]
+    assert mbt.lint(rules).findings == ()
+
+
+def test_a_hit_policy_in_the_line_above(page):
+    [rules] = tables_in(
+        page("## Decision table\n**Hit Policy:** FIRST\n\n" + table("a|b|Result", "Y|-|x", "-|Y|y", "N|N|z"))
+    )
+    assert rules.policy == "FIRST"
+
+
+def test_the_only_table_of_a_page_about_a_decision_table(page):
+    [rules] = tables_in(page("# Decision table\n## The table\n" + table("Entity|Response", *CASES)))
+    assert len(rules.rules) == 3

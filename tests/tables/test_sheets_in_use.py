@@ -425,3 +425,24 @@ def test_a_sheet_that_cannot_be_read_stops_no_other(tmp_path):
 def test_a_last_action_with_no_name(sheet):
     table = sheet("|R1|R2|R3|R4", *ANSWERS, "result|go|stop|stop|stop", "|A1|A2|A2|A2")
     assert shape(table) == (["paid", "stocked"], ["result", "result 2"], 4)
+
+
+def test_a_form_for_a_state_table_with_rows_in_reserve(sheet):
+    rows = [
+        "||0|1|2",
+        "state||fault|ready|tick",
+        "0|init|error|idle|---",
+        "1|idle|error|---|busy",
+        "2|busy|error|idle|---",
+    ]
+    spare = [f"{number}|reserve{number}|---|---|---" for number in range(4, 12)]
+    machine = sheet(*rows, "3|error|---|---|---", *spare, name="state table.xlsx")
+    assert arrows(machine) == {
+        *(f"{state} fault error" for state in ("init", "idle", "busy")),
+        *("init ready idle", "idle tick busy", "busy ready idle"),
+    }
+
+
+def test_cells_with_no_headings_are_no_state_table(sheet):
+    with pytest.raises(MbtError):
+        sheet("BAD|IDLE|NONE|NONE|NONE|NONE", "BAD|NONE|IDLE|NONE|NONE|NONE", *["NONE|NONE|NONE|NONE|NONE|NONE"] * 4)

@@ -35,6 +35,8 @@ class Grid(NamedTuple):
     """The headings of the page's sections that it lies in, the outermost first. For a sheet, the name of its file."""
     caption: str = ""
     """The line of its page's text that stands right above it."""
+    bold_lines: frozenset[int | None] = frozenset()
+    """The lines of a page's table whose first cell is in bold."""
     is_alone: bool = True
     """Its page has no other table, and no block of code or diagram."""
     stated: str = ""

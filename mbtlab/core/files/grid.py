@@ -17,12 +17,15 @@ _RULER = re.compile(r"\s*+\|?+\s*+:?-++:?\s*+(\|\s*+:?-++:?\s*+)*+\|?\s*+")
 _QUOTATION = re.compile(r"(\s*+>)++ ?(?=\s*(\||<!--|$))")
 """What stands before a table in a quotation."""
 _BAR = re.compile(r"(?<!\\)\|")
+_STARTS_IN_BOLD = re.compile(r"\s*+\|?+\s*+\*\*[^*|]++\*\*\s*+\|")
 _WRAPPED = re.compile(r"^(\*\*|__|`|\*)(?=\S)(?P<inside>.*[^\s\\])\1$|^`(?P<sign>.)`$")
 """A cell that is all in bold, in italics or in code marks."""
 _ASIDE = re.compile(r"(?<![^\s>])([_*])(?P<aside>\((?:[^()]|\([^()]*\))*+\))\1(?![^\s<,])")
 """A remark in brackets and italics. Other underscores may be part of a name."""
 _MARKED = re.compile(r"(?<![\\`])`(?P<code>[^`]*[^`\\])`|(?<![\\*])\*\*(?P<bold>[^\s*](?:[^*]*[^\s*\\])?)\*\*(?!\d)")
 """Code marks or bold around a part of a cell."""
+_CODES_AROUND_SLASH = re.compile(r"`\w+`/`\w+`")
+"""Two names, which would look like one without their marks."""
 _LINK_OR_TAG = re.compile(
     r"(?<![\\!])\[(?P<text>[^][]*[^][\\])]\((?=[^()\s]*[#./])[^()\s]+\)"
     r"|(?<![\\`])</?(?:a|b|i|u|em|strong|code|span|font|small|sub|sup|nobr)(?: [a-z-]+=[^<>]*)?>(?!`)"
@@ -73,8 +76,10 @@ def _markdown_grids(lines: list[Span]) -> Iterator[Grid]:
         if index > end and "|" in line and "|" in lines[index - 1] and _RULER.fullmatch(line):
             end = next((n for n in range(index, len(lines)) if "|" not in lines[n]), len(lines))
             width = len(re.findall("-+", line))
-            rows = [(row.line or 0, _markdown_cells(row, width)) for row in (lines[index - 1], *lines[index + 1 : end])]
-            yield _with_text_above(grid_of(placed(rows), heading), lines, index - 1, tuple(headings.values()))
+            written = (lines[index - 1], *lines[index + 1 : end])
+            grid = grid_of(placed((row.line or 0, _markdown_cells(row, width)) for row in written), heading)
+            grid = grid._replace(bold_lines=frozenset(row.line for row in written if _STARTS_IN_BOLD.match(row)))
+            yield _with_text_above(grid, lines, index - 1, tuple(headings.values()))
         elif index + 1 in in_html:
             yield _with_text_above(grid_of(in_html[index + 1], heading), lines, index, tuple(headings.values()))
 
@@ -115,6 +120,7 @@ def _markdown_cells(row: Span, width: int) -> list[str]:
 
 def _unmarked(cell: str) -> str:
     """A Markdown cell without its emphasis, code marks, links and escapes."""
+    cell = cell.replace("`/`", "` / `") if _CODES_AROUND_SLASH.search(cell) else cell
     cell = _ASIDE.sub(r"\g<aside>", _LINK_OR_TAG.sub(lambda match: match["text"] or "", cell).strip())
     if "`" in cell or "**" in cell:
         for _ in range(2):  # code may stand inside bold

@@ -3,10 +3,11 @@
 import re
 
 from mbtlab.core.messages import gettext
-from mbtlab.machines.formats.conventions import START
+from mbtlab.machines.formats.conventions import ANY_STATE, START
+from mbtlab.machines.formats.page_evidence import forbids
 from mbtlab.machines.formats.sheet_kinds import SheetKind
 from mbtlab.machines.formats.table_cells import Rows, columns_by_role, groups_of, names_in
-from mbtlab.machines.formats.table_shapes import Sheet, sheet_of
+from mbtlab.machines.formats.table_shapes import Sheet, list_fit, sheet_of
 
 _FEWEST_ROWS = 2
 """A lone row that touches no other is more likely a slip than a machine."""
@@ -74,11 +75,25 @@ def joined(one: Sheet, other: Sheet, kind: SheetKind) -> Sheet | None:
     return sheet_of(first._replace(rows=rows, titles=(), directives=statements, continued=continued))
 
 
+def only_goes_on(one: Sheet, other: Sheet) -> bool:
+    """Whether a table that is no machine by itself, such as one of exceptions, has further rows of a list.
+
+    It has the list's headings, or else leaves none but the list's states.
+    """
+    if not list_fit(other.rows) or forbids(other.grid) or not joined(one, other, SheetKind.TRANSITION_LIST):
+        return False
+    columns, other_columns = columns_by_role(one.rows[0]), columns_by_role(other.rows[0])
+    known = _states_in(one.rows[1:], columns["source"], columns["target"])
+    left = {name for name in names_in(other.rows[1:], other_columns["source"]) if not ANY_STATE.fullmatch(name)}
+    return one.grid.rows[0] == other.grid.rows[0] or left <= known
+
+
 def _joined_lists(first: Rows, second: Rows, *, is_same_section: bool) -> Rows | None:
     """The second must leave a state of the first, and repeat no row."""
     columns, other_columns = columns_by_role(first[0]), columns_by_role(second[0])
-    if "event" in columns and "event" not in other_columns and "guard" in other_columns:  # it says when, too
-        other_columns["event"] = other_columns.pop("guard")
+    for role in ("guard", "action"):  # with no column of events, such a one says when
+        if "event" in columns and "event" not in other_columns and role in other_columns:
+            other_columns["event"] = other_columns.pop(role)
     if not {"source", "target"} <= columns.keys() & other_columns.keys() or not other_columns.keys() <= columns.keys():
         return None
     if ("event" in columns) != ("event" in other_columns):

@@ -62,7 +62,7 @@ LIKE_ENDPOINTS = {
         r"(?i)transitions? to|next stat"
         r"|(다음|이후|전[이환] ?(후|대상|가능)) ?상태|이동 ?(화면|대상)|遷移[先後]|次の?状態"
     ),
-    "source": re.compile(r"(?i)current stat|(현재|이전|전[이환] ?전) ?상태|遷移[元前]|現在の?状態"),
+    "source": re.compile(r"(?i)current stat|\bfrom$|(현재|이전|전[이환] ?전) ?상태|遷移[元前]|現在の?状態"),
 }
 """Looked for anywhere in a heading, if only one of the two has a column."""
 FORBIDDING = re.compile(
@@ -125,6 +125,8 @@ STAYS = re.compile(
     r"|무시|(현재? ?)?(상태 ?)?유지|(상태 ?)?(변화|변경) ?없음|불변|그대로|동일( ?상태)?|같은 ?상태"
     r"|無視|(現状|状態)?維持|(状態)?(変化|変更|遷移)(なし|無し|しない)|そのまま|同じ(状態)?|同一状態|不変|自己遷移)[)）]?"
 )
+KEEPING = re.compile(r"유지|그대로|維持|保持|そのまま|変わら")
+"""Looked for anywhere in a sentence under `to` that names no state."""
 END = re.compile(
     r"(?i)(none|なし|없음|[-–—])? ?[(（](end|none|terminal|final|deleted"
     r"|종료|최종|종결|터미널|없음|삭제|終了|終端|最終|なし|削除|消滅)( ?(state|상태|状態))?( ?[-–—,:;、].*)?[)）]"
@@ -134,8 +136,8 @@ END = re.compile(
 
 # What a cell may say in place of a source.
 START = re.compile(
-    r"(?i)\[\*]|[-–—−ー－●∅]|n/a|なし|없음|新規作成|(신규|최초) ?생성"
-    r"|[(（\[](none|new|start|init(ial)?|created?"
+    r"(?i)\[\*]|[-–—−ー－●∅]|n/a|(?-i:null|NULL)|なし|없음|新規作成|(신규|최초) ?생성"
+    r"|[(（\[](none|null|new|start|init(ial)?|created?"
     r"|없음|신규|생성|등록|시작|초기|최초|なし|新規|作成|登録|開始|初期)( ?(state|상태|생성|시|状態|作成|時))*[)）\]]"
 )
 ASIDE = re.compile(r"[(（][^()（）]+[)）]")
@@ -213,6 +215,8 @@ MUST_NOT = re.compile(
     r"|[❌🚫🛑⛔✗×] ?(not allowed|forbidden|invalid).*"
 )
 """In the place of an event. Without a sign, such a word may be an event's name."""
+BARRED = re.compile(r"(?i).+[(（](forbidden|prohibited|not allowed|불가|금지|不可|禁止)[)）]")
+"""An event or a next state, with a remark that it must not be."""
 FROZEN = re.compile(r"(변경|変更) ?(불가|금지|不可|禁止)( ?[(（].*)?")
 """The same in a list. On an arrow, it is an event's name."""
 NEVER = re.compile(

@@ -7,7 +7,17 @@ from mbtlab.core.errors import Span
 from mbtlab.core.files.cells import Lines
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
-from mbtlab.machines.formats.conventions import FAILURE, LATIN_NAME, NEGATION, NO_NAMES, SEPARATOR
+from mbtlab.machines.formats.conventions import (
+    ARROW,
+    BACK,
+    FAILURE,
+    KEEPING,
+    LATIN_NAME,
+    NEGATION,
+    NO_NAMES,
+    NOWHERE,
+    SEPARATOR,
+)
 from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import listed, plain_name, without_remark
 
@@ -17,6 +27,10 @@ _WITH_CODE = re.compile(rf"(?P<words>[^ -~][^(（]*?) ?[(（](?P<code>{LATIN_NAM
 """`실패 (FAILED)`."""
 _EXPLAINED = re.compile(rf"(?P<code>{LATIN_NAME}) ?[(（][^()（）]*[^ -~][^()（）]*[)）]")
 """`FAILED (재시도 소진)`."""
+_SENTENCE = re.compile(r"[^A-Za-z]*([をがはにで]|[가-힣] [가-힣]+ [가-힣])[^A-Za-z]*")
+"""With a Japanese particle, or three Korean words."""
+_BY_WAY_OF = re.compile(rf"[(（][^()（）]*?(?:{ARROW}) ?(?P<name>\w+)[)）]")
+"""`(cancel → Idle)`."""
 
 
 class ListNames:
@@ -29,6 +43,8 @@ class ListNames:
         self._cells = left | entered
         self._spellings = Counter[str](map(without_remark, self._cells))
         self._in_page = in_page
+        named = [name for name in left if name and not any(words.fullmatch(name) for words in NO_NAMES)]
+        self._has_latin_names = in_page and all(re.search("[A-Za-z]", name) for name in named)
         self.bare = {name for cell in self._cells for name in SEPARATOR.split(without_remark(cell))}
         """The names that stand in the list with nothing around them but a remark."""
 
@@ -36,12 +52,27 @@ class ListNames:
         return cell if cell in self._entered else self._tidied(cell)
 
     def target_in(self, cell: Span) -> Span:
-        return cell if cell in self._left else self._tidied(cell)
+        if cell in self._left:
+            return cell
+        target = self._tidied(cell)
+        if self.is_sentence(target) and KEEPING.search(target):
+            self._builder.note(gettext("`{text}` stands for {states}", text=cell, states="stay"))
+            return like(cell, "stay")
+        return target
+
+    def is_sentence(self, target: Span) -> bool:
+        """Whether it is a sentence in Korean or Japanese, in a page's list whose states have Latin names."""
+        if not self._has_latin_names or target in self._left or not _SENTENCE.fullmatch(without_remark(target)):
+            return False
+        return not any(words.fullmatch(target) for words in (*NO_NAMES, BACK, FAILURE, NOWHERE))
 
     def _tidied(self, cell: Span) -> Span:
         """With commas between several names."""
         if self._in_page and (code := self._code_beside_words(cell)):
             return like(cell, code)
+        if (way := _BY_WAY_OF.fullmatch(cell)) and way["name"] in self.bare:
+            self._builder.note(gettext("`{text}` stands for {states}", text=cell, states=way["name"]))
+            return like(cell, way["name"])
         if enclosed := re.fullmatch(r"\{(.+,.+)}|\[(.+,.+)]", cell):
             cell = like(cell, (enclosed[1] or enclosed[2]).strip())
         branches = [_BRANCH.fullmatch(part) for part in (cell.lines if isinstance(cell, Lines) else cell.split(" / "))]

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span
-from mbtlab.core.logic.domain import quote
-from mbtlab.core.logic.scan import split
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
 from mbtlab.machines.formats.conventions import (
     AND,
-    ARROW,
     ASIDE,
+    BARRED,
     DENIED,
     DITTO,
     ELLIPSIS,
@@ -32,16 +29,14 @@ from mbtlab.machines.formats.conventions import (
     OWN_STATE,
     PLUS,
     QUALIFIED,
-    SEPARATOR,
     SOMEWHERE,
     START,
     STAYS,
     STRUCK_OUT,
 )
 from mbtlab.machines.formats.list_names import ListNames
-from mbtlab.machines.formats.list_states import ListStates
 from mbtlab.machines.formats.outline import TERMINAL
-from mbtlab.machines.formats.prose import like, may_mean_or, seldom_have_actions
+from mbtlab.machines.formats.prose import like
 from mbtlab.machines.formats.table_cells import (
     Rows,
     columns_by_role,
@@ -81,7 +76,7 @@ class RowReader:
         self._names = ListNames(builder, self._left, self._entered, in_page=in_page)
         self._blank_starts = (in_page or "owner" in columns) and self._sources[:1] == [""]
         """A blank source in the first row repeats none, so this writer means the start by it."""
-        self._has_conditions_for_events = _has_conditions_for_events(header, columns)
+        self._has_conditions_for_events = has_conditions_for_events(header, columns)
         self._actors = [column for column, heading in enumerate(header) if LIKE_AN_ACTOR.search(heading)]
         self._source = self._event = self._guard = Span("")
         """Those of the row above."""
@@ -142,9 +137,10 @@ class RowReader:
             self._builder.note(note)
             row = row._replace(target=dash)
         condition = row.event if self._has_conditions_for_events else row.guard
-        is_never = self._in_page and any(map(NEVER.fullmatch, [condition, *(cells[column] for column in self._actors)]))
+        is_never = any(map(NEVER.fullmatch, [condition, *(cells[column] for column in self._actors)]))
+        is_barred = any(map(BARRED.fullmatch, (row.event, cells[self._columns["target"]])))
         says_no = MUST_NOT.fullmatch(row.event) or FROZEN.fullmatch(row.event)
-        if says_no or STRUCK_OUT.fullmatch(row.target) or is_never:
+        if says_no or STRUCK_OUT.fullmatch(row.target) or (self._in_page and (is_never or is_barred)):
             _note_no_transition(self._builder, row)
             row = row._replace(event=row.event[:0], target=row.target if END.fullmatch(row.target) else dash)
         if self._in_page:
@@ -192,7 +188,7 @@ class RowReader:
             self._builder.note(gettext("row {row}, with no event and no next state, is a remark", row=line))
             return True
         is_vague = row.target not in self._left and SOMEWHERE.fullmatch(row.target)
-        if self._in_page and (is_vague or not row.target):
+        if self._in_page and (is_vague or not row.target or self._names.is_sentence(row.target)):
             self._builder.unread(gettext("a row with no next state"), line, steers=True)
             return True
         return False
@@ -214,7 +210,7 @@ class RowReader:
         return row._replace(source=Span.at(self._source, line))
 
 
-def _has_conditions_for_events(header: list[Span], columns: dict[str, int]) -> bool:
+def has_conditions_for_events(header: list[Span], columns: dict[str, int]) -> bool:
     """Whether the column that serves for the events is headed as that of the guards."""
     return "event" in columns and columns["event"] == columns_by_role(header).get("guard")
 
@@ -253,66 +249,3 @@ def _with_our_connectives(guard: Span) -> Span:
 
 def _unless_nothing(cell: Span) -> Span:
     return cell[:0] if NOTHING.fullmatch(cell) else cell
-
-
-def paired_off(row: ListRow, states: ListStates) -> list[ListRow]:
-    """A row for each next state, where there are as many events or guards: `pass / fail` beside `Done, Failed`."""
-    targets = states.targets(row.target)
-    events, guards = ([like(cell, part) for part in cell.split(" / ")] for cell in (row.event, row.guard))
-    if len(targets) < 2 or len(targets) not in (len(events), len(guards)):
-        return [row]
-    states.notes.append(gettext("where a row has as many events or guards as next states, they go together in order"))
-    if len(events) != len(targets):
-        events = [row.event] * len(targets)
-    if len(guards) != len(targets):
-        guards = [row.guard] * len(targets)
-    ways = zip(events, guards, targets, strict=True)
-    return [row._replace(id=row.id[:0], event=event, guard=guard, target=target) for event, guard, target in ways]
-
-
-def with_routes(builder: MachineBuilder, rows: list[ListRow]) -> list[ListRow]:
-    """`Loading → Ready` under `to` leads to the first, which then goes on to the second, unless a row says how.
-
-    The list must have one of them elsewhere. The first may also just repeat the row's own state.
-    """
-    ways = {(without_remark(row.source), without_remark(row.target)) for row in rows}
-    named = {name for way in ways for name in way}
-    left = {row.source for row in rows}
-    kept, onward = [], []
-    for row in rows:
-        stops = list(filter(None, split(row.target, ARROW)))
-        is_list = any(SEPARATOR.fullmatch(stop[-1]) for stop in stops)  # `→ Done / → Failed`
-        if len(stops) < 2 or is_list or row.target in left or named.isdisjoint(map(without_remark, stops)):
-            kept.append(row)
-            continue
-        if without_remark(stops[0]) in (without_remark(row.source), *SEPARATOR.split(row.source)):
-            del stops[0]
-        kept.append(row._replace(target=stops[0]))
-        for source, target in pairwise(stops):
-            builder.note(gettext("`{text}` goes through each of its states in turn", text=row.target))
-            way = (without_remark(source), without_remark(target))
-            if way not in ways:
-                ways.add(way)
-                blank, event = like(source, ""), like(source, quote(f"{source} to {target}"))
-                onward.append(ListRow(blank, source, event, blank, blank, target, blank))
-    return kept + onward
-
-
-def with_slashes_in_names(
-    builder: MachineBuilder, rows: list[ListRow], columns: dict[str, int], header: list[Span]
-) -> list[ListRow]:
-    """`Enter / Blur` is the name of an event, unless the list puts its actions after slashes as a rule."""
-    if "event" not in columns:
-        return rows
-    holds_conditions = _has_conditions_for_events(header, columns)
-    if not (holds_conditions or "action" in columns or seldom_have_actions(row.event for row in rows)):
-        return rows
-    kept = []
-    for row in rows:
-        if " / " in row.event and may_mean_or(row.event):
-            builder.note(
-                gettext("a slash under `{heading}` is part of the event's name", heading=header[columns["event"]])
-            )
-            row = row._replace(event=like(row.event, quote(row.event)))
-        kept.append(row)
-    return kept

@@ -35,8 +35,9 @@ from mbtlab.machines.formats.table_cells import (
 )
 
 _ONE_ARROW = re.compile(r"(?P<source>[^→>]*?) ?(?:→|-+>) ?(?P<target>[^→>]+)")
-_STARTS_WITH_ARROW = re.compile(rf"(\w+( \w+)?|\*|[(（].+[)）]) ?({ARROW}) ?\w")
+_STARTS_WITH_ARROW = re.compile(rf"(\w+( \w+)?|\*|[(（].+[)）]) ?({ARROW}) ?[\w*]")
 _MOST_ROWS_ABOVE = 12
+_NEARLY_ALL = 0.8
 _SENTENCE_END = re.compile(r"(?<=[a-z가-힣]{2})\. |。")
 
 
@@ -220,12 +221,13 @@ def _from_arrows(rows: Rows, *, is_expected: bool) -> Rows | None:
 
 
 def _column_of_arrows(header: list[Span], body: Rows, *, is_expected: bool) -> int | None:
-    """Of those headed so, the one with the most arrows. Else the only one that has an arrow in each row."""
+    """Of those headed so, the one with the most arrows. Else the only one that has an arrow in nearly each row."""
     if headed := [column for column, heading in enumerate(header) if _heads_arrows(heading)]:
         return max(headed, key=lambda column: sum(bool(re.search(ARROW, row[column])) for row in body))
     if not is_expected or len(body) <= 2:
         return None
-    full = [column for column in range(len(header)) if all(_STARTS_WITH_ARROW.match(row[column]) for row in body)]
+    counts = [sum(bool(_STARTS_WITH_ARROW.match(row[column])) for row in body) for column in range(len(header))]
+    full = [column for column, count in enumerate(counts) if count >= _NEARLY_ALL * len(body)]
     return full[0] if len(full) == 1 else None
 
 

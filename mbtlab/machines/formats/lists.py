@@ -22,7 +22,8 @@ from mbtlab.machines.formats.list_arrows import (
     with_ways_back,
 )
 from mbtlab.machines.formats.list_columns import describes_each_row, list_columns
-from mbtlab.machines.formats.list_rows import DASHES, ListRow, RowReader, paired_off, with_routes, with_slashes_in_names
+from mbtlab.machines.formats.list_rows import DASHES, ListRow, RowReader
+from mbtlab.machines.formats.list_splitting import paired_off, with_one_event_each, with_routes, with_slashes_in_names
 from mbtlab.machines.formats.list_states import ListStates, is_state
 from mbtlab.machines.formats.outline import TERMINAL, Outline
 from mbtlab.machines.formats.own_lists import is_own, with_names_quoted
@@ -60,7 +61,8 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     builder = outline.builder
     if body and header[0].line == body[0][0].line:
         builder.note(gettext("with no row of headings, the columns are {headings}", headings=", ".join(header)))
-    if not in_page and is_own(header, body):
+    is_ours = not in_page and is_own(header, body)
+    if is_ours:
         body = with_names_quoted(builder, body)
     declared = {mention.state for mention in outline.mentions}
     columns = list_columns(header, body, in_page=in_page)
@@ -76,6 +78,8 @@ def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:
     if in_page:
         listed = [one for row in listed for one in paired_off(row, states)]
         listed = with_slashes_in_names(builder, listed, columns, header)
+    if not is_ours:
+        listed = with_one_event_each(builder, listed)
     arrows = _arrows(listed, states, columns)
     if (with_returns := with_ways_back(arrows)) != arrows:
         builder.note(gettext("a row back to the previous state leads to each state that leads to its own"))

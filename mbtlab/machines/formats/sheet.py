@@ -11,9 +11,8 @@ from mbtlab.core.files.grid import Grid, grids
 from mbtlab.core.files.sheets import Rows, csv_bytes, csv_text, excel_bytes
 from mbtlab.core.files.source import Part, Source
 from mbtlab.machines.formats.blocks import tables_in
-from mbtlab.machines.formats.continued import apart, joined
+from mbtlab.machines.formats.continued import apart, joined, only_goes_on
 from mbtlab.machines.formats.lists import read_list
-from mbtlab.machines.formats.page_evidence import forbids
 from mbtlab.machines.formats.sections import gathered
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
 from mbtlab.machines.formats.state_tables import read_state_table
@@ -81,9 +80,7 @@ def _sorted(source: Source) -> _Sorted:
             found.readings.append(Reading(line, "unclear", worksheet))
             continue
         last_kind, last = machines[-1] if machines else (None, sheet)
-        # A list whose own heading does not speak of states is one all the same, if it goes on from the last.
-        may_go_on = kind is None and last_kind is SheetKind.TRANSITION_LIST and grid.rows[0] == last.grid.rows[0]
-        if may_go_on and not forbids(grid) and joined(last, sheet, SheetKind.TRANSITION_LIST):
+        if kind is None and last_kind is SheetKind.TRANSITION_LIST and only_goes_on(last, sheet):
             kind = last_kind
         for start in (line, *grid.continued):
             found.readings.append(Reading(start, kind.value if kind else "passed over", worksheet))

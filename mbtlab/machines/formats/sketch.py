@@ -209,11 +209,19 @@ class _Sketch:
     def _kind(self, id: str) -> str:
         """A state's stereotype, but any junction is a `choice`, or a `pick` if nothing says which way it goes."""
         stereotype = self._stereotypes.get(id, "")
+        if stereotype == "fork" and self._is_drawn_for_a_choice(id):
+            return "pick"
         is_junction = stereotype in _JUNCTIONS or (stereotype in ("fork", "join") and not self._forks)
         if not is_junction:
             return stereotype
         leaving = self._leaving.get(id, [])
         return "choice" if len(leaving) == 1 or any(arrow.text for arrow in leaving) else "pick"
+
+    def _is_drawn_for_a_choice(self, fork: str) -> bool:
+        """In a page, a fork whose branches each have an event, and are never joined, goes just one way."""
+        branches = self._leaving.get(fork, [])
+        have_events = len(branches) > 1 and all(loose_label(arrow.text).event for arrow in branches)
+        return self._in_page and have_events and "join" not in self._stereotypes.values()
 
     def _state(self, statement: Statement) -> None:
         """Declare a state, and apply its stereotype."""
@@ -235,6 +243,10 @@ class _Sketch:
         elif stereotype == "join" and not self._forks:
             builder.unread(
                 gettext("the join `{name}`, whose branches are not regions,", name=name), name.line, steers=True
+            )
+        elif stereotype == "fork" and kind == "pick":
+            builder.note(
+                gettext("the fork `{name}` goes just one way, as each of its branches has an event", name=name)
             )
         if kind == "pick":  # it becomes a plain state, in which the tester picks an arrow
             builder.also_drawn(states=-1)

@@ -99,7 +99,8 @@ def _frame_beside(rows: Rows, side: int) -> _Frame | None:
     ways = [(number, column) for number, column in leading_on if number in body and column in columns]
     names = _each_once(rows[number][side] for number in body if rows[number][side])
     entered = set().union(*(leading_on[place] for place in ways))
-    if len(set(names)) < len(names) or len(columns) < 2 or 2 * len(entered) < len(names):
+    spare = sum(all(BLANK.fullmatch(rows[number][column]) for column in columns) for number in body)  # as in a form
+    if len(set(names)) < len(names) or len(columns) < 2 or 2 * len(entered) < len(names) - spare:
         return None
     return _Frame(rows, side, body, columns, len(ways))
 
@@ -217,6 +218,9 @@ def _events(frame: _Frame) -> dict[int, str]:
         kept = [column for column in columns if "target" in columns_by_role([lowest[column]])]
     else:
         kept = columns
+    lowest = [levels[-1][column] for column in columns] if levels else []
+    if len(set(lowest)) == len(columns) and all(re.fullmatch(r"(?a)[A-Za-z]\w\w+", cell) for cell in lowest):
+        levels = levels[-1:]  # the others only number or group them
     names: dict[int, list[str]] = {column: [] for column in columns}
     for level in levels:
         heading = ""

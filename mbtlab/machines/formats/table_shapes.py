@@ -135,6 +135,8 @@ def state_table_in(rows: Rows) -> Rows | None:
             continue
         if is_marked(table):
             return table
+        if 2 * len(set(table[0][1:])) < len(table[0]) - 1:  # these are no events, but more of the cells
+            continue
         score = share_understood(table)
         if re.search(f"(?i){STATE_WORD}", table[0][0]) or CURRENT.match(table[0][0]):
             score += _CORNER_BONUS

@@ -31,6 +31,8 @@ from mbtlab.machines.model.parts import with_value
 _NO_VALUE = re.compile(r"\b(null|NULL|nil|undefined|typeof|instanceof)\b")
 # Code that changes a variable: a lone `=`, `n++` or `++n`, and the same with `--`.
 _CHANGES = re.compile(r"(?<![=!<>])=(?!=)|\w(\+\+|--)(?![\w>])|(?<![\w-])(\+\+|--)\w")
+# Words with a slash or a plus between them, and nothing that compares or connects: `paid / sent`, `1+ replies`.
+_JOINED_WORDS = re.compile(r'(?i)(?!.*\b(and|or|not)\b)(?=.*[^\W\d])[^<>=≤≥≠&|!"]*[/+][^<>=≤≥≠&|!"]*')
 
 
 class Code(Span):
@@ -226,6 +228,8 @@ class Vocabulary:
         try:
             if isinstance(text, Code) or (self._foreign and self._has_no_value(text)):
                 raise MbtError(gettext("This guard is in another language."), text)
+            if self._loose and _JOINED_WORDS.fullmatch(text):
+                return Var(" ".join(text.split()))
             return _with_states(self._with_constants(parse_condition(text, prose=not strict)), states, text)
         except MbtError as error:
             return self._unknown(text, error)

@@ -35,7 +35,7 @@ def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
     if "otherwise" in machine.unsaid and _is_partly_told(machine):
         findings = [_ask_in_page(machine, one) for one in findings]
     if "otherwise" in machine.unsaid and machine.in_page:
-        findings = [_ask_about_blanks(machine, one) for one in findings if not _calls_neighbours_alike(machine, one)]
+        findings = [_ask_about_blanks(machine, one) for one in findings if not _are_alike_only_here(machine, one)]
     return _one_for_each_cell(findings)
 
 
@@ -67,12 +67,13 @@ def _ask_about_blanks(machine: Machine, finding: Finding) -> Finding:
     return replace(finding, fix=fix).doubted(gettext("Is the event refused in each?"))
 
 
-def _calls_neighbours_alike(machine: Machine, finding: Finding) -> bool:
-    """Whether an equivalent state leads to another, as `On` does to `Off`. A page leaves out how they look."""
+def _are_alike_only_here(machine: Machine, finding: Finding) -> bool:
+    """A page shows no outputs. So `On` and `Off`, which lead to each other, seem equivalent, and so do its outcomes."""
     if finding.rule != "equivalent-states":
         return False
-    ways = (one for state in finding.elements for one in machine.leaving[state])
-    return any(one.target != one.source and one.target in finding.elements for one in ways)
+    ways = [one for state in finding.elements for one in machine.leaving[state] if one.target != one.source]
+    are_outcomes = all(machine.state[one.target].kind == "end" for one in ways)
+    return are_outcomes or any(one.target in finding.elements for one in ways)
 
 
 def _has_guessed_variables(machine: Machine) -> bool:

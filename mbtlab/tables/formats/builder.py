@@ -7,7 +7,7 @@ from dataclasses import replace
 from mbtlab.core.errors import MbtError, Span, did_you_mean
 from mbtlab.core.files.requirements import with_requirements
 from mbtlab.core.logic.domain import INT, Domain
-from mbtlab.core.logic.expr import Expr, Op, Var, all_of, substitute, variables, walk
+from mbtlab.core.logic.expr import Expr, Op, Var, all_of, is_constant, substitute, variables, walk
 from mbtlab.core.logic.feel import feel_text
 from mbtlab.core.logic.null import mentions_null
 from mbtlab.core.logic.parse import parse_domain
@@ -141,8 +141,7 @@ class TableBuilder:
                 if not (self._draft.loose and is_yes_no):
                     raise
                 return Var(name)  # a question in words
-            has_worded_limit = any(looks_like_a_limit(var.name) for var in variables(subject))  # `age = 3 to 5`
-            return Var(name) if self._draft.loose and is_yes_no and has_worded_limit else subject
+            return Var(name) if self._draft.loose and is_yes_no and _is_in_words(subject) else subject
         operands = [part.strip() for part in re.split(r"(?i)\b(?:and|or|not)\b", name)]
         if len(operands) > 1 and any(operands) and all(part in self._known for part in operands if part):
             return Feel(self._known - {name}, strict=False).expression(text)
@@ -313,6 +312,16 @@ class TableBuilder:
 def _is_formula(text: str) -> bool:
     """Whether it compares, has an operator between spaces, or starts with a function."""
     return bool(re.search(r"[<>=≤≥≠]|\w [-+*/%] \w|^(min|max|abs|floor|not)\(", masked(text)))
+
+
+def _is_in_words(subject: Expr) -> bool:
+    """Whether a heading only looks like a comparison: `age = 3 to 5`, `zip = 5 digits` or `role = clerk/admin`."""
+    names = [var.name for var in variables(subject)]
+    if any(name[0].isdigit() or looks_like_a_limit(name) for name in names):
+        return True
+    signs = {node.op for node in walk(subject) if isinstance(node, Op)}
+    has_a_number = any(is_constant(node) and not isinstance(node, str) for node in walk(subject))
+    return "/" in signs and signs <= {"==", "!=", "/"} and not has_a_number
 
 
 def _parse_type(text: str) -> Domain:

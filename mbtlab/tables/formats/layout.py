@@ -23,12 +23,14 @@ from mbtlab.tables.formats.surroundings import without_filler
 from mbtlab.tables.formats.tracing import add_tags, stated_in, without_tags
 from mbtlab.tables.formats.vocabulary import STATE
 from mbtlab.tables.model import Table
-from mbtlab.tables.model.parts import TRUTHS
+from mbtlab.tables.model.parts import POLICIES, TRUTHS
 
 LABEL = rf"(?>(?:{'|'.join(ROLES.values())})(?: ?\d+\b)?):?"
 """`condition`, `Action 2:` and the like."""
 SETTING = "hit policy|히트 정책|적중 정책|ヒットポリシー|assume|allow|가정|허용"
 _LONGEST_TITLE = 100
+_POLICY = re.compile(r"(?i)hit policy: ?(?P<name>.+)")
+"""As a line of text above a page's table."""
 
 
 def has_labels(text: str) -> bool:
@@ -141,6 +143,8 @@ def _body(draft: Draft, grid: Grid) -> Grid:
             _take_title(draft, title)
     if len(grid.titles) > 1 and role(grid.titles[-1]) == "condition":
         rows.append([grid.titles[-1]])
+    if (policy := _POLICY.fullmatch(grid.caption)) and policy["name"].upper() in POLICIES.values():
+        draft.policy = policy["name"]
     for directive in grid.directives:
         if not _take_setting(draft, [directive]) and grid.stated == "decision table":
             raise MbtError(

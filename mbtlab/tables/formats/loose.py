@@ -5,6 +5,7 @@ A *series* is a condition or an action: its name, and then its cell in each rule
 
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _MARK = re.compile(
 PHRASE = re.compile(r"[^\W\d].*( .+|[ぁ-ん].*)")
 """Several words, or Japanese with a particle or an ending."""
 _WORDS = re.compile(r"[A-Za-z][A-Za-z ]*[A-Za-z]")
+_EQUATION = re.compile(r"(?P<subject>[^\W\d]\w*) ?==? ?(?P<value>(?!(?i:true|false)$)[^\W\d]\w+)")
 _PLAIN_MARKS = {"✅": "✓", "⭕": "○", "❌": "✗"}
 
 
@@ -47,7 +49,7 @@ def labelled(
     conditions = [[_without_label(name), *_with_phrases_whole(_in_one_case(cells))] for name, *cells in conditions]
     conditions = [[name, *_with_any_open(cells)] for name, *cells in conditions]
     conditions, about_marks = _with_plain_answers(conditions, actions, is_turned=is_turned)
-    conditions = _with_subjects_in_one_case(conditions)
+    conditions = _with_values_quoted(_with_subjects_in_one_case(conditions))
     rows = [[Span(""), Span(""), *names]]
     rows += [[Span("condition"), *series] for series in conditions]
     rows += [[Span("action"), _without_label(name), *_with_plain_ticks(cells)] for name, *cells in actions]
@@ -135,6 +137,18 @@ def _with_subjects_in_one_case(conditions: list[Row]) -> list[Row]:
     return [[respelt(name), *cells] for name, *cells in conditions]
 
 
+def _with_values_quoted(conditions: list[Row]) -> list[Row]:
+    """In the heading `role = admin`, the second word is a value, unless another heading has one of the two."""
+    uses = Counter(word for heading, *_ in conditions for word in re.findall(r"\w+", heading))
+    quoted = []
+    for heading, *cells in conditions:
+        equation = _EQUATION.fullmatch(heading)
+        if equation and all(uses[word] == 1 for word in equation.groups()):
+            heading = placed(f'{equation["subject"]} = "{equation["value"]}"', heading)
+        quoted.append([heading, *cells])
+    return quoted
+
+
 def _without_label(name: Span) -> Span:
     label = _LABEL_IN_FRONT.match(name)
     return name[label.end() :] if label else name
@@ -150,7 +164,8 @@ def plain_mark(cell: Span) -> Span:
 
 def actions_start(series: list[Row]) -> int:
     """Where nothing says so: after the conditions that tell the rules apart, and any further ones of yes and no."""
-    for count in range(1, len(series) - 1):
+    fewest = max((count for count, one in enumerate(series, 1) if "*" in one[1:]), default=1)  # no action is "any"
+    for count in range(fewest, len(series) - 1):
         following = series[count][1:]
         is_first_ticked = _is_ticked(following) and not _is_ticked(series[count - 1][1:])
         is_like_them = are_answers(following) or _shares_words(following, series[:count])

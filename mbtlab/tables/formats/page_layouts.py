@@ -57,8 +57,10 @@ def _layout_of(grid: Grid) -> Layout | None:
     has_open_cells = grid.in_page and sum(bool(EITHER.fullmatch(cell)) for row in grid.rows for cell in row) > 1
     grid = grid._replace(rows=[list(map(plain_mark, row)) for row in grid.rows])
     is_titled = DECISION_TITLE.search(f"{grid.sheet} {grid.title} {grid.short_caption}")
-    is_announced = grid.stated == "decision table" or bool(is_titled)
-    is_expected = is_announced or any(map(DECISION_TITLE.search, (*grid.headings, *grid.titles, grid.caption)))
+    is_near_a_title = any(map(DECISION_TITLE.search, (*grid.headings, *grid.titles, grid.caption)))
+    is_the_only_one = grid.in_page and grid.is_alone and is_near_a_title
+    is_announced = grid.stated == "decision table" or bool(is_titled) or is_the_only_one
+    is_expected = is_announced or is_near_a_title
     heads_conditions = bool(CORNER.fullmatch(grid.rows[0][0])) and role(grid.rows[0][0]) != "input"
     own_title = f"{grid.sheet} {grid.short_caption}" if grid.in_page else ""
     is_about_rules = bool(RULES_TITLE.search(own_title))
@@ -67,10 +69,10 @@ def _layout_of(grid: Grid) -> Layout | None:
     if frame := numbered_frame(grid.rows):
         starts_with_answers = any(are_answers(row[frame.left :]) for row in frame.body[:2])
         looks_like_one = (starts_with_answers and (heads_conditions or not grid.in_page)) or _is_a_truth_table(frame)
-        return rules_across(frame, may_guess=is_expected or looks_like_one)
+        return rules_across(frame, grid.bold_lines, may_guess=is_expected or looks_like_one)
     if _is_in_our_layout(grid):
         return None
-    heads_rules = heads_conditions and bool(RULE_HEADING.fullmatch(re.split(r"[\\＼/／] ?", grid.rows[0][0])[-1]))
+    heads_rules = heads_conditions and _heads_rules(grid.rows[0])
     if not heads_rules and (layout := rules_down(grid, is_announced=is_announced, is_expected=is_expected)):
         return layout
     if (VERDICT_TITLE.search(own_title) or has_open_cells) and not heads_rules and (layout := combined_rules(grid)):
@@ -82,11 +84,19 @@ def _layout_of(grid: Grid) -> Layout | None:
     if frame is None:
         return None
     if _is_a_truth_table(frame) and not grid.rows[0][0]:
-        return rules_across(frame, may_guess=True)
+        return rules_across(frame, grid.bold_lines, may_guess=True)
     if not (is_expected or heads_conditions):
         return None
     are_rules = are_answers(frame.body[0][1:]) and tell_rules_apart(frame.body[:-1])
-    return rules_across(frame, may_guess=are_rules and (heads_rules or not grid.in_page))
+    return rules_across(frame, grid.bold_lines, may_guess=are_rules and (heads_rules or not grid.in_page))
+
+
+def _heads_rules(header: Row) -> bool:
+    """As `Condition \\ Case` does, or headings that are numbered on, such as `S1 | S2 | S3`."""
+    corner, *others = header
+    stem = others[0].removesuffix("1")
+    are_numbered = len(others) > 1 and others == [f"{stem}{number}" for number in range(1, len(others) + 1)]
+    return are_numbered or bool(RULE_HEADING.fullmatch(re.split(r"[\\＼/／] ?", corner)[-1]))
 
 
 def _is_in_our_layout(grid: Grid) -> bool:

@@ -5,6 +5,7 @@ above, below and to their right is a remark.
 """
 
 import re
+from collections.abc import Collection
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -81,7 +82,7 @@ def answered_frame(rows: list[Row]) -> Frame | None:
     return None
 
 
-def rules_across(frame: Frame, *, may_guess: bool) -> Layout | None:
+def rules_across(frame: Frame, bold_lines: Collection[int | None], *, may_guess: bool) -> Layout | None:
     """None if there are no conditions and actions in the frame, or if it has our own labels and nothing around it.
 
     With `may_guess`, it needs no label where the actions start, and the report says where they were taken to.
@@ -109,7 +110,7 @@ def rules_across(frame: Frame, *, may_guess: bool) -> Layout | None:
     if first_action is None and len(series) > 1 and may_guess:
         if re.match(r"C\d+\b", rows[-1][0]):  # the last row is a condition too
             return None
-        first_action = _after_a_gap(series) or actions_start(series)
+        first_action = _after_a_gap(series) or _bold_start(series, bold_lines) or actions_start(series)
         assumed.append(gettext("the actions start at `{name}`", name=series[first_action][0]))
     elif first_action and (ticked := _ticked_start(series[:first_action])):
         first_action = ticked
@@ -221,6 +222,12 @@ def _ticked_start(series: list[Row]) -> int:
     answered = len(list(takewhile(lambda one: are_answers(one[1:]), series)))
     are_ticked = answered < len(series) and all(are_ticks(cells) for _, *cells in series[answered:])
     return answered if are_ticked and tell_rules_apart(series[:answered]) else 0
+
+
+def _bold_start(series: list[Row], bold_lines: Collection[int | None]) -> int:
+    """The number of the first series whose name is in bold, if all after it are too. Else 0."""
+    are_bold = [name.line in bold_lines for name, *_ in series]
+    return are_bold.index(True) if are_bold[-1] and are_bold == sorted(are_bold) else 0
 
 
 def _after_a_gap(series: list[Row]) -> int:

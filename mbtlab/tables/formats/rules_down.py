@@ -4,7 +4,6 @@ Each function gives None unless the grid clearly has its layout.
 """
 
 import re
-from collections import Counter
 from itertools import groupby
 
 from mbtlab.core.errors import Span
@@ -47,7 +46,6 @@ _DISTINCT = 0.9
 _MOST = 0.75
 """With no title and no marks, the least share of the combinations that the rules go through."""
 _COMPARISON = re.compile(r"(?P<subject>[^\W\d][\w .]*?) ?(?P<sign>[<>]=?|[≤≥≠]|[=!]?=) ?(?P<rest>\S.*)")
-_EQUATION = re.compile(r"(?P<subject>[^\W\d]\w*) ?==? ?(?P<value>(?!(?i:true|false)$)[^\W\d]\w+)")
 _TEST = re.compile(r".*\d.*|not ?\(.*|.*,.*")
 """What a cell may hold that is no phrase, though it has several words: `under 18`, or `gold, silver`."""
 
@@ -179,19 +177,7 @@ def _rule_in_each_row(grid: Grid, *, is_announced: bool, is_expected: bool) -> L
             assumed.append(gettext("the actions start at `{name}`", name=columns[first_action][0]))
     if not first_action or not (is_one or grid.stated):
         return None
-    return labelled(names, _with_values_quoted(columns[:first_action]), columns[first_action:], assumed, is_turned=True)
-
-
-def _with_values_quoted(conditions: list[Row]) -> list[Row]:
-    """In the heading `role = admin`, the second word is a value, unless another heading has one of the two."""
-    uses = Counter(word for heading, *_ in conditions for word in re.findall(r"\w+", heading))
-    quoted = []
-    for heading, *cells in conditions:
-        equation = _EQUATION.fullmatch(heading)
-        if equation and all(uses[word] == 1 for word in equation.groups()):
-            heading = placed(f'{equation["subject"]} = "{equation["value"]}"', heading)
-        quoted.append([heading, *cells])
-    return quoted
+    return labelled(names, columns[:first_action], columns[first_action:], assumed, is_turned=True)
 
 
 def _starts_with_descriptions(columns: list[Row]) -> bool:
