@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache, partial
 
 from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.logic.scan import masked, unquote
@@ -72,6 +73,7 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
         outline.initial(quoted(like(header[0], START)))
     in_words = is_in_words([header, *body])
     has_arrows = sum(cell.startswith("→") for row in body for cell in row[1:]) > len(body) / 2
+    is_sentence = cache(partial(_is_sentence, states=states, exact_names=exact_names, has_arrows=has_arrows))
     state = Span("")
     above: list[Span] = []
     for heading, *cells in body:
@@ -84,7 +86,7 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
             outline.builder.state(unquote(state), final=True)
         cells = above = _without_dittos(cells, above)
         for column, cell in zip(column_labels, cells, strict=True):
-            if in_words or _is_sentence(cell, states, exact_names, has_arrows=has_arrows):
+            if in_words or is_sentence(cell):
                 _take_cell_in_words(outline, like(cell, state), column, cell, states)
                 continue
             for entry in entries_in(cell, states):

@@ -4,6 +4,7 @@ A row with one cell holds a line of `.fsm`, such as `var n: 0..5 = 0`. Those row
 """
 
 import re
+from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
@@ -234,12 +235,12 @@ def share_understood(table: Rows) -> float:
     """The share of the cells that lead to a state down the side, or refuse or ignore. It is 0 if none leads on."""
     states = states_by_key(table)
     filled = (cell for row in table[1:] for cell in row[1:] if not BLANK.fullmatch(cell))
-    cells = list(islice(filled, _CELLS_TO_JUDGE))
+    cells = Counter(islice(filled, _CELLS_TO_JUDGE))
     leading_on = staying = 0
-    for cell in cells:
+    for cell, count in cells.items():
         target = next(entries_in(cell, states)).target
         if state_called(target, states):
-            leading_on += 1
+            leading_on += count
         elif any(words.fullmatch(target) for words in (REFUSAL, STAYS, ERROR, STATUS_CODE)):
-            staying += 1
-    return (leading_on + staying) / len(cells) if leading_on else 0
+            staying += count
+    return (leading_on + staying) / cells.total() if leading_on else 0

@@ -10,6 +10,7 @@ from mbtlab.core.logic.domain import Real
 from mbtlab.core.logic.parse import read_words
 from mbtlab.core.messages import N_, gettext
 from mbtlab.tables.formats.feel import is_duration, without_grouping
+from mbtlab.tables.formats.vocabulary import EITHER
 from mbtlab.tables.model.amounts import Amount, amount, unit_key
 from mbtlab.tables.model.parts import CATCH_ALL, with_iso_dates
 
@@ -47,9 +48,6 @@ _NUMERAL = (
     r"\d|[一二三四五六七八九十百千万][歳才円人個回日年件]|\b[일이삼사오육칠팔구십백천]+[십백천만억]"
     r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b"
 )
-_ANY = re.compile(
-    r"(?i)any|\(any\)|_|don'?t care|irrelevant|not (?:necessary|relevant)|무관|상관 ?없음|不問|どちらでも(?:よい)?"
-)
 _SYMBOLS = ("ms", "s", "min", "h", "d")
 _MAX_LENGTH = 80
 """A longer cell is not taken for a limit."""
@@ -85,7 +83,7 @@ def respelt(cell: str, row: Collection[str], listed: Collection[str]) -> str:
     if cell in listed or '"' in cell:
         return cell
     text = cell
-    if _ANY.fullmatch(cell):
+    if EITHER.fullmatch(cell) or cell.lower() == "any":
         text = "-"
     elif with_iso_dates(cell) != cell and any(re.search(r"[<>≤≥]|\.\.", other) for other in row):
         text = with_iso_dates(cell)  # in a row that compares nothing, it may be a name
