@@ -329,3 +329,25 @@ def test_a_fork_with_an_event_on_each_branch(page):
     path = page(diagram(*lines, "Done --> [*] : deleted", "Failed --> [*] : deleted"))
     assert findings(path) == []
     assert {"f ok Done", "f error Failed"} <= arrows(mbt.load(path))
+
+
+@pytest.mark.parametrize("target", ["same screen", "現在のページ", "（エラーメッセージ表示）", "(오류 메시지 표시)"])
+def test_a_screen_that_stays(page, target):
+    assert arrows(mbt.load(page(table(LIST, "A|go|B", f"B|fail|{target}")))) == {"A go B", "B fail B"}
+
+
+@pytest.mark.parametrize("nowhere", ["-", "なし", "(none)", "(변경 불가)"])
+def test_no_question_about_a_state_whose_row_says_that_nothing_follows(page, nowhere):
+    [question] = findings(page(table("state|next state", "New|Paid, Lost", f"Paid|{nowhere}")))
+    assert question.elements == ("Lost",)
+
+
+def test_the_same_arrows_again_are_no_further_rows(page):
+    again = table(LIST, "New|charge|Paid", "Paid|post|Sent")
+    assert len(list(load_all(page(TITLE, table(LIST, *CHAIN), again)))) == 2
+
+
+def test_transitions_of_one_state_that_never_fire_are_one_finding(page):
+    never = [f"B --> A : {event}" for event in "pqrstuvwx"]
+    [dead] = findings(page(diagram("[*] --> A", "A --> B : go", "B --> C : [always]", "C --> A : back", *never)))
+    assert (dead.rule, len(dead.elements)) == ("dead-transition", len(never))

@@ -446,3 +446,11 @@ def test_a_form_for_a_state_table_with_rows_in_reserve(sheet):
 def test_cells_with_no_headings_are_no_state_table(sheet):
     with pytest.raises(MbtError):
         sheet("BAD|IDLE|NONE|NONE|NONE|NONE", "BAD|NONE|IDLE|NONE|NONE|NONE", *["NONE|NONE|NONE|NONE|NONE|NONE"] * 4)
+
+
+def test_the_table_of_a_lexer(sheet):
+    machine = sheet("state|[0-9]|[a-z]|;", "start|number|word|_", "number|number|_|start", "word|word|word|start")
+    assert arrows(machine) == {
+        *("start [0-9] number", "start [a-z] word", "number [0-9] number", "number ; start"),
+        *("word [0-9] word", "word [a-z] word", "word ; start"),
+    }

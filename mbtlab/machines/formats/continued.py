@@ -109,6 +109,8 @@ def _joined_lists(first: Rows, second: Rows, *, is_same_section: bool) -> Rows |
     rows = {tuple(row[key] for key in keys) for row in first[1:]}
     if not body or any(tuple(row[key] for key in keys) in rows for row in body):
         return None
+    if _arrows_in(body, source, target) == _arrows_in(first[1:], source, target):  # the same again, in other words
+        return None
     if "id" in columns and _is_numbered_on(first[-1][columns["id"]], body[0][columns["id"]]):
         goes_on = bool(_states_in(body, source, target) & _states_in(first[1:], source, target))
     elif is_same_section:
@@ -122,6 +124,10 @@ def _states_in(rows: Rows, source: int, target: int) -> set[str]:
     return names_in(rows, source) | names_in(rows, target)
 
 
+def _arrows_in(rows: Rows, source: int, target: int) -> set[tuple[str, str]]:
+    return {(row[source], row[target]) for row in rows if row[source] != row[target]}
+
+
 def _is_numbered_on(last: str, following: str) -> bool:
     """As `T9` is after `T8`."""
     numbered = re.fullmatch(r"(\D*)(\d{1,6})", last)
@@ -130,7 +136,7 @@ def _is_numbered_on(last: str, following: str) -> bool:
 
 def _goes_on_under_new_heading(first: Rows, second: Rows, source: int, target: int) -> bool:
     """Machines of one page share names such as `Pending`. Another one has a start of its own, or the same arrows."""
-    arrows = {(row[source], row[target]) for row in first if row[source] != row[target]}
+    arrows = _arrows_in(first, source, target)
     repeated = sum((row[source], row[target]) in arrows for row in second)
     if any(START.fullmatch(row[source]) for row in second) or repeated > len(second) // _ROWS_FOR_A_REPEAT:
         return False

@@ -16,7 +16,7 @@ HEADINGS = {
     rf"|(result|expected(next)?|결과|대상|변경|전이|전환|기대|結果|新しい|事後|終了|期待(する|される)?)({STATE_WORD})"
     rf"|(allowed|valid|possible)?next(({STATE_WORD})(e?s)?)?"
     r"|(allowed|valid)(transitions?(to)?|targets?|to)|cantransitionto"
-    rf"|(전이|전환|변경)가능한?({STATE_WORD})?|(허용|가능한)(되는)?(전이|다음상태)|遷移可能(先|な?({STATE_WORD}))",
+    rf"|(전이|전환|변경)가능한?({STATE_WORD})?|(허용|가능한)(되는)?(전이|다음상태)|遷移可能(先|な?(次の?)?({STATE_WORD}))",
     "source": rf"(from|source|src|origin|curr?|current|present|[cp]s|start|initial|old|before|previous"
     rf"|현재|시작|출발|이전|(전이|전환|변경)?전|現在?の?|今の|遷移[元前]の?|(変更|操作|実行|処理)前の?)({_PLACE})?"
     rf"|(기존|元の?|前の?|事前|開始)?({STATE_WORD})",
@@ -107,7 +107,7 @@ FROM_AND_TO = re.compile(
 """The corner of a matrix that has states both down the side and along the top."""
 
 # What a cell may say in place of a target.
-BLANK = re.compile(r"(?i)[-–—―−ー－×✕xX/.]?|[×✕xX] ?[(（].*[)）]|[(（][-–—―−ー－][)）]|n/?a|-+|불가|不可|N\.A\.")
+BLANK = re.compile(r"(?i)[-–—―−ー－×✕xX/._]?|[×✕xX] ?[(（].*[)）]|[(（][-–—―−ー－][)）]|n/?a|-+|불가|不可|N\.A\.")
 REFUSAL = re.compile(r"(?i)(⊘ ?)?(reject(ed)?|refused?|invalid|거부|拒否)|⊘")
 FAILURE = re.compile(
     r"[❌🚫⛔✗×].*\w.*|(HTTP ?)?4\d\d( .+)|(?i:error|에러|오류|エラー) ?[(（]?4\d\d\b.*"
@@ -121,6 +121,8 @@ ERROR = re.compile(
 )
 STAYS = re.compile(
     r"(?i)[(（](self|same|stay)[,;:] .*[)）]"
+    r"|[(（][^()（）]*(message|메시지|メッセージ)( ?(shown|표시|表示))?[)）]"
+    r"|(same|current) (page|screen)|(현재|같은|동일) ?(페이지|화면)( ?유지)?|(現在の|同じ|同一)(ページ|画面)"
     r"|[(（]?(ignored?|stay|same( state)?|no change|unchanged|no-?op|nop|self|자기 ?자신"
     r"|무시|(현재? ?)?(상태 ?)?유지|(상태 ?)?(변화|변경) ?없음|불변|그대로|동일( ?상태)?|같은 ?상태"
     r"|無視|(現状|状態)?維持|(状態)?(変化|変更|遷移)(なし|無し|しない)|そのまま|同じ(状態)?|同一状態|不変|自己遷移)[)）]?"
@@ -174,7 +176,8 @@ SOMEWHERE = re.compile(r"(?i)(any|others?)( states?)?|기타|그 ?외|その他|
 OTHERWISE = re.compile(r"(?i)[(（<\[]?(else|otherwise|default|그 ?외|それ以外|その他|上記以外)[)）>\]]?")
 """In the place of a guard."""
 SOME_STATES = re.compile(
-    rf"(?i).+ (({STATE_WORD})s?)|.+[なの]({STATE_WORD})|(全|全て?の|모든 |all |any )(終端|종단|종료|terminal)"
+    rf"(?i).+ (({STATE_WORD})s?)|.+[なの]({STATE_WORD})|.+全(画面|状態)"
+    r"|(全|全て?の|모든 |all |any )(終端|종단|종료|terminal)"
 )
 """Under `from`, it describes states, as `cancellable states` does."""
 RANGE = re.compile(r"(?P<first>.+?) ?(?:[~〜～]|\.\.+|…) ?(?P<last>.+)")

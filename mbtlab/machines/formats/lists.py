@@ -9,6 +9,7 @@ from mbtlab.core.errors import MbtError, Span
 from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
+from mbtlab.machines.formats.conventions import NONE, NOWHERE
 from mbtlab.machines.formats.fsm.reader import ID
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.list_arrows import (
@@ -28,7 +29,7 @@ from mbtlab.machines.formats.list_states import ListStates, is_state
 from mbtlab.machines.formats.outline import TERMINAL, Outline
 from mbtlab.machines.formats.own_lists import is_own, with_names_quoted
 from mbtlab.machines.formats.prose import like, loose_label
-from mbtlab.machines.formats.table_cells import Rows, columns_by_role, without_remark
+from mbtlab.machines.formats.table_cells import Rows, columns_by_role, names_in, without_remark
 from mbtlab.machines.formats.table_reading import START, add_arrow, machine_in, quoted
 from mbtlab.machines.formats.table_shapes import Sheet
 from mbtlab.machines.model import Machine
@@ -38,11 +39,11 @@ def read_list(sheet: Sheet, file: str | None) -> Machine:
     in_page = sheet.grid.in_page
     machine = machine_in(sheet, file, partial(_take_list, in_page=in_page))
     header, *body = sheet.rows
+    roles = columns_by_role(header)
     if not in_page:
         is_described = "otherwise" in machine.unsaid and describes_each_row(header, body)
         return replace(machine, unsaid=machine.unsaid | {"cases"}) if is_described else machine
     unsaid = set(machine.unsaid)
-    roles = columns_by_role(header)
     if len(roles) < len(header) or ("guard" in roles and "event" not in roles):  # remarks, or conditions in words
         unsaid.add("cases")
     # A name that only stands beside others, as in `PAID_IN_FULL / PART`, may be short for another.
@@ -50,7 +51,15 @@ def read_list(sheet: Sheet, file: str | None) -> Machine:
     entered = {*machine.root.initial, *(transition.target for transition in machine.transitions)}
     if {state.name for state in machine.states} - whole - entered:
         unsaid.add("names")
-    return replace(machine, unsaid=frozenset(unsaid))
+    stopping = [row for row in body if _says_nowhere(row[roles["target"]])]
+    return replace(machine, unsaid=frozenset(unsaid), called_ends=frozenset(names_in(stopping, roles["source"])))
+
+
+def _says_nowhere(target: Span) -> bool:
+    """As a dash or `none` does. Its writer has then seen that nothing leads on."""
+    return without_remark(target) in (*DASHES, "なし", "없음") or bool(
+        NONE.fullmatch(target) or NOWHERE.fullmatch(target)
+    )
 
 
 def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:

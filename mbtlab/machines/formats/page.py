@@ -75,7 +75,7 @@ def _with_its_prose(part: Part, source: Source) -> Model:
     explained = {name for name in names if LIKE_AN_END.search(name) or mentions(prose, name)}
     about_ends = "\n".join(line for line in prose.splitlines() if CALLS_AN_END.search(line))
     called_ends = {state.name for state in machine.states if mentions(about_ends, state.name)}
-    informed = replace(machine, explained=frozenset(explained), called_ends=frozenset(called_ends))
+    informed = replace(machine, explained=frozenset(explained), called_ends=machine.called_ends | called_ends)
     return informed.with_source(machine.source)
 
 

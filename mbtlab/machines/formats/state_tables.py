@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.conventions import (
@@ -43,6 +44,8 @@ from mbtlab.machines.model import Machine
 
 _NAME = re.compile(r'".*"|[\w.\'-]+( [\w.\'-]+){0,3}( ?[(（].*[)）])?')
 """In quotes, or at most four words and a remark."""
+_CHARACTERS = re.compile(r"\[\^?(\w-\w)+_?]")
+"""As `[0-9]` in a lexer's table, where it is an event and no guard."""
 
 
 def read_state_table(sheet: Sheet, file: str | None) -> Machine:
@@ -153,6 +156,8 @@ def _column_label(heading: Span) -> Label:
     """The event at the top of a state table's column, and its guard if it has one."""
     if heading == "(no event)":
         return Label()
+    if _CHARACTERS.fullmatch(heading):
+        return Label(quote(heading))
     if "[" in masked(heading):
         return loose_label(heading)
     return Label(heading)

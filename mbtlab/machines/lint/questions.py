@@ -151,18 +151,21 @@ def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
 
 
 def _one_for_each_cell(findings: list[Finding]) -> list[Finding]:
-    """Transitions of one state and event that clash are one finding, and not one for each pair of them."""
+    """Transitions of one state and event that clash are one finding. So are a state's transitions that never fire."""
     kept = []
     clashes: dict[tuple[str, str, str | None, str | None], list[Finding]] = {}
     for finding in findings:
         if finding.rule in ("nondeterminism", "guard-overlap"):
             clashes.setdefault((finding.rule, finding.severity, finding.state, finding.event), []).append(finding)
+        elif finding.rule == "dead-transition":
+            clashes.setdefault((finding.rule, finding.severity, finding.state, None), []).append(finding)
         else:
             kept.append(finding)
     for first, *more in clashes.values():
         ids = _elements([first, *more])
         further = [id for id in ids if id not in first.elements]
-        why = first.why + " " + gettext("The same goes for {ids}.", ids=and_list(further)) if further else first.why
+        named = and_list(further) if len(further) <= _MOST_NAMED else ", ".join([*further[:_MOST_NAMED], "…"])
+        why = first.why + " " + gettext("The same goes for {ids}.", ids=named) if further else first.why
         kept.append(replace(first, elements=ids, why=why))
     return kept
 
