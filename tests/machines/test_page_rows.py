@@ -351,3 +351,9 @@ def test_transitions_of_one_state_that_never_fire_are_one_finding(page):
     never = [f"B --> A : {event}" for event in "pqrstuvwx"]
     [dead] = findings(page(diagram("[*] --> A", "A --> B : go", "B --> C : [always]", "C --> A : back", *never)))
     assert (dead.rule, len(dead.elements)) == ("dead-transition", len(never))
+
+
+@pytest.mark.parametrize("states", ["AB", "ABC"])
+def test_a_list_in_which_nothing_is_allowed(page, states):
+    found = findings(page("<!-- mbtlab: transition list -->\n" + table(LIST, *(f"{state}|go|-" for state in states))))
+    assert [one.elements for one in found if one.rule == "unreachable-state"] == [tuple(states[1:])]

@@ -35,7 +35,7 @@ class TableWriter(Writer):
     def transition_list(self) -> list[list[str]]:
         """A row for each arrow, those from and to `[*]` too, and then the lines of `.fsm` for all else."""
         machine = self.machine
-        start = machine.root.initial[0] if machine.root.initial else machine.states[0].name
+        start = machine.first_state
         rows = [
             [*HEADER],
             ["", TERMINAL, "", "", self.actions(machine.root.start), self._name(start)],

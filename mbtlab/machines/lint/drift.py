@@ -58,10 +58,10 @@ def check(table: Machine) -> Iterator[Finding]:
 
 def _without_start(listed: Arrows, table: Machine, diagram: Machine) -> Arrows:
     """A table may have a name such as `none` for what the diagram draws as `[*]`."""
-    start = table.root.initial[0]
+    start = table.first_state
     if start in table.drawn_as or any(arrow.target == start for arrow in listed):
         return listed
-    return {arrow: ways for arrow, ways in listed.items() if arrow != (start, diagram.root.initial[0])}
+    return {arrow: ways for arrow, ways in listed.items() if arrow != (start, diagram.first_state)}
 
 
 def _swept_up(listed: Arrows, drawn: Arrows) -> set[_Arrow]:

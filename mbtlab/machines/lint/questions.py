@@ -91,7 +91,7 @@ def _one_for_all_unreached(machine: Machine, findings: list[Finding]) -> list[Fi
     merged = unreached[0]
     if len(unreached) > 1:
         states = tuple(one.elements[0] for one in unreached)
-        claim = gettext("No run from {start} enters {states}.", start=machine.root.initial[0], states=and_list(states))
+        claim = gettext("No run from {start} enters {states}.", start=machine.first_state, states=and_list(states))
         merged = replace(merged, elements=states, why=claim, remedies=())
         if not all(one.certain for one in unreached):
             merged = merged.doubted(gettext("Is that so with what could not be interpreted or searched?"))
@@ -141,7 +141,7 @@ def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
             fix = gettext(
                 "If not, put `<!-- mbtlab: initial: NAME -->` above the table. If so, add the missing ways in."
             )
-        return replace(finding, fix=fix).doubted(gettext("Does it start in {start}?", start=machine.root.initial[0]))
+        return replace(finding, fix=fix).doubted(gettext("Does it start in {start}?", start=machine.first_state))
 
     if machine.explained.intersection(orphans) or (_is_partly_told(machine) and _has_guessed_variables(machine)):
         settling = _if_so(machine, "allow unreachable-state : entered from outside")  # not a message

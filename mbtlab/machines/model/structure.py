@@ -91,6 +91,11 @@ class Machine(Model):
     def state(self) -> dict[str, State]:
         return {state.name: state for state in self.states}
 
+    @property
+    def first_state(self) -> str:
+        """Where the initial arrow leads. With no arrow at all, it is the first state."""
+        return self.root.initial[0] if self.root.initial else self.states[0].name
+
     @cached_property
     def transition(self) -> dict[str, Transition]:
         return {transition.id: transition for transition in self.transitions}
