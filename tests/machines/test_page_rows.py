@@ -357,3 +357,30 @@ def test_transitions_of_one_state_that_never_fire_are_one_finding(page):
 def test_a_list_in_which_nothing_is_allowed(page, states):
     found = findings(page("<!-- mbtlab: transition list -->\n" + table(LIST, *(f"{state}|go|-" for state in states))))
     assert [one.elements for one in found if one.rule == "unreachable-state"] == [tuple(states[1:])]
+
+
+def test_an_effect_after_the_next_state(page):
+    assert arrows(mbt.load(page(table(LIST, "New|pay|Paid + send a receipt", "Paid|ship|Sent")))) == CHAINED
+
+
+@pytest.mark.parametrize("back", ["前の状態へ", "이전 상태로 복귀", "back to previous state"])
+def test_ways_to_say_back(page, back):
+    machine = mbt.load(page(table(LIST, *CHAIN, f"Sent|undo|{back}")))
+    assert arrows(machine) == {*CHAINED, "Sent undo to Paid Paid"}
+
+
+def test_phases_and_their_next_ones(page):
+    rows = ["plan|thinking|act", "act|doing|check", "check|looking|plan, done", "done|over|none by itself"]
+    machine = mbt.load(page(table("フェーズ|意味|次のフェーズ", *rows)))
+    ways = {f"{one.source} {one.target}" for one in machine.transitions}
+    assert ways == {"plan act", "act check", "check plan", "check done"}
+
+
+def test_a_heading_about_events_goes_before_the_actions(page):
+    machine = mbt.load(page(table("from|button event|action|to", "New|pay|beep|Paid", "Paid|ship|beep|Sent")))
+    assert arrows(machine) == CHAINED
+
+
+def test_a_bare_word_for_forbidden_on_an_arrow_is_stated(page):
+    machine = mbt.load(page(diagram("[*] --> A", "A --> B : go", "B --> A : 禁止")))
+    assert "`禁止` is an event (for no transition, write `🚫 禁止`)" in machine.assumed

@@ -151,3 +151,22 @@ def test_a_hit_policy_in_the_line_above(page):
 def test_the_only_table_of_a_page_about_a_decision_table(page):
     [rules] = tables_in(page("# Decision table\n## The table\n" + table("Entity|Response", *CASES)))
     assert len(rules.rules) == 3
+
+
+@pytest.mark.parametrize("cell", ["false / unset", "(it clears)"])
+def test_words_among_yes_and_no_leave_the_report_incomplete(page, cell):
+    rows = ["a|true|x", "a|false|y", f"b|{cell}|z", "b|true|x"]
+    [rules] = tables_in(page("## Decision table\n" + table("mode|on|Result", *rows)))
+    assert not mbt.lint(rules).complete
+
+
+def test_a_caption_with_a_long_remark(page):
+    caption = "**판정 매트릭스 (읽는 쪽에서 세션을 어떻게 판단하는지를 정리한 것이다)**:\n\n"
+    rows = ["X|X|(불필요)|valid", "X|Y|(불필요)|stale", "empty|empty|same|valid", "empty|empty|other|stale"]
+    [rules] = tables_in(page(DOOR, caption + table("file|current|writer|판정", *rows)))
+    assert rules.rules[0].cells[2].test is True
+
+
+def test_a_column_of_examples_is_no_action(page):
+    rows = ["C1|changes a permission|a deploy key", "C2|changes an interface|a schema"]
+    assert tables_in(page(DOOR, "# Decision table\n## Risks\n" + table("flag|Condition|Example", *rows))) == []

@@ -454,3 +454,8 @@ def test_the_table_of_a_lexer(sheet):
         *("start [0-9] number", "start [a-z] word", "number [0-9] number", "number ; start"),
         *("word [0-9] word", "word [a-z] word", "word ; start"),
     }
+
+
+def test_a_column_of_states_with_no_heading_is_an_event_of_its_own(sheet):
+    machine = sheet("State|a|b| |c", "0|1|2|0|", "1|2|0|2|1", "2|0|1||0", name="transition table.xlsx")
+    assert {"0 b 2", "1 b 0", "0 event 3 0", "1 event 3 2"} <= arrows(machine)

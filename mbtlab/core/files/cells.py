@@ -51,7 +51,8 @@ class Grid(NamedTuple):
     @property
     def short_caption(self) -> str:
         """A caption of a few words is a title. A sentence may speak of other things too."""
-        return self.caption if len(self.caption) <= _LONGEST_CAPTION else ""
+        title = re.sub(r" ?[(（][^()（）]*[)）]:?$", "", self.caption)
+        return next((text for text in (self.caption, title) if len(text) <= _LONGEST_CAPTION), "")
 
     def turned(self) -> Grid:
         """With rows for columns."""

@@ -7,18 +7,18 @@ import re
 
 STATE_WORD = "state|status|상태|状態|ステータス|ステート"
 _EVENT_WORD = "event|trigger|command|이벤트|트리거|명령|イベント|トリガー?|コマンド"
-_PLACE = f"{STATE_WORD}|stage|phase|mode|screen|단계|화면|フェーズ|モード|画面"
+PLACE_WORD = f"{STATE_WORD}|stage|phase|mode|screen|단계|화면|フェーズ|モード|画面"
 """After a word such as `next`, these mean a state too."""
 # For each role of a column, its headings in lower case and without spaces or punctuation.
 HEADINGS = {
     "target": rf"(to|target|dest|dst|destination|ns|(next|new|end|finish|after|resulting)"
-    rf"|다음|도착|목표|(전이|전환|변경|이)?후|次の?|遷移[先後]の?|(変更|操作|実行|処理)後の?)({_PLACE})?"
+    rf"|다음|도착|목표|(전이|전환|변경|이)?후|次の?|遷移[先後]の?|(変更|操作|実行|処理)後の?)({PLACE_WORD})?"
     rf"|(result|expected(next)?|결과|대상|변경|전이|전환|기대|結果|新しい|事後|終了|期待(する|される)?)({STATE_WORD})"
     rf"|(allowed|valid|possible)?next(({STATE_WORD})(e?s)?)?"
     r"|(allowed|valid)(transitions?(to)?|targets?|to)|cantransitionto"
     rf"|(전이|전환|변경)가능한?({STATE_WORD})?|(허용|가능한)(되는)?(전이|다음상태)|遷移可能(先|な?(次の?)?({STATE_WORD}))",
     "source": rf"(from|source|src|origin|curr?|current|present|[cp]s|start|initial|old|before|previous"
-    rf"|현재|시작|출발|이전|(전이|전환|변경)?전|現在?の?|今の|遷移[元前]の?|(変更|操作|実行|処理)前の?)({_PLACE})?"
+    rf"|현재|시작|출발|이전|(전이|전환|변경)?전|現在?の?|今の|遷移[元前]の?|(変更|操作|実行|処理)前の?)({PLACE_WORD})?"
     rf"|(기존|元の?|前の?|事前|開始)?({STATE_WORD})",
     "event": r"(event|trigger|input|stimulus|on|command|이벤트|입력|트리거|명령|사건|계기"
     r"|イベント|入力|トリガー?|契機|きっかけ|操作|事象|要因|コマンド)s?"
@@ -145,9 +145,9 @@ START = re.compile(
 ASIDE = re.compile(r"[(（][^()（）]+[)）]")
 """In the first row, any words in brackets are the start too."""
 ANY_STATE = re.compile(
-    rf"(?i)[(（]?(\*|(any|all|every)( ({_PLACE})s?)?"
-    rf"|(모든|어떤|어느|임의의?|전체?) ?({_PLACE})(든|에서든|에서나)?|전체|임의|모두"
-    rf"|(全て|すべて|任意|どの)の?({_PLACE})|(全て?|すべて|任意|いずれか?|どの)の?({STATE_WORD})?(でも|からでも)?)[)）]?"
+    rf"(?i)[(（]?(\*|(any|all|every)( ({PLACE_WORD})s?)?"
+    rf"|(모든|어떤|어느|임의의?|전체?) ?({PLACE_WORD})(든|에서든|에서나)?|전체|임의|모두"
+    rf"|(全て|すべて|任意|どの)の?({PLACE_WORD})|(全て?|すべて|任意|いずれか?|どの)の?({STATE_WORD})?(でも|からでも)?)[)）]?"
 )
 ANY_LIVE_STATE = re.compile(
     r"(?i)[(（]?((any|all) \(?)?(non-?(terminal|final)|(?<=[ (])(active|other|open|live))\)?( states?)?[)）]?"
@@ -166,7 +166,8 @@ STATUS_CODE = re.compile(r"[45]\d\d")
 FAMILY = re.compile(r"(?i)(?:(?:any|all|모든|任意の) ?\*?|\*)(?P<ending>_\w+)|(?P<beginning>\w+[_.])\*")
 """`*_PENDING`, for each state whose name ends so."""
 BACK = re.compile(
-    r"(?i)[(（]?(previous|prior|original|직전|이전|원래|直前の?|元の|前の) ?(state|status|상태|状態)[)）]?"
+    r"(?i)[(（]?((back|returns?) to (the )?)?(previous|prior|original|직전|이전|원래|直前の?|元の|前の)"
+    r" ?(state|status|상태|状態)(へ|[にへ]戻る|로( 복귀)?)?[)）]?"
 )
 """Under `to`, it is whichever state was left for this one."""
 NEGATION = re.compile(r"(?<![예해])외|아[닌님니]|없|비(?=[A-Za-z])|이[전후]|以[外前降]|より[前後]|除|非|ない|なし|未")
@@ -215,10 +216,13 @@ FORBIDDEN = re.compile(r"(?i)[×✕✗❌🚫⛔].*|([-–—−ー－xn]|no|n/a
 STRUCK_OUT = re.compile(r"~~.+~~")
 MUST_NOT = re.compile(
     r"(?i)([❌🚫🛑⛔✗×] ?|(전이|遷移) ?)(불가|금지|不可|禁止)( ?[(（].*)?"
-    r"|[❌🚫🛑⛔✗×] ?(not allowed|forbidden|invalid).*"
+    r"|[❌🚫🛑⛔✗×] ?(not allowed|forbidden|prohibited|invalid).*"
 )
 """In the place of an event. Without a sign, such a word may be an event's name."""
-BARRED = re.compile(r"(?i).+[(（](forbidden|prohibited|not allowed|불가|금지|不可|禁止)[)）]")
+_PROHIBITION = "forbidden|prohibited|not allowed|불가|금지|不可|禁止"
+PROHIBITION = re.compile(f"(?i){_PROHIBITION}")
+"""Such a word alone."""
+BARRED = re.compile(f"(?i).+[(（]({_PROHIBITION})[)）]")
 """An event or a next state, with a remark that it must not be."""
 FROZEN = re.compile(r"(변경|変更) ?(불가|금지|不可|禁止)( ?[(（].*)?")
 """The same in a list. On an arrow, it is an event's name."""
@@ -232,7 +236,7 @@ NONE = re.compile(r"(?i)[(（](none|なし|없음)[)）]")
 """Under `to`, in a row with an event."""
 NOWHERE = re.compile(
     r"(?i)[(（]?(.*(不可|禁止|できない|できません|불가능?|금지|할 수 없음)|(遷移|전이) ?(先)?(なし|없음)"
-    r"|no (further |more )?transitions?( allowed)?|not allowed|none|terminal (?!state$).+)[)）]?"
+    r"|no (further |more )?transitions?( allowed)?|not allowed|none( .+)?|terminal (?!state$).+)[)）]?"
 )
 """Under `to`, in a row with no event."""
 NOTHING = re.compile(r"(?i)[(（]?(none|n/a|always|(特に|条件)?(なし|無し)|常に|無条件|(조건 ?)?없음|항상)[)）]?")

@@ -26,9 +26,11 @@ def list_columns(header: list[Span], body: Rows, *, in_page: bool) -> dict[str, 
         return columns
 
     follows_a_condition = in_page and columns.get("guard", len(header)) < columns.get("action", 0)
-    if "action" in columns and not follows_a_condition:
+    likely = _likely_events(header, body, columns) if in_page else None
+    is_headed_so = likely is not None and LIKE_EVENTS[0].search(header[likely])
+    if "action" in columns and not follows_a_condition and not is_headed_so:
         columns["event"] = columns.pop("action")
-    elif in_page and (likely := _likely_events(header, body, columns)) is not None:
+    elif likely is not None:
         columns["event"] = likely
     elif "id" in columns and not all(re.fullmatch(rf"{ID}|[A-Z-]*\d*", row[columns["id"]]) for row in body):
         columns["event"] = columns.pop("id")

@@ -29,6 +29,8 @@ _EXPLAINED = re.compile(rf"(?P<code>{LATIN_NAME}) ?[(（][^()（）]*[^ -~][^()�
 """`FAILED (재시도 소진)`."""
 _SENTENCE = re.compile(r"[^A-Za-z]*([をがはにで]|[가-힣] [가-힣]+ [가-힣])[^A-Za-z]*")
 """With a Japanese particle, or three Korean words."""
+_WITH_AN_EFFECT = re.compile(r"(?P<name>\w+) \+ (?P<effect>[^,/]+)")
+"""`Paid + send a receipt`."""
 _BY_WAY_OF = re.compile(rf"[(（][^()（）]*?(?:{ARROW}) ?(?P<name>\w+)[)）]")
 """`(cancel → Idle)`."""
 
@@ -55,6 +57,10 @@ class ListNames:
         if cell in self._left:
             return cell
         target = self._tidied(cell)
+        added_to = _WITH_AN_EFFECT.fullmatch(target)
+        if self._in_page and added_to and added_to["effect"] not in self.bare:
+            self._builder.note(gettext("`{text}` stands for {states}", text=cell, states=added_to["name"]))
+            return like(cell, added_to["name"])
         if self.is_sentence(target) and KEEPING.search(target):
             self._builder.note(gettext("`{text}` stands for {states}", text=cell, states="stay"))
             return like(cell, "stay")

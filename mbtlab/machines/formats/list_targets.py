@@ -11,6 +11,7 @@ from mbtlab.machines.formats.conventions import (
     ARROW,
     LIKE_EVENTS,
     LIKE_GOING,
+    PLACE_WORD,
     START,
     STAYS,
 )
@@ -68,7 +69,8 @@ def with_found_ends(rows: Rows, *, is_expected: bool) -> Rows | None:
     says_where = "source" not in roles or LIKE_GOING.search(f"{header[source]} {header[target]}")
     are_of_states = [bool(ABOUT_STATES.search(header[column])) for column in (source, target)]
     is_vouched_for = is_expected and (all(are_of_states) or target - source > 1)
-    if not (is_expected or any(are_of_states)) or not (says_when or says_where or is_vouched_for):
+    are_of_places = all(re.search(f"(?i){PLACE_WORD}", header[column]) for column in (source, target))
+    if not (is_expected or any(are_of_states) or are_of_places) or not (says_when or says_where or is_vouched_for):
         return None
     ours = {source: "from state", target: "next state"}  # not a message
     return [[like(heading, ours.get(column, heading)) for column, heading in enumerate(header)], *body]

@@ -15,7 +15,7 @@ from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import masked, split, unquote
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
-from mbtlab.machines.formats.conventions import MUST_NOT
+from mbtlab.machines.formats.conventions import MUST_NOT, PROHIBITION
 from mbtlab.machines.formats.fsm.reader import ID, STEREOTYPES, Statements
 from mbtlab.machines.formats.labels import Label
 from mbtlab.machines.formats.outline import TERMINAL, Claim, Outline
@@ -135,6 +135,9 @@ class _Sketch:
             readers[statement.sort](statement)
         for arrow in self._forbidden:
             self._builder.note(gettext("an arrow with the label `{text}` is no transition", text=brief(arrow.text)))
+        for word in dict.fromkeys(one.text for one in self._statements if one.sort == "arrow"):
+            if self._in_page and PROHIBITION.fullmatch(word):
+                self._builder.note(gettext("`{text}` is an event (for no transition, write `🚫 {text}`)", text=word))
         self._add_priorities()
         self._directives.finish()
         return self._builder.build()

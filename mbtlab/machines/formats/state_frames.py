@@ -226,9 +226,18 @@ def _events(frame: _Frame) -> dict[int, str]:
         heading = ""
         if len({level[column] for column in columns} - {""}) > 1:
             for column in columns:
+                if len(levels) == 1 and _both_lead_on(frame, column - 1, column):
+                    heading = ""
                 heading = level[column] or heading  # a heading may span columns without being merged
                 names[column].append(heading)
     return {
         column: " ".join(dict.fromkeys(filter(None, names[column]))) or f"event {number}"  # not a message
         for number, column in enumerate(kept, 1)
     }
+
+
+def _both_lead_on(frame: _Frame, one: int, other: int) -> bool:
+    """Whether some row has a state in each of two columns, which are then for two events."""
+    rows = [frame.rows[number] for number in frame.body]
+    states = {row[frame.side] for row in rows} - {""}
+    return any(row[one] in states and row[other] in states for row in rows)

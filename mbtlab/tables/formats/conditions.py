@@ -67,9 +67,11 @@ class ConditionRow:
 
 
 def has_words_among_answers(cells: list[str]) -> bool:
-    """As in `Y`, `N` and `blank (counts as N)`. A single word there is most likely a slip, which is refused."""
-    truths = {TRUTHS.get(cell.lower()) for cell in cells}
-    return truths >= {True, False} and any(re.match(r"[^\W\d]", cell) and re.search(r"[(（]", cell) for cell in cells)
+    """As `blank (counts as N)` or `N / unset` is. A single word there is most likely a slip, which is refused."""
+    meanings = [{TRUTHS.get(part.lower()) for part in re.split(", | / ", cell)} for cell in cells]
+    lists_a_word_too = any(None in own and len(own) > 1 for own in meanings)
+    has_a_remark = any(re.match(r"[(（]?[^\W\d]", cell) and re.search(r"[(（]", cell) for cell in cells)
+    return set().union(*meanings) >= {True, False} and (lists_a_word_too or has_a_remark)
 
 
 def mixes_numbers_and_names(tests: Mapping[str, Expr]) -> bool:

@@ -59,7 +59,10 @@ LIKE_A_RESULT = re.compile(
 )
 """Looked for anywhere in a heading, where something else shows the table to have rules."""
 
-REMARK = re.compile(rf"{REMARKS.pattern}|rationale|explanation|근거|根拠|actual results?|실제 ?결과|実際の結果")
+REMARK = re.compile(
+    rf"{REMARKS.pattern}|(rationale|explanation|근거|根拠)( ?[(（].*[)）])?|examples?|예시|(主な|具体)?例"
+    r"|actual results?|실제 ?결과|実際の結果"
+)
 """The heading of a column that is only for people."""
 
 ANSWER = re.compile(r"(?i)(.* )?(있음|없음|유효|무효|on|off|valid|invalid)|.*(あり|なし|有り|無し)|[有無]効?")
@@ -67,7 +70,7 @@ ANSWER = re.compile(r"(?i)(.* )?(있음|없음|유효|무효|on|off|valid|invali
 
 EITHER = re.compile(
     r"(?i)[(（]?(don[’']?t[ -]care|d/c|irrelevant|not (necessary|relevant)|무관|무엇이든|어떤 값이든|(상관|관계) ?없음"
-    r"|不問|問わない|問わず|どちらでも(よい|良い|可)?)[)）]?|\(any\)|_"
+    r"|不問|問わない|問わず|どちらでも(よい|良い|可)?)[)）]?|\((any|불필요|不要)\)|_"
 )
 """It leaves a condition open."""
 
