@@ -30,6 +30,7 @@ from mbtlab.machines.formats.table_cells import (
     Entry,
     Rows,
     entries_in,
+    is_blank,
     is_marked_final,
     key_of,
     state_called,
@@ -89,6 +90,8 @@ def _take_state_table(outline: Outline, rows: Rows) -> None:
             outline.builder.state(unquote(state), final=True)
         cells = above = _without_dittos(cells, above)
         for column, cell in zip(column_labels, cells, strict=True):
+            if is_blank(cell) and key_of(cell) not in states:  # as most cells of a large table are
+                continue
             if in_words or is_sentence(cell):
                 _take_cell_in_words(outline, like(cell, state), column, cell, states)
                 continue
