@@ -20,6 +20,7 @@ def both_ways(low, high):
         ("-5 ℃", "°C", -5),
         ("5km/h", "km/h", 5),
         ("50,000원", "원", 50000),
+        ("5만원", "원", 50000),
         ("3回", "回", 3),
         ("$20", "$", 20),
     ],
@@ -28,7 +29,7 @@ def test_a_gap_between_limits_with_a_unit(page, limit, unit, number):
     path = page(both_ways(f"level < {limit}", f"level > {limit}"))
     [gap] = findings(path)
     assert (gap.rule, gap.severity, gap.witness) == ("guard-gap", "error", {"level": number})
-    assert any(note.replace("℃", "°C") == f"`level` counts in {unit}" for note in mbt.load(path).assumed)
+    assert any(note == f"`level` counts in {unit}" for note in mbt.load(path).assumed)
     assert findings(page(both_ways(f"level < {limit}", f"level ≥ {limit}"))) == []
 
 

@@ -27,8 +27,8 @@ _WITH_CODE = re.compile(rf"(?P<words>[^ -~][^(（]*?) ?[(（](?P<code>{LATIN_NAM
 """`실패 (FAILED)`."""
 _EXPLAINED = re.compile(rf"(?P<code>{LATIN_NAME}) ?[(（][^()（）]*[^ -~][^()（）]*[)）]")
 """`FAILED (재시도 소진)`."""
-_SENTENCE = re.compile(r"[^A-Za-z]*([をがはにで]|[가-힣] [가-힣]+ [가-힣])[^A-Za-z]*")
-"""With a Japanese particle, or three Korean words."""
+_SENTENCE = re.compile(r"(?=.*([をがはにで]|[가-힣] [가-힣]+ [가-힣]))[^A-Za-z]*+")
+"""With a Japanese particle, or three Korean words, and no Latin letter."""
 _WITH_AN_EFFECT = re.compile(r"(?P<name>\w+) \+ (?P<effect>[^,/]+)")
 """`Paid + send a receipt`."""
 _BY_WAY_OF = re.compile(rf"[(（][^()（）]*?(?:{ARROW}) ?(?P<name>\w+)[)）]")

@@ -8,16 +8,11 @@ from mbtlab.core.logic.domain import quote
 from mbtlab.core.logic.scan import split
 from mbtlab.core.messages import gettext
 from mbtlab.machines.formats.builder import MachineBuilder
-from mbtlab.machines.formats.conventions import (
-    ARROW,
-    SEPARATOR,
-)
+from mbtlab.machines.formats.conventions import ARROW, SEPARATOR
 from mbtlab.machines.formats.list_rows import ListRow, has_conditions_for_events
 from mbtlab.machines.formats.list_states import ListStates
 from mbtlab.machines.formats.prose import like, may_mean_or, seldom_have_actions
-from mbtlab.machines.formats.table_cells import (
-    without_remark,
-)
+from mbtlab.machines.formats.table_cells import without_remark
 
 _EVENTS = re.compile(r"(?a)[A-Za-z][\w.-]*(\(\))?(, [A-Za-z][\w.-]*(\(\))?)+")
 

@@ -57,9 +57,8 @@ def read_list(sheet: Sheet, file: str | None) -> Machine:
 
 def _says_nowhere(target: Span) -> bool:
     """As a dash or `none` does. Its writer has then seen that nothing leads on."""
-    return without_remark(target) in (*DASHES, "なし", "없음") or bool(
-        NONE.fullmatch(target) or NOWHERE.fullmatch(target)
-    )
+    is_a_dash = without_remark(target) in (*DASHES, "なし", "없음")
+    return is_a_dash or bool(NONE.fullmatch(target) or NOWHERE.fullmatch(target))
 
 
 def _take_list(outline: Outline, rows: Rows, *, in_page: bool) -> None:

@@ -1,10 +1,13 @@
-"""Guards whose limits have a unit, such as `speed >= 500 rpm` or `금액 < 50,000원`, as people write them in tables."""
+"""Guards whose limits have a unit, such as `speed >= 500 rpm` or `금액 < 5만원`, as people write them in tables."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from mbtlab.core.errors import Span
+from mbtlab.core.logic.amounts import Amount, amount
 from mbtlab.core.logic.expr import Var
 from mbtlab.core.logic.parse import read_words
 from mbtlab.core.logic.scan import masked
@@ -13,9 +16,16 @@ from mbtlab.core.logic.scan import masked
 _UNIT = r" ?(?:%|°[CF]?|℃|(?!(?i:and|or)\b)[A-Za-zμΩ]+(?:/[a-z]+)?)|[^\W\d_]{1,3}"
 _LIMIT = re.compile(
     r"(?<![\w.])(?P<name>[^\W\d][\w.]*+) ?(?P<sign>[<>]=?|[≤≥≠]|[=!]?=) ?"
-    rf"(?P<currency>[$€£¥₩]?)(?P<number>-?\d++(?:,\d{{3}})*+(?:\.\d++)?)(?P<unit>{_UNIT})?"
-    r"(?= ?(?:$|\)|&&|\|\||(?i:and|or)\b))"
+    rf"(?P<amount>-?[$€£¥₩]?\d[\d,.]*+(?:{_UNIT})?)(?= ?(?:$|\)|&&|\|\||(?i:and|or)\b))"
 )
+
+
+class _Limit(NamedTuple):
+    name: str
+    sign: str
+    amount: Amount
+    place: tuple[int, int]
+    """Where the amount starts and ends in its guard."""
 
 
 def units_in(guards: Iterable[str], actions: Iterable[str]) -> dict[str, str]:
@@ -23,19 +33,20 @@ def units_in(guards: Iterable[str], actions: Iterable[str]) -> dict[str, str]:
 
     Durations are left out, since a guard reads those as they stand.
     """
-    guards = [masked(guard, brackets=False) for guard in guards]
-    uses = Counter(word for text in (*guards, *actions) for word in re.findall(r"[\w.]+", text))
-    limits_of: dict[str, list[re.Match[str]]] = {}
+    guards = list(guards)
+    texts = (masked(text, brackets=False) for text in (*guards, *actions))
+    uses = Counter(word for text in texts for word in re.findall(r"[\w.]+", text))
+    limits_of: dict[str, list[_Limit]] = {}
     for guard in guards:
-        for limit in _LIMIT.finditer(guard):
-            limits_of.setdefault(limit["name"], []).append(limit)
+        for limit in _limits_in(guard):
+            limits_of.setdefault(limit.name, []).append(limit)
 
     units = {}
     for name, limits in limits_of.items():
-        unit, *others = {_unit_of(limit) for limit in limits}
-        is_an_amount = any(limit["sign"][0] in "<>≤≥" for limit in limits)  # in `network = 5G`, that is a name
+        unit, *others = {limit.amount.unit for limit in limits}
+        is_ordered = any(limit.sign[0] in "<>≤≥" for limit in limits)  # in `network = 5G`, that is a name
         is_unknown = unit and isinstance(read_words(f"1{unit}"), Var)
-        if is_unknown and is_an_amount and not others and uses[name] == len(limits):
+        if is_unknown and is_ordered and not others and uses[name] == len(limits):
             units[name] = unit
     return units
 
@@ -43,11 +54,14 @@ def units_in(guards: Iterable[str], actions: Iterable[str]) -> dict[str, str]:
 def without_units(guard: Span, units: Mapping[str, str]) -> Span:
     """The guard with bare numbers for the limits on these names."""
     text = str(guard)
-    for limit in reversed(list(_LIMIT.finditer(masked(guard, brackets=False)))):
-        if limit["name"] in units:
-            text = text[: limit.start("currency")] + limit["number"].replace(",", "") + text[limit.end() :]
+    for limit in reversed(list(_limits_in(guard))):
+        if limit.name in units:
+            start, end = limit.place
+            text = text[:start] + limit.amount.number + text[end:]
     return guard if text == guard else Span.at(text, guard.line)
 
 
-def _unit_of(limit: re.Match[str]) -> str:
-    return limit["currency"] + (limit["unit"] or "").strip()
+def _limits_in(guard: str) -> Iterator[_Limit]:
+    for match in _LIMIT.finditer(masked(guard, brackets=False)):
+        if quantity := amount(unicodedata.normalize("NFKC", match["amount"])):  # which spells out `℃`
+            yield _Limit(match["name"], match["sign"], quantity, match.span("amount"))

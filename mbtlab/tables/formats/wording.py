@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, Span
+from mbtlab.core.logic.amounts import Amount, amount, unit_key
 from mbtlab.core.logic.domain import Real
 from mbtlab.core.logic.parse import read_words
 from mbtlab.core.messages import N_, gettext
 from mbtlab.tables.formats.feel import is_duration, without_grouping
 from mbtlab.tables.formats.vocabulary import EITHER
-from mbtlab.tables.model.amounts import Amount, amount, unit_key
 from mbtlab.tables.model.parts import CATCH_ALL, with_iso_dates
 
 # The words and signs that make a limit of an amount, by the comparison that they mean.

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from mbtlab.core.budget import Budget
 from mbtlab.core.errors import MbtError
+from mbtlab.core.logic.amounts import unit_key
 from mbtlab.core.logic.domain import Value
 from mbtlab.core.logic.expr import Expr, Op, Var, all_of, is_constant, negate, substitute, within
 from mbtlab.core.logic.names import hull
 from mbtlab.core.logic.solver import solve
 from mbtlab.core.messages import gettext
-from mbtlab.tables.model.amounts import unit_key
 from mbtlab.tables.model.bits import below, bits
 from mbtlab.tables.model.data import TableData
 from mbtlab.tables.model.deciding import Decision, conclude

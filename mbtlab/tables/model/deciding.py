@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.logic.amounts import Amount, amount, unit_key
 from mbtlab.core.logic.domain import Real, Value, Values, plain, spell, spell_values
 from mbtlab.core.logic.expr import Expr, Op, Var, substitute, variables
 from mbtlab.core.logic.null import NULL_TEXT, flag_name
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import N_, and_list, gettext
 from mbtlab.core.model import Shown
-from mbtlab.tables.model.amounts import Amount, amount, unit_key
 from mbtlab.tables.model.data import TableData
 from mbtlab.tables.model.feeds import suppliers
 from mbtlab.tables.model.parts import DecisionRule, Input, outputs_key

@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from mbtlab.core.errors import MbtError, did_you_mean
+from mbtlab.core.logic.amounts import Amount, amount, unit_key
 from mbtlab.core.logic.domain import BOOL, INT, REAL, Domain, Duration, Real, Value, exact, spell
 from mbtlab.core.logic.expr import COMPARISONS, Expr, Op, Var, is_whole
 from mbtlab.core.logic.feel import IT as IT
@@ -17,7 +18,6 @@ from mbtlab.core.logic.null import NULL_TEXT
 from mbtlab.core.logic.parse import parse_value, read_words
 from mbtlab.core.logic.show import show
 from mbtlab.core.messages import N_, gettext
-from mbtlab.tables.model.amounts import Amount, amount, unit_key
 
 POLICIES = {
     "U": "UNIQUE",
