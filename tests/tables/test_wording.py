@@ -167,3 +167,8 @@ def test_a_rule_means_the_same_once_the_others_are_gone(cells):
     for rule in table.expand().rules:
         alone = replace(table, rules=(rule,))
         assert mbt.diff(alone, mbt.read(mbt.to_text(alone))).same
+
+
+@pytest.mark.parametrize("value", ["관계 없음", "問わない", "무엇이든"])
+def test_other_words_for_any_are_values_in_our_own_layout(value):
+    assert row(f"family|{value}").inputs[0].domain.values == ("family", value)

@@ -69,7 +69,7 @@ ANSWER = re.compile(r"(?i)(.* )?(있음|없음|유효|무효|on|off|valid|invali
 """One of two values that are as good as yes and no."""
 
 EITHER = re.compile(
-    r"(?i)[(（]?(don[’']?t[ -]care|d/c|irrelevant|not (necessary|relevant)|무관|무엇이든|어떤 값이든|(상관|관계) ?없음"
+    r"(?i)[(（]?(don[’']?t[ -]care|d/c|irrelevant|무관|무엇이든|어떤 값이든|(상관|관계) ?없음"
     r"|不問|問わない|問わず|どちらでも(よい|良い|可)?)[)）]?|\((any|불필요|不要)\)|_"
 )
 """It leaves a condition open."""

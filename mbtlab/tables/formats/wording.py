@@ -11,7 +11,6 @@ from mbtlab.core.logic.domain import Real
 from mbtlab.core.logic.parse import read_words
 from mbtlab.core.messages import N_, gettext
 from mbtlab.tables.formats.feel import is_duration, without_grouping
-from mbtlab.tables.formats.vocabulary import EITHER
 from mbtlab.tables.model.parts import CATCH_ALL, with_iso_dates
 
 # The words and signs that make a limit of an amount, by the comparison that they mean.
@@ -48,6 +47,10 @@ _NUMERAL = (
     r"\d|[一二三四五六七八九十百千万][歳才円人個回日年件]|\b[일이삼사오육칠팔구십백천]+[십백천만억]"
     r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b"
 )
+_ANY = re.compile(
+    r"(?i)any|\(any\)|_|don'?t care|irrelevant|not (?:necessary|relevant)|무관|상관 ?없음|不問|どちらでも(?:よい)?"
+)
+"""Fewer words than `vocabulary.EITHER` has. These hold in our own layout too, where `관계 없음` may be a value."""
 _SYMBOLS = ("ms", "s", "min", "h", "d")
 _MAX_LENGTH = 80
 """A longer cell is not taken for a limit."""
@@ -83,7 +86,7 @@ def respelt(cell: str, row: Collection[str], listed: Collection[str]) -> str:
     if cell in listed or '"' in cell:
         return cell
     text = cell
-    if EITHER.fullmatch(cell) or cell.lower() == "any":
+    if _ANY.fullmatch(cell):
         text = "-"
     elif with_iso_dates(cell) != cell and any(re.search(r"[<>≤≥]|\.\.", other) for other in row):
         text = with_iso_dates(cell)  # in a row that compares nothing, it may be a name
