@@ -51,8 +51,10 @@ class Grid(NamedTuple):
     @property
     def short_caption(self) -> str:
         """A caption of a few words is a title. A sentence may speak of other things too."""
-        title = re.sub(r" ?[(（][^()（）]*[)）]:?$", "", self.caption)
-        return next((text for text in (self.caption, title) if len(text) <= _LONGEST_CAPTION), "")
+        title = self.caption
+        if len(title) > _LONGEST_CAPTION:  # it may be short without its remark in brackets
+            title = re.sub(r" ?[(（][^()（）]*[)）]:?$", "", title)
+        return title if len(title) <= _LONGEST_CAPTION else ""
 
     def turned(self) -> Grid:
         """With rows for columns."""

@@ -75,14 +75,16 @@ def joined(one: Sheet, other: Sheet, kind: SheetKind) -> Sheet | None:
     return sheet_of(first._replace(rows=rows, titles=(), directives=statements, continued=continued))
 
 
-def only_goes_on(one: Sheet, other: Sheet) -> bool:
-    """Whether a table that is no machine by itself, such as one of exceptions, has further rows of a list.
+def may_go_on(one: Sheet, other: Sheet) -> bool:
+    """Whether a table that is no machine by itself, such as one of exceptions, may be `joined` to a list.
 
     It has the list's headings, or else leaves none but the list's states.
     """
-    if not list_fit(other.rows) or forbids(other.grid) or not joined(one, other, SheetKind.TRANSITION_LIST):
+    if not one.grid.in_page or not list_fit(other.rows) or forbids(other.grid):
         return False
     columns, other_columns = columns_by_role(one.rows[0]), columns_by_role(other.rows[0])
+    if not {"source", "target"} <= columns.keys():  # only a comment said that it is a list
+        return False
     known = _states_in(one.rows[1:], columns["source"], columns["target"])
     left = {name for name in names_in(other.rows[1:], other_columns["source"]) if not ANY_STATE.fullmatch(name)}
     return one.grid.rows[0] == other.grid.rows[0] or left <= known

@@ -45,7 +45,7 @@ class ListNames:
         self._cells = left | entered
         self._spellings = Counter[str](map(without_remark, self._cells))
         self._in_page = in_page
-        named = [name for name in left if name and not any(words.fullmatch(name) for words in NO_NAMES)]
+        named = (name for name in left if name and not any(words.fullmatch(name) for words in NO_NAMES))
         self._has_latin_names = in_page and all(re.search("[A-Za-z]", name) for name in named)
         self.bare = {name for cell in self._cells for name in SEPARATOR.split(without_remark(cell))}
         """The names that stand in the list with nothing around them but a remark."""
@@ -59,11 +59,9 @@ class ListNames:
         target = self._tidied(cell)
         added_to = _WITH_AN_EFFECT.fullmatch(target)
         if self._in_page and added_to and added_to["effect"] not in self.bare:
-            self._builder.note(gettext("`{text}` stands for {states}", text=cell, states=added_to["name"]))
-            return like(cell, added_to["name"])
+            return self._standing_for(cell, added_to["name"])
         if self.is_sentence(target) and KEEPING.search(target):
-            self._builder.note(gettext("`{text}` stands for {states}", text=cell, states="stay"))
-            return like(cell, "stay")
+            return self._standing_for(cell, "stay")
         return target
 
     def is_sentence(self, target: Span) -> bool:
@@ -77,17 +75,20 @@ class ListNames:
         if self._in_page and (code := self._code_beside_words(cell)):
             return like(cell, code)
         if (way := _BY_WAY_OF.fullmatch(cell)) and way["name"] in self.bare:
-            self._builder.note(gettext("`{text}` stands for {states}", text=cell, states=way["name"]))
-            return like(cell, way["name"])
+            return self._standing_for(cell, way["name"])
         if enclosed := re.fullmatch(r"\{(.+,.+)}|\[(.+,.+)]", cell):
             cell = like(cell, (enclosed[1] or enclosed[2]).strip())
         branches = [_BRANCH.fullmatch(part) for part in (cell.lines if isinstance(cell, Lines) else cell.split(" / "))]
         if len(branches) > 1 and all(branches):
             return like(cell, ", ".join(branch["name"] for branch in branches if branch))
         if codes := self._codes_in(cell):
-            self._builder.note(gettext("`{text}` stands for {states}", text=cell, states=", ".join(codes)))
-            return like(cell, ", ".join(codes))
+            return self._standing_for(cell, ", ".join(codes))
         return self._without_adornment(cell)
+
+    def _standing_for(self, cell: Span, states: str) -> Span:
+        """These states in the place of the cell, with a note for the report."""
+        self._builder.note(gettext("`{text}` stands for {states}", text=cell, states=states))
+        return like(cell, states)
 
     def _code_beside_words(self, cell: Span) -> str:
         """The name in Latin letters, where brackets set it apart from Korean or Japanese words. Else empty."""

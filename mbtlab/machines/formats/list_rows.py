@@ -136,16 +136,19 @@ class RowReader:
             note = gettext("a row that says no under `{heading}` is no transition", heading=self._header[verdict])
             self._builder.note(note)
             row = row._replace(target=dash)
-        condition = row.event if self._has_conditions_for_events else row.guard
-        is_never = any(map(NEVER.fullmatch, [condition, *(cells[column] for column in self._actors)]))
-        is_barred = any(map(BARRED.fullmatch, (row.event, cells[self._columns["target"]])))
         says_no = MUST_NOT.fullmatch(row.event) or FROZEN.fullmatch(row.event)
-        if says_no or STRUCK_OUT.fullmatch(row.target) or (self._in_page and (is_never or is_barred)):
+        if says_no or STRUCK_OUT.fullmatch(row.target) or (self._in_page and self._is_barred(row, cells)):
             _note_no_transition(self._builder, row)
             row = row._replace(event=row.event[:0], target=row.target if END.fullmatch(row.target) else dash)
         if self._in_page:
             row = _with_words_for_no(self._builder, row, cells[self._columns["target"]], self._left)
         return row
+
+    def _is_barred(self, row: ListRow, cells: list[Span]) -> bool:
+        """Whether its condition or actor is a word for never, or such a remark follows its event or next state."""
+        condition = row.event if self._has_conditions_for_events else row.guard
+        is_never = any(map(NEVER.fullmatch, [condition, *(cells[column] for column in self._actors)]))
+        return is_never or any(map(BARRED.fullmatch, (row.event, cells[self._columns["target"]])))
 
     def _with_plain_guard(self, row: ListRow) -> ListRow:
         """With `else` for its words, and without a guard or action that says nothing."""

@@ -70,7 +70,8 @@ def with_found_ends(rows: Rows, *, is_expected: bool) -> Rows | None:
     are_of_states = [bool(ABOUT_STATES.search(header[column])) for column in (source, target)]
     is_vouched_for = is_expected and (all(are_of_states) or target - source > 1)
     are_of_places = all(re.search(f"(?i){PLACE_WORD}", header[column]) for column in (source, target))
-    if not (is_expected or any(are_of_states) or are_of_places) or not (says_when or says_where or is_vouched_for):
+    is_about_states = is_expected or any(are_of_states) or are_of_places
+    if not is_about_states or not (says_when or says_where or is_vouched_for):
         return None
     ours = {source: "from state", target: "next state"}  # not a message
     return [[like(heading, ours.get(column, heading)) for column, heading in enumerate(header)], *body]

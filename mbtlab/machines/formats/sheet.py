@@ -11,7 +11,7 @@ from mbtlab.core.files.grid import Grid, grids
 from mbtlab.core.files.sheets import Rows, csv_bytes, csv_text, excel_bytes
 from mbtlab.core.files.source import Part, Source
 from mbtlab.machines.formats.blocks import tables_in
-from mbtlab.machines.formats.continued import apart, joined, only_goes_on
+from mbtlab.machines.formats.continued import apart, joined, may_go_on
 from mbtlab.machines.formats.lists import read_list
 from mbtlab.machines.formats.sections import gathered
 from mbtlab.machines.formats.sheet_kinds import SheetKind, kind_of
@@ -80,16 +80,16 @@ def _sorted(source: Source) -> _Sorted:
             found.readings.append(Reading(line, "unclear", worksheet))
             continue
         last_kind, last = machines[-1] if machines else (None, sheet)
-        if kind is None and last_kind is SheetKind.TRANSITION_LIST and only_goes_on(last, sheet):
+        has_further_rows = kind is None and last_kind is SheetKind.TRANSITION_LIST and may_go_on(last, sheet)
+        whole = joined(last, sheet, last_kind) if last_kind and (kind is last_kind or has_further_rows) else None
+        if whole:
             kind = last_kind
+            machines.pop()
         for start in (line, *grid.continued):
             found.readings.append(Reading(start, kind.value if kind else "passed over", worksheet))
         if kind is SheetKind.DECISION_TABLE:
             found.tables.append(grid)
         elif kind:
-            whole = joined(last, sheet, kind) if kind is last_kind else None
-            if whole:
-                machines.pop()
             machines.append((kind, whole or sheet))
     for kind, sheet in machines:
         found.machines.extend(_parts_of(sheet, kind, source.file))

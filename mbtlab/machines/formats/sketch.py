@@ -222,9 +222,10 @@ class _Sketch:
 
     def _is_drawn_for_a_choice(self, fork: str) -> bool:
         """In a page, a fork whose branches each have an event, and are never joined, goes just one way."""
+        if not self._in_page or "join" in self._stereotypes.values():
+            return False
         branches = self._leaving.get(fork, [])
-        have_events = len(branches) > 1 and all(loose_label(arrow.text).event for arrow in branches)
-        return self._in_page and have_events and "join" not in self._stereotypes.values()
+        return len(branches) > 1 and all(loose_label(arrow.text).event for arrow in branches)
 
     def _state(self, statement: Statement) -> None:
         """Declare a state, and apply its stereotype."""

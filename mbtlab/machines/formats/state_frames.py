@@ -226,9 +226,9 @@ def _events(frame: _Frame) -> dict[int, str]:
         heading = ""
         if len({level[column] for column in columns} - {""}) > 1:
             for column in columns:
-                if len(levels) == 1 and _both_lead_on(frame, column - 1, column):
-                    heading = ""
-                heading = level[column] or heading  # a heading may span columns without being merged
+                # A heading may span columns without being merged, but not two that each have next states.
+                if level[column] or (len(levels) == 1 and _both_lead_on(frame, column - 1, column)):
+                    heading = level[column]
                 names[column].append(heading)
     return {
         column: " ".join(dict.fromkeys(filter(None, names[column]))) or f"event {number}"  # not a message

@@ -56,8 +56,10 @@ def columns_by_role(header: list[Span]) -> dict[str, int]:
     """The first column for each role that a heading names: `source`, `target`, `event`, `guard`, `action` and so on."""
     columns: dict[str, int] = {}
     for column, cell in enumerate(header):
-        first_line = cell.lines[0] if isinstance(cell, Lines) and cell.lines else cell  # a translation may follow it
-        if role := _role_of(cell) or _role_of(first_line):
+        role = _role_of(cell)
+        if not role and isinstance(cell, Lines) and cell.lines:  # a translation may follow the first line
+            role = _role_of(cell.lines[0])
+        if role:
             columns.setdefault(role, column)
     # In `state | event | state`, the second is the next one.
     bare = [column for column, cell in enumerate(header) if re.fullmatch(f"(?i){STATE_WORD}", cell)]

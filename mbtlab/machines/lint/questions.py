@@ -29,14 +29,16 @@ def as_questions(machine: Machine, findings: list[Finding]) -> list[Finding]:
     if "otherwise" in machine.unsaid:
         findings = _ask_about_guards(machine, findings)
     findings = _one_for_all_unreached(machine, findings)
-    if "otherwise" in machine.unsaid and (machine.in_page or "cases" in machine.unsaid):
+    if "otherwise" not in machine.unsaid:
+        return _one_for_each_cause(findings)
+    if machine.in_page or "cases" in machine.unsaid:
         findings = _ask_about_clashes(machine, findings)
         findings = [one for one in findings if not _gives_two_reasons(machine, one)]
-    if "otherwise" in machine.unsaid and _is_partly_told(machine):
+    if _is_partly_told(machine):
         findings = [_ask_in_page(machine, one) for one in findings]
-    if "otherwise" in machine.unsaid and machine.in_page:
+    if machine.in_page:
         findings = [_ask_about_blanks(machine, one) for one in findings if not _are_alike_only_here(machine, one)]
-    return _one_for_each_cell(findings)
+    return _one_for_each_cause(findings)
 
 
 def _is_partly_told(machine: Machine) -> bool:
@@ -150,18 +152,18 @@ def _why_unreached(machine: Machine, finding: Finding) -> Finding | None:
     return None
 
 
-def _one_for_each_cell(findings: list[Finding]) -> list[Finding]:
+def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
     """Transitions of one state and event that clash are one finding. So are a state's transitions that never fire."""
     kept = []
-    clashes: dict[tuple[str, str, str | None, str | None], list[Finding]] = {}
+    by_cause: dict[tuple[str, str, str | None, str | None], list[Finding]] = {}
     for finding in findings:
         if finding.rule in ("nondeterminism", "guard-overlap"):
-            clashes.setdefault((finding.rule, finding.severity, finding.state, finding.event), []).append(finding)
+            by_cause.setdefault((finding.rule, finding.severity, finding.state, finding.event), []).append(finding)
         elif finding.rule == "dead-transition":
-            clashes.setdefault((finding.rule, finding.severity, finding.state, None), []).append(finding)
+            by_cause.setdefault((finding.rule, finding.severity, finding.state, None), []).append(finding)
         else:
             kept.append(finding)
-    for first, *more in clashes.values():
+    for first, *more in by_cause.values():
         ids = _elements([first, *more])
         further = [id for id in ids if id not in first.elements]
         named = and_list(further) if len(further) <= _MOST_NAMED else ", ".join([*further[:_MOST_NAMED], "…"])
